@@ -12,6 +12,11 @@ from scipy.spatial.distance import cdist
 METHODS = list(LINKAGES)
 FOR_ANY_METRIC = ["single", "complete", "average", "weighted"]
 
+
+def _powers(rng, n):
+    return np.logspace(0, rng.uniform(1, 40), n)[:, None]
+
+
 SHAPES = {
     "uniform": lambda rng, n, d: rng.random((n, d)),
     "clumps": lambda rng, n, d: (
@@ -24,6 +29,15 @@ SHAPES = {
     "line": lambda rng, n, d: rng.random((n, 1)) * rng.normal(size=d),
     "even line": lambda rng, n, d: np.arange(n)[:, None] * np.ones(d),
     "growing gaps": lambda rng, n, d: np.arange(n)[:, None] ** 2 * np.ones(d),
+    "exponential": lambda rng, n, d: _powers(rng, n) * rng.normal(size=d),
+    "bent line": lambda rng, n, d: (
+        rng.random((n, 1)) + rng.random((n, d)) * 10 ** rng.uniform(-12, -3)
+    ),
+    "ages": lambda rng, n, d: rng.integers(0, 2 + n // 2, (n, 1)) * np.full(d, 0.1),
+    "spiral": lambda rng, n, d: _powers(rng, n) * np.cos(np.arange(n)[:, None] / 3 + np.arange(d)),
+    "nested grids": lambda rng, n, d: (
+        rng.integers(-2, 3, (n, d)) * 3.0 ** rng.integers(0, 9, (n, 1))
+    ),
     "many scales": lambda rng, n, d: rng.normal(size=(n, d)) * 10 ** rng.uniform(-9, 9, (n, 1)),
     "vast scales": lambda rng, n, d: rng.normal(size=(n, d)) * 10 ** rng.uniform(-60, 60, (n, 1)),
     "outlier": lambda rng, n, d: np.vstack([rng.random((n - 1, d)), np.full(d, 1e20)]),

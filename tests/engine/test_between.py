@@ -4,9 +4,10 @@ import dendrostep as ds
 import numpy as np
 import pytest
 from dendrostep.data import Points
-from dendrostep.engine.between import between, extreme_pair
+from dendrostep.engine.between import Groups, Pieces, between, extreme_pair
+from dendrostep.engine.linkages import LINKAGES
 from dendrostep.engine.textbook import agglomerate
-from engine.oracles import METHODS, awkward_points, settings_of, shaped
+from engine.oracles import METHODS, awkward_points, by_definition, settings_of, shaped
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
@@ -30,16 +31,26 @@ def textbook_matrices(tree, numbers):
     return matrices
 
 
-@pytest.mark.parametrize("form", ["points", "far groups", "matrix"])
+@pytest.mark.parametrize("form", ["uniform", "far groups", "exponential", "ages", "matrix"])
 @pytest.mark.parametrize("method", METHODS)
 def test_steps_of_a_large_tree_in_any_order(method, form):
-    points = shaped("far groups" if form == "far groups" else "uniform", 600, 2)
+    points = shaped("uniform" if form == "matrix" else form, 600, 2)
     tree = ds.cluster(ds.distances(cdist(points, points)) if form == "matrix" else points, method)
     numbers = [590, 200, 344, 343, 598, 500]
     expected = textbook_matrices(tree, numbers)
     with settings_of(**GEOMETRY):
         for number in numbers:
             np.testing.assert_allclose(tree.step(number).matrix, expected[number], rtol=1e-10)
+
+
+@pytest.mark.parametrize("method", ["single", "complete", "average"])
+def test_clusters_that_overlap_on_a_line_are_measured_in_full(method):
+    points = shaped("line", 12, 2)
+    groups = Groups(np.arange(12), np.full(12, 1 / 4), np.full(3, 4))
+    whole = Groups(np.arange(3), np.ones(3), np.ones(3, int))
+    groups = groups._replace(in_pieces=(Pieces(groups), whole))
+    measured = between(ds.points(points), LINKAGES[method], groups, groups)[0, 1]
+    assert measured == pytest.approx(by_definition(points, method, range(4), range(4, 8)))
 
 
 @pytest.mark.parametrize("method", ["single", "complete", "average"])

@@ -32,12 +32,17 @@ SMALL_PARTS = {"stored__CELLS": 100, "members__STRIP_POINTS": 3, "members__LARGE
 ONLY_ROUNDS = {"rounds__PATIENCE": NEVER, "sparse__NEIGHBOURS": 3}
 NO_ROUNDS = {"rounds__PATIENCE": 0, "ward__FEWEST": NEVER, "sparse__SMALL_MATRIX": NEVER}
 NO_LISTS = {"nearby__FEWEST": NEVER, "heap__SCREEN_FROM": 0}
+NO_SHORT_CUTS = {"line__along_line": lambda _: None, "shells__THIN_COUNT": 0}
+GENERAL = FAST | NO_SHORT_CUTS
+SHELLS = {"shells__are_thin": lambda *_: True, "shells__BATCH": 3}
 ROUTES = {
-    "k-d tree": FAST | TREE | ONLY_ROUNDS | {"boruvka__SCREEN_CELLS": 0},
-    "screen": FAST | SCREEN | ONLY_ROUNDS | SMALL_PARTS,
-    "one at a time": FAST | NO_ROUNDS,
-    "heap alone": FAST | NO_ROUNDS | NO_LISTS | SCREEN | {"boruvka__PAIR_CELLS": -NEVER},
-    "ripples": FAST | {"sparse__POOR": 1, "sparse__QUEUE": 0, "sparse__PATIENCE": 20},
+    "k-d tree": GENERAL | TREE | ONLY_ROUNDS | {"boruvka__SCREEN_CELLS": 0},
+    "screen": GENERAL | SCREEN | ONLY_ROUNDS | SMALL_PARTS,
+    "one at a time": GENERAL | NO_ROUNDS,
+    "heap alone": GENERAL | NO_ROUNDS | NO_LISTS | SCREEN | {"boruvka__PAIR_CELLS": -NEVER},
+    "ripples": GENERAL | {"sparse__POOR": 1, "sparse__QUEUE": 0, "sparse__PATIENCE": 20},
+    "shells": GENERAL | SHELLS,
+    "shells that give way": GENERAL | SHELLS | {"shells__WIDEST": 8},
     "as they come": FAST,
 }
 
@@ -51,6 +56,15 @@ ROUTES = {
 def test_every_merge_of_points_is_a_minimum(method, route, points):
     with settings_of(**ROUTES[route]):
         assert_textbook_could_give(ds.cluster(ds.points(points), method))
+
+
+@pytest.mark.parametrize("poor", [0, 0.3, NEVER], ids=["rounds", "both", "walk"])
+@pytest.mark.parametrize("method", METHODS)
+@settings(max_examples=30)
+@given(points=awkward_points(dimensions=[1]), columns=st.integers(1, 3))
+def test_every_merge_along_a_line_is_a_minimum(method, poor, points, columns):
+    with settings_of(**FAST, line__POOR=poor):
+        assert_textbook_could_give(ds.cluster(ds.points(np.tile(points, columns)), method))
 
 
 @pytest.mark.parametrize("route", ["screen", "one at a time"])
@@ -67,7 +81,7 @@ def test_every_merge_of_a_matrix_is_a_minimum(method, route, points, as_similari
         assert_textbook_could_give(ds.cluster(data, method))
 
 
-@pytest.mark.parametrize("shape", ["duplicates", "tenths", "even line", "growing gaps"])
+@pytest.mark.parametrize("shape", ["duplicates", "tenths", "even line", "exponential", "spiral"])
 @pytest.mark.parametrize("method", METHODS)
 def test_ties_at_the_real_thresholds_and_the_same_tree_each_time(method, shape):
     points = shaped(shape, 520, 2)
@@ -90,10 +104,11 @@ def test_points_that_are_all_equally_far_apart(method):
         assert_textbook_could_give(ds.cluster(ds.points(np.eye(120)), method))
 
 
+@pytest.mark.parametrize("shape", ["clumps", "vast scales"])
 @pytest.mark.parametrize("method", METHODS)
-def test_points_in_the_plane_need_no_matrix(method):
+def test_points_in_the_plane_need_no_matrix(method, shape):
     n = 6000
-    data = ds.points(shaped("clumps", n, 2))
+    data = ds.points(shaped(shape, n, 2))
     tracemalloc.start()
     try:
         tree = ds.cluster(data, method)
@@ -102,6 +117,14 @@ def test_points_in_the_plane_need_no_matrix(method):
     finally:
         tracemalloc.stop()
     assert peak < 8 * n**2 / 8
+
+
+@pytest.mark.parametrize("shape", ["line", "ages"])
+@pytest.mark.parametrize("method", FOR_ANY_METRIC)
+def test_one_long_column_is_clustered_and_shown_without_measuring_every_pair(method, shape):
+    tree = ds.cluster(shaped(shape, 300_000, 1), method)
+    matrix = tree.step(len(tree.heights) - 5).matrix.to_numpy()
+    assert matrix[np.triu_indices(6, 1)].min() == pytest.approx(tree.heights[-5], rel=1e-9)
 
 
 @pytest.mark.parametrize("shape", ["outlier", "vast scales"])

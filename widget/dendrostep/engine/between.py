@@ -13,6 +13,7 @@ from dendrostep.data import Data, Points
 from dendrostep.engine.centres import Centres
 from dendrostep.engine.extremes import TREE_DIMENSIONS, extreme_pair
 from dendrostep.engine.groups import FOLDS, Groups, batches, fold_blocks
+from dendrostep.engine.line import ends_in_line
 from dendrostep.engine.linkages import Linkage
 from dendrostep.engine.methods import Custom
 
@@ -65,7 +66,7 @@ class Pieces:
     def folded(self, data: Data, kind: str, rows: Groups, columns: Groups) -> Floats:
         count = len(self.groups.sizes)
         if (data, kind) not in self._cells:
-            self._cells[data, kind] = np.full((count, count), np.nan)
+            self._cells[data, kind] = self._first_cells(data, kind)
         cells = self._cells[data, kind]
         needed = np.zeros((count, count), bool)
         row_owners, column_owners = (np.repeat(g.firsts, g.sizes) for g in (rows, columns))
@@ -74,6 +75,18 @@ class Pieces:
         self._measure(data, kind, cells, (needed | needed.T) & np.isnan(cells))
         known = np.nan_to_num(cells)
         return fold_blocks(lambda a, b: known[np.ix_(a, b)], rows, columns, FOLDS.get(kind, np.add))
+
+    def _first_cells(self, data: Data, kind: str) -> Floats:
+        """NaN for what is still to be measured. On a line, ends and centres tell it all at once."""
+        pieces = np.arange(len(self.groups.sizes))
+        if isinstance(data, Points) and data.is_euclidean:
+            ends = ends_in_line(data.coordinates, self.groups)
+            if ends and kind == "all pairs":
+                centres = Centres.of_groups(data.coordinates, self.groups)
+                return np.sqrt(centres.squares_between(pieces, pieces))
+            if ends and kind in ("nearest", "farthest"):
+                return _every_pair(data, kind, ends, ends)
+        return np.full((len(pieces), len(pieces)), np.nan)
 
     def _measure(self, data: Data, kind: str, cells: Floats, missing: Bools) -> None:
         """Huge pieces go first, so that one k-d tree serves a whole row; then the fullest rows."""

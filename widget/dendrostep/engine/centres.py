@@ -64,9 +64,16 @@ class Centres:
         return self.pick(np.arange(0, len(self), 1 + len(self) // most))
 
     def middle(self) -> Floats:
-        """A place amid most of the centres, whatever the outliers."""
-        sample = np.sort(self.anchors[:: 1 + len(self) // 32], axis=0)
-        return sample[len(sample) // 2]
+        """A place amid most of the centres, or else amid some that lie far closer together.
+
+        Those merge first, and seen from afar their gaps would have no digits left.
+        """
+        sample = self.anchors[:: 1 + len(self) // 32]
+        median = np.sort(sample, axis=0)[len(sample) // 2]
+        squares = cdist(sample, sample, "sqeuclidean")
+        np.fill_diagonal(squares, np.inf)
+        tightest = sample[squares.argmin() // len(sample)]
+        return tightest if squared_norms(tightest - median) > 100 * squares.min() else median
 
     def positions(self, origin: Floats | None = None) -> Floats:
         """The centres as plain coordinates, which are the more exact the nearer to `origin`."""

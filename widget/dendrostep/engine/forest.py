@@ -1,10 +1,8 @@
 """The merges that the fast algorithms find, in whatever order they find them."""
 
-from typing import Any
-
 import numpy as np
 
-from dendrostep.arrays import Floats, Ints
+from dendrostep.arrays import Floats, Ints, cells_of
 from dendrostep.engine.merges import Merges
 from dendrostep.progress import advance
 
@@ -16,7 +14,7 @@ class Forest:
         self.n, self.made = n, 0
         self._kept, self._gone = np.empty(n - 1, np.intp), np.empty(n - 1, np.intp)
         self._heights = np.empty(n - 1)
-        self._views: tuple[Any, ...] = self._kept.data, self._gone.data, self._heights.data
+        self._views = cells_of(self._kept), cells_of(self._gone), cells_of(self._heights)
 
     def join(self, kept: Ints, gone: Ints, heights: Floats) -> None:
         """Record merges. Each must come after those that made its two clusters."""

@@ -17,8 +17,13 @@ from dendrostep.engine.linkages import Linkage
 from dendrostep.engine.screen import Screen, nearest
 
 GONE = -1
-SCREEN_FROM = 50_000
+SCREEN_FROM = 30_000
 """With this many coordinates to go through, screening them first saves time."""
+SCREEN_BLUR = 1000
+"""The screen's few digits blur a position about this much more than a plain subtraction may."""
+
+Entry = tuple[float, int, int]
+"""A squared distance, a cluster, and the older one that it is to."""
 
 
 def merge_one_by_one(centres: Centres, linkage: Linkage, forest: Forest) -> None:
@@ -63,7 +68,7 @@ class _Shelf:
             if alive[b]:
                 forest.join_one(items[a], items[b], math.sqrt(square))
                 a = self._add_union(a, b, square)
-            heapreplace(heap, self._search(a))
+            heapreplace(heap, self._search(a, square))
 
         squares, rows, found = map(np.array, zip(*[e for e in heap if alive[e[1]]], strict=True))
         order = np.argsort(rows)
@@ -91,14 +96,16 @@ class _Shelf:
         self.count += 1
         return new
 
-    def _search(self, row: int) -> tuple[float, int, int]:
-        """The heap entry for the nearest of the older clusters."""
+    def _search(self, row: int, level: float) -> Entry:
+        """The heap entry for the nearest of the older clusters, whose square is near `level`."""
         if row == 0:
             return math.inf, row, GONE
-        rivals = self._shortlist(row, self.screen) if self.screen else None
-        if rivals is not None and len(rivals) == 1:
-            return self._exact(row, rivals.item())
-        older, coarse = slice(row) if rivals is None else rivals, self.coarse[row]
+        rivals, coarse = None, self.coarse[row]
+        if self.screen and coarse * SCREEN_BLUR < level:
+            entry, rivals = self._shortlist(row, self.screen)
+            if entry:
+                return entry
+        older = slice(row) if rivals is None else rivals
         squares = cdist(self.positions[row : row + 1], self.positions[older], "sqeuclidean")[0]
         if self.factor:
             squares *= self.factor(self.sizes[row], self.centres.sizes[older])
@@ -110,20 +117,23 @@ class _Shelf:
         close = (squares <= bar**2).nonzero()[0]
         return min(self._exact(row, i) for i in (close if rivals is None else rivals[close]).data)
 
-    def _exact(self, row: int, other: int) -> tuple[float, int, int]:
+    def _exact(self, row: int, other: int) -> Entry:
         offset = self._offset(row, other)
         factor = self.factor(self.sizes[row], self.sizes[other]) if self.factor else 1.0
         return float(offset.dot(offset)) * factor, row, other
 
-    def _shortlist(self, row: int, screen: Screen) -> Ints | None:
-        """The older clusters that the screen cannot rule out, or None if they are many."""
+    def _shortlist(self, row: int, screen: Screen) -> tuple[Entry | None, Ints | None]:
+        """The entry if the screen settles it, or else the clusters in doubt if they are few."""
         floors = screen.left[row] @ screen.right[:, :row]
         if self.factor:
             floors = floors * self.factor(self.sizes[row], self.centres.sizes[:row])
         best = int(floors.argmin())
         if not self.alive[best]:
-            return None
+            return None, None
+        entry, floors[best] = self._exact(row, best), np.inf
+        bar = entry[0] / screen.unit * (1 + screen.slack)
+        if floors.item(floors.argmin()) > bar:
+            return entry, None
         floors[best] = -np.inf
-        bar = self._exact(row, best)[0] / screen.unit * (1 + screen.slack)
         rivals = (floors <= bar).nonzero()[0]
-        return rivals if len(rivals) <= 1 + row // 8 else None
+        return None, rivals if len(rivals) <= 1 + row // 8 else None

@@ -76,6 +76,11 @@ class Linkage:
         return 0.5 if self.equal_halves else size / (size + other)
 
 
+def spread_of_union(spread_a: float, spread_b: float, distance: float, share_b: float) -> float:
+    """The mean squared distance to its centre, from those of two parts this far apart."""
+    return (1 - share_b) * (spread_a + share_b * distance**2) + share_b * spread_b
+
+
 LINKAGES = {
     linkage.name: linkage
     for linkage in [

@@ -1,14 +1,15 @@
-"""Clusters of points that are measured from their members: complete, average and weighted."""
+"""Clusters of points that are measured from their members."""
 
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from dendrostep.arrays import Floats, Ints
+from dendrostep.arrays import Floats, Ints, cells_of
 from dendrostep.engine.centres import PRECISION, Centres
-from dendrostep.engine.groups import FOLDS, Groups, batches, spans, strips
+from dendrostep.engine.groups import FOLDS, Groups, batches, fold_blocks, spans, strips
 from dendrostep.engine.linkages import Linkage
 from dendrostep.engine.screen import Screen
 from dendrostep.engine.square import mirrored
@@ -25,7 +26,8 @@ class Members:
     """Starts with a cluster for each of some distinct points, whose size counts its copies."""
 
     def __init__(self, points: Centres, linkage: Linkage) -> None:
-        self.points, self.linkage, self.fold = points, linkage, FOLDS[linkage.looks_at]
+        self.points, self.linkage = points, linkage
+        self.fold = FOLDS.get(linkage.looks_at, np.add)
         self.sizes, self.items = points.sizes.copy(), points.items
         self._labels, self._weights = np.arange(len(points)), np.ones(len(points))
 
@@ -33,18 +35,31 @@ class Members:
         return len(self.sizes)
 
     def merge(self, a: Ints, b: Ints) -> tuple[Ints, Floats]:
-        """Returns each old cluster's new number, and its share of that new cluster."""
-        shares, stays = np.ones(len(self)), np.ones(len(self), bool)
+        """Merge disjoint pairs. Returns each old cluster's new number, and its share of that."""
+        shares, owners = np.ones(len(self)), np.arange(len(self))
         shares[a] = self.linkage.share(self.sizes[a], self.sizes[b])
         shares[b] = self.linkage.share(self.sizes[b], self.sizes[a])
-        stays[b] = False
-        numbers = np.cumsum(stays) - 1
-        numbers[b] = numbers[a]
-        self.sizes[a] += self.sizes[b]
-        self.sizes, self.items = self.sizes[stays], self.items[stays]
+        owners[b] = a
+        return self._regroup(owners, shares), shares
+
+    def merge_in_turn(self, pairs: list[tuple[int, int]]) -> None:
+        """Each pair's first cluster takes in the second, and may then be in a later pair."""
+        all_owners, all_shares = np.arange(len(self)), np.ones(len(self))
+        owners, shares = cells_of(all_owners), cells_of(all_shares)
+        for a, b in reversed(pairs):
+            owners[b] = owners[a]
+            shares[a] = shares[b] = shares[a] / 2
+        if not self.linkage.equal_halves:
+            all_shares = self.sizes / np.bincount(all_owners, self.sizes)[all_owners]
+        self._regroup(all_owners, all_shares)
+
+    def _regroup(self, owners: Ints, shares: Floats) -> Ints:
+        stays = owners == np.arange(len(self))
+        numbers = (np.cumsum(stays) - 1)[owners]
+        self.sizes, self.items = np.bincount(numbers, self.sizes).astype(float), self.items[stays]
         self._weights *= shares[self._labels]
         self._labels = numbers[self._labels]
-        return numbers, shares
+        return numbers
 
     def _groups(self) -> Groups:
         order = np.argsort(self._labels)
@@ -53,7 +68,23 @@ class Members:
     def centres(self) -> Centres:
         if len(self) == len(self.points):
             return self.points
-        return Centres.of_groups(self.points.anchors, self._groups())
+        centres = Centres.of_groups(self.points.anchors, self._groups())
+        return replace(centres, sizes=self.sizes.copy(), items=self.items)
+
+    def cells(self, rows: Ints, columns: Ints) -> Floats:
+        """From some clusters to some others, as `linkage.update` takes it."""
+        if not self.linkage.squared:
+            groups, anchors = self._groups(), self.points.anchors
+            return fold_blocks(
+                lambda i, j: cdist(anchors.take(i, axis=0), anchors.take(j, axis=0)),
+                groups.pick(rows),
+                groups.pick(columns),
+                self.fold,
+            )
+        squares = self.centres().pick(columns).squares_between(rows, columns)
+        if factor := self.linkage.size_factor:
+            squares *= factor(self.sizes[rows, None], self.sizes[columns])
+        return squares
 
     def cost_of(self, a: Ints, b: Ints) -> float:
         """Roughly what `linkage_of` would take, counted in cells of a stored matrix."""

@@ -21,10 +21,12 @@ from dendrostep.arrays import Floats
 from dendrostep.engine.centres import PRECISION, Centres, blur
 from dendrostep.engine.forest import Forest
 from dendrostep.engine.graphs import Edges, adjacency, components
-from dendrostep.engine.linkages import Linkage
+from dendrostep.engine.linkages import Linkage, spread_of_union
 from dendrostep.engine.neighbours import ClosePairs, close_pairs, paid_off
 
 FEWEST = 60
+CROWD = 40
+"""With this many neighbours each, a search of all the centres at once is quicker."""
 
 
 def merge_while_spells_pay(centres: Centres, linkage: Linkage, forest: Forest) -> Centres:
@@ -33,8 +35,11 @@ def merge_while_spells_pay(centres: Centres, linkage: Linkage, forest: Forest) -
         return centres
     each = min(2 * centres.dimensions, 6) if linkage.can_invert else 3
     while (before := len(centres)) > FEWEST and each < 50:
-        spell = _Spell(centres, close_pairs(centres, each, linkage.size_factor), linkage, forest)
-        centres = spell.run()
+        a, b, reach = close_pairs(centres, each, linkage.size_factor)
+        is_linked = np.bincount(np.append(a, b), minlength=before) > 0
+        if 2 * len(a) > CROWD * np.count_nonzero(is_linked):
+            break
+        centres = _Spell(centres, ClosePairs(a, b, reach), linkage, forest).run()
         if not paid_off(before, len(centres), centres):
             each *= 2
     return centres
@@ -113,7 +118,7 @@ class _Spell:
 
         spread_a, near_a = self.unions.get(a) or (0.0, self.linked[bounds[a] : bounds[a + 1]])
         spread_b, near_b = self.unions.pop(b, None) or (0.0, self.linked[bounds[b] : bounds[b + 1]])
-        spread = (1 - share) * (spread_a + share * distance**2) + share * spread_b
+        spread = spread_of_union(spread_a, spread_b, distance, share)
         if self.linkage.can_invert and (room := self.reach**2 - 2 * spread) < self.limit**2:
             self.limit = math.sqrt(max(room, 0.0))
         near, factor, limit = {a}, self.linkage.size_factor, self.limit

@@ -4,7 +4,18 @@ import numpy as np
 
 from dendrostep.arrays import Ints
 from dendrostep.data import Data, Points
-from dendrostep.engine import boruvka, chain, heap, nearby, rounds, spanning, sparse, ward
+from dendrostep.engine import (
+    boruvka,
+    chain,
+    heap,
+    line,
+    nearby,
+    rounds,
+    shells,
+    spanning,
+    sparse,
+    ward,
+)
 from dendrostep.engine.between import between
 from dendrostep.engine.centres import Centres
 from dendrostep.engine.diana import divide
@@ -101,29 +112,42 @@ def _of_points(data: Points, linkage: Linkage) -> Merges:
     )
     forest = Forest(len(data))
     points = merge_duplicates(data.coordinates, forest)
-    if suits_tree(points):
-        points = points.pick(tree_of(points.anchors).indices)  # neighbours share cache lines
     if len(points) == 1:
         return forest.in_order_found()
+    if straight := line.along_line(points.anchors):
+        order, gaps = straight
+        line.merge_neighbours(points.pick(order), gaps, linkage, forest)
+        return forest.lowest_first()
+    if suits_tree(points):
+        points = points.pick(tree_of(points.anchors).indices)  # neighbours share cache lines
     if linkage.looks_at == "nearest":
         edges = [Edges(*forest.found()), boruvka.spanning_tree(data, points)]
         return spanning.merges_along(joined(edges))
+    members = None
+    if shells.are_thin(points, linkage):
+        members = shells.merge_outwards(points, linkage, forest)
     if linkage.looks_at == "centres":
-        if not linkage.can_invert:
-            points = ward.merge_while_rounds_pay(points, linkage, forest)
-        points = nearby.merge_while_spells_pay(points, linkage, forest)
-        heap.merge_one_by_one(points, linkage, forest)
+        _from_centres(members.centres() if members else points, linkage, forest)
     else:
-        _from_members(data, points, linkage, forest)
+        _from_members(data, members or Members(points, linkage), forest)
     return forest.in_order_found() if linkage.can_invert else forest.lowest_first()
 
 
-def _from_members(data: Points, points: Centres, linkage: Linkage, forest: Forest) -> None:
-    if len(points) > SPARSE_UP_TO:
-        require_matrix(data, linkage.name, len(points))
-    elif not fits(8 * len(points) ** 2):
-        require_matrix(data, linkage.name, sparse.fewest_left(points, linkage))
-    members = Members(points, linkage)
+def _from_centres(centres: Centres, linkage: Linkage, forest: Forest) -> None:
+    if not linkage.can_invert:
+        centres = ward.merge_while_rounds_pay(centres, linkage, forest)
+    centres = nearby.merge_while_spells_pay(centres, linkage, forest)
+    heap.merge_one_by_one(centres, linkage, forest)
+
+
+def _from_members(data: Points, members: Members, forest: Forest) -> None:
+    linkage = members.linkage
+    if len(members) == 1:
+        return
+    if len(members) > SPARSE_UP_TO:
+        require_matrix(data, linkage.name, len(members))
+    elif not fits(8 * len(members) ** 2):
+        require_matrix(data, linkage.name, sparse.fewest_left(members.points, linkage))
     sparse.merge_close_pairs(members, forest)
     require_matrix(data, linkage.name, len(members))
     _on_matrix(Stored(*members.matrix(), linkage, forest))

@@ -1,0 +1,102 @@
+"""Points that thin out from a core over many orders of magnitude: merge from the core outwards.
+
+Any list of close pairs would hold just the core, and each power of ten would need a new one. But a
+point takes no part until the merges are as high as the gap to its nearest neighbour. So points
+enter a small matrix in the order of those gaps, about as fast as merges make room.
+"""
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from dendrostep.arrays import Floats, Ints, cells_of
+from dendrostep.engine.centres import PRECISION, Centres, squared_norms
+from dendrostep.engine.forest import Forest
+from dendrostep.engine.groups import strips
+from dendrostep.engine.linkages import Linkage, spread_of_union
+from dendrostep.engine.lowest import lowest_pairs
+from dendrostep.engine.members import Members
+from dendrostep.progress import watched
+
+THIN_SHARE, THIN_COUNT = 0.15, 2000
+"""A shell runs from some radius to twice that. It is thin if it holds no more than these."""
+THIN_SHARE_OF_CENTRES = 0.06
+"""Linkages that look at centres have less to gain, as they need no large matrix anyway."""
+BATCH = 150
+WIDEST = 2000
+"""If this many clusters wait in the matrix, the other algorithms take over."""
+
+
+def are_thin(points: Centres, linkage: Linkage) -> bool:
+    sample = points.sample(300)
+    ends = _shells(sample)[2]
+    share = (ends - np.arange(len(sample))).max() / len(sample)
+    most = THIN_SHARE_OF_CENTRES if linkage.looks_at == "centres" else THIN_SHARE
+    return bool(share <= min(most, THIN_COUNT / len(points)))
+
+
+def merge_outwards(points: Centres, linkage: Linkage, forest: Forest) -> Members:
+    """Returns the clusters that are left."""
+    floors = _floors(points)
+    order = np.argsort(floors)
+    members, floors = Members(points.pick(order), linkage), np.append(floors[order], np.inf)
+    cells, spreads, entered = np.empty((0, 0)), np.zeros(len(points)), 0
+    while entered < len(points) and len(cells) < WIDEST:
+        batch = min(BATCH + len(cells) // 2, len(points) - entered)
+        cells, entered = _widened(cells, batch, members), entered + batch
+        stays = _merge_below(floors[entered], cells, spreads, members, forest)
+        cells, spreads = (
+            cells[np.ix_(stays, stays)],
+            np.append(spreads[stays], spreads[len(cells) :]),
+        )
+    return members
+
+
+def _shells(points: Centres) -> tuple[Ints, Floats, Ints]:
+    """The points' order from the core, their radii, and where the shell from each one ends."""
+    radii = np.sqrt(squared_norms(points.positions()))
+    order = np.argsort(radii)
+    return order, radii[order], np.searchsorted(radii[order], 2 * radii[order], side="right")
+
+
+def _floors(points: Centres) -> Floats:
+    """No point has another nearer than this. Those that share no shell with it are far enough."""
+    order, radii, ends = _shells(points)
+    places, floors = points.anchors.take(order, axis=0), radii / 2 * (1 - PRECISION)
+    for part in watched(strips(len(order), 1, 64), "searching"):
+        ahead = slice(part.start, ends[part.stop - 1])
+        gaps = cdist(places[part], places[ahead])
+        np.fill_diagonal(gaps, np.inf)
+        np.minimum(floors[part], gaps.min(axis=1), out=floors[part])
+        np.minimum(floors[ahead], gaps.min(axis=0), out=floors[ahead])
+    return floors[np.argsort(order)]
+
+
+def _widened(cells: Floats, batch: int, members: Members) -> Floats:
+    old, count = len(cells), len(cells) + batch
+    wider = np.empty((count, count))
+    wider[:old, :old] = cells
+    wider[old:] = members.cells(np.arange(old, count), np.arange(count))
+    wider[:old, old:] = wider[old:, :old].T
+    return wider
+
+
+def _merge_below(
+    floor: float, cells: Floats, spreads: Floats, members: Members, forest: Forest
+) -> Ints:
+    """Merge while no point outside the matrix can be in a closer pair. Returns the rows left.
+
+    A centre's squared distance to such a point is at least `floor` squared, less its spread.
+    """
+    linkage, items, sizes = members.linkage, members.items.data, members.sizes[: len(cells)].copy()
+    room, spread, made = float(floor**2 - spreads.max()), cells_of(spreads), []
+    for a, b, height in lowest_pairs(cells, sizes, linkage):
+        if height**2 > room:
+            break
+        forest.join_one(items[a], items[b], height)
+        made.append((a, b))
+        if linkage.can_invert:
+            share = linkage.share(sizes.item(b), sizes.item(a))
+            spread[a] = spread_of_union(spread[a], spread[b], height, share)
+            room = min(room, floor**2 - spread[a])
+    members.merge_in_turn(made)
+    return np.delete(np.arange(len(cells)), [b for _, b in made])
