@@ -28,19 +28,23 @@ FAST = {
 }
 TREE = {"neighbours__TREE_FROM": 0, "boruvka__FIRST_NEIGHBOURS": 2, "boruvka__MORE_NEIGHBOURS": 4}
 SCREEN = {"neighbours__TREE_FROM": NEVER, "screen__CELLS": 200, "screen__CROWD": 2}
-SMALL_PARTS = {"stored__CELLS": 100, "members__STRIP_POINTS": 3, "members__LARGE_BLOCK": 4}
+SMALL_PARTS = {"stored__CELLS": 100, "all_pairs__STRIP_POINTS": 3, "members__LARGE_BLOCK": 4}
 ONLY_ROUNDS = {"rounds__PATIENCE": NEVER, "sparse__NEIGHBOURS": 3}
 NO_ROUNDS = {"rounds__PATIENCE": 0, "ward__FEWEST": NEVER, "sparse__SMALL_MATRIX": NEVER}
 NO_LISTS = {"nearby__FEWEST": NEVER, "heap__SCREEN_FROM": 0}
 NO_SHORT_CUTS = {"line__along_line": lambda _: None, "shells__THIN_COUNT": 0}
 GENERAL = FAST | NO_SHORT_CUTS
 SHELLS = {"shells__are_thin": lambda *_: True, "shells__BATCH": 3}
+PASSES = {"sparse__SMALL_MATRIX": NEVER, "passes__LARGEST_MATRIX": 5, "passes__MOST_NEIGHBOURS": 2}
+FROM_MEMBERS = ("ripples", "passes", "passes with empty lists")
 ROUTES = {
     "k-d tree": GENERAL | TREE | ONLY_ROUNDS | {"boruvka__SCREEN_CELLS": 0},
     "screen": GENERAL | SCREEN | ONLY_ROUNDS | SMALL_PARTS,
     "one at a time": GENERAL | NO_ROUNDS,
     "heap alone": GENERAL | NO_ROUNDS | NO_LISTS | SCREEN | {"boruvka__PAIR_CELLS": -NEVER},
     "ripples": GENERAL | {"sparse__POOR": 1, "sparse__QUEUE": 0, "sparse__PATIENCE": 20},
+    "passes": GENERAL | PASSES | SMALL_PARTS,
+    "passes with empty lists": GENERAL | PASSES | {"passes___reach": lambda _: 0.0},
     "shells": GENERAL | SHELLS,
     "shells that give way": GENERAL | SHELLS | {"shells__WIDEST": 8},
     "as they come": FAST,
@@ -49,7 +53,7 @@ ROUTES = {
 
 @pytest.mark.parametrize(
     "method, route",
-    [(m, r) for m in METHODS for r in ROUTES if r != "ripples" or m in FOR_ANY_METRIC[1:]],
+    [(m, r) for m in METHODS for r in ROUTES if r not in FROM_MEMBERS or m in FOR_ANY_METRIC[1:]],
 )
 @settings(max_examples=30)
 @given(points=st.one_of(awkward_points(), awkward_points(), tied_points(most=30)))

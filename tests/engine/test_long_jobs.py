@@ -3,14 +3,15 @@
 import io
 import subprocess
 import sys
+import tracemalloc
 from contextlib import redirect_stdout
 
 import dendrostep as ds
 import numpy as np
 import pytest
 from dendrostep import memory, progress
-from dendrostep.engine import sparse
-from engine.oracles import METHODS, shaped
+from engine.oracles import METHODS, settings_of, shaped
+from scipy.cluster.hierarchy import linkage
 
 MB = 10**6
 
@@ -81,7 +82,10 @@ def test_what_the_refusal_offers_does_work(little_memory):
 
 @pytest.mark.parametrize(
     "method, free, message",
-    [("average", 500, "needs 320.0 GB"), ("ward", 20, "200,000 points needs")],
+    [
+        ("average", 500, "200,000 distinct points needs 818 MB.*Ward, single"),
+        ("ward", 20, "200,000 points needs"),
+    ],
 )
 def test_too_many_points(container, method, free, message):
     container("0::/", {"memory.max": free * MB, "memory.current": 0})
@@ -124,15 +128,28 @@ def test_a_bar_loads_no_widgets():
     assert result.stdout == "True False\n"
 
 
-def test_many_dimensions_are_refused_before_the_search_and_few_go_ahead(little_memory, monkeypatch):
-    assert len(ds.cluster(shaped("uniform", 6000, 2), "complete").heights) == 5999
-    searched, search = [], sparse.close_pairs
-    monkeypatch.setattr(
-        sparse, "close_pairs", lambda some, each: searched.append(len(some)) or search(some, each)
-    )
-    with pytest.raises(ds.InputError, match="matrix for method='complete' on 12,000 items needs"):
-        ds.cluster(shaped("uniform", 12_000, 50), "complete")
-    assert max(searched) <= sparse.TRIAL_POINTS
+def test_too_many_pairs_to_measure():
+    with pytest.raises(ds.InputError, match="31,250,125,000 pairs, and the limit is 250,000"):
+        ds.cluster(shaped("uniform", 250_001, 2), "complete")
+
+
+@pytest.mark.parametrize("shape", ["uniform", "long tails"])
+@pytest.mark.parametrize("method", ["complete", "average"])
+def test_a_job_that_starts_fits_in_the_memory_it_asked_for(container, method, shape):
+    points = ds.points(shaped(shape, 3000, 50))
+    with settings_of(passes__LARGEST_MATRIX=1000):
+        container("0::/", {"memory.max": 38 * MB, "memory.current": 0})
+        with pytest.raises(ds.InputError, match="needs 39 MB"):
+            ds.cluster(points, method)
+        container("0::/", {"memory.max": 40 * MB})
+        tracemalloc.start()
+        try:
+            heights = ds.cluster(points, method).heights
+            peak = tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+    assert peak < 39 * MB
+    np.testing.assert_allclose(heights, linkage(points.coordinates, method)[:, 2], rtol=1e-9)
 
 
 def test_in_a_notebook_the_bar_is_not_error_output(monkeypatch, capsys):

@@ -41,6 +41,16 @@ def disjoint(a: Ints, b: Ints, count: int) -> Bools:
     return (first[a] == ranks) & (first[b] == ranks)
 
 
+def mutual_pairs(neighbours: Ints, gaps: Floats) -> tuple[Ints, Ints]:
+    """Disjoint pairs in which neither has anything nearer, given each one's nearest."""
+    a = np.flatnonzero(gaps <= gaps[neighbours])
+    b = neighbours[a]
+    once = (a < b) | (neighbours[b] != a) | (gaps[a] != gaps[b])
+    a, b = a[once], b[once]
+    apart = disjoint(a, b, len(gaps))
+    return a[apart], b[apart]
+
+
 def components(a: Ints, b: Ints, count: int) -> Ints:
     """The number, from 0, of each vertex's connected component."""
     graph = coo_array((np.ones(len(a)), (a, b)), shape=(count, count))

@@ -9,8 +9,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dendrostep.arrays import Floats
-from dendrostep.engine.linkages import Linkage
+from dendrostep.arrays import Floats, Ints, cells_of
+from dendrostep.engine.forest import Forest
+from dendrostep.engine.linkages import Linkage, spread_of_union
+from dendrostep.engine.members import Members
 
 
 def lowest_pairs(
@@ -34,3 +36,28 @@ def lowest_pairs(
         cells[a] = cells[:, a] = new = update(row, cells[b], cell, size(a), size(b), sizes)
         sizes[a], mask[b], floors[b] = size(a) + size(b), np.inf, np.inf
         floors[a] = new.item(new.argmin())
+
+
+def merge_below(
+    floor: float, cells: Floats, clusters: Ints, members: Members, forest: Forest
+) -> Ints:
+    """Merge on a matrix of some `clusters` while no other can be closer. Returns the rows left.
+
+    Those outside the matrix have no neighbour nearer than `floor`. Only a centre that can invert
+    comes nearer to them than that: in squares, by at most its spread.
+    """
+    linkage, sizes, numbers = members.linkage, members.sizes[clusters], clusters.tolist()
+    items, spreads = cells_of(members.items), cells_of(members.spreads)
+    room, made, stays = float(floor**2 - members.spreads.max()), [], np.ones(len(cells), bool)
+    for row, other, height in lowest_pairs(cells, sizes, linkage):
+        if height**2 > room:
+            break
+        a, b, stays[other] = numbers[row], numbers[other], False
+        forest.join_one(items[a], items[b], height)
+        made.append((a, b))
+        if linkage.can_invert:
+            share = linkage.share(sizes.item(other), sizes.item(row))
+            spreads[a] = spread_of_union(spreads[a], spreads[b], height, share)
+            room = min(room, floor**2 - spreads[a])
+    members.merge_in_turn(made)
+    return np.flatnonzero(stays)

@@ -10,12 +10,14 @@ from dendrostep.engine import (
     heap,
     line,
     nearby,
+    passes,
     rounds,
     shells,
     spanning,
     sparse,
     ward,
 )
+from dendrostep.engine.all_pairs import AllPairs
 from dendrostep.engine.between import between
 from dendrostep.engine.centres import Centres
 from dendrostep.engine.diana import divide
@@ -24,6 +26,7 @@ from dendrostep.engine.forest import Forest
 from dendrostep.engine.graphs import Edges, joined
 from dendrostep.engine.groups import Groups
 from dendrostep.engine.linkages import Linkage
+from dendrostep.engine.lowest import lowest_pairs
 from dendrostep.engine.members import Members
 from dendrostep.engine.merges import Merges
 from dendrostep.engine.methods import Custom, Divisive, Method
@@ -32,15 +35,18 @@ from dendrostep.engine.neighbours import suits_tree, tree_of
 from dendrostep.engine.square import mirrored, require_matrix, starting_matrix
 from dendrostep.engine.stored import Stored
 from dendrostep.engine.textbook import agglomerate, closest_pair
-from dendrostep.memory import fits, require_memory
+from dendrostep.errors import InputError
+from dendrostep.memory import require_memory
 from dendrostep.progress import progress
 
 PLAIN_UP_TO = 100
 TIE_RULE_UP_TO = 500
-SPARSE_UP_TO = 100_000
+EVERY_PAIR_UP_TO = 250_000
 """Complete, average and weighted linkage measure every pair, with or without a matrix."""
 BYTES_A_POINT = {"single": 450, "centroid": 650, "median": 650}
-"""Measured at a million points. The other methods take 200."""
+"""Measured at a million points. Ward takes 200, and so does a line."""
+BYTES_A_MEMBER, SCRATCH_BYTES = 2500, 20_000_000
+"""What measuring every pair takes, beside its matrix."""
 
 
 def link(data: Data, method: Method) -> Merges:
@@ -97,10 +103,12 @@ def _without_dips(merges: Merges, linkage: Linkage | Custom) -> Merges:
 def _of_dissimilarities(data: Data, linkage: Linkage) -> Merges:
     if linkage.looks_at == "nearest":
         return spanning.merges_along(spanning.prim(data))
+    n, forest, matrix = len(data), Forest(len(data)), starting_matrix(data, linkage)
     if linkage.can_invert:
-        return _by_tie_rule(data, linkage)
-    n, forest = len(data), Forest(len(data))
-    _on_matrix(Stored(starting_matrix(data, linkage), np.ones(n), np.arange(n), linkage, forest))
+        for a, b, height in lowest_pairs(np.square(matrix, out=matrix), np.ones(n), linkage):
+            forest.join_one(a, b, height)
+        return forest.in_order_found()
+    _on_matrix(Stored(matrix, np.ones(n), np.arange(n), linkage, forest))
     return forest.lowest_first()
 
 
@@ -123,14 +131,31 @@ def _of_points(data: Points, linkage: Linkage) -> Merges:
     if linkage.looks_at == "nearest":
         edges = [Edges(*forest.found()), boruvka.spanning_tree(data, points)]
         return spanning.merges_along(joined(edges))
+    if linkage.looks_at != "centres":
+        _require_every_pair(points, linkage)
     members = None
     if shells.are_thin(points, linkage):
         members = shells.merge_outwards(points, linkage, forest)
     if linkage.looks_at == "centres":
         _from_centres(members.centres() if members else points, linkage, forest)
     else:
-        _from_members(data, members or Members(points, linkage), forest)
+        _from_members(members or Members(points, linkage), forest)
     return forest.in_order_found() if linkage.can_invert else forest.lowest_first()
+
+
+def _require_every_pair(points: Centres, linkage: Linkage) -> None:
+    """The most that the job can take is known now, so nothing is refused halfway."""
+    count = len(points)
+    job = f"method={linkage.name!r} on {count:,} distinct points"
+    instead = "Ward, single, centroid and median need far less. Or cluster a sample of the rows."
+    if count > EVERY_PAIR_UP_TO:
+        raise InputError(
+            f"{job} would measure {count * (count - 1) // 2:,} pairs, and the limit is "
+            f"{EVERY_PAIR_UP_TO:,} points. {instead}"
+        )
+    matrix = 8 * min(count, passes.LARGEST_MATRIX) ** 2
+    beside = SCRATCH_BYTES + BYTES_A_MEMBER * count + 3 * points.anchors.nbytes
+    require_memory(matrix + beside, job, instead)
 
 
 def _from_centres(centres: Centres, linkage: Linkage, forest: Forest) -> None:
@@ -140,17 +165,13 @@ def _from_centres(centres: Centres, linkage: Linkage, forest: Forest) -> None:
     heap.merge_one_by_one(centres, linkage, forest)
 
 
-def _from_members(data: Points, members: Members, forest: Forest) -> None:
-    linkage = members.linkage
-    if len(members) == 1:
-        return
-    if len(members) > SPARSE_UP_TO:
-        require_matrix(data, linkage.name, len(members))
-    elif not fits(8 * len(members) ** 2):
-        require_matrix(data, linkage.name, sparse.fewest_left(members.points, linkage))
+def _from_members(members: Members, forest: Forest) -> None:
     sparse.merge_close_pairs(members, forest)
-    require_matrix(data, linkage.name, len(members))
-    _on_matrix(Stored(*members.matrix(), linkage, forest))
+    passes.merge_until_a_matrix_holds_them(members, forest)
+    if len(members) > 1:
+        rest = AllPairs(members, np.arange(len(members)))
+        sizes, items = members.sizes[rest.clusters], members.items[rest.clusters]
+        _on_matrix(Stored(rest.matrix(), sizes, items, members.linkage, forest))
 
 
 def _on_matrix(stored: Stored) -> None:

@@ -8,7 +8,7 @@ sorting the merges by height gives the textbook's order. This file does it on a 
 
 import numpy as np
 
-from dendrostep.engine.graphs import disjoint
+from dendrostep.engine.graphs import mutual_pairs
 from dendrostep.engine.stored import Stored
 
 ROUND_COST = 12
@@ -22,12 +22,7 @@ def merge_in_rounds(stored: Stored) -> None:
     stale, poor_rounds = np.arange(len(stored)), 0
     while len(stored) > 1 and poor_rounds < PATIENCE:
         neighbours[stale], gaps[stale] = stored.nearest(stale)
-        a = np.flatnonzero(gaps <= gaps[neighbours])
-        b = neighbours[a]
-        once = (a < b) | (neighbours[b] != a) | (gaps[a] != gaps[b])
-        a, b = a[once], b[once]
-        apart = disjoint(a, b, len(stored))
-        a, b = a[apart], b[apart]
+        a, b = mutual_pairs(neighbours, gaps)
         poor_rounds = poor_rounds + 1 if len(a) < ROUND_COST + len(stale) / 32 else 0
 
         merged, stays = np.zeros(len(stored), bool), np.ones(len(stored), bool)

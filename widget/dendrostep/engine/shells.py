@@ -8,12 +8,12 @@ enter a small matrix in the order of those gaps, about as fast as merges make ro
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from dendrostep.arrays import Floats, Ints, cells_of
+from dendrostep.arrays import Floats, Ints
 from dendrostep.engine.centres import PRECISION, Centres, squared_norms
 from dendrostep.engine.forest import Forest
 from dendrostep.engine.groups import strips
-from dendrostep.engine.linkages import Linkage, spread_of_union
-from dendrostep.engine.lowest import lowest_pairs
+from dendrostep.engine.linkages import Linkage
+from dendrostep.engine.lowest import merge_below
 from dendrostep.engine.members import Members
 from dendrostep.progress import watched
 
@@ -39,15 +39,13 @@ def merge_outwards(points: Centres, linkage: Linkage, forest: Forest) -> Members
     floors = _floors(points)
     order = np.argsort(floors)
     members, floors = Members(points.pick(order), linkage), np.append(floors[order], np.inf)
-    cells, spreads, entered = np.empty((0, 0)), np.zeros(len(points)), 0
+    cells, entered = np.empty((0, 0)), 0
     while entered < len(points) and len(cells) < WIDEST:
         batch = min(BATCH + len(cells) // 2, len(points) - entered)
         cells, entered = _widened(cells, batch, members), entered + batch
-        stays = _merge_below(floors[entered], cells, spreads, members, forest)
-        cells, spreads = (
-            cells[np.ix_(stays, stays)],
-            np.append(spreads[stays], spreads[len(cells) :]),
-        )
+        rows = np.arange(len(cells))
+        stays = merge_below(floors[entered], cells, rows, members, forest)
+        cells = cells[np.ix_(stays, stays)]
     return members
 
 
@@ -78,25 +76,3 @@ def _widened(cells: Floats, batch: int, members: Members) -> Floats:
     wider[old:] = members.cells(np.arange(old, count), np.arange(count))
     wider[:old, old:] = wider[old:, :old].T
     return wider
-
-
-def _merge_below(
-    floor: float, cells: Floats, spreads: Floats, members: Members, forest: Forest
-) -> Ints:
-    """Merge while no point outside the matrix can be in a closer pair. Returns the rows left.
-
-    A centre's squared distance to such a point is at least `floor` squared, less its spread.
-    """
-    linkage, items, sizes = members.linkage, members.items.data, members.sizes[: len(cells)].copy()
-    room, spread, made = float(floor**2 - spreads.max()), cells_of(spreads), []
-    for a, b, height in lowest_pairs(cells, sizes, linkage):
-        if height**2 > room:
-            break
-        forest.join_one(items[a], items[b], height)
-        made.append((a, b))
-        if linkage.can_invert:
-            share = linkage.share(sizes.item(b), sizes.item(a))
-            spread[a] = spread_of_union(spread[a], spread[b], height, share)
-            room = min(room, floor**2 - spread[a])
-    members.merge_in_turn(made)
-    return np.delete(np.arange(len(cells)), [b for _, b in made])

@@ -8,14 +8,11 @@ parts was, so the list stays complete while pairs merge in rounds.
 import numpy as np
 
 from dendrostep.arrays import Bools, Ints
-from dendrostep.engine.centres import Centres
 from dendrostep.engine.forest import Forest
 from dendrostep.engine.graphs import Edges, disjoint, is_lowest
-from dendrostep.engine.linkages import Linkage
 from dendrostep.engine.members import Members
 from dendrostep.engine.neighbours import close_pairs, paid_off, suits_tree
 from dendrostep.engine.ripple import ripple
-from dendrostep.progress import progress
 
 # Lists give way to a matrix at one cluster for every ENOUGH points, within these two sizes.
 ENOUGH, SMALL_MATRIX, LARGE_MATRIX = 12, 400, 3000
@@ -24,7 +21,6 @@ NEIGHBOURS, MOST_NEIGHBOURS = 12, 30
 POOR, PATIENCE = 0.01, 8
 """A round is poor if it merges less than this share. So many poor ones end a list."""
 QUEUE = 20
-TRIAL_POINTS = 2000
 
 
 def merge_close_pairs(members: Members, forest: Forest) -> None:
@@ -36,21 +32,12 @@ def merge_close_pairs(members: Members, forest: Forest) -> None:
         a, b, reach = close_pairs(centres, np.clip(before / 300, NEIGHBOURS, most))
         if members.cost_of(a, b) > max(before**2, len(members.points) * 100):
             return
-        _merge_within(Edges(a, b, members.linkage_of(a, b)), reach, members, forest)
+        merge_within(Edges(a, b, members.linkage_of(a, b)), reach, members, forest)
         if not paid_off(before, len(members), centres):
             return
 
 
-def fewest_left(points: Centres, linkage: Linkage) -> float:
-    """A low guess at how many clusters will be left for the matrix, from a trial on a sample."""
-    sample = Members(points.sample(TRIAL_POINTS), linkage)
-    with progress("Trial", len(sample)):
-        merge_close_pairs(sample, Forest(len(sample)))
-    share = len(sample) / len(sample.points)
-    return 0.8 * share * len(points) if share > 0.5 else 0
-
-
-def _merge_within(edges: Edges, reach: float, members: Members, forest: Forest) -> None:
+def merge_within(edges: Edges, reach: float, members: Members, forest: Forest) -> None:
     """An edge that is not exact holds a floor, and is measured only if it comes to matter."""
     exact, poor_rounds = np.ones(len(edges.a), bool), 0
     while poor_rounds < PATIENCE and (within := edges.lengths < reach).any():
