@@ -5,7 +5,7 @@ are, and similarities with their sign turned, which loses no digits. They can be
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar
@@ -83,6 +83,10 @@ class Data(ABC):
     @abstractmethod
     def block(self, rows: Ints, columns: Ints) -> Floats:
         """A new array of the dissimilarities between two lists of items."""
+
+    @abstractmethod
+    def rows_to(self, columns: Ints) -> Callable[[int], Floats]:
+        """Like `block`, for many items in turn: it gives one item's row."""
 
     @abstractmethod
     def square(self) -> Floats:
@@ -166,8 +170,14 @@ class Points(Data):
         return f"{METRIC_TITLES.get(self.metric, self.metric)} distance"
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
+        return self._between(*(self.coordinates.take(side, axis=0) for side in (rows, columns)))
+
+    def rows_to(self, columns: Ints) -> Callable[[int], Floats]:
+        there = self.coordinates.take(columns, axis=0)
+        return lambda item: self._between(self.coordinates[item : item + 1], there)[0]
+
+    def _between(self, here: Floats, there: Floats) -> Floats:
         metric: Any = self.metric
-        here, there = self.coordinates.take(rows, axis=0), self.coordinates.take(columns, axis=0)
         return self._mended(cdist(here, there, metric, **self.metric_options))
 
     def square(self) -> Floats:
@@ -215,6 +225,9 @@ class Matrix(Data):
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
         return self.in_own_units(self.values[np.ix_(rows, columns)])
+
+    def rows_to(self, columns: Ints) -> Callable[[int], Floats]:
+        return lambda item: self.in_own_units(self.values[item].take(columns))
 
     def square(self) -> Floats:
         square = self.in_own_units(self.values.copy())

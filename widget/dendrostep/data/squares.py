@@ -1,6 +1,6 @@
 """From a square of numbers and blanks to a whole, symmetric matrix, or to what is wrong with it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,8 @@ from dendrostep.errors import InputError
 
 STRIP_ROWS = 128
 RELATIVE = 1e-6
+
+Strip = tuple[int, Floats, Floats, Bools]
 
 
 def noise_floor(values: Floats, dtype: Any = float) -> float:
@@ -32,7 +34,7 @@ def agree(a: Any, b: Any, floor: float) -> Bools:
     return np.isclose(a, b, rtol=RELATIVE, atol=floor, equal_nan=True)
 
 
-def _strips(values: Floats) -> Iterator[tuple[int, Floats, Floats, Bools]]:
+def _strips(values: Floats) -> Iterator[Strip]:
     """Views of a few rows and of their mirror image, with a mask of the part below the diagonal."""
     for start in range(0, len(values), STRIP_ROWS):
         stop = min(start + STRIP_ROWS, len(values))
@@ -51,9 +53,13 @@ def _lower_use(values: Floats) -> int:
     return use
 
 
-def _first_asymmetry(values: Floats, floor: float) -> tuple[int, int] | None:
-    for start, lower, upper, _ in _strips(values):
-        if not np.array_equal(lower, upper) and not (same := agree(lower, upper, floor)).all():
+def _uneven_strips(values: Floats) -> Iterator[Strip]:
+    return (strip for strip in _strips(values) if not np.array_equal(strip[1], strip[2]))
+
+
+def _first_asymmetry(uneven: Iterable[Strip], floor: float) -> tuple[int, int] | None:
+    for start, lower, upper, _ in uneven:
+        if not (same := agree(lower, upper, floor)).all():
             row, column = np.argwhere(~same)[0].tolist()
             return min(start + row, column), max(start + row, column)
     return None
@@ -69,7 +75,7 @@ def looks_like_matrix(values: Floats) -> bool:
     if (values == values[0, 0]).all() or np.isnan(values).all():
         return False
     is_triangle = min(_lower_use(values), _lower_use(values.T)) < 2
-    return is_triangle or _first_asymmetry(values, floor) is None
+    return is_triangle or _first_asymmetry(_uneven_strips(values), floor) is None
 
 
 def complete(
@@ -95,18 +101,18 @@ def complete(
     if uses[0] != uses[1]:
         for _, lower, upper, below in _strips(values if uses[0] > uses[1] else values.T):
             np.copyto(upper, lower, where=below)
-    if (blank := np.isnan(values)).any():
+    uneven = list(_uneven_strips(values))  # a blank equals nothing, so any lie in these
+    if uneven and (blank := np.isnan(values)).any():
         raise InputError(f"{cell(*first(blank))} is blank. Every pair needs a number: fill it in.")
-    if pair := _first_asymmetry(values, floor):
+    if pair := _first_asymmetry(uneven, floor):
         a, b = pair
         raise InputError(
             f"{cell(a, b)} = {values[a, b]:.10g} but {cell(b, a)} = {values[b, a]:.10g}. A matrix "
             "must be the same both ways: correct one of them, or give just one triangle. "
             "If the rows are measurements, use ds.points."
         )
-    for _, lower, upper, _ in _strips(values):
-        if not np.array_equal(lower, upper):
-            lower[:] = upper[:] = lower / 2 + upper / 2
+    for _, lower, upper, _ in uneven:
+        lower[:] = upper[:] = lower / 2 + upper / 2
 
     low, high = float(values.min()), float(values.max())
     size = max(high, -low)

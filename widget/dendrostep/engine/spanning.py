@@ -9,18 +9,24 @@ from dendrostep.progress import advance
 
 
 def prim(data: Data) -> Edges:
-    """Grow the tree by its nearest outside item, reading one row of dissimilarities at a time."""
+    """Grow the tree by its nearest outside item, reading one row of dissimilarities at a time.
+
+    Every cluster is a run of items in the order that they joined. So each edge may start at the
+    item before, not at the nearest, provided that tied edges are later taken in this order.
+    """
     n = len(data)
-    outside, links, gaps = np.arange(n), np.zeros(n, np.intp), np.full(n, np.inf)
-    # Each item that joins is swapped to the end, where its link and gap stay as its edge.
-    for left in range(n - 1, 0, -1):
-        row = data.block(outside[left : left + 1], outside[:left])[0]
-        links[:left][row < gaps[:left]] = outside[left]
-        nearest = np.minimum(gaps[:left], row, out=gaps[:left]).argmin()
-        for array in (outside, links, gaps):
-            array[nearest], array[left - 1] = array[left - 1], array[nearest]
-        advance()
-    return Edges(outside[:-1], links[:-1], gaps[:-1])
+    order, lengths = [0], list[float]()
+    outside, gaps = np.arange(1, n), np.full(n - 1, np.inf)
+    while len(outside):
+        row_of, mask = data.rows_to(outside), np.zeros(len(outside))
+        for _ in range(min(len(outside), 32 + len(outside) // 8)):
+            nearest = np.minimum(gaps, row_of(order[-1]) + mask, out=gaps).argmin()
+            order.append(outside.item(nearest))
+            lengths.append(gaps.item(nearest))
+            gaps[nearest] = mask[nearest] = np.inf
+            advance()
+        outside, gaps = outside[mask == 0], gaps[mask == 0]
+    return Edges(np.array(order[:-1]), np.array(order[1:]), np.array(lengths))
 
 
 def merges_along(tree: Edges) -> Merges:
