@@ -1,6 +1,6 @@
 """Time `ds.cluster` beside its peers, check that they agree, and print Markdown tables.
 
-    python benchmarks/engine.py                      everything: about a quarter of an hour
+    python benchmarks/engine.py                      everything: about twenty minutes
     python benchmarks/engine.py large --only "ward 20,000"
 
 Needs Linux, the `bench` extra, and Rscript with the package cluster for the divisive row.
@@ -28,22 +28,21 @@ LARGE = [
         for method in ("complete", "average")
         for n, d in [(20_000, 2), (10_000, 10), (10_000, 50)]
     ],
+    ("average", 40_000, 50, []),
+    ("average", 1_000_000, 1, []),
     *[(method, 20_000, d, [fastcluster]) for method in ("centroid", "median") for d in (2, 50)],
     ("divisive", 2000, 2, [r_diana] if shutil.which("Rscript") else []),
 ]
-# Rows that time every method: items, dimensions, metric or "matrix", shape, peer.
+# Rows that time every method: items, dimensions, metric or "matrix", shapes.
 EVERY_METHOD = {
-    "small": [
-        (500, 2, "euclidean", [blobs], scipy),
-        *[(2000, d, "euclidean", USUAL, scipy) for d in (2, 10)],
-    ],
+    "small": [(500, [2, 10], "euclidean", [blobs]), (2000, [2, 10], "euclidean", USUAL)],
     "metrics": [
-        (n, 10, form, [blobs], scipy)
-        for form in ("cityblock", "cosine", "matrix")
-        for n in (2000, 8000)
+        (n, [10], form, [blobs]) for form in ("cityblock", "cosine", "matrix") for n in (2000, 8000)
     ],
-    "awkward": [(8000, d, "euclidean", AWKWARD, fastcluster) for d in (2, 10)],
+    "awkward": [(8000, [2, 10], "euclidean", AWKWARD)],
 }
+# At this size only each shape's worst ratio is shown, beside ordinary data.
+WORST = 2000, [2, 10], [blobs, *AWKWARD], [scipy, fastcluster]
 
 
 def alone(function, *arguments):
@@ -55,9 +54,15 @@ def alone(function, *arguments):
 def speed_up(ours, theirs, key):
     (seconds, heights), (peer_seconds, peer_heights) = ours[key], theirs[key]
     agree = key[1] in WITH_TIES or np.allclose(heights, peer_heights, rtol=1e-6, atol=1e-12)
-    return f"{peer_seconds / seconds:.{1 if peer_seconds > seconds else 2}f}" + " DIFFERS" * (
-        not agree
-    )
+    return figure(peer_seconds / seconds) + ("" if agree else " DIFFERS")
+
+
+def figure(ratio):
+    return f"{ratio:.{0 if ratio >= 10 else 1 if ratio >= 1 else 2}f}"
+
+
+def title(shape):
+    return shape.__name__.replace("_", " ")
 
 
 def row(*cells):
@@ -91,18 +96,35 @@ def large(wanted):
             start = [""] * len(start)
 
 
-def every_method(rows, wanted):
-    print("\nTimes as fast as", rows[0][-1].__name__)
-    header("Data", "Items", "Columns", *METHODS)
-    for n, d, form, shapes, peer in rows:
-        if not wanted(f"{form} {n:,} in {d}"):
+def every_method(rows, peer, wanted):
+    print("\nTimes as fast as", peer.__name__, "in", " / ".join(map(str, rows[0][1])), "columns")
+    header("Data", "Items", *METHODS)
+    for n, dimensions, form, shapes in rows:
+        if not wanted(f"{form} {n:,}"):
             continue
-        job = METHODS if form in ("euclidean", "matrix") else METHODS[:4], n, d, form, shapes
-        ours, theirs = (alone(measure, contender, *job)[0] for contender in (dendrostep, peer))
+        methods = METHODS if form in ("euclidean", "matrix") else METHODS[:4]
+        runs = [
+            [alone(measure, who, methods, n, d, form, shapes)[0] for who in (dendrostep, peer)]
+            for d in dimensions
+        ]
         for shape in shapes:
-            keys = [(method, shape) for method in METHODS]
-            name = shape.__name__.replace("_", " ") if form == "euclidean" else form
-            row(name, f"{n:,}", d, *[speed_up(ours, theirs, k) if k in ours else "" for k in keys])
+            cells = [" / ".join(speed_up(*run, (m, shape)) for run in runs) for m in methods]
+            blanks = [""] * (len(METHODS) - len(methods))
+            row(title(shape) if form == "euclidean" else form, f"{n:,}", *cells, *blanks)
+
+
+def worst(n, dimensions, shapes, peers):
+    print(f"\nThe lowest ratio of any method, at {n:,} items in", *dimensions, "columns")
+    header("Peer", *map(title, shapes))
+    jobs = [(METHODS, n, d, "euclidean", shapes) for d in dimensions]
+    ours = [alone(measure, dendrostep, *job)[0] for job in jobs]
+    for peer in peers:
+        runs = list(zip(ours, [alone(measure, peer, *job)[0] for job in jobs], strict=True))
+        lowest = [
+            min(theirs[m, shape][0] / own[m, shape][0] for own, theirs in runs for m in METHODS)
+            for shape in shapes
+        ]
+        row(peer.__name__, *map(figure, lowest))
 
 
 def afterwards(wanted):
@@ -131,9 +153,11 @@ def main():
 
     for table in options.tables or tables:
         if table in EVERY_METHOD:
-            every_method(EVERY_METHOD[table], wanted)
+            every_method(EVERY_METHOD[table], fastcluster if table == "awkward" else scipy, wanted)
         else:
             {"large": large, "afterwards": afterwards}[table](wanted)
+        if table == "awkward" and wanted(f"euclidean {WORST[0]:,}"):
+            worst(*WORST)
 
 
 if __name__ == "__main__":

@@ -38,6 +38,18 @@ def growing_gaps(rng, n, d):
     return np.arange(n)[:, None] ** 2 * np.ones(d)
 
 
+def exponential_gaps(rng, n, d):
+    return np.logspace(0, 40, n)[:, None] * rng.normal(size=d)
+
+
+def spiral(rng, n, d):
+    return np.logspace(0, 20, n)[:, None] * np.cos(np.arange(n)[:, None] / 20 + np.arange(d))
+
+
+def many_scales(rng, n, d):
+    return 10 ** rng.uniform(0, 4, (n, 1)) * rng.normal(size=(n, d))
+
+
 def offset(rng, n, d):
     return rng.normal(size=(n, d)) + 1e8
 
@@ -51,7 +63,8 @@ def float32(rng, n, d):
 
 
 USUAL = (blobs, uniform, mixture)
-AWKWARD = (duplicates, grid, collinear, growing_gaps, offset, far_groups, float32)
+GROWING = (growing_gaps, exponential_gaps, spiral, many_scales)
+AWKWARD = (duplicates, grid, collinear, *GROWING, offset, far_groups, float32)
 WITH_TIES = (grid, offset, far_groups)
 """Here two right answers can differ. An offset leaves so few digits that some distances tie."""
 

@@ -5,6 +5,8 @@ import tracemalloc
 import dendrostep as ds
 import numpy as np
 import pytest
+from dendrostep.engine import shells
+from dendrostep.engine.centres import Centres
 from engine.oracles import (
     FOR_ANY_METRIC,
     METHODS,
@@ -69,6 +71,14 @@ def test_every_merge_of_points_is_a_minimum(method, route, points):
 def test_every_merge_along_a_line_is_a_minimum(method, poor, points, columns):
     with settings_of(**FAST, line__POOR=poor):
         assert_textbook_could_give(ds.cluster(ds.points(np.tile(points, columns)), method))
+
+
+@given(points=awkward_points(most=300))
+def test_no_point_enters_the_shells_later_than_its_nearest_neighbour_needs_it(points):
+    distances = cdist(points, points)
+    np.fill_diagonal(distances, np.inf)
+    floors = shells._floors(Centres.of_points(points.astype(float)))
+    assert (floors <= distances.min(axis=1)).all()
 
 
 @pytest.mark.parametrize("route", ["screen", "one at a time"])

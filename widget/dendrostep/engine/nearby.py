@@ -25,8 +25,8 @@ from dendrostep.engine.linkages import Linkage, spread_of_union
 from dendrostep.engine.neighbours import ClosePairs, close_pairs, paid_off
 
 FEWEST = 60
-CROWD = 40
-"""With this many neighbours each, a search of all the centres at once is quicker."""
+CROWD, CROWD_SHARE = 20, 0.02
+"""With more neighbours each than this, and than a share of all, searching all is quicker."""
 
 
 def merge_while_spells_pay(centres: Centres, linkage: Linkage, forest: Forest) -> Centres:
@@ -37,7 +37,7 @@ def merge_while_spells_pay(centres: Centres, linkage: Linkage, forest: Forest) -
     while (before := len(centres)) > FEWEST and each < 50:
         a, b, reach = close_pairs(centres, each, linkage.size_factor)
         is_linked = np.bincount(np.append(a, b), minlength=before) > 0
-        if 2 * len(a) > CROWD * np.count_nonzero(is_linked):
+        if 2 * len(a) > max(CROWD, CROWD_SHARE * before) * np.count_nonzero(is_linked):
             break
         centres = _Spell(centres, ClosePairs(a, b, reach), linkage, forest).run()
         if not paid_off(before, len(centres), centres):

@@ -18,8 +18,8 @@ from dendrostep.engine.members import Members
 from dendrostep.progress import watched
 
 THIN_SHARE, THIN_COUNT = 0.15, 2000
-"""A shell runs from some radius to twice that. It is thin if it holds no more than these."""
-THIN_SHARE_OF_CENTRES = 0.06
+"""Points are spread thinly over the scales if no more than these have gaps within a factor of 2."""
+THIN_SHARE_OF_CENTRES = 0.07
 """Linkages that look at centres have less to gain, as they need no large matrix anyway."""
 BATCH = 150
 WIDEST = 2000
@@ -27,11 +27,10 @@ WIDEST = 2000
 
 
 def are_thin(points: Centres, linkage: Linkage) -> bool:
-    sample = points.sample(300)
-    ends = _shells(sample)[2]
-    share = (ends - np.arange(len(sample))).max() / len(sample)
+    if _fullest_share(points.sample(40)) > 0.3:  # most data is turned away cheaply
+        return False
     most = THIN_SHARE_OF_CENTRES if linkage.looks_at == "centres" else THIN_SHARE
-    return bool(share <= min(most, THIN_COUNT / len(points)))
+    return _fullest_share(points.sample(400)) <= min(most, THIN_COUNT / len(points))
 
 
 def merge_outwards(points: Centres, linkage: Linkage, forest: Forest) -> Members:
@@ -49,16 +48,23 @@ def merge_outwards(points: Centres, linkage: Linkage, forest: Forest) -> Members
     return members
 
 
-def _shells(points: Centres) -> tuple[Ints, Floats, Ints]:
-    """The points' order from the core, their radii, and where the shell from each one ends."""
-    radii = np.sqrt(squared_norms(points.positions()))
-    order = np.argsort(radii)
-    return order, radii[order], np.searchsorted(radii[order], 2 * radii[order], side="right")
+def _fullest_share(sample: Centres) -> float:
+    distances = cdist(sample.anchors, sample.anchors)
+    np.fill_diagonal(distances, np.inf)
+    gaps = np.sort(distances.min(axis=1))
+    return float((_up_to_double(gaps) - np.arange(len(gaps))).max() / len(gaps))
+
+
+def _up_to_double(rising: Floats) -> Ints:
+    return np.searchsorted(rising, 2 * rising, side="right")
 
 
 def _floors(points: Centres) -> Floats:
-    """No point has another nearer than this. Those that share no shell with it are far enough."""
-    order, radii, ends = _shells(points)
+    """No point has another nearer than this. Only a shell out to twice its radius is searched."""
+    radii = np.sqrt(squared_norms(points.positions()))
+    order = np.argsort(radii)
+    radii = radii[order]
+    ends = _up_to_double(radii)
     places, floors = points.anchors.take(order, axis=0), radii / 2 * (1 - PRECISION)
     for part in watched(strips(len(order), 1, 64), "searching"):
         ahead = slice(part.start, ends[part.stop - 1])
