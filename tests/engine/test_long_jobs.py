@@ -103,6 +103,26 @@ def test_a_long_job_counts_every_step_on_a_bar(method, monkeypatch, capsys):
     assert printed.out == ""
 
 
+@pytest.mark.parametrize(
+    "work, title",
+    [
+        (lambda tree: tree.step(10).matrix, "Comparing clusters"),
+        (lambda tree: tree.step(290).matrix, "Comparing clusters"),
+        (lambda tree: tree.silhouettes(), "Silhouettes: 100%"),
+        (lambda tree: tree.cophenetic_correlation(), "Cophenetic correlation: 100%"),
+        (lambda tree: tree.to_newick(), "Writing Newick: 100%"),
+        (lambda tree: tree.merge_table(), "Naming clusters: 100%"),
+        (lambda _: ds.read(io.StringIO("x,y\n" + "1,2\n3,5\n" * 600)), "row 1,000"),
+    ],
+)
+def test_long_work_before_and_after_clustering_shows_a_bar(work, title, monkeypatch, capsys):
+    tree = ds.cluster(shaped("uniform", 300, 2), "average")
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(progress, "REDRAW_SECONDS", 0)
+    work(tree)
+    assert title in capsys.readouterr().err
+
+
 def test_an_interrupted_job_clears_its_bar(monkeypatch, capsys):
     def impatient(block):
         raise KeyboardInterrupt

@@ -52,7 +52,7 @@ _current: ContextVar[_Job | None] = ContextVar("job", default=None)
 
 @contextmanager
 def progress(title: str, total: int) -> Iterator[None]:
-    """Collect the calls to `advance` and `watched` made inside, however deep, on one bar."""
+    """Collect on one bar what `advance`, `report` and `watched` say inside, however deep."""
     job = _Job(title, total)
     token = _current.set(job)
     try:
@@ -70,10 +70,14 @@ def advance(steps: int = 1) -> None:
             job.draw()
 
 
+def report(doing: str) -> None:
+    """Say beside the bar what is going on, in a long stretch that finishes no step."""
+    if (job := _current.get()) and monotonic() >= job.due:
+        job.draw(f", {doing}")
+
+
 def watched(parts: Sequence[Part], doing: str) -> Iterator[Part]:
-    """The parts of a long pass that finishes no step, with its own percentage beside the bar."""
-    job = _current.get()
+    """The parts of such a stretch, with its own percentage."""
     for count, part in enumerate(parts):
-        if job and monotonic() >= job.due:
-            job.draw(f", {doing} {count / len(parts):.0%}")
+        report(f"{doing} {count / len(parts):.0%}")
         yield part

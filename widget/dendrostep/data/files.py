@@ -20,6 +20,7 @@ from dendrostep.data.tables import Table
 from dendrostep.data.workbooks import from_workbook
 from dendrostep.errors import InputError
 from dendrostep.memory import require_memory
+from dendrostep.progress import advance, progress
 
 KINDS = ("points", "distances", "similarities")
 POINTS_OPTIONS = ("labels", "columns", "metric", "scale", "missing")
@@ -30,6 +31,7 @@ CONTROL_CHARACTER = re.compile(r"[\x01-\x08\x0e-\x19]")
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
+@progress("Reading", 3)  # to text, to cells, to data
 def read(path: Any, kind: str | None = None, **options: Any) -> Data:
     """A CSV, TSV or xlsx file, as it was saved. Show the result to see how it was understood.
 
@@ -60,12 +62,15 @@ def read(path: Any, kind: str | None = None, **options: Any) -> Data:
             f"pandas), or False if there is none, not {header!r}."
         )
     content, notes = _decoded(_content(path), encoding)
+    advance()
     if isinstance(content, bytes):
         grid, notes = from_workbook(content, sheet)
     elif kind in (None, "points") and (found := long_table(content, decimal, header)):
+        advance()
         return _points(*found, notes, kind, options)
     else:
         grid = from_text(content)
+    advance()
     if grid.cells.size == 0:
         raise InputError("There are no rows to cluster: the file is empty.")
     notation = Notation(decimal, grid.separator)

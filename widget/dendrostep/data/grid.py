@@ -15,6 +15,7 @@ from dendrostep.arrays import Bools, Ints
 from dendrostep.data.numerals import is_number, is_word
 from dendrostep.errors import InputError
 from dendrostep.memory import require_memory
+from dendrostep.progress import report
 
 SEPARATORS = "\t;|&,"
 SAMPLE_CHARACTERS = 200_000
@@ -49,6 +50,8 @@ def from_rows(rows: Iterable[tuple[int, Sequence[Any]]], separator: str | None =
         flat += row
         lines.append(line)
         counts.append(len(row))
+        if len(counts) % 1000 == 0:
+            report(f"row {line:,}")
     lengths = np.array(counts, np.intp)
     height, width = len(lengths), int(lengths.max(initial=0))
     require_memory(

@@ -90,6 +90,8 @@ def is_word(cell: Any) -> bool:
 
 def has_fragile_digits(cells: Any) -> bool:
     """Whether a float would lose some of a cell's digits: those of 007, or of a card's number."""
+    if isinstance(cells, np.ndarray) and cells.dtype.kind in "iuf":
+        return False
     texts = [cell for cell in cells if isinstance(cell, str)]
     return bool(FRAGILE.search("\n".join(["", *texts, ""])))
 

@@ -18,6 +18,7 @@ from dendrostep.data.printed import Printed, counts_up, key, shape_of
 from dendrostep.data.tables import Table
 from dendrostep.data.totals import IS_SUMMARY, IS_TOTAL
 from dendrostep.errors import InputError
+from dendrostep.progress import report
 
 
 def table_in(grid: Grid, notation: Notation, header_line: Any) -> tuple[Table, list[str]]:
@@ -141,6 +142,7 @@ def with_types(table: Table) -> None:
 
 
 def _typed(table: Table, position: int) -> Any:
+    report(f"column {position + 1}")
     column: Any = table.frame.iloc[:, position].to_numpy()
     if table.kinds[position] is Kind.NUMBER and not has_fragile_digits(column):
         with suppress(InputError):  # it is raised again if the column is used

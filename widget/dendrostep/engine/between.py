@@ -16,6 +16,7 @@ from dendrostep.engine.groups import FOLDS, Groups, batches, fold_blocks
 from dendrostep.engine.line import ends_in_line
 from dendrostep.engine.linkages import Linkage
 from dendrostep.engine.methods import Custom
+from dendrostep.progress import advance, progress
 
 __all__ = ["Groups", "Pieces", "between", "extreme_pair"]
 
@@ -23,6 +24,7 @@ LARGE = 128
 """From this size, a cluster is worth a pass of its own."""
 HUGE = 1000
 """From this size, geometry finds a cluster's extremes sooner than trying every pair."""
+TITLE = "Comparing clusters"
 
 
 def between(data: Data, linkage: Linkage | Custom, rows: Groups, columns: Groups) -> Floats:
@@ -72,7 +74,9 @@ class Pieces:
         row_owners, column_owners = (np.repeat(g.firsts, g.sizes) for g in (rows, columns))
         i, j = np.nonzero((row_owners[:, None] != column_owners) | (kind == "squares"))
         needed[rows.items[i], columns.items[j]] = True
-        self._measure(data, kind, cells, (needed | needed.T) & np.isnan(cells))
+        missing = (needed | needed.T) & np.isnan(cells)
+        with progress(TITLE, int(np.triu(missing).sum())):
+            self._measure(data, kind, cells, missing)
         known = np.nan_to_num(cells)
         return fold_blocks(lambda a, b: known[np.ix_(a, b)], rows, columns, FOLDS.get(kind, np.add))
 
@@ -96,20 +100,25 @@ class Pieces:
             one, rest = self.groups.pick(np.array([piece])), self.groups.pick(others)
             cells[piece, others] = cells[others, piece] = _one_row(data, kind, one, rest)
             missing[piece] = missing[:, piece] = False
+            advance(len(others))
 
 
 def _folded(data: Data, kind: str, rows: Groups, columns: Groups) -> Floats:
     """By `kind`: the nearest pair, the farthest, the mean of "all pairs" or of their "squares"."""
     if rows.in_pieces and columns.in_pieces:
         return rows.in_pieces[0].folded(data, kind, rows.in_pieces[1], columns.in_pieces[1])
-    large = rows.sizes >= LARGE
-    if kind == "squares" or not large.any():
-        return _every_pair(data, kind, rows, columns)
-    result = np.zeros((len(rows.sizes), len(columns.sizes)))
-    result[~large] = _every_pair(data, kind, rows.pick(np.flatnonzero(~large)), columns)
-    for row in np.flatnonzero(large):
-        others = np.flatnonzero(columns.firsts != rows.firsts[row])
-        result[row, others] = _one_row(data, kind, rows.pick(np.array([row])), columns.pick(others))
+    with progress(TITLE, len(rows.sizes)):
+        large = rows.sizes >= LARGE
+        if kind == "squares" or not large.any():
+            return _every_pair(data, kind, rows, columns)
+        result = np.zeros((len(rows.sizes), len(columns.sizes)))
+        result[~large] = _every_pair(data, kind, rows.pick(np.flatnonzero(~large)), columns)
+        advance(int(np.count_nonzero(~large)))
+        for row in np.flatnonzero(large):
+            others = np.flatnonzero(columns.firsts != rows.firsts[row])
+            one = rows.pick(np.array([row]))
+            result[row, others] = _one_row(data, kind, one, columns.pick(others))
+            advance()
     return result
 
 

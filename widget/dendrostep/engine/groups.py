@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from dendrostep.arrays import Floats, Ints
+from dendrostep.progress import watched
 
 if TYPE_CHECKING:
     from dendrostep.engine.between import Pieces
@@ -81,7 +82,7 @@ def fold_blocks(block: Block, rows: Groups, columns: Groups, fold: np.ufunc) -> 
     result = np.full((len(rows.sizes), len(columns.sizes)), empty)
     owners = np.repeat(np.arange(len(rows.sizes)), rows.sizes)
     starts = columns.starts
-    for part in strips(len(rows.items), len(columns.items)):
+    for part in watched(strips(len(rows.items), len(columns.items)), "measuring"):
         strip = block(rows.items[part], columns.items)
         clusters, tops = np.unique(owners[part], return_index=True)
         weights = rows.weights[part]

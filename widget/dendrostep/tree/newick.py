@@ -4,6 +4,7 @@ import re
 from collections.abc import Hashable, Sequence
 
 from dendrostep.arrays import Floats
+from dendrostep.progress import advance, progress
 from dendrostep.tree.hierarchy import Hierarchy
 
 
@@ -19,14 +20,16 @@ def to_newick(labels: Sequence[Hashable], hierarchy: Hierarchy, distances: Float
     heights = [0.0] * n + distances.tolist()
     pieces: list[str] = []
     to_write: list[int | str] = [";", hierarchy.root]
-    while to_write:
-        item = to_write.pop()
-        if isinstance(item, str):
-            pieces.append(item)
-        elif item < n:
-            pieces.append(_quoted(labels[item]))
-        else:
-            left, right = children[item - n]
-            to_left, to_right = heights[item] - heights[left], heights[item] - heights[right]
-            to_write += [f":{to_right:.15g})", right, f":{to_left:.15g},", left, "("]
+    with progress("Writing Newick", n):
+        while to_write:
+            item = to_write.pop()
+            if isinstance(item, str):
+                pieces.append(item)
+            elif item < n:
+                pieces.append(_quoted(labels[item]))
+                advance()
+            else:
+                left, right = children[item - n]
+                to_left, to_right = heights[item] - heights[left], heights[item] - heights[right]
+                to_write += [f":{to_right:.15g})", right, f":{to_left:.15g},", left, "("]
     return "".join(pieces)

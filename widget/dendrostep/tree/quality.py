@@ -9,6 +9,7 @@ import pandas as pd
 from dendrostep.arrays import Floats, Ints
 from dendrostep.data import Data
 from dendrostep.engine.ties import RELATIVE
+from dendrostep.progress import advance, progress
 from dendrostep.tree.hierarchy import Hierarchy
 
 EXACT_UP_TO = 20_000
@@ -40,6 +41,7 @@ def _strips(data: Data, order: Ints, places: Ints) -> Iterator[tuple[Ints, Float
             strip += data.ceiling
         strip[np.arange(len(part)), part] = 0.0
         yield part, strip
+        advance(len(part))
 
 
 def silhouettes(data: Data, hierarchy: Hierarchy, max_k: int) -> "pd.Series[float]":
@@ -50,13 +52,14 @@ def silhouettes(data: Data, hierarchy: Hierarchy, max_k: int) -> "pd.Series[floa
         # In leaf order a cluster is a run of columns, and is made of the finest cut's runs.
         starts = [np.sort(hierarchy.starts[hierarchy.clusters(k)]) for k in ks]
         places = _scored_places(len(data), "silhouette")
-        for part, strip in _strips(data, hierarchy.leaf_order, places):
-            finest = np.add.reduceat(strip, starts[-1], axis=1)
-            for cut, edges in enumerate(starts):
-                sums = np.add.reduceat(finest, np.searchsorted(starts[-1], edges), axis=1)
-                own = np.searchsorted(edges, part, side="right") - 1
-                scores = _silhouette(sums, np.diff(edges, append=len(data)), own)
-                totals[cut] += scores.sum() / len(places)
+        with progress("Silhouettes", len(places)):
+            for part, strip in _strips(data, hierarchy.leaf_order, places):
+                finest = np.add.reduceat(strip, starts[-1], axis=1)
+                for cut, edges in enumerate(starts):
+                    sums = np.add.reduceat(finest, np.searchsorted(starts[-1], edges), axis=1)
+                    own = np.searchsorted(edges, part, side="right") - 1
+                    scores = _silhouette(sums, np.diff(edges, append=len(data)), own)
+                    totals[cut] += scores.sum() / len(places)
     return pd.Series(totals, index=ks, name="silhouette")
 
 
@@ -86,17 +89,18 @@ def cophenetic_correlation(data: Data, hierarchy: Hierarchy, heights: Floats) ->
     count, shift = 0, None
     sums, products = np.zeros(2), np.zeros(3)
     places = _scored_places(n, "cophenetic correlation")
-    for part, strip in _strips(data, hierarchy.leaf_order, places):
-        shift = strip[0, -1] if shift is None else shift  # keeps the sums of squares accurate
-        for place, row in zip(part.tolist(), strip, strict=True):
-            sides = [(row[place + 1 :], joins[place:])]
-            if len(places) < n:
-                sides.append((row[:place][::-1], joins[:place][::-1]))
-            for distances, merges in sides:
-                x, y = distances - shift, heights[np.maximum.accumulate(merges)]
-                count += len(x)
-                sums += x.sum(), y.sum()
-                products += [np.einsum("i,i", a, b) for a, b in ((x, x), (y, y), (x, y))]
+    with progress("Cophenetic correlation", len(places)):
+        for part, strip in _strips(data, hierarchy.leaf_order, places):
+            shift = strip[0, -1] if shift is None else shift  # keeps the sums of squares accurate
+            for place, row in zip(part.tolist(), strip, strict=True):
+                sides = [(row[place + 1 :], joins[place:])]
+                if len(places) < n:
+                    sides.append((row[:place][::-1], joins[:place][::-1]))
+                for distances, merges in sides:
+                    x, y = distances - shift, heights[np.maximum.accumulate(merges)]
+                    count += len(x)
+                    sums += x.sum(), y.sum()
+                    products += [np.einsum("i,i", a, b) for a, b in ((x, x), (y, y), (x, y))]
     xx, yy, xy = products - sums[[0, 1, 0]] * sums[[0, 1, 1]] / count
     return float(np.clip(xy / np.sqrt(xx) / np.sqrt(yy), -1, 1)) if min(xx, yy) > 0 else np.nan
 

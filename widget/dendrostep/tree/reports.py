@@ -11,6 +11,7 @@ from scipy import sparse
 from dendrostep.arrays import Floats, Ints
 from dendrostep.data import Data, Documents, Points
 from dendrostep.data.labels import default_labels
+from dendrostep.progress import advance, progress
 from dendrostep.tree.hierarchy import Hierarchy
 from dendrostep.tree.names import Names
 
@@ -104,9 +105,15 @@ def merge_table(
 ) -> pd.DataFrame:
     """`heights` are in step order."""
     children = hierarchy.children[::-1] if top_down else hierarchy.children
+    left, right = [], []
+    with progress("Naming clusters", len(children)):
+        for a, b in zip(*children.T.tolist(), strict=True):
+            left.append(names[a])
+            right.append(names[b])
+            advance()
     columns = {
-        "left": [names[node] for node in children[:, 0].tolist()],
-        "right": [names[node] for node in children[:, 1].tolist()],
+        "left": left,
+        "right": right,
         "height": heights,
         "size": hierarchy.sizes[children].sum(axis=1),
     }
