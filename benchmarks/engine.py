@@ -1,6 +1,6 @@
 """Time `ds.cluster` beside its peers, check that they agree, and print Markdown tables.
 
-    python benchmarks/engine.py                      everything: about twenty minutes
+    python benchmarks/engine.py                      everything: about a quarter of an hour
     python benchmarks/engine.py large --only "ward 20,000"
 
 Needs Linux, the `bench` extra, and Rscript with the package cluster for the divisive row.

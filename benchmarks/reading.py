@@ -12,6 +12,7 @@ from pathlib import Path
 import dendrostep as ds
 import numpy as np
 import pandas as pd
+from dendrostep import progress
 from scipy.cluster.hierarchy import cophenet
 from scipy.spatial.distance import pdist, squareform
 from sklearn.metrics import silhouette_score
@@ -86,6 +87,7 @@ def outputs():
 
 if __name__ == "__main__":
     warnings.filterwarnings("ignore", "The .* is an estimate")
+    progress.QUIET_SECONDS = np.inf
     size = int(sys.argv[1]) if len(sys.argv) > 1 else 1_000_000
     print("| Job | Time | Beside |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
