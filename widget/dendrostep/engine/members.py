@@ -66,8 +66,9 @@ class Members:
         centres = Centres.of_groups(self.points.anchors, self.groups())
         return replace(centres, sizes=self.sizes.copy(), items=self.items)
 
-    def cells(self, rows: Ints, columns: Ints) -> Floats:
-        """From some clusters to some others, as `linkage.update` takes it."""
+    def cells(self, start: int, stop: int) -> Floats:
+        """From a run of clusters to all of those up to its end, as `linkage.update` takes it."""
+        rows, columns = np.arange(start, stop), np.arange(stop)
         if not self.linkage.squared:
             groups, anchors = self.groups(), self.points.anchors
             return fold_blocks(

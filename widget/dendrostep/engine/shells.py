@@ -79,6 +79,6 @@ def _widened(cells: Floats, batch: int, members: Members) -> Floats:
     old, count = len(cells), len(cells) + batch
     wider = np.empty((count, count))
     wider[:old, :old] = cells
-    wider[old:] = members.cells(np.arange(old, count), np.arange(count))
+    wider[old:] = members.cells(old, count)
     wider[:old, old:] = wider[old:, :old].T
     return wider
