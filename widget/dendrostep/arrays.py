@@ -10,6 +10,6 @@ Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
 
 
-def cells_of(array: Floats | Ints) -> Any:
-    """The same memory as plain Python numbers, which a loop reads and writes far sooner."""
+def plain_view(array: Floats | Ints) -> Any:
+    """`array.data`, for loops over plain Python numbers. Its own type refuses to store floats."""
     return array.data

@@ -10,7 +10,7 @@ from dendrostep.arrays import Floats, Ints
 from dendrostep.engine.centres import PRECISION, squared_norms
 from dendrostep.engine.graphs import Edges, joined
 from dendrostep.engine.groups import strips
-from dendrostep.progress import advance
+from dendrostep.progress import report
 
 MOST_DIMENSIONS = 4
 LEAF = 4
@@ -83,7 +83,7 @@ class Boxes:
             a, b = (2 * a[:, None] + [0, 0, 1, 1]).ravel(), (2 * b[:, None] + [0, 1, 0, 1]).ravel()
             a, b = a[a <= b], b[a <= b]
             pending += [(level + 1, a[part], b[part]) for part in strips(len(a), 1, PAIRS_AT_ONCE)]
-            advance(0)
+            report("searching")
         return joined(found)
 
     def _offer(self, a: Ints, b: Ints, labels: Ints, limits: Floats) -> Edges:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dendrostep.arrays import Floats, Ints, cells_of
+from dendrostep.arrays import Floats, Ints, plain_view
 from dendrostep.engine.merges import Merges
 from dendrostep.progress import advance
 
@@ -14,7 +14,7 @@ class Forest:
         self.n, self.made = n, 0
         self._kept, self._gone = np.empty(n - 1, np.intp), np.empty(n - 1, np.intp)
         self._heights = np.empty(n - 1)
-        self._views = cells_of(self._kept), cells_of(self._gone), cells_of(self._heights)
+        self._views = plain_view(self._kept), plain_view(self._gone), plain_view(self._heights)
 
     def join(self, kept: Ints, gone: Ints, heights: Floats) -> None:
         """Record merges. Each must come after those that made its two clusters."""

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from dendrostep.arrays import Floats, Ints, cells_of
+from dendrostep.arrays import Floats, Ints, plain_view
 from dendrostep.engine.centres import PRECISION, Centres, squared_norms
 from dendrostep.engine.forest import Forest
 from dendrostep.engine.groups import Groups
@@ -107,8 +107,12 @@ class _Row:
     def walk(self) -> None:
         """Merge the rest from left to right. Where gaps grow, a round would find just one pair."""
         count, factor = len(self.items), self.linkage.size_factor
-        items, sizes, widths = cells_of(self.items), cells_of(self.sizes), cells_of(self.widths)
-        spans, heights = cells_of(self.spans), cells_of(self._heights())
+        items, sizes, widths = (
+            plain_view(self.items),
+            plain_view(self.sizes),
+            plain_view(self.widths),
+        )
+        spans, heights = plain_view(self.spans), plain_view(self._heights())
         passed: list[int] = []  # the clusters to the left of b, with ever lower spans between them
         ahead = list(range(count, 0, -1))  # those to its right, and the end of the row
         b = 0

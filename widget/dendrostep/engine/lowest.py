@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dendrostep.arrays import Floats, Ints, cells_of
+from dendrostep.arrays import Floats, Ints, plain_view
 from dendrostep.engine.forest import Forest
 from dendrostep.engine.linkages import Linkage, spread_of_union
 from dendrostep.engine.members import Members
@@ -47,7 +47,7 @@ def merge_below(
     comes nearer to them than that: in squares, by at most its spread.
     """
     linkage, sizes, numbers = members.linkage, members.sizes[clusters], clusters.tolist()
-    items, spreads = cells_of(members.items), cells_of(members.spreads)
+    items, spreads = plain_view(members.items), plain_view(members.spreads)
     room, made, stays = float(floor**2 - members.spreads.max()), [], np.ones(len(cells), bool)
     for row, other, height in lowest_pairs(cells, sizes, linkage):
         if height**2 > room:

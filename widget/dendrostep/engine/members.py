@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from dendrostep.arrays import Floats, Ints, cells_of
+from dendrostep.arrays import Floats, Ints, plain_view
 from dendrostep.engine.centres import Centres
 from dendrostep.engine.groups import FOLDS, Groups, batches, fold_blocks, spans, strips
 from dendrostep.engine.linkages import Linkage
@@ -39,7 +39,7 @@ class Members:
     def merge_in_turn(self, pairs: list[tuple[int, int]]) -> None:
         """Each pair's first cluster takes in the second, and may then be in a later pair."""
         all_owners, all_shares = np.arange(len(self)), np.ones(len(self))
-        owners, shares = cells_of(all_owners), cells_of(all_shares)
+        owners, shares = plain_view(all_owners), plain_view(all_shares)
         for a, b in reversed(pairs):
             owners[b] = owners[a]
             shares[a] = shares[b] = shares[a] / 2

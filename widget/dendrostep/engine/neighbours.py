@@ -12,7 +12,7 @@ from dendrostep.engine import screen
 from dendrostep.engine.centres import PRECISION, Centres, blur
 from dendrostep.engine.groups import strips
 from dendrostep.engine.linkages import SizeFactor
-from dendrostep.progress import advance
+from dendrostep.progress import report
 
 TREE_FROM = 12
 """A k-d tree beats the screen from this many centres, times five for each dimension."""
@@ -78,7 +78,7 @@ def _pairs_by_trees(positions: Floats, radii: Floats) -> tuple[Ints, Ints]:
     found = []
     for rows, tree, radius in trees:
         found.append(rows[tree.query_pairs(radius, output_type="ndarray").T])
-        advance(0)
+        report("searching")
     for (rows, tree, radius), (others, other_tree, other_radius) in combinations(trees, 2):
         between = float(np.hypot(radius, other_radius) / np.sqrt(2))
         pairs = tree.sparse_distance_matrix(other_tree, between, output_type="ndarray")
