@@ -51,14 +51,15 @@ def alone(function, *arguments):
         return pool.submit(function, *arguments).result()
 
 
-def speed_up(ours, theirs, key):
-    (seconds, heights), (peer_seconds, peer_heights) = ours[key], theirs[key]
-    agree = key[1] in WITH_TIES or np.allclose(heights, peer_heights, rtol=1e-6, atol=1e-12)
-    return figure(peer_seconds / seconds) + ("" if agree else " DIFFERS")
-
-
-def figure(ratio):
-    return f"{ratio:.{0 if ratio >= 10 else 1 if ratio >= 1 else 2}f}"
+def speed_up(*comparisons):
+    """The lowest ratio of some comparisons, each of our results, the peer's and a key to both."""
+    ratios, agree = [], True
+    for ours, theirs, key in comparisons:
+        (seconds, heights), (peer_seconds, peer_heights) = ours[key], theirs[key]
+        ratios.append(peer_seconds / seconds)
+        agree &= key[1] in WITH_TIES or np.allclose(heights, peer_heights, rtol=1e-6, atol=1e-12)
+    ratio = min(ratios)
+    return f"{ratio:.{0 if ratio >= 10 else 1 if ratio >= 1 else 2}f}" + " DIFFERS" * (not agree)
 
 
 def title(shape):
@@ -91,7 +92,7 @@ def large(wanted):
             row(*start, "", "", "")
         for peer in peers:
             theirs, peer_peak = alone(measure, peer, *job)
-            ratios = " / ".join(speed_up(ours, theirs, key) for key in ours)
+            ratios = " / ".join(speed_up((ours, theirs, key)) for key in ours)
             row(*start, peer.__name__, ratios, "" if peer is r_diana else f"{peer_peak:,.0f}")
             start = [""] * len(start)
 
@@ -108,7 +109,7 @@ def every_method(rows, peer, wanted):
             for d in dimensions
         ]
         for shape in shapes:
-            cells = [" / ".join(speed_up(*run, (m, shape)) for run in runs) for m in methods]
+            cells = [" / ".join(speed_up((*run, (m, shape))) for run in runs) for m in methods]
             blanks = [""] * (len(METHODS) - len(methods))
             row(title(shape) if form == "euclidean" else form, f"{n:,}", *cells, *blanks)
 
@@ -120,11 +121,8 @@ def worst(n, dimensions, shapes, peers):
     ours = [alone(measure, dendrostep, *job)[0] for job in jobs]
     for peer in peers:
         runs = list(zip(ours, [alone(measure, peer, *job)[0] for job in jobs], strict=True))
-        lowest = [
-            min(theirs[m, shape][0] / own[m, shape][0] for own, theirs in runs for m in METHODS)
-            for shape in shapes
-        ]
-        row(peer.__name__, *map(figure, lowest))
+        lowest = [speed_up(*[(*run, (m, s)) for run in runs for m in METHODS]) for s in shapes]
+        row(peer.__name__, *lowest)
 
 
 def afterwards(wanted):
