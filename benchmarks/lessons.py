@@ -11,7 +11,7 @@ import tempfile
 import time
 
 import nbformat
-from dendrostep.practice.course.notebooks import solution_notebooks
+from dendrostep.course.notebooks import solution_notebooks
 from nbclient import NotebookClient
 
 MOST_SECONDS, MOST_MEGABYTES = 30, 1000

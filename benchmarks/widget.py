@@ -42,7 +42,7 @@ def nothing():
 def redrawn(xy, method, steps):
     # All the numbers are ready beforehand, so that only drawing is timed.
     tree = ds.cluster(xy, method)
-    ready = {s: (tree.step(s).matrix.to_numpy(), tree.cut(k=tree.step(s).k)) for s in steps}
+    ready = {s: (tree.step(s).matrix.to_numpy(), tree.cut(k=tree.state(s).k)) for s in steps}
     shape = dendrogram(tree.to_scipy(), no_plot=True)
     links = np.dstack([shape["icoord"], shape["dcoord"]])
     links = links[links[:, 1, 1].argsort()]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from dendrostep import cli
-from dendrostep.practice.course import copying, notebooks
+from dendrostep.course import copying, notebooks
 from jupyterlab.labapp import LabApp
 
 ROOT = Path(__file__).parents[1]
@@ -58,7 +58,7 @@ def test_a_teacher_can_ask_for_the_solutions(course, tmp_path, release):
 
 
 def test_a_second_run_writes_nothing(course, mine, monkeypatch):
-    monkeypatch.setattr(copying, "_write", None)
+    monkeypatch.setattr(copying, "write", None)
     assert "already up to date" in course()
 
 
@@ -135,6 +135,7 @@ def test_jupyterlab_is_started_on_the_first_page_with_the_users_options(tmp_path
     assert launches == [[root, f"--LabApp.default_url={page}", "--port", "8890"]]
 
 
+@pytest.mark.notebook
 def test_it_works_from_a_wheel_outside_the_checkout(tmp_path):
     source = tmp_path / "source"
     for name in ("widget", "notebooks"):

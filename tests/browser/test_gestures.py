@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 from samples import BOOK
 from stepper_view import show
 
+pytestmark = pytest.mark.browser
+
 BOOK_DATA = f"ds.distances({BOOK!r})"
 AB, DE = 5, 6  # the nodes of the first two merges
 

@@ -6,6 +6,8 @@ from driving import PATIENCE, serving
 from playwright.sync_api import expect
 from samples import awkwardly_labelled
 
+pytestmark = pytest.mark.browser
+
 
 @pytest.mark.parametrize("app", ["notebook", "voila"])
 def test_the_stepper_steps(app, browser, tmp_path):

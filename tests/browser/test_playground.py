@@ -3,8 +3,11 @@
 import shutil
 from pathlib import Path
 
+import pytest
 from driving import PATIENCE
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.browser
 
 NOTEBOOK = Path(__file__).parents[2] / "notebooks" / "playground.ipynb"
 HOSTILE = "<img src=x onerror=window.hit=1> $5 and $6"

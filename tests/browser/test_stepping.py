@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from samples import AWKWARD_LABELS, BOOK
 from stepper_view import show
 
+pytestmark = pytest.mark.browser
+
 BOOK_STEPPER = f"w = ds.Stepper(ds.distances({BOOK!r}), 'average')"
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from dendrostep.practice.course.lessons import exercises_of
+from dendrostep.course.lessons import exercises_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.cluster.hierarchy import cut_tree, fcluster, linkage

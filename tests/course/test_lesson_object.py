@@ -4,7 +4,7 @@ import warnings
 
 import dendrostep as ds
 import pytest
-from dendrostep.practice.course import lessons
+from dendrostep.course import lessons
 
 
 @pytest.fixture

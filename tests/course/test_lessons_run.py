@@ -7,7 +7,9 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from dendrostep.practice.course import notebooks
+from dendrostep.course import notebooks
+
+pytestmark = pytest.mark.notebook
 
 OFFLINE = """
 import sys

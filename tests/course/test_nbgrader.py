@@ -6,7 +6,8 @@ import subprocess
 import sys
 
 import nbformat
-from dendrostep.practice.course import notebooks
+import pytest
+from dendrostep.course import notebooks
 from nbgrader.nbgraderformat import MetadataValidator
 
 
@@ -15,6 +16,7 @@ def test_every_solution_has_valid_nbgrader_metadata():
         MetadataValidator().validate_nb(nbformat.read(path, 4))
 
 
+@pytest.mark.nbgrader
 def test_a_blank_scores_zero_the_solution_full_marks_and_a_slip_loses_its_points(tmp_path):
     def nbgrader(*arguments):
         command = [sys.executable, "-m", "nbgrader", *arguments]

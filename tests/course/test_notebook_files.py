@@ -6,8 +6,8 @@ from symtable import symtable
 
 import nbformat
 import pytest
-from dendrostep.practice.course import notebooks
-from dendrostep.practice.course.lessons import exercises_of
+from dendrostep.course import notebooks
+from dendrostep.course.lessons import exercises_of
 
 SOLUTIONS = notebooks.solution_notebooks()
 every_lesson = pytest.mark.parametrize("path", SOLUTIONS, ids=lambda path: path.stem)
@@ -37,7 +37,7 @@ def test_there_are_nine_lessons_and_a_start_page_that_lists_them():
 def test_the_student_copy_is_not_stale(path):
     copy = (notebooks.folder() / path.name).read_text(encoding="utf-8")
     assert json.loads(copy) == json.loads(notebooks.student_copy(path)), (
-        "Edit only notebooks/solutions/, then run: python -m dendrostep.practice.course"
+        "Edit only notebooks/solutions/, then run: python -m dendrostep.course"
     )
 
 

@@ -5,7 +5,7 @@ import ast
 import nbformat
 import numpy as np
 import pytest
-from dendrostep.practice.course import notebooks
+from dendrostep.course import notebooks
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.cluster.hierarchy import cophenet, linkage

@@ -23,7 +23,7 @@ def textbook_matrices(tree, numbers):
     def follow(matrix, _):
         number, pair = next(pairs)
         if number in numbers:
-            rows = hierarchy.firsts[tree.step(number).nodes]
+            rows = hierarchy.firsts[tree.state(number).nodes]
             matrices[number] = np.nan_to_num(matrix[np.ix_(rows, rows)], posinf=0.0)
         return pair
 

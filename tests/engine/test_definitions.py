@@ -114,7 +114,7 @@ def test_another_side_of_a_tie_can_be_taken(method, n):
 @pytest.mark.parametrize("number", [0, 70])
 def test_branching_from_a_step_gives_what_replaying_up_to_it_gives(method, number):
     tree = ds.cluster(np.argwhere(np.ones((32, 4))) / 10, method)
-    step, hierarchy = tree.step(number), tree.hierarchy
+    step, hierarchy = tree.state(number), tree.hierarchy
     pair = step.tie_nodes[-1]
     groups = hierarchy.groups(step.nodes, method in ("weighted", "median"))
     children, heights = branch(tree.data, tree.rule, tree.merges, step.nodes, groups, pair)

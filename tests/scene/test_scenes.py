@@ -82,16 +82,18 @@ def test_every_kind_of_data_stays_on_the_canvas(name, method):
 def test_the_panels_show_the_step(xy, method):
     tree = ds.cluster(ds.points(xy), method)
     stage = Stage(tree)
-    for step in map(tree.step, range(len(xy))):
+    for step in map(tree.state, range(len(xy))):
         matrix, scatter, dendrogram = scene_of(stage, step.number).panels.values()
-        assert texts(matrix, "row") == list(step.matrix.index)
-        cells = step.matrix.to_numpy()[~np.eye(step.k, dtype=bool)]
+        assert texts(matrix, "row") == list(ds.Step(step).matrix.index)
+        cells = ds.Step(step).matrix.to_numpy()[~np.eye(step.k, dtype=bool)]
         assert np.allclose([*map(float, texts(matrix, "cell"))], cells, rtol=0.05)
         closest = [matrix.pick(*box[:4].mean(axis=0)) for box in shapes(matrix, "next-cell")]
-        assert closest[:-1] == ([step.pair_nodes, step.pair_nodes[::-1]] if step.pair else [])
-        assert len(shapes(matrix, "tie")) == 2 * len(step.ties) + bool(step.ties)  # and the key
+        assert closest[:-1] == ([step.pair_nodes, step.pair_nodes[::-1]] if step.pair_nodes else [])
+        assert len(shapes(matrix, "tie")) == 2 * len(ds.Step(step).ties) + bool(
+            ds.Step(step).ties
+        )  # and the key
         assert sum(len(path) == 4 for path in shapes(dendrogram, "link")) == step.number
-        assert len(shapes(dendrogram, "next")) == bool(step.pair)
+        assert len(shapes(dendrogram, "next")) == bool(step.pair_nodes)
         for node in step.nodes[tree.hierarchy.sizes[step.nodes] > 1]:
             members = stage.layout.pixels[tree.hierarchy.members(node)]
             hulls = shapes(scatter, f"hull-{stage.colours[node]}")
@@ -168,7 +170,7 @@ def test_the_view_follows_the_action_and_says_so():
     stage = Stage(tree)
     for number in (0, 300, 700, 950):
         matrix, scatter, dendrogram = scene_of(stage, number).panels.values()
-        assert {tree.names[node] for node in tree.step(number).pair_nodes} <= {
+        assert {tree.names[node] for node in tree.state(number).pair_nodes} <= {
             *texts(matrix, "row")
         }
         assert f"7 of {1000 - number:,} clusters" in texts(matrix, "subtitle")[-1]

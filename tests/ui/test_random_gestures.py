@@ -59,12 +59,12 @@ def gesture(w, chance):
 
 
 def check(w):
-    bar, step, focus = w._toolbar, w.tree.step(w.step), w._session.focus
+    bar, step, focus = w._toolbar, w.tree.state(w.step), w._session.focus
     assert (bar.slider.value, bar.method.value) == (w.step, w.method)
     assert all(toggle.value == getattr(w, mode) for mode, toggle in bar.modes.items())
     assert w._scene.narration.status.startswith(f"Step {w.step} of {len(w.tree.data) - 1} ")
     assert w.clusters.nunique() == step.k
-    if step.pair and not w.tree.is_divisive:
+    if step.pair_nodes and not w.tree.is_divisive:
         assert step.proximity(*step.pair_nodes) == pytest.approx(step.height, abs=1e-7)
     if focus.cut_height is not None:
         assert w.tree.cut(height=focus.cut_height).equals(w.clusters)

@@ -8,7 +8,7 @@ import dendrostep as ds
 import numpy as np
 import pandas as pd
 import pytest
-from dendrostep.scene.dendrogram_view import dendrogram_for
+from dendrostep.scene.dendrogram.view import dendrogram_for
 from ipywidgets import Widget, link
 from ipywidgets.widgets import widget as widget_module
 from samples import MAIN_METHODS, blobs, book

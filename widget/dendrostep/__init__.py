@@ -8,17 +8,17 @@ array([ 3.,  4.,  6., 10.])
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from dendrostep.data import datasets, distances, documents, points, read, similarities
+from dendrostep import datasets
+from dendrostep.data import documents
 from dendrostep.errors import InputError
+from dendrostep.reading import distances, points, read, similarities
 from dendrostep.tree import Step, Tree, cluster
 
 if TYPE_CHECKING:
-    from dendrostep.practice.course import lesson
-    from dendrostep.practice.grading import grade
-    from dendrostep.practice.problem_sets import problem_set
-    from dendrostep.practice.problems import problem
-    from dendrostep.practice.worked import worked_solution
-    from dendrostep.tree.estimator import HierarchicalClustering
+    from dendrostep.analysis.estimator import HierarchicalClustering
+    from dendrostep.course import lesson
+    from dendrostep.grading import grade
+    from dendrostep.problems import problem, problem_set, worked_solution
     from dendrostep.ui.compare import Compare
     from dendrostep.ui.playground import Playground
     from dendrostep.ui.stepper import Stepper
@@ -48,14 +48,16 @@ __all__ = [
 # Most of these pull in widgets, matplotlib or scikit-learn, so they load on first use.
 _LAZY = {
     "Compare": "dendrostep.ui.compare",
-    "HierarchicalClustering": "dendrostep.tree.estimator",
+    "HierarchicalClustering": "dendrostep.analysis.estimator",
     "Playground": "dendrostep.ui.playground",
     "Stepper": "dendrostep.ui.stepper",
-    "grade": "dendrostep.practice.grading",
-    "lesson": "dendrostep.practice.course",
-    "problem": "dendrostep.practice.problems",
-    "problem_set": "dendrostep.practice.problem_sets",
-    "worked_solution": "dendrostep.practice.worked",
+    "Worksheet": "dendrostep.problems.worksheet",
+    "tanglegram": "dendrostep.figures",
+    "grade": "dendrostep.grading",
+    "lesson": "dendrostep.course",
+    "problem": "dendrostep.problems",
+    "problem_set": "dendrostep.problems",
+    "worked_solution": "dendrostep.problems",
 }
 
 

@@ -8,8 +8,9 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
-from dendrostep.practice.course.copying import Action, copy_course
-from dendrostep.practice.course.notebooks import START
+from dendrostep.course.copying import Action, copy_course
+from dendrostep.course.notebooks import START
+from dendrostep.errors import InputError
 
 # What is said about each group of notebooks, and whether they are named.
 REPORTS: dict[Action, tuple[str, bool]] = {
@@ -28,9 +29,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     folder = Path(options.folder).expanduser().absolute()
     try:
         actions = copy_course(folder, options.solutions)
-    except OSError as error:
+    except (OSError, InputError) as error:
         print(
-            f"Cannot put the course in {folder}: {error.strerror} ({error.filename or folder}).\n"
+            f"Cannot put the course in {folder}: {error}\n"
             "Name a folder that you can write to: dendrostep course FOLDER",
             file=sys.stderr,
         )

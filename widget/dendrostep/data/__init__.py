@@ -1,11 +1,31 @@
-"""What is clustered: points, matrices, files and the built-in sets."""
+"""The strict core: points, matrices, their metrics and texts. It guesses nothing."""
 
-from dendrostep.data.bare import as_data
-from dendrostep.data.files import read
-from dendrostep.data.matrices import distances, similarities
+from dendrostep.data.labels import (
+    as_labels,
+    default_labels,
+    given_labels,
+    in_order_of,
+    index_labels,
+    is_row_numbers,
+    listed_labels,
+)
+from dendrostep.data.metrics import HUGE, TINY
 from dendrostep.data.model import Data, Documents, Matrix, Points
-from dendrostep.data.tables import points
 from dendrostep.data.texts import documents
 
-__all__ = ["Data", "Documents", "Matrix", "Points", "as_data", "distances", "documents", "points"]
-__all__ += ["read", "similarities"]
+__all__ = [
+    "Data",
+    "Documents",
+    "HUGE",
+    "Matrix",
+    "Points",
+    "TINY",
+    "as_labels",
+    "default_labels",
+    "documents",
+    "given_labels",
+    "in_order_of",
+    "index_labels",
+    "is_row_numbers",
+    "listed_labels",
+]

@@ -1,7 +1,6 @@
-"""What the items are called, and how messages list them."""
+"""What the items are called."""
 
 from collections.abc import Iterable, Mapping
-from difflib import get_close_matches
 from string import ascii_uppercase
 from typing import Any
 
@@ -9,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from dendrostep.errors import InputError
+from dendrostep.wording import counted
 
 LETTERS = pd.Index(list(ascii_uppercase))
-MOST_LISTED = 8
 
 
 def default_labels(n: int) -> pd.Index:
@@ -69,24 +68,3 @@ def given_labels(labels: Any, n: int) -> pd.Index:
             "Give one label for each item."
         )
     return names
-
-
-def counted(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'' if n == 1 else 's'}"
-
-
-def quoted(value: Any) -> str:
-    """A cell or a label as a message shows it."""
-    text = repr(str(value)) if isinstance(value, str) else str(value)
-    return text if len(text) <= 60 else f"{text[:50]}…{text[-8:]}"
-
-
-def listing(values: Any, most: int = MOST_LISTED) -> str:
-    shown = ", ".join(map(quoted, values[:most]))
-    return shown if len(values) <= most else f"{shown} and {len(values) - most:,} more"
-
-
-def did_you_mean(typed: Any, choices: Iterable[Any]) -> str:
-    by_spelling = {str(choice).lower(): choice for choice in choices}
-    close = get_close_matches(str(typed).lower(), by_spelling, n=1)
-    return f" Did you mean {quoted(by_spelling[close[0]])}?" if close else ""

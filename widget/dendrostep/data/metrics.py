@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from dendrostep.arrays import Bools, Floats
-from dendrostep.data.labels import did_you_mean
 from dendrostep.errors import InputError
+from dendrostep.wording import did_you_mean
 
 YES_NO_METRICS = ("dice", "jaccard", "rogerstanimoto", "russellrao", "sokalsneath", "yule")
 METRICS = (

@@ -15,14 +15,12 @@ import pandas as pd
 from scipy.spatial.distance import cdist, pdist, squareform
 
 from dendrostep.arrays import Floats, Ints
-from dendrostep.data.labels import counted, listing, quoted
 from dendrostep.data.metrics import column_shares
-from dendrostep.data.summary import Summary
+from dendrostep.data.summary import Summary, summary_of_matrix, summary_of_points
 
 Values = TypeVar("Values", float, Floats)
 
 METRIC_TITLES = {"euclidean": "Euclidean", "cityblock": "Manhattan", "chebyshev": "Chebyshev"}
-DOMINANT_SHARE = 0.8
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -40,23 +38,23 @@ class Data(ABC):
     """The items' positions in `frame`, if rows were left out."""
     notes: tuple[str, ...] = ()
     """What the summary should add about how the input was read."""
+    layout: Any = None
+    """How the input was read. The core only carries it."""
     source: str | None = None
     """Where a built-in set comes from, and its licence."""
     groups: "pd.Series[Any] | None" = None
     """The group that each item of a built-in set really belongs to."""
 
     def __repr__(self) -> str:
-        return self._summary().text()
+        return self.summary.text()
 
     def _repr_html_(self) -> str:
-        return self._summary().html()
+        return self.summary.html()
 
+    @property
     @abstractmethod
-    def _summary(self) -> Summary: ...
-
-    def _closing_notes(self) -> list[str]:
-        source = [f"Source: {self.source}"] if self.source else []
-        return [f"Labels: {listing(self.names)}.", *self.notes, *source]
+    def summary(self) -> Summary:
+        """What was understood of the input."""
 
     @property
     @abstractmethod
@@ -134,32 +132,9 @@ class Points(Data):
         shares = column_shares(self.coordinates, self.metric)
         return pd.Series(shares, index=list(self.columns), name="share")
 
-    def _summary(self) -> Summary:
-        shares, notes = self.shares, []
-        if self.scaling is None and len(shares) > 1 and shares.max() > DOMINANT_SHARE:
-            notes.append(
-                f"Column {quoted(shares.idxmax())} decides most of the distance. If the columns "
-                "are in different units, scale=True gives each the same say."
-            )
-        steps = np.diff(self.unscaled(self.coordinates[:1000]), axis=0)
-        if len(steps) >= 9 and len(shares) > 1:
-            for place in np.flatnonzero(np.isclose(steps, 1).all(axis=0))[:3]:
-                name = quoted(self.columns[place])
-                notes.append(
-                    f"Column {name} counts up in ones. If it is an ID, pass labels={name}."
-                )
-        for reason in dict.fromkeys(self.set_aside.values()):
-            columns = [name for name, why in self.set_aside.items() if why == reason]
-            notes.append(f"Set aside ({reason}): {listing(columns, 30)}.")
-        if self.dropped:
-            rows = counted(len(self.dropped), "incomplete row")
-            notes.append(f"Left out {rows}: {listing(self.dropped, 30)}.")
-        size = f"{counted(len(self), 'row')}, {counted(len(shares), 'column')}"
-        return Summary(
-            f"{size}, {self.unit}{', scaled' if self.scaling else ''}",
-            [(str(name), share) for name, share in shares.items()],
-            [*notes, *self._closing_notes()],
-        )
+    @property
+    def summary(self) -> Summary:
+        return summary_of_points(self)
 
     @property
     def is_euclidean(self) -> bool:
@@ -210,10 +185,9 @@ class Matrix(Data):
             return self.frame.copy()
         return pd.DataFrame(self.values, index=self.names, columns=self.names, copy=True)
 
-    def _summary(self) -> Summary:
-        first = "largest" if self.is_similarity else "smallest"
-        headline = f"{counted(len(self), 'item')}, {self.unit} matrix: the {first} merges first"
-        return Summary(headline, (), self._closing_notes())
+    @property
+    def summary(self) -> Summary:
+        return summary_of_matrix(self)
 
     @property
     def unit(self) -> str:

@@ -1,16 +1,17 @@
 """What a data object says about itself, as text and as HTML."""
 
-import html
-import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from dendrostep.wording import counted, escape, listing, quoted
+
+if TYPE_CHECKING:
+    from dendrostep.data.model import Data, Matrix, Points
 
 MOST_COLUMNS = 20
-
-
-def escape(text: object) -> str:
-    """Text that stays text in a page. MathJax does not look for a formula across tags."""
-    return re.sub(r"[$\\]", r"<span>\g<0></span>", html.escape(str(text)))
+DOMINANT_SHARE = 0.8
 
 
 class Summary(NamedTuple):
@@ -56,3 +57,40 @@ class Summary(NamedTuple):
             f'{table if shares else ""}<div style="flex:1 1 320px;margin:4px 0">{notes}</div>'
             "</div></div>"
         )
+
+
+def _closing_notes(data: "Data") -> list[str]:
+    source = [f"Source: {data.source}"] if data.source else []
+    return [f"Labels: {listing(data.names)}.", *data.notes, *source]
+
+
+def summary_of_points(data: "Points") -> Summary:
+    shares, notes = data.shares, []
+    if data.scaling is None and len(shares) > 1 and shares.max() > DOMINANT_SHARE:
+        notes.append(
+            f"Column {quoted(shares.idxmax())} decides most of the distance. If the columns "
+            "are in different units, scale=True gives each the same say."
+        )
+    steps = np.diff(data.unscaled(data.coordinates[:1000]), axis=0)
+    if len(steps) >= 9 and len(shares) > 1:
+        for place in np.flatnonzero(np.isclose(steps, 1).all(axis=0))[:3]:
+            name = quoted(data.columns[place])
+            notes.append(f"Column {name} counts up in ones. If it is an ID, pass labels={name}.")
+    for reason in dict.fromkeys(data.set_aside.values()):
+        columns = [name for name, why in data.set_aside.items() if why == reason]
+        notes.append(f"Set aside ({reason}): {listing(columns, 30)}.")
+    if data.dropped:
+        rows = counted(len(data.dropped), "incomplete row")
+        notes.append(f"Left out {rows}: {listing(data.dropped, 30)}.")
+    size = f"{counted(len(data), 'row')}, {counted(len(shares), 'column')}"
+    return Summary(
+        f"{size}, {data.unit}{', scaled' if data.scaling else ''}",
+        [(str(name), share) for name, share in shares.items()],
+        [*notes, *_closing_notes(data)],
+    )
+
+
+def summary_of_matrix(data: "Matrix") -> Summary:
+    first = "largest" if data.is_similarity else "smallest"
+    headline = f"{counted(len(data), 'item')}, {data.unit} matrix: the {first} merges first"
+    return Summary(headline, (), _closing_notes(data))

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dendrostep.data.labels import counted, given_labels, in_order_of, index_labels, quoted
+from dendrostep.data.labels import given_labels, in_order_of, index_labels
 from dendrostep.data.model import Documents
 from dendrostep.errors import InputError
 from dendrostep.memory import require_memory
+from dendrostep.wording import counted, quoted
 
 # Chinese and Japanese put no spaces between words, so each character counts as a term.
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff"

@@ -118,3 +118,14 @@ def resolve(method: MethodLike, data: Data) -> Method:
             f"Euclidean distances, and this data has {data.unit}. Use method='average'."
         )
     return LINKAGES.get(name) or Divisive()
+
+
+def method_name(method: str) -> str:
+    """A method's name in mid-sentence: "Ward", "single", "your function"."""
+    return {"ward": "Ward", "<lambda>": "your function"}.get(method, method)
+
+
+def method_phrase(method: str) -> str:
+    """The same with its noun: "Ward linkage", "divisive clustering"."""
+    noun = " clustering" if method == "divisive" else " linkage" if method in NAMES else ""
+    return method_name(method) + noun

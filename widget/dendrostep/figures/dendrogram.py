@@ -7,14 +7,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from dendrostep.data.labels import counted
+from dendrostep.engine import method_phrase
+from dendrostep.errors import whole_number
 from dendrostep.figures.draw import plain_text
-from dendrostep.scene.branches import Branches, height_unit
 from dendrostep.scene.colours import cluster_colours
+from dendrostep.scene.dendrogram.branches import Branches, height_unit
 from dendrostep.scene.pens import COLOURS, THEMED
 from dendrostep.tree import Tree
-from dendrostep.tree.tree import whole_number
-from dendrostep.tree.wording import capitalised, method_phrase
+from dendrostep.wording import capitalised, counted
 
 MOST_WHOLE = 60
 TOP_LEAVES = 30

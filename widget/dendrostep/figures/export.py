@@ -3,19 +3,19 @@
 from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
 from os import PathLike
-from pathlib import Path
 
 import matplotlib
 from PIL import Image
 
-from dendrostep.data.labels import counted
+from dendrostep.engine import method_phrase
 from dendrostep.errors import InputError
 from dendrostep.figures.draw import draw_figure
 from dendrostep.figures.page import offline_page
 from dendrostep.progress import advance, progress
 from dendrostep.scene.scene import Scene, scene_of
 from dendrostep.scene.stage import Stage
-from dendrostep.tree.wording import capitalised, method_phrase
+from dendrostep.storage import destination, write
+from dendrostep.wording import capitalised, counted
 
 STILLS = (".png", ".svg", ".pdf")
 SEQUENCES = (".gif", ".html")
@@ -24,15 +24,15 @@ MOST_FRAMES = 500
 
 
 def save_still(path: str | PathLike[str], scene: Scene) -> None:
-    path = _checked(path, STILLS)
-    path.write_bytes(still(scene, path.suffix))
+    path = destination(path, STILLS)
+    write(path, still(scene, path.suffix))
 
 
 def save_steps(
     path: str | PathLike[str], stage: Stage, present: Scene, steps: Sequence[int] | None
 ) -> None:
     """The file is written only once it is complete, so a failure leaves an older one whole."""
-    path = _checked(path, STILLS + SEQUENCES)
+    path = destination(path, STILLS + SEQUENCES)
     if path.suffix.lower() in STILLS:
         if steps is not None:
             raise InputError(
@@ -57,22 +57,13 @@ def save_steps(
             content = _animation(scenes, len(steps), stage.pause)
         else:
             content = offline_page(scenes, title, stage.pause).encode()
-    path.write_bytes(content)
+    write(path, content)
 
 
 def _scenes(stage: Stage, steps: Sequence[int]) -> Iterator[Scene]:
     for number in steps:
         yield scene_of(stage, number)
         advance()
-
-
-def _checked(path: str | PathLike[str], suffixes: Sequence[str]) -> Path:
-    path = Path(path).expanduser()
-    if path.suffix.lower() not in suffixes:
-        raise InputError(f"Cannot save {path.name!r}: end the name in {', '.join(suffixes)}.")
-    if not path.parent.is_dir():
-        raise InputError(f"Cannot save {path.name!r}: there is no folder {str(path.parent)!r}.")
-    return path
 
 
 def still(scene: Scene, suffix: str = ".png", dpi: int = PRINT_DPI) -> bytes:

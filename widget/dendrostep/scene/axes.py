@@ -8,7 +8,7 @@ import numpy as np
 from dendrostep.arrays import Floats
 from dendrostep.scene.lettering import fitted
 from dendrostep.scene.picture import Box, Picture
-from dendrostep.tree.wording import number
+from dendrostep.wording import number
 
 
 class Scale(NamedTuple):

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 
 from dendrostep.scene.pens import GREY, PALETTE
-from dendrostep.tree.hierarchy import Hierarchy
+from dendrostep.tree import Hierarchy
 
 
 def cluster_colours(hierarchy: Hierarchy, splits: int) -> dict[int, int]:

@@ -7,25 +7,24 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import linear_sum_assignment
 
+from dendrostep.analysis import about_agreement, about_least_alike
 from dendrostep.arrays import Floats, Ints
-from dendrostep.data.labels import counted
+from dendrostep.engine import method_name
 from dendrostep.scene.axes import draw_y_axis
-from dendrostep.scene.branches import Branches
-from dendrostep.scene.dendrogram_view import MOST_FIXED_LEAVES, Dendrogram, leaves_for
-from dendrostep.scene.layout import Layout
+from dendrostep.scene.dendrogram.branches import Branches
+from dendrostep.scene.dendrogram.view import MOST_FIXED_LEAVES, Dendrogram, leaves_for
 from dendrostep.scene.lettering import fitted, text_width, write_heading
 from dendrostep.scene.moment import Focus, Moment
 from dendrostep.scene.narration import Narration
 from dendrostep.scene.pens import GREY
 from dendrostep.scene.picture import Box, Picture
-from dendrostep.scene.plane import flatten
-from dendrostep.scene.scatter import draw_clusters
+from dendrostep.scene.scatter.layout import Layout
+from dendrostep.scene.scatter.panel import draw_clusters
+from dendrostep.scene.scatter.plane import flatten
 from dendrostep.scene.scene import Scene
 from dendrostep.scene.stage import Stage
-from dendrostep.tree import Tree
-from dendrostep.tree.agreement import about_agreement, about_least_alike
-from dendrostep.tree.explain import why_no_line
-from dendrostep.tree.wording import capitalised, listing, method_name
+from dendrostep.tree import Tree, why_no_line
+from dendrostep.wording import capitalised, counted, sentence_list
 
 COLUMN_WIDTH, COLUMN_HEIGHT = 200, 340
 SCATTER_BOX = Box(4, 38, 196, 218)
@@ -50,7 +49,7 @@ class Comparison:
     def scene(self, k: int, scores: pd.DataFrame, has_table: bool = True) -> Scene:
         """Without the table of `scores` beside it, the narration gives the lowest of them."""
         moments = {
-            name: Moment(stage, stage.tree.step_with(k).number, Focus(cut=True))
+            name: Moment(stage, stage.tree.steps_to(k), Focus(cut=True))
             for name, stage in self.stages.items()
         }
         model = list(moments.values())[-1]
@@ -67,7 +66,7 @@ class Comparison:
         picture, layout = Picture(COLUMN_WIDTH, COLUMN_HEIGHT), self._layouts[name]
         n, k = moment.hierarchy.n, moment.step.k
         sizes = np.sort(moment.hierarchy.sizes[moment.step.nodes])[::-1]
-        words = listing([f"{size:,}" for size in sizes], most=5)
+        words = sentence_list([f"{size:,}" for size in sizes], most=5)
         write_heading(picture, capitalised(name), fitted(f"Sizes {words}", "subtitle", 192))
         picture.boxes("grid", SCATTER_BOX)
         draw_clusters(picture, layout, moment.left_to_right, colours)
@@ -117,7 +116,7 @@ def _about_lines(moments: Mapping[str, Moment]) -> str:
         if not moment.step.has_cut_line:
             names.setdefault(why_no_line(moment.step), []).append(method_name(name))
     return "".join(
-        f" For {listing(some)}, no horizontal line leaves these clusters, {why}."
+        f" For {sentence_list(some)}, no horizontal line leaves these clusters, {why}."
         for why, some in names.items()
     )
 

@@ -8,7 +8,7 @@ import numpy as np
 from dendrostep.arrays import Floats
 from dendrostep.scene.pens import FONTS
 from dendrostep.scene.picture import Box, Picture
-from dendrostep.tree.names import shorten
+from dendrostep.tree import shorten
 
 # Above first, then the sides, below, and the corners.
 DIRECTIONS = np.array([(0, -1), (1, 0), (-1, 0), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1)])

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from dendrostep.arrays import Ints
-from dendrostep.engine.diana import Move
+from dendrostep.engine import Move
 from dendrostep.scene.pens import GREY
 from dendrostep.scene.stage import Stage
 

@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-from dendrostep.data.labels import counted
 from dendrostep.scene.moment import Moment
-from dendrostep.tree import explain
-from dendrostep.tree.prediction import question
-from dendrostep.tree.wording import number
+from dendrostep.tree import explanation as explain
+from dendrostep.tree import question
+from dendrostep.wording import counted, number
 
 
 class Narration(NamedTuple):

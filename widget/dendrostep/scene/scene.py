@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from dendrostep.scene.dendrogram import dendrogram_picture
-from dendrostep.scene.matrix import matrix_picture
+from dendrostep.scene.dendrogram.panel import dendrogram_picture
+from dendrostep.scene.matrix.panel import matrix_picture
 from dendrostep.scene.moment import Focus, Moment
 from dendrostep.scene.narration import Narration, narrate
 from dendrostep.scene.picture import Picture
-from dendrostep.scene.scatter import scatter_picture
+from dendrostep.scene.scatter.panel import scatter_picture
 from dendrostep.scene.stage import Stage
 
 PANELS = {"matrix": matrix_picture, "scatter": scatter_picture, "dendrogram": dendrogram_picture}

@@ -6,9 +6,9 @@ import numpy as np
 
 from dendrostep.arrays import Ints
 from dendrostep.scene.colours import cluster_colours
-from dendrostep.scene.layout import Frame, Layout
 from dendrostep.scene.picture import Box
-from dendrostep.scene.plane import Plane, evenly_sampled, flatten
+from dendrostep.scene.scatter.layout import Frame, Layout
+from dendrostep.scene.scatter.plane import Plane, evenly_sampled, flatten
 from dendrostep.tree import Tree
 
 MOST_STEPPED_ITEMS = 2000
@@ -32,7 +32,7 @@ class Stage:
         """The step numbers that can be shown."""
         self.pause = min(1600, max(150, 30_000 // self.most_clusters))
         """Milliseconds for each step when playing."""
-        self.step = lru_cache(maxsize=4)(tree.step)
+        self.step = lru_cache(maxsize=4)(tree.state)
 
     @cached_property
     def colours(self) -> dict[int, int]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from dendrostep.arrays import Bools, Floats
-from dendrostep.engine.ties import RELATIVE, Tolerance
+from dendrostep.engine import RELATIVE, Tolerance
 
 
 def count_at(heights: Floats, height: float, tolerance: Tolerance) -> int:

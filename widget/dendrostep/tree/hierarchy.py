@@ -5,8 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from dendrostep.arrays import Ints
-from dendrostep.engine.between import Pieces
-from dendrostep.engine.groups import Groups, spans
+from dendrostep.engine import Groups, Pieces, spans
 
 PIECES = 256
 """A large tree remembers the proximities between this many clusters at its top."""

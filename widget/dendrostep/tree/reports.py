@@ -9,11 +9,10 @@ import pandas as pd
 from scipy import sparse
 
 from dendrostep.arrays import Floats, Ints
-from dendrostep.data import Data, Documents, Points
-from dendrostep.data.labels import default_labels
+from dendrostep.data import Data, Documents, Points, default_labels
 from dendrostep.progress import advance, progress
+from dendrostep.tree.explain.names import Names
 from dendrostep.tree.hierarchy import Hierarchy
-from dendrostep.tree.names import Names
 
 TERMS_SHOWN = 8
 MEMBERS_SHOWN = 8

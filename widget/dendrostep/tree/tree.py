@@ -1,46 +1,22 @@
 """The result of clustering."""
 
 from functools import cached_property
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from dendrostep.arrays import Floats, Ints
-from dendrostep.data import Data, as_data
-from dendrostep.engine.merges import Merges
-from dendrostep.engine.methods import Divisive, Method, MethodLike, resolve
-from dendrostep.engine.paths import link
-from dendrostep.engine.ties import Tolerance
-from dendrostep.errors import InputError
-from dendrostep.tree import newick, quality, reports
+from dendrostep.data import Data
+from dendrostep.engine import Divisive, Merges, Method, Tolerance
+from dendrostep.errors import InputError, whole_number
+from dendrostep.tree import newick, reports
 from dendrostep.tree.cuts import count_at, widest_gap_count
+from dendrostep.tree.explain.names import Names
 from dendrostep.tree.hierarchy import Hierarchy
-from dendrostep.tree.names import Names
+from dendrostep.tree.state import State
 from dendrostep.tree.step import Step
-
-
-def cluster(data: Any, method: MethodLike = None) -> "Tree":
-    """Cluster a data object, or an array, list or DataFrame of points.
-
-    The default method is Ward for Euclidean points, and average for everything else.
-
-    >>> cluster([0, 2, 7], "single").cut(k=2).tolist()
-    [0, 0, 1]
-    """
-    data = as_data(data)
-    rule = resolve(method, data)
-    return Tree(data, rule, link(data, rule))
-
-
-def whole_number(value: Any, name: str, lowest: int, highest: int) -> int:
-    is_whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
-    if isinstance(value, bool) or not is_whole or not lowest <= value <= highest:
-        raise InputError(
-            f"{name} must be a whole number from {lowest} to {highest:,}, not {value!r}."
-        )
-    return int(value)
 
 
 class Tree:
@@ -83,20 +59,29 @@ class Tree:
 
     def step(self, number: int) -> Step:
         """The state after `number` merges (or splits), from 0 to n - 1."""
-        return Step(self, whole_number(number, "The step", 0, len(self.data) - 1))
+        return Step(self.state(number))
+
+    def state(self, number: int) -> State:
+        """A step in node numbers, for the rest of the package."""
+        return State(self, whole_number(number, "The step", 0, len(self.data) - 1))
 
     def step_with(self, k: int) -> Step:
         """The step at which there are k clusters."""
+        return self.step(self.steps_to(k))
+
+    def steps_to(self, k: int) -> int:
+        """How many merges, or splits, leave k clusters."""
         k = whole_number(k, "k", 1, len(self.data))
-        return Step(self, k - 1 if self.is_divisive else len(self.data) - k)
+        return k - 1 if self.is_divisive else len(self.data) - k
 
     def choose(self, step: int, pair: Any) -> "Tree":
         """The tree that takes `pair`, one of `tree.step(step).ties`, at that step.
 
-        >>> cluster([1, 2, 3], "complete").choose(0, ("B", "C")).step(1).clusters
+        >>> import dendrostep as ds
+        >>> ds.cluster([1, 2, 3], "complete").choose(0, ("B", "C")).step(1).clusters
         (('A',), ('B', 'C'))
         """
-        state = self.step(step)
+        state = self.state(step)
         return Tree(self.data, self.rule, state.branch(state.find_tie(pair)))
 
     def count(self, k: int | None = None, height: float | None = None) -> int:
@@ -129,7 +114,8 @@ class Tree:
 
         For a matrix it lists the members instead, and for texts also their weightiest terms.
 
-        >>> cluster({"spend": [1, 9, 2, 10]}).profile(k=2)["spend"].tolist()
+        >>> import dendrostep as ds
+        >>> ds.cluster({"spend": [1, 9, 2, 10]}).profile(k=2)["spend"].tolist()
         [1.5, 9.5]
         """
         return reports.profile(self.data, self.numbers(k, height))
@@ -147,10 +133,13 @@ class Tree:
 
         Past 20,000 items it is estimated from a sample, and warns of that.
 
-        >>> int(cluster([0, 1, 10, 11, 20, 21]).silhouettes().idxmax())
+        >>> import dendrostep as ds
+        >>> int(ds.cluster([0, 1, 10, 11, 20, 21]).silhouettes().idxmax())
         3
         """
         max_k = whole_number(max_k, "max_k", 2, max(len(self.data), 1000))
+        from dendrostep.analysis import quality
+
         return quality.silhouettes(self.data, self.hierarchy, max_k)
 
     def cophenetic_correlation(self) -> float:
@@ -158,10 +147,14 @@ class Tree:
 
         NaN if all heights are equal. Past 20,000 items it is an estimate, and warns of that.
         """
+        from dendrostep.analysis import quality
+
         return quality.cophenetic_correlation(self.data, self.hierarchy, self.merges.heights)
 
     def coefficient(self) -> float:
         """The agglomerative or divisive coefficient, as in R: near 1 means clear structure."""
+        from dendrostep.analysis import quality
+
         return quality.coefficient(self.hierarchy, self._distances)
 
     @property
@@ -172,7 +165,8 @@ class Tree:
     def to_newick(self) -> str:
         """The tree in Newick format. A leaf lies as far below a node as that node's height.
 
-        >>> cluster([0, 2, 7], "single").to_newick()
+        >>> import dendrostep as ds
+        >>> ds.cluster([0, 2, 7], "single").to_newick()
         '((A:2,B:2):3,C:5);'
         """
         return newick.to_newick(self.data.labels, self.hierarchy, self._distances)

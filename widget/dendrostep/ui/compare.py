@@ -9,14 +9,13 @@ import ipywidgets as widgets
 import pandas as pd
 import traitlets
 
-from dendrostep.data import as_data
-from dendrostep.engine.methods import MethodLike
+from dendrostep.analysis import agreement, cluster_each, first_disagreement
+from dendrostep.engine import MethodLike, method_name
+from dendrostep.errors import whole_number
+from dendrostep.reading import as_data
 from dendrostep.scene.comparison import COLUMN_HEIGHT, COLUMN_WIDTH, Comparison
 from dendrostep.scene.scene import Scene
 from dendrostep.tree import Tree
-from dendrostep.tree.agreement import agreement, cluster_each, first_disagreement
-from dendrostep.tree.tree import whole_number
-from dendrostep.tree.wording import method_name
 from dendrostep.ui.canvas import Canvas
 from dendrostep.ui.controls import button
 from dendrostep.ui.root import Root, Setting, styled, styles

@@ -5,11 +5,11 @@ from itertools import chain, count
 
 import ipywidgets as widgets
 
-from dendrostep.engine.methods import MAIN_NAMES, NAMES, suits
-from dendrostep.tree.wording import capitalised
+from dendrostep.engine import MAIN_NAMES, NAMES, suits
 from dendrostep.ui.editing import is_editable
 from dendrostep.ui.root import styled
 from dendrostep.ui.session import Session, method_of
+from dendrostep.wording import capitalised
 
 
 def button(name: str, tooltip: str, words: str = "", icon: str = "") -> widgets.Button:

@@ -8,8 +8,9 @@ from string import ascii_uppercase
 import pandas as pd
 
 from dendrostep.arrays import Floats
-from dendrostep.data import Data, Points, points
+from dendrostep.data import Data, Points
 from dendrostep.errors import InputError
+from dendrostep.reading import points
 
 MOST_EDITED = 500
 

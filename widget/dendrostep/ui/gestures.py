@@ -7,7 +7,7 @@ from time import monotonic
 
 import numpy as np
 
-from dendrostep.scene.dendrogram_view import dendrogram_for
+from dendrostep.scene.dendrogram.view import dendrogram_for
 from dendrostep.scene.picture import PANEL_HEIGHT, PANEL_WIDTH
 from dendrostep.scene.scene import PANELS, Scene
 from dendrostep.ui.canvas import Canvas

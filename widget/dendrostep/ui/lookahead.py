@@ -3,7 +3,7 @@
 from functools import lru_cache
 from threading import RLock, Timer
 
-from dendrostep.engine.methods import Custom
+from dendrostep.engine import Custom
 from dendrostep.scene.moment import Focus
 from dendrostep.scene.scene import Scene, scene_of
 from dendrostep.scene.stage import Stage

@@ -8,13 +8,15 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from dendrostep.data import Data, Points, datasets, points, read
-from dendrostep.data.summary import escape
-from dendrostep.engine.methods import resolve, suits
+from dendrostep import datasets
+from dendrostep.data import Data, Points
+from dendrostep.engine import resolve, suits
 from dendrostep.errors import InputError
+from dendrostep.reading import points, read
 from dendrostep.scene.scene import Scene
 from dendrostep.ui.root import Root, styled
 from dendrostep.ui.stepper import Stepper
+from dendrostep.wording import escape
 
 SETS: dict[str, Callable[[], Data]] = {
     "Six products": datasets.products,
@@ -268,7 +270,7 @@ class Playground(Root):
         return self.stepper._still_scene()
 
     def _describe(self) -> None:
-        summary = self.stepper.tree.data._summary()
+        summary = self.stepper.tree.data.summary
         summary = summary._replace(notes=[in_plain_words(note) for note in summary.notes])
         is_own = not isinstance(self._input[1], Data)
         self._summary.value = (

@@ -8,15 +8,14 @@ import numpy as np
 
 from dendrostep.arrays import Floats
 from dendrostep.data import Data
-from dendrostep.engine.methods import Method, MethodLike, resolve
+from dendrostep.engine import Method, MethodLike, resolve
 from dendrostep.errors import InputError
-from dendrostep.scene.dendrogram_view import dendrogram_for
+from dendrostep.scene.dendrogram.view import dendrogram_for
 from dendrostep.scene.moment import Focus, Moment
 from dendrostep.scene.stage import Stage
-from dendrostep.tree import Step, Tree, cluster
-from dendrostep.tree.prediction import judge_founder, judge_pair
-from dendrostep.tree.wording import number
+from dendrostep.tree import State, Tree, cluster, judge_founder, judge_pair
 from dendrostep.ui import editing
+from dendrostep.wording import number
 
 
 class Session:
@@ -34,7 +33,7 @@ class Session:
         return self.stage.tree
 
     @property
-    def step(self) -> Step:
+    def step(self) -> State:
         return self.stage.step(self.number)
 
     @property
@@ -70,7 +69,7 @@ class Session:
         self.focus = self.focus.on_arrival()
 
     def go_to_count(self, k: int) -> None:
-        self.go_to(self.tree.step_with(min(k, len(self.tree.data))).number)
+        self.go_to(self.tree.steps_to(min(k, len(self.tree.data))))
 
     def use(self, method: MethodLike) -> None:
         """Keep the step; but a cut, or the top of a large tree, keeps its number of clusters."""

@@ -12,11 +12,10 @@ import ipywidgets as widgets
 import pandas as pd
 import traitlets
 
-from dendrostep.engine.methods import MethodLike
-from dendrostep.errors import InputError
+from dendrostep.engine import MethodLike
+from dendrostep.errors import InputError, whole_number
 from dendrostep.scene.scene import Scene, scene_of
 from dendrostep.tree import Tree, cluster
-from dendrostep.tree.tree import whole_number
 from dendrostep.ui import editing
 from dendrostep.ui.controls import Offers, Toolbar
 from dendrostep.ui.gestures import Panels

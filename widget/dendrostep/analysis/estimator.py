@@ -1,0 +1,107 @@
+"""The engine as a scikit-learn estimator."""
+
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import validate_data
+
+from dendrostep.arrays import Floats
+from dendrostep.data import Data
+from dendrostep.engine import LINKAGES, MethodLike, standard_name
+from dendrostep.errors import InputError, whole_number
+from dendrostep.reading import Kind, distances, kind_by_header, looks_like_matrix, points
+from dendrostep.tree import cluster, count_below
+
+
+class HierarchicalClustering(ClusterMixin, BaseEstimator):
+    """Like scikit-learn's `AgglomerativeClustering`, with every method, "divisive" among them.
+
+    n_clusters: how many clusters to find. It must be None if `distance_threshold` is given.
+    metric: a metric's name, a function from X to its distance matrix, or "precomputed".
+    linkage: any method that `ds.cluster` takes.
+    distance_threshold: clusters this far apart, or farther, are not merged.
+
+    Fitting sets `labels_`, `n_clusters_`, `n_leaves_`, `children_`, `distances_` and `tree_`.
+
+    >>> HierarchicalClustering(2, linkage="divisive").fit_predict([[0], [2], [7]]).tolist()
+    [0, 0, 1]
+    """
+
+    def __init__(
+        self,
+        n_clusters: int | None = 2,
+        *,
+        metric: Any = "euclidean",
+        linkage: MethodLike = "ward",
+        distance_threshold: float | None = None,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.metric = metric
+        self.linkage = linkage
+        self.distance_threshold = distance_threshold
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        threshold = self.distance_threshold
+        if (self.n_clusters is None) == (threshold is None):
+            raise InputError(
+                "Exactly one of n_clusters and distance_threshold must be set. "
+                "To cut at a threshold, pass n_clusters=None as well."
+            )
+        if threshold is not None and not (isinstance(threshold, Real) and threshold >= 0):
+            raise InputError(f"distance_threshold must be a number from 0 up, not {threshold!r}.")
+        if self.metric != "precomputed":
+            _refuse_ids(X)
+        data = self._as_data(validate_data(self, X, dtype=np.float64, ensure_min_samples=2))
+        k = (
+            0
+            if threshold is not None
+            else whole_number(self.n_clusters, "n_clusters", 1, len(data))
+        )
+
+        self.tree_ = tree = cluster(data, self.linkage)
+        if threshold is not None:
+            k = count_below(tree.merges.heights, float(threshold), tree.tolerance)
+        self.n_clusters_ = k
+        self.labels_ = tree.numbers(k)
+        self.n_leaves_ = len(data)
+        self.children_ = np.sort(tree.merges.children, axis=1)
+        self.distances_ = tree.merges.heights.copy()
+        return self
+
+    def _as_data(self, X: Floats) -> Data:
+        if self.metric == "precomputed":
+            if X.shape[0] != X.shape[1]:
+                raise InputError(f"A precomputed distance matrix must be square, not {X.shape}.")
+            return distances(X)
+        if looks_like_matrix(X):
+            raise InputError(
+                "X looks like a matrix of distances or similarities, not like points. For "
+                "distances, pass metric='precomputed'. For points, use ds.cluster(ds.points(X))."
+            )
+        if not callable(self.metric):
+            return points(X, metric=self.metric)
+        rule = LINKAGES.get(standard_name(self.linkage)) if isinstance(self.linkage, str) else None
+        if rule and rule.squared:
+            raise InputError(
+                f"{rule.name} linkage needs metric='euclidean'. Use linkage='average'."
+            )
+        return distances(self.metric(X))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = tags.input_tags.positive_only = self.metric == "precomputed"
+        return tags
+
+
+def _refuse_ids(X: Any) -> None:
+    """An estimator uses every column that it is given, so it cannot set one aside."""
+    for header in X.columns if isinstance(X, pd.DataFrame) else ():
+        if kind_by_header(header) in (Kind.ID, Kind.ROW_NUMBER):
+            raise InputError(
+                f"Column {header!r} is an ID, and would count as a measurement. "
+                f"Pass X.drop(columns={header!r}), or rename it if it is one."
+            )

@@ -1,0 +1,113 @@
+"""The kinds of answer that exercises ask for. Each `expect_` function raises Wrong or returns."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from dendrostep.course.exercise import Wrong
+from dendrostep.data import Data
+from dendrostep.grading import grade
+
+Mistakes = Iterable[tuple[Any, str]]
+"""Results that known slips lead to, each with what to tell the student."""
+
+TWO_DECIMALS = 0.011
+"""Room for an answer to two decimals whose working was rounded too."""
+LONGEST_QUOTE = 400
+
+
+def quote(value: Any) -> str:
+    """A value as a student would type it, marked as code."""
+    text = repr(_plain(value)).replace("`", "'")
+    return f"`{text}`" if len(text) <= LONGEST_QUOTE else f"`{text[:LONGEST_QUOTE]}…`"
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        items = map(_plain, value)
+        return tuple(items) if isinstance(value, tuple) else list(items)
+    if isinstance(value, float) and math.isfinite(value):
+        return int(value) if value.is_integer() else float(f"{value:.5g}")
+    return value
+
+
+def as_number(answer: Any) -> float:
+    try:
+        return float(np.asarray(answer).item())
+    except (TypeError, ValueError):
+        raise Wrong(
+            f"One number is needed here, such as `4` or `2.75`, not {quote(answer)}."
+        ) from None
+
+
+def expect_number(
+    answer: Any, right: float, otherwise: str, mistakes: Mistakes = (), within: float = TWO_DECIMALS
+) -> None:
+    given = as_number(answer)
+    if abs(given - right) <= within:
+        return
+    for value, why in mistakes:
+        if abs(given - value) <= within:
+            raise Wrong(why)
+    if abs(given - right) <= 5 * within and not given.is_integer():
+        raise Wrong(f"{quote(given)} is close. Keep more decimals, and round only at the end.")
+    raise Wrong(f"It is not {quote(given)}. {otherwise}")
+
+
+def as_fields(answer: Any, *keys: str) -> list[Any]:
+    """The values of a dictionary or Series that has to have these keys, however they are cased."""
+    items = list(answer.items()) if isinstance(answer, Mapping | pd.Series) else []
+    if sorted(_bare(key) for key, _ in items) != sorted(map(_bare, keys)):
+        form = ", ".join(f'"{key}": ...' for key in keys)
+        raise Wrong(f"Keep the form `{{{form}}}`, and replace only the dots.")
+    values = {_bare(key): value for key, value in items}
+    return [values[_bare(key)] for key in keys]
+
+
+def _bare(key: Any) -> str:
+    return re.sub(r"[\s_]", "", str(key)).lower()
+
+
+def expect_choice(answer: Any, right: str, **why_not: str) -> None:
+    """One lettered option. Each wrong letter is a keyword, with the reason against it."""
+    if isinstance(answer, list | tuple | set) and len(answer) == 1:
+        (answer,) = answer
+    letter = answer.strip(" ().").lower() if isinstance(answer, str) else None
+    if letter in why_not:
+        raise Wrong(why_not[letter])
+    if letter != right:
+        letters = ", ".join(f'`"{option}"`' for option in sorted([right, *why_not]))
+        raise Wrong(f"Answer with one of {letters}, not {quote(answer)}.")
+
+
+def as_labels(answer: Any, data: Data) -> frozenset[str]:
+    """Items of `data`, given as a list, or as text such as "AB" or "Book, Tablet"."""
+    known = {str(label).lower(): str(label) for label in data.labels}
+    parts = answer if isinstance(answer, Iterable) and not isinstance(answer, str) else [answer]
+    text = re.sub(r"\band\b", " ", " ".join(map(str, parts)))
+    are_letters = all(len(label) == 1 for label in known)
+    labels = set()
+    for label in re.findall(r"\w" if are_letters else r"\w+", text):
+        if (key := label.lower()) not in known:
+            raise Wrong(f"{quote(label)} is not one of the items: {listing(known.values())}.")
+        labels.add(known[key])
+    return frozenset(labels)
+
+
+def listing(labels: Iterable[Any]) -> str:
+    """In order, as in a sentence: A, B and C."""
+    *others, last = sorted(map(str, labels))
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def expect_merges(answer: Any, data: Data, method: str) -> None:
+    """A whole tree worked by hand. The grader finds the first wrong step and names the slip."""
+    result = grade(data, method, answer)
+    if not result.correct:
+        raise Wrong(result.message)

@@ -1,0 +1,125 @@
+"""Lesson 1: merging, one step at a time."""
+
+from typing import Any
+
+import numpy as np
+from scipy.spatial.distance import cityblock, euclidean, squareform
+
+from dendrostep import datasets
+from dendrostep.course.answers import (
+    as_fields,
+    as_labels,
+    expect_choice,
+    expect_merges,
+    expect_number,
+    listing,
+)
+from dendrostep.course.exercise import Wrong, exercise
+from dendrostep.course.trials import Trial, rounds
+from dendrostep.reading import distances
+from dendrostep.tree import cluster
+
+VILLAGES = distances(squareform([7, 12, 3, 10, 9, 8, 4, 14, 6, 11]))
+
+
+def _distance_slips(p: Any, q: Any) -> list[tuple[float, str]]:
+    return [
+        (euclidean(p, q) ** 2, "That is the sum of the squares. Now take its square root."),
+        (
+            cityblock(p, q),
+            "That adds up the differences themselves, like a walk along a street grid. "
+            "For the straight line, square them, add, and then take the root.",
+        ),
+    ]
+
+
+@exercise(
+    "The table gives the wallet as 12 by 11 and the book as 24 by 16.",
+    "The differences are 12 and 5. Square each, add the squares, and take the square root.",
+)
+def distance_by_hand(answer: Any) -> str:
+    products = datasets.products()
+    wallet, book = (products.coordinates[products.labels.index(x)] for x in ("Wallet", "Book"))
+    expect_number(
+        answer,
+        euclidean(wallet, book),
+        "Subtract length from length and width from width, then use Pythagoras' theorem.",
+        _distance_slips(wallet, book),
+    )
+    return "You will find that number in the proximity matrix below."
+
+
+@exercise(
+    "`for a, b in zip(p, q):` visits the two lists side by side.",
+    "Keep a running total of `(a - b) ** 2`. After the loop, return `total ** 0.5`.",
+)
+def distance_function(answer: Any) -> str:
+    for size, generator in rounds():
+        p, q = generator.integers(-9, 10, (2, size - 1)).tolist()
+        first_two = (euclidean(p[:2], q[:2]), "It uses only the first two measurements.")
+        Trial(answer, p, q).expect(euclidean(p, q), [*_distance_slips(p, q), first_two])
+    return "It works for any number of measurements, including more than we can draw."
+
+
+@exercise(
+    "For B, you need just two cells: from A to B, and from D to B.",
+    "Put row A above row D. In each of the columns B, C and E, keep the smaller number.",
+)
+def update_one_row(answer: Any) -> str:
+    rows = {
+        method: cluster(VILLAGES, method).step(1).matrix.loc["AD"]
+        for method in ("single", "complete", "average")
+    }
+    for other, given in zip("BCE", as_fields(answer, *"BCE"), strict=True):
+        right, larger, mean = (np.asarray(row[other]).item() for row in rows.values())
+        rule = f"Single linkage keeps the smaller of d(A, {other}) and d(D, {other})."
+        slips = [
+            (larger, f"For {other} you kept the larger distance. {rule}"),
+            (mean, f"For {other} you took the mean of the two distances. {rule}"),
+        ]
+        expect_number(given, right, rule, slips)
+    return "The matrix now has four rows: AD, B, C and E."
+
+
+@exercise(
+    "Write out the 4 × 4 matrix for AD, B, C and E. Exercise 3 gave you its first row.",
+    "Its smallest entry is not in the row of AD. The next merge need not involve the last one.",
+    "B and E merge second. Now work out how far BE is from AD and from C.",
+)
+def single_linkage_by_hand(answer: Any) -> str:
+    expect_merges(answer, VILLAGES, "single")
+    return "That is the whole algorithm. Notice that the heights never go down."
+
+
+@exercise(
+    "Lay a ruler across the dendrogram at 20. Only the links below it count.",
+    "Climb from the wallet until you reach the ruler. List every leaf under that branch.",
+)
+def read_the_dendrogram(answer: Any) -> str:
+    tree = cluster(datasets.products(), "single")
+    clusters = tree.step_with(tree.count(height=20)).clusters
+    right = next(set(members) for members in clusters if "Wallet" in members)
+    given = as_labels(answer, tree.data) | {"Wallet"}
+    if extra := given - right:
+        raise Wrong(f"To get from the wallet to {listing(extra)}, you have to climb above 20.")
+    if given != right:
+        raise Wrong(
+            "There are more. Follow the wallet's branch up through every link below 20, "
+            "not only the first."
+        )
+    return "At height 20 there are three clusters: the small goods, the monitor and the rug."
+
+
+@exercise(
+    "How does the algorithm get from five clusters to three?",
+    "Think of both directions: what happens to a cluster as the line rises, and as it falls?",
+)
+def merges_are_final(answer: Any) -> str:
+    expect_choice(
+        answer,
+        "c",
+        a="A step merges two whole clusters. It never moves one product out of its cluster.",
+        b="Once two items share a cluster, their own distance is never consulted again.",
+        d="Three clusters will not do it. But at the very bottom, every product stands alone.",
+    )
+    return "Higher cuts only join clusters. She must cut below the link that joins the two."

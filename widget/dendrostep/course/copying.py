@@ -1,0 +1,65 @@
+"""Put the notebooks in a student's folder, and never lose their work.
+
+The folder keeps a record of what was put there. A notebook is replaced only if it still matches
+that record byte for byte, so even one that was only run and saved is left alone.
+"""
+
+import json
+from hashlib import sha256
+from pathlib import Path
+from typing import Literal
+
+from dendrostep.course import notebooks
+from dendrostep.storage import write
+
+RECORD = ".dendrostep-course.json"
+
+Action = Literal["added", "current", "updated", "kept", "kept older"]
+
+
+def copy_course(target: Path, solutions: bool = False) -> dict[str, Action]:
+    """Copy what is missing or untouched. Returns what happened to each notebook, by name."""
+    source = notebooks.folder()
+    originals = sorted(source.glob("*.ipynb"))
+    if solutions:
+        originals += notebooks.solution_notebooks()
+    recorded = _read_record(target / RECORD)
+    record = dict(recorded)
+    actions: dict[str, Action] = {}
+    try:
+        for original in originals:
+            name, content = original.relative_to(source).as_posix(), original.read_bytes()
+            actions[name] = _decide(target / name, _digest(content), recorded.get(name))
+            if actions[name] in ("added", "updated"):
+                write(target / name, content)
+            if actions[name] in ("added", "updated", "current"):
+                record[name] = _digest(content)
+    finally:
+        if record != recorded:
+            write(target / RECORD, json.dumps(record, indent=1).encode())
+    return actions
+
+
+def _decide(path: Path, latest: str, recorded: str | None) -> Action:
+    if path.is_symlink() or path.is_dir():
+        return "kept"
+    if not path.exists():
+        return "added"
+    found = _digest(path.read_bytes())
+    if found == latest:
+        return "current"
+    if found == recorded:
+        return "updated"
+    return "kept" if recorded in (latest, None) else "kept older"
+
+
+def _digest(content: bytes) -> str:
+    return sha256(content).hexdigest()
+
+
+def _read_record(path: Path) -> dict[str, str]:
+    """Without a readable record, every notebook that differs counts as the student's own."""
+    try:
+        return dict(json.loads(path.read_bytes()))
+    except (OSError, TypeError, ValueError):
+        return {}

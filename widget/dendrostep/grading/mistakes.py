@@ -1,0 +1,216 @@
+"""The right way to build a tree by hand, and the known wrong ways, as rules to replay."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial.distance import pdist, squareform
+
+from dendrostep.data import Points
+from dendrostep.engine import LINKAGES, Custom, Divisive, Linkage, suits
+from dendrostep.grading.merging import Merging, keeps_row
+from dendrostep.grading.replay import Group, Rule, unchanged
+from dendrostep.grading.rounding import round_half_up
+from dendrostep.grading.splitting import AroundFarthestPair, Splitting, UpsideDown
+from dendrostep.tree import Tree
+
+NOT_UPDATED = "matrix not updated"
+
+TAKES = {
+    "single": "their closest two members",
+    "complete": "their farthest two members",
+    "average": "the mean over all pairs of their members",
+    "weighted": "the plain mean of the two rows that merged",
+    "centroid": "the distance between their centroids",
+    "median": "the distance between their midpoints",
+    "ward": "how much merging them would add to the sum of squares",
+}
+
+
+class Mistake(NamedTuple):
+    name: str
+    rule: Rule
+    advice: str
+
+
+def right_rule(tree: Tree) -> Merging | Splitting:
+    data, method = tree.data, tree.rule
+    if isinstance(method, Divisive):
+        return Splitting(data.square(), tree.tolerance, data.in_own_units)
+    linkage = partial(_ask, tree, method) if isinstance(method, Custom) else method
+    return Merging(data.square(), linkage, tree.tolerance, data.in_own_units)
+
+
+def _ask(tree: Tree, method: Custom, a: Group, b: Group) -> float:
+    return method.between(tree.data, np.array(list(a)), np.array(list(b)))
+
+
+def carried_forward(right: Merging | Splitting) -> Iterator[Rule]:
+    """The right rule, worked from a rounded matrix, with new cells rounded too or not."""
+    if isinstance(right, Merging) and isinstance(right.linkage, Linkage):
+        for decimals in (1, 2, 3, 4):
+            rounded = partial(round_half_up, decimals=decimals)
+            matrix = np.vectorize(rounded)(right.matrix)
+            yield replace(right, matrix=matrix)
+            yield replace(right, matrix=matrix, carry=rounded)
+
+
+def known_mistakes(tree: Tree, right: Merging | Splitting) -> Iterator[Mistake]:
+    """The likeliest first, since two mistakes can give the same answer."""
+    if isinstance(right, Splitting):
+        yield from _misreadings(tree, right)
+        yield from _wrong_splits(right)
+        return
+    if isinstance(right.linkage, Linkage):
+        yield from _wrong_units(right, right.linkage)
+        yield from _misreadings(tree, right)
+    yield from _wrong_updates(tree, right)
+
+
+def _misreadings(tree: Tree, right: Merging | Splitting) -> Iterator[Mistake]:
+    data = tree.data
+    if data.is_similarity:
+        yield Mistake(
+            "similarity read as distance",
+            replace(right, matrix=-right.matrix, report=unchanged),
+            "You read the similarities as distances. Here the largest value is the closest.",
+        )
+        yield Mistake(
+            "converted to distance",
+            replace(right, report=lambda cell: data.ceiling + cell),
+            f"You gave the distance {data.ceiling:g} − s. Give the similarity s itself.",
+        )
+        return
+    if tree.method not in LINKAGES or not LINKAGES[tree.method].squared:
+        yield Mistake(
+            "squared distances",
+            replace(right, matrix=right.matrix**2),
+            "You worked with squared distances. Take square roots before you start.",
+        )
+        yield Mistake(
+            "distance read as similarity",
+            replace(right, matrix=-right.matrix, report=abs),
+            "You read the distances as similarities. Here the smallest value is the closest.",
+        )
+    if isinstance(data, Points) and data.coordinates.shape[1] > 1:
+        for title, distances in [
+            ("Euclidean", pdist(data.coordinates)),
+            ("Manhattan", pdist(data.coordinates, "cityblock")),
+        ]:
+            yield Mistake(
+                "another metric",
+                replace(right, matrix=squareform(distances)),
+                f"You measured {title} distance, and this data uses {data.unit}.",
+            )
+
+
+def _wrong_units(right: Merging, linkage: Linkage) -> Iterator[Mistake]:
+    if linkage.name == "ward":
+        unit = "Ward's height here is √(2 × the increase in the sum of squares)."
+        yield Mistake(
+            "ward in the other unit",
+            replace(right, report=lambda height: height**2 / 2),
+            f"You gave the increase in the sum of squares, which is Ward's other unit. {unit}",
+        )
+        yield Mistake(
+            "ward in the other unit",
+            replace(right, report=lambda height: height / 2**0.5),
+            f"You left out the factor 2. {unit}",
+        )
+    if linkage.squared:
+        yield Mistake(
+            "squared distances",
+            replace(right, report=lambda height: height**2),
+            "Your heights are squared distances. Take the square root of each.",
+        )
+        yield Mistake(
+            "distances not squared",
+            replace(right, linkage=replace(linkage, looks_at="all pairs")),
+            "You put plain distances into the update formula. It takes and gives their squares.",
+        )
+
+
+def _wrong_updates(tree: Tree, right: Merging) -> Iterator[Mistake]:
+    asked = tree.method if isinstance(right.linkage, Linkage) else None
+    if asked == "average":
+        yield Mistake(
+            "averaging averages",
+            replace(right, linkage=LINKAGES["weighted"]),
+            "You averaged the two averages, which is weighted linkage. Average linkage counts "
+            "every pair of members once, so weight each row by the size of its cluster.",
+        )
+
+    def another(name: str) -> Mistake:
+        advice = (
+            f"You followed another linkage: {name}, which judges two clusters by {TAKES[name]}."
+        )
+        if name == "single":
+            advice += " Reading on from the first matrix without updating it gives the same."
+        if asked:
+            advice += f" {asked.capitalize()} linkage goes by {TAKES[asked]}."
+        if tree.data.is_similarity:
+            advice += " With similarities, closest means largest."
+        return Mistake(f"{name} linkage", replace(right, linkage=LINKAGES[name]), advice)
+
+    yield from (another(name) for name in ("single", "complete", "average") if name != asked)
+    for second in (False, True):
+        yield Mistake(
+            NOT_UPDATED,
+            replace(right, linkage=keeps_row(second)),
+            "The matrix was not updated: the merged cluster kept the row of one of its sides. "
+            "Recompute that row after every merge.",
+        )
+    for name in ("weighted", "centroid", "ward", "median"):
+        if name != asked and (asked, name) != ("average", "weighted") and suits(name, tree.data):
+            yield another(name)
+
+
+def _wrong_splits(right: Splitting) -> Iterator[Mistake]:
+    def across(a: Group, b: Group) -> list[float]:
+        return [right.rows[i][j] for i in a for j in b]
+
+    for measure in [
+        lambda a, b: min(across(a, b)),
+        lambda a, b: fmean(across(a, b)),
+        lambda a, b: max(across(a, b)),
+        lambda a, b: max((right.diameter(part) for part in (a, b) if len(part) > 1), default=0),
+    ]:
+        yield Mistake(
+            "height not diameter",
+            replace(right, measure=measure),
+            "You measured the two parts. The height is the diameter of the cluster before it "
+            "splits: the proximity of its two farthest members.",
+        )
+    yield Mistake(
+        "stopped early",
+        replace(right, stops="early"),
+        "Your splinter group stopped early. After each move, recompute the averages, and go on "
+        "while any item is on average closer to the splinter group than to the rest.",
+    )
+    yield Mistake(
+        "sums not averages",
+        replace(right, sums=True),
+        "You compared sums. The two groups differ in size, so compare averages.",
+    )
+    yield Mistake(
+        "split around farthest pair",
+        AroundFarthestPair(right.matrix, right.tolerance, right.report),
+        "You sent each item to the nearer of the two farthest items. DIANA starts from the one "
+        "item that is farthest on average, and moves others to it one at a time.",
+    )
+    for name in ("complete", "average", "single"):
+        yield Mistake(
+            "merged bottom up",
+            UpsideDown(Merging(right.matrix, LINKAGES[name], right.tolerance, right.report)),
+            f"This is the tree of {name} linkage, read from the top. DIANA starts from the whole "
+            "set, and its splits need not undo those merges.",
+        )
+    yield Mistake(
+        "moved too many",
+        replace(right, stops="late"),
+        "Your splinter group grew too far. An item moves only if it is on average closer to the "
+        "splinter group than to the rest.",
+    )

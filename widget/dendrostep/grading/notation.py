@@ -1,0 +1,118 @@
+"""Clusters as people write them: "A", ["A", "B"], "AB", "A+B", "{A, B}" or "Book (+3)"."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from numbers import Real
+from typing import Any
+
+from dendrostep.errors import InputError
+from dendrostep.grading.replay import Group
+from dendrostep.tree import Tree, shorten
+
+BETWEEN_ITEMS = re.compile(r"""(?:[-–\s,;+&/∪{}()\[\]'"‘’“”]|\band\b)""")
+COUNTED = re.compile(r"(.+?)\s*\(\+(\d{1,6})\)")
+DEEPEST = 250
+
+
+def quote(thing: Any) -> str:
+    return shorten(repr(thing), 60)
+
+
+class Notation:
+    """Reads and writes clusters of one tree's items."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._items = tree.names.items
+        labels = [str(label).strip() for label in tree.data.labels]
+        # Of repeated labels, the bare one means the first. The others are "Ann #2" and so on.
+        exact = {name: row for row, name in enumerate(self._items)}
+        exact |= {label: row for row, label in reversed(list(enumerate(labels))) if label}
+        folded = Counter(name.lower() for name in exact)
+        self._rows = {name.lower(): exact[name] for name in exact if folded[name.lower()] == 1}
+        self._rows |= exact
+        names = sorted(exact, key=len, reverse=True)
+        # "12" is 1 and 2 only where no label has two digits.
+        ending = "" if len(names[0]) == 1 else r"(?!(?<=\d)\d)"
+        self._item = re.compile(f"(?:{'|'.join(map(re.escape, names))}){ending}", re.IGNORECASE)
+        self.has_digits = any(letter.isdigit() for name in names for letter in name)
+        self._counted: dict[tuple[int, int], Group] = {}
+        for node in range(len(labels), tree.hierarchy.root):
+            self.learn(frozenset(tree.hierarchy.members(node).tolist()))
+
+    def learn(self, cluster: Group) -> None:
+        """Let "Book (+3)" mean this cluster, if it has four items and Book is the first."""
+        self._counted[min(cluster), len(cluster)] = cluster
+
+    def tell_apart(self, steps: list[Any]) -> list[Any]:
+        """Where labels repeat, the tree's own `pair`s stand for the tree's own items."""
+        tree = self._tree
+        if tree.data.names.is_unique or len(steps) != len(tree.heights):
+            return steps
+        named = []
+        for number, step in enumerate(steps):
+            own = tree.state(number)
+            if not isinstance(step, list | tuple) or str(tuple(step[:2])) != str(
+                tree.step(number).pair
+            ):
+                return steps
+            sides = (tree.hierarchy.members(node) for node in own.pair_nodes or ())
+            named.append([*([self._items[row] for row in side] for side in sides), *step[2:]])
+        return named
+
+    def write(self, cluster: Group) -> str:
+        names = [self._items[row] for row in sorted(cluster)]
+        if len(names) == 1 or all(len(name) == 1 and name.isalpha() for name in self._items):
+            return "".join(names)
+        more = f" and {len(names) - 6} more" if len(names) > 8 else ""
+        return "{" + ", ".join(names[:6] if more else names) + more + "}"
+
+    def read(self, written: Any) -> Group:
+        rows = self._find(written, DEEPEST)
+        if not rows:
+            raise InputError("one of the two clusters is empty.")
+        row, times = Counter(rows).most_common(1)[0]
+        if times > 1:
+            raise InputError(f"{quote(written)} names {self._items[row]} twice. {self._offer()}")
+        return frozenset(rows)
+
+    def _offer(self) -> str:
+        more = "…" if len(self._items) > 12 else "."
+        return f"The items are {', '.join(self._items[:12])}{more}"
+
+    def _row(self, name: str) -> int | None:
+        return self._rows.get(name, self._rows.get(name.lower()))
+
+    def _find(self, written: Any, depth: int) -> list[int]:
+        if depth == 0:
+            raise InputError("the brackets go too deep.")
+        text = str(written).strip()
+        if (row := self._row(text)) is not None:
+            return [row]
+        if isinstance(written, Real) and text.endswith(".0"):
+            text = text[:-2]  # a table with float heights makes floats of numbered labels too
+        elif isinstance(written, Iterable) and not isinstance(written, str | bytes):
+            return [row for part in written for row in self._find(part, depth - 1)]
+        counted = COUNTED.fullmatch(text)
+        if counted and (first := self._row(counted[1])) is not None:
+            if cluster := self._counted.get((first, int(counted[2]) + 1)):
+                return sorted(cluster)
+            raise InputError(f"no cluster goes by {quote(text)}. List its members.")
+        return self._spell_out(text)
+
+    def _spell_out(self, text: str) -> list[int]:
+        rows, at = [], 0
+        while at < len(text):
+            item, gap = self._item.match(text, at), BETWEEN_ITEMS.match(text, at)
+            row = self._row(item[0]) if item else None
+            if item and row is not None and not (gap and gap.end() > item.end()):
+                rows.append(row)
+                at = item.end()
+            elif gap:
+                at = gap.end()
+            else:
+                raise InputError(
+                    f"{quote(text)} is not an item or a list of items. {self._offer()}"
+                )
+        return rows

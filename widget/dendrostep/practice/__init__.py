@@ -1,1 +1,0 @@
-"""Problems, grading, worked solutions and the lessons' checks."""

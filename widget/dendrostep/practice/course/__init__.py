@@ -1,5 +1,0 @@
-"""The lessons' exercises: their checks, hints and solutions."""
-
-from dendrostep.practice.course.lessons import Lesson, lesson
-
-__all__ = ["Lesson", "lesson"]

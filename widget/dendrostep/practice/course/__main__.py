@@ -1,7 +1,0 @@
-"""For authors: `python -m dendrostep.practice.course` remakes the lessons' student copies."""
-
-from dendrostep.practice.course.notebooks import write_student_copies
-
-if __name__ == "__main__":
-    for path in write_student_copies():
-        print(f"Wrote {path}")

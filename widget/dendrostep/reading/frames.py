@@ -1,0 +1,98 @@
+"""Whatever holds a user's points, as a DataFrame of our own."""
+
+import math
+from collections.abc import Iterable, Mapping, Sized
+from os import PathLike
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from dendrostep.data import Data
+from dendrostep.errors import InputError
+from dendrostep.memory import require_memory
+from dendrostep.wording import counted, listing
+
+AS_MATRIX = "ds.distances(...) if it holds distances, or ds.similarities(...) if larger is closer"
+
+
+def is_row(value: Any) -> bool:
+    return isinstance(value, Sized) and not isinstance(value, str | bytes | Mapping)
+
+
+def dense(array: Any) -> Any:
+    """A sparse or masked array as an ordinary one, and anything else as it is."""
+    if hasattr(array, "toarray"):
+        size = " x ".join(f"{length:,}" for length in array.shape)
+        needed = 24 * math.prod(array.shape)
+        require_memory(needed, f"A full {size} table", "Use fewer rows or columns.")
+        return array.toarray()
+    if isinstance(array, np.ma.MaskedArray):
+        return np.ma.filled(array.astype(float), np.nan)
+    return array
+
+
+def as_frame(table: Any) -> pd.DataFrame:
+    """A copy, so that neither side's later changes reach the other."""
+    table = dense(table)
+    if isinstance(table, pd.DataFrame | pd.Series):
+        frame = pd.DataFrame(table).copy()
+        frame.index, frame.columns = frame.index.copy(deep=True), frame.columns.copy(deep=True)
+        return frame
+    if isinstance(table, Mapping):
+        return _from_mapping(table)
+    if isinstance(table, str | bytes | PathLike):
+        raise InputError(
+            "This is text, and ds.points takes a table. Open a file with ds.read(path). "
+            f"For a pasted matrix, use {AS_MATRIX}."
+        )
+    if isinstance(table, Data):
+        raise InputError("This is a data object already. To read it anew, pass its .table.")
+    if hasattr(table, "__array__"):
+        array = np.asarray(table)
+        if array.ndim not in (1, 2):
+            raise InputError(
+                f"Points need a row each and a column for each measurement, but this array has "
+                f"{counted(array.ndim, 'dimension')}. Try array.reshape(len(array), -1)."
+            )
+        return pd.DataFrame(array, columns=getattr(table, "columns", None), copy=True)
+    if not isinstance(table, Iterable) or isinstance(table, set | frozenset):
+        raise InputError(
+            f"Points come as a list, an array or a DataFrame, not as {type(table).__name__}. "
+            "For example: [[1, 2], [3, 4], [8, 9]]."
+        )
+    return _from_rows(list(table))
+
+
+def _from_rows(rows: list[Any]) -> pd.DataFrame:
+    lengths = [len(row) if is_row(row) else -1 for row in rows]
+    if len(set(lengths)) > 1:
+        odd = next(row for row, length in enumerate(lengths) if length != lengths[0])
+        first, other = (
+            counted(n, "value") if n >= 0 else "a bare value" for n in (lengths[0], lengths[odd])
+        )
+        raise InputError(
+            f"Row 0 has {first} but row {odd} has {other}, and ds.points needs the same "
+            f"measurements in every row. If this is a triangle of a matrix, use {AS_MATRIX}."
+        )
+    if rows and isinstance(rows[0], pd.Series):
+        return pd.DataFrame(rows).reset_index(drop=True)
+    return pd.DataFrame(rows)
+
+
+def _from_mapping(table: Mapping[Any, Any]) -> pd.DataFrame:
+    if not any(is_row(value) or isinstance(value, Mapping) for value in table.values()):
+        return pd.Series(table).to_frame()
+    try:
+        frame = pd.DataFrame(dict(table), copy=True)
+    except ValueError as error:
+        raise InputError(f"The columns {listing(list(table))} differ in length.") from error
+    like_points = all(isinstance(value, tuple) for value in table.values()) or all(
+        isinstance(key, str) and key[:1].isupper() and len(key) == 1 for key in table
+    )
+    if like_points and len(frame) < frame.shape[1]:
+        raise InputError(
+            f"Are {listing(list(table))} points or columns? If points, pass "
+            "pd.DataFrame.from_dict(d, orient='index'). If columns, pass pd.DataFrame(d)."
+        )
+    return frame

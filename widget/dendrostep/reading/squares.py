@@ -1,0 +1,155 @@
+"""From a square of numbers and blanks to a whole, symmetric matrix, or to what is wrong with it."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from dendrostep.arrays import Bools, Floats
+from dendrostep.data import HUGE, TINY
+from dendrostep.errors import InputError
+from dendrostep.wording import quoted
+
+STRIP_ROWS = 128
+RELATIVE = 1e-6
+
+Strip = tuple[int, Floats, Floats, Bools]
+
+
+def noise_floor(values: Floats, dtype: Any = float) -> float:
+    """The size below which a cell is rounding, such as `1 - np.corrcoef(x)` leaves."""
+    step = len(values) // 50 + 1
+    sizes = np.abs(values[::step, ::step])
+    sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
+    if len(sizes) == 0:
+        return 0.0
+    epsilon = float(np.finfo(np.float32 if dtype == np.float32 else float).eps)
+    is_one_minus = epsilon / 4 <= sizes.max() <= 2.1
+    typical = float(np.quantile(sizes, 0.5, method="lower"))
+    return max(typical * 1e-7, 8 * epsilon * is_one_minus)
+
+
+def agree(a: Any, b: Any, floor: float) -> Bools:
+    return np.isclose(a, b, rtol=RELATIVE, atol=floor, equal_nan=True)
+
+
+def _strips(values: Floats) -> Iterator[Strip]:
+    """Views of a few rows and of their mirror image, with a mask of the part below the diagonal."""
+    for start in range(0, len(values), STRIP_ROWS):
+        stop = min(start + STRIP_ROWS, len(values))
+        below = np.tri(stop - start, stop, start - 1, dtype=bool)
+        yield start, values[start:stop, :stop], values[:stop, start:stop].T, below
+
+
+def _lower_use(values: Floats) -> int:
+    """2 if the lower triangle holds data, 1 if only zeros, and 0 if only zeros and some blanks."""
+    use = 1
+    for _, lower, _, below in _strips(values):
+        cells = lower[below]
+        if (np.abs(cells) > 0).any():
+            return 2
+        use = 0 if np.isnan(cells).any() else use
+    return use
+
+
+def _uneven_strips(values: Floats) -> Iterator[Strip]:
+    return (strip for strip in _strips(values) if not np.array_equal(strip[1], strip[2]))
+
+
+def _first_asymmetry(uneven: Iterable[Strip], floor: float) -> tuple[int, int] | None:
+    for start, lower, upper, _ in uneven:
+        if not (same := agree(lower, upper, floor)).all():
+            row, column = np.argwhere(~same)[0].tolist()
+            return min(start + row, column), max(start + row, column)
+    return None
+
+
+def looks_like_matrix(values: Floats) -> bool:
+    """Whether this is 3 x 3 or more, symmetric or triangular, with a constant diagonal."""
+    if not values.shape[0] == values.shape[1] >= 3:
+        return False
+    floor = noise_floor(values, np.float32 if np.abs(values[0]).max() > 1e-3 else float)
+    if not agree(values.diagonal(), values[0, 0], floor).all():
+        return False
+    if (values == values[0, 0]).all() or np.isnan(values).all():
+        return False
+    is_triangle = min(_lower_use(values), _lower_use(values.T)) < 2
+    return is_triangle or _first_asymmetry(_uneven_strips(values), floor) is None
+
+
+def complete(
+    values: Floats, names: pd.Index, is_similarity: bool, floor: float, bad_cell: Any = None
+) -> Floats:
+    """Check `values` and fill it in, in place. NaN is a blank, and infinity is `bad_cell`."""
+    letter = "s" if is_similarity else "d"
+
+    def cell(row: Any, column: Any) -> str:
+        return f"{letter}({names[row]}, {names[column]})"
+
+    def first(faults: Bools) -> tuple[Any, ...]:
+        return np.unravel_index(faults.argmax(), faults.shape)
+
+    if (infinite := np.isinf(values)).any():
+        place = first(infinite)
+        held = quoted(values[place] if bad_cell is None else bad_cell)
+        raise InputError(f"{cell(*place)} is {held}, which is not a finite number. Correct it.")
+
+    diagonal = values.diagonal().copy()
+    np.fill_diagonal(values, 0.0)
+    uses = _lower_use(values), _lower_use(values.T)
+    if uses[0] != uses[1]:
+        for _, lower, upper, below in _strips(values if uses[0] > uses[1] else values.T):
+            np.copyto(upper, lower, where=below)
+    uneven = list(_uneven_strips(values))  # a blank equals nothing, so any lie in these
+    if uneven and (blank := np.isnan(values)).any():
+        raise InputError(f"{cell(*first(blank))} is blank. Every pair needs a number: fill it in.")
+    if pair := _first_asymmetry(uneven, floor):
+        a, b = pair
+        raise InputError(
+            f"{cell(a, b)} = {values[a, b]:.10g} but {cell(b, a)} = {values[b, a]:.10g}. A matrix "
+            "must be the same both ways: correct one of them, or give just one triangle. "
+            "If the rows are measurements, use ds.points."
+        )
+    for _, lower, upper, _ in uneven:
+        lower[:] = upper[:] = lower / 2 + upper / 2
+
+    low, high = float(values.min()), float(values.max())
+    size = max(high, -low)
+    if size > HUGE or 0 < size < TINY:
+        raise InputError(
+            f"The numbers reach {size:.3g}, and squares can only be taken of those from {TINY:g} "
+            f"to {HUGE:g}. Change the unit."
+        )
+    if is_similarity:
+        return _with_largest_diagonal(values, diagonal, names, floor)
+    if (nonzero := np.abs(diagonal) > floor).any():
+        item = int(nonzero.argmax())
+        raise InputError(
+            f"The diagonal is not zero: {cell(item, item)} = {diagonal[item]:.10g}, but an item is "
+            "at distance 0 from itself. If larger numbers mean closer, use ds.similarities."
+        )
+    if low < -floor:
+        place = first(values < -floor)
+        raise InputError(
+            f"{cell(*place)} = {values[place]:.10g}, but a distance cannot be negative. If these "
+            "are correlations, or larger numbers mean closer, use ds.similarities."
+        )
+    return np.maximum(values, 0.0, out=values)
+
+
+def _with_largest_diagonal(
+    values: Floats, diagonal: Floats, names: pd.Index, floor: float
+) -> Floats:
+    np.fill_diagonal(values, -np.inf)
+    closest = values.max(axis=1)
+    if (beaten := (diagonal < closest) & ~agree(diagonal, closest, floor)).any():
+        item = int(beaten.argmax())
+        a, b = names[item], names[int(values[item].argmax())]
+        raise InputError(
+            f"s({a}, {a}) = {diagonal[item]:.10g} is less than s({a}, {b}) = {closest[item]:.10g}, "
+            "but nothing is more like an item than itself. If smaller numbers mean closer, use "
+            "ds.distances. Otherwise leave the diagonal blank: np.fill_diagonal(matrix, np.nan)."
+        )
+    np.fill_diagonal(values, np.where(np.isnan(diagonal), max(1.0, closest.max()), diagonal))
+    return values

@@ -1,0 +1,266 @@
+"""Put a printed matrix's numbers in their places, and name its items."""
+
+import re
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from dendrostep.arrays import Floats
+from dendrostep.errors import InputError
+from dendrostep.memory import require_memory
+from dendrostep.reading.notation import Notation
+from dendrostep.reading.printed import (
+    Printed,
+    Row,
+    Shape,
+    is_gap,
+    key,
+    shape_of,
+    stub_label,
+    trimmed,
+)
+from dendrostep.wording import counted, listing, quoted
+
+
+class Placed(NamedTuple):
+    values: Floats
+    """Square, with NaN for a blank and infinity for a cell that is no number."""
+    labels: Row | None
+    bad_cell: Any = None
+    """The first such cell."""
+
+
+def numbers_in(cells: Any, notation: Notation) -> tuple[Floats, Any]:
+    """Cells as in `Placed.values`, and the first that is no number."""
+    values = notation.numbers(cells, "the matrix")
+    bad = [place for place in np.flatnonzero(~np.isfinite(values)) if not is_gap(cells[place])]
+    values[bad] = np.inf
+    return values, cells[bad[0]] if bad else None
+
+
+def diagonal_says(printed: Printed, notation: Notation) -> bool | None:
+    """True if the diagonal is that of similarities, False if of distances, and None if neither."""
+    shape = shape_of(printed.body)
+    if shape is None or (printed.side and printed.top and _union(printed.side, printed.top)):
+        return None
+    rows, _ = _numbers(printed, shape, notation)
+    if shape == "square" and printed.side and printed.top:
+        rows = list(align(np.array(rows), printed.side, printed.top[-len(rows) :])[0])
+    ends = _ends(rows, shape)
+    zeros = (np.abs(ends) < 1e-7).sum()
+    if zeros == len(ends) or (printed.labels_match and 2 * zeros > len(ends)):
+        return False
+    return True if _is_diagonal(ends, rows, is_similarity=True) else None
+
+
+def place(printed: Printed, is_similarity: bool, notation: Notation, count: int | None) -> Placed:
+    """`count` is the number of labels that the user gave, if any."""
+    shape, m = shape_of(printed.body), len(printed.body)
+    if shape is None:
+        raise InputError(_misshapen(printed))
+    require_memory(24 * m * m, f"A {m:,} x {m:,} matrix", "Use fewer items.")
+    rows, bad_cell = _numbers(printed, shape, notation)
+    side, top = printed.side, printed.top
+    if shape == "square":
+        values = np.array(rows)
+        labels = side or _top_alone(top, m, count)
+        if side and top and printed.shared_labels:
+            values, labels = align(values, side, top[-m:])
+        return Placed(values, labels, bad_cell)
+
+    labels = None
+    if side and top and printed.shared_labels:
+        labels = _union(side, top)
+        if labels is None and list(map(key, side)) != list(map(key, top)):
+            raise InputError(_mismatch(side, top))
+        if labels and top[1:] == side and _is_diagonal(_ends(rows, shape), rows, is_similarity):
+            is_corner = key(stub_label(printed.before)) != key(top[0])
+            labels = None if is_corner and _next_in_line(side, "lower") != top[0] else labels
+        if labels and shape == "upper" and key(labels[0]) != key(side[0]):
+            labels = None  # the extra word is the corner's
+        has_diagonal = labels is None
+    else:
+        has_diagonal = _has_diagonal(printed, rows, shape, is_similarity, count)
+    n = m + (not has_diagonal)
+    values = np.full((n, n), np.nan)
+    for number, row in enumerate(rows):
+        if shape == "lower":
+            values[number + n - m, : len(row)] = row
+        else:
+            values[number, n - len(row) :] = row
+    if side is None:
+        return Placed(values, _top_alone(top, n, count), bad_cell)
+    if not has_diagonal and labels is None and count is None:
+        labels = _with_missing_label(printed, side, shape)
+    return Placed(values, side if has_diagonal else labels, bad_cell)
+
+
+def _numbers(printed: Printed, shape: Shape, notation: Notation) -> tuple[list[Floats], Any]:
+    rows = printed.body if shape == "square" else [trimmed(row) for row in printed.body]
+    values, bad_cell = numbers_in(np.fromiter(chain.from_iterable(rows), object), notation)
+    return np.split(values, np.cumsum([len(row) for row in rows])[:-1]), bad_cell
+
+
+def _ends(rows: list[Floats], shape: Shape) -> Floats:
+    """The cells that are, or lie next to, the diagonal."""
+    if shape == "square":
+        return np.array([row[number] for number, row in enumerate(rows)])
+    return np.array([row[-1 if shape == "lower" else 0] for row in rows])
+
+
+def _is_diagonal(ends: Floats, rows: list[Floats], is_similarity: bool) -> bool:
+    cells = np.concatenate(rows)
+    cells = cells[np.isfinite(cells)]
+    if len(cells) == 0:
+        return False
+    if not is_similarity:
+        return bool((np.abs(ends) <= min(1e-15, 1e-14 * np.abs(cells).max())).all())
+    top = cells.max() if len(ends) > 1 else 1.0
+    return bool(np.isclose(ends, top, rtol=1e-9, atol=0).all())
+
+
+def _has_diagonal(
+    printed: Printed, rows: list[Floats], shape: Shape, is_similarity: bool, count: int | None
+) -> bool:
+    m, ends = len(rows), _ends(rows, shape)
+    stub = printed.before if shape == "lower" else printed.after
+    is_empty_row = stub is not None and not trimmed(stub[1:] if printed.side else stub)
+    if is_empty_row and (
+        not printed.side or stub_label(stub) == _next_in_line(printed.side, shape)
+    ):
+        return False
+    if count in (m, m + 1):
+        return count == m
+    if printed.side is None and len(printed.top or ()) == m + 1 and (printed.top or "")[0] == "A":
+        return False
+    if _is_diagonal(ends, rows, is_similarity):
+        return True
+    if m >= 3 and _is_diagonal(ends, rows, not is_similarity):
+        cells = np.concatenate(rows)
+        is_fractions = ends[0] == 1 and (cells % 1).any()
+        if is_fractions or (is_similarity and (cells > 0).sum() == len(cells) - m):
+            other = "distances" if is_similarity else "similarities"
+            raise InputError(
+                f"Every row {'ends' if shape == 'lower' else 'starts'} in {ends[0]:g}, like the "
+                f"diagonal of {other}. If that is what they are, use ds.{other}. If this triangle "
+                f"has no diagonal, say so by giving all {m + 1} labels with labels=[...]."
+            )
+    return False
+
+
+def _union(side: Row, top: Row) -> Row | None:
+    """All the labels, if the rows leave out the first or the last, as they do with no diagonal."""
+    rows, columns = list(map(key, side)), list(map(key, top))
+    if rows == columns:
+        return None
+    if columns[1:] in (rows, rows[:-1]) and columns[0] not in rows[-1:]:
+        return [top[0], *side]
+    if columns[:-1] in (rows, rows[1:]):
+        return [*side, top[-1]]
+    return None
+
+
+def align(values: Floats, side: Row, top: Row) -> tuple[Floats, Row]:
+    """A square whose rows and columns are the same items in the same order."""
+    rows, columns = list(map(key, side)), list(map(key, top))
+    # pandas renames a repeated column "Ann.1", and R writes "New.York" and "X1".
+    is_renamed = len(rows) == len(columns) and all(
+        re.sub(r"\W", "", a)
+        in (re.sub(r"\W", "", form) for form in (b, re.sub(r"\.\d+$", "", b), b[1:]))
+        for a, b in zip(rows, columns, strict=True)
+    )
+    if is_renamed or not set(rows) & set(columns):
+        return values, side
+    if sorted(rows) == sorted(columns) and len(set(rows)) == len(rows):
+        places = {label: place for place, label in enumerate(columns)}
+        return np.ascontiguousarray(values[:, [places[label] for label in rows]]), side
+    labels = _union(side, top)
+    if labels and len(side) == len(top):
+        is_lower = key(labels[0]) != rows[0]
+        rest = values[np.triu_indices(len(side), 1) if is_lower else np.tril_indices(len(side), -1)]
+        if not np.nan_to_num(rest).any():
+            padding = ((1, 0), (0, 1)) if is_lower else ((0, 1), (1, 0))
+            values = np.pad(values, padding, constant_values=np.nan)
+            np.fill_diagonal(values, np.nan)
+            return values, labels
+    raise InputError(_mismatch(side, top))
+
+
+def _top_alone(top: Row | None, n: int, count: int | None) -> Row | None:
+    if count is not None or top is None or (len(top) == 1 and n > 1):
+        return None
+    if len(top) != n:
+        raise InputError(
+            f"The matrix has {counted(n, 'item')}, but the line above it has {len(top)} labels: "
+            f"{listing(top)}. Give one for each item, with tabs or commas between them if they "
+            "have spaces, or delete that line."
+        )
+    return top
+
+
+def _next_in_line(side: Row, shape: Shape) -> str | None:
+    """The label before B, C, D, or after P1, P2, P3."""
+    parts = [re.fullmatch(r"(.*?)(\d+|(?<![A-Za-z])[A-Za-z])", str(label)) for label in side]
+    found = [part.groups() for part in parts if part]
+    if len(found) < len(side) or len({(stem, end.isdigit()) for stem, end in found}) > 1:
+        return None
+    stem, is_digits = found[0][0], found[0][1].isdigit()
+    codes = [int(end) if is_digits else ord(end) for _, end in found]
+    code = codes[0] - 1 if shape == "lower" else codes[-1] + 1
+    if (np.diff(codes) != 1).any() or not (code >= 0 if is_digits else chr(code).isalpha()):
+        return None
+    return f"{stem}{code if is_digits else chr(code)}"
+
+
+def _with_missing_label(printed: Printed, side: Row, shape: Shape) -> Row:
+    stub = printed.before if shape == "lower" else printed.after
+    label = stub_label(stub) if stub != printed.top else None
+    if label is None and printed.top:
+        label = printed.top[0 if shape == "lower" else -1]
+    label = _next_in_line(side, shape) if label is None else label
+    if label is None:
+        raise InputError(
+            f"These {len(side)} rows have no diagonal, so there are {len(side) + 1} items, and the "
+            f"{'first' if shape == 'lower' else 'last'} has no label. Write it on a line of its "
+            "own, or give labels=[...]. If the rows do have a diagonal, it must be all zeros for "
+            "ds.distances, or all equal and largest for ds.similarities."
+        )
+    return [label, *side] if shape == "lower" else [*side, label]
+
+
+def _mismatch(side: Row, top: Row) -> str:
+    odd = [label for label in top if key(label) not in set(map(key, side))] or top
+    return (
+        f"The rows are {listing(side)} but the columns are {listing(top)}. A matrix needs the same "
+        f"labels in the same order on both: check {quoted(odd[0])}."
+    )
+
+
+def _misshapen(printed: Printed) -> str:
+    """Name the first row that departs from the shape that most rows have."""
+    m, lengths = len(printed.body), np.array([len(trimmed(row)) for row in printed.body])
+    shapes = {
+        "a lower triangle": np.arange(1, m + 1),
+        "an upper triangle": np.arange(m, 0, -1),
+        "a square": np.full(m, m),
+    }
+    if len(set(lengths)) == 1 and lengths[0] != m:
+        return not_square(m, lengths[0])
+    shape = max(shapes, key=lambda name: (shapes[name] == lengths).sum())
+    row = int((shapes[shape] != lengths).argmax())
+    cells = listing(trimmed(printed.body[row]))
+    name = quoted(printed.side[row]) if printed.side else row + 1
+    return (
+        f"Row {name} has {counted(lengths[row], 'number')} ({cells}), "
+        f"but in {shape} of {m} rows it needs {shapes[shape][row]}. Check that row, and that each "
+        "row is on one line."
+    )
+
+
+def not_square(rows: int, columns: int) -> str:
+    return (
+        f"A matrix is a square or a triangle, but this has {counted(rows, 'row')} and "
+        f"{counted(columns, 'column')} of numbers. If the rows are measurements, use ds.points "
+        "(or kind='points' in ds.read)."
+    )

@@ -1,0 +1,1 @@
+"""The proximity matrix panel."""

@@ -1,0 +1,1 @@
+"""The panel of points and their outlines."""

@@ -1,0 +1,87 @@
+"""The lines that show what a linkage measures between two clusters."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from dendrostep.arrays import Floats
+from dendrostep.engine import Linkage, extreme_pair
+from dendrostep.scene.moment import Moment
+from dendrostep.scene.picture import Picture
+from dendrostep.scene.scatter.plane import evenly_sampled
+from dendrostep.wording import number
+
+MOST_SPOKES = 60
+CROSS = np.array([[(-4, -4), (4, 4)], [(-4, 4), (4, -4)]])
+
+
+@dataclass(frozen=True)
+class Evidence:
+    caption: str = ""
+    value: str = ""
+    main: Floats | None = None
+    """The one distance that decides, as its two ends."""
+    spokes: Floats = field(default_factory=lambda: np.empty((0, 2, 2)))
+    joins_centres: bool = False
+
+    @property
+    def ends(self) -> Floats:
+        return self.spokes.mean(axis=0) if self.main is None else self.main
+
+    @property
+    def length(self) -> float:
+        return float(np.hypot(*np.ptp(self.ends, axis=0)))
+
+    def draw(self, picture: Picture, moved: Callable[[Floats], Floats] = np.asarray) -> None:
+        picture.lines("spoke", moved(self.spokes))
+        if self.main is not None:
+            picture.line("evidence", moved(self.main))
+            for centre in moved(self.main) if self.joins_centres else ():
+                picture.lines("centre", centre + CROSS)
+
+
+def evidence_for(moment: Moment) -> Evidence:
+    """For the selected cell, or else for the next merge or split."""
+    step, pixels = moment.step, moment.stage.layout.pixels
+    if len(moment.focus.selected) == 2:
+        a, b = moment.focus.selected
+        return _between(moment, a, b, step.proximity(a, b))
+    if moment.next_node is None:
+        return Evidence()
+    height = step.height_of(moment.next_node)
+    if not moment.tree.is_divisive:
+        return _between(moment, *moment.hierarchy.parts(moment.next_node), height)
+    if not moment.moves:
+        ends = pixels[list(step.diameter_ends(moment.next_node))]
+        return Evidence("Line: the diameter of the widest cluster", number(height, 3), ends)
+    item, members = moment.moves[-1].item, moment.hierarchy.members(moment.next_node)
+    spokes, note = _all_pairs(pixels[[item]], pixels[members[members != item]])
+    return Evidence(f"Lines: {note} distances in the averages", spokes=spokes)
+
+
+def _between(moment: Moment, a: int, b: int, proximity: float) -> Evidence:
+    rule, pixels = moment.tree.rule, moment.stage.layout.pixels
+    one, other = moment.hierarchy.members(a), moment.hierarchy.members(b)
+    value = number(proximity, 3)
+    if len(one) == len(other) == 1:
+        return Evidence("Line: the distance between two items", value, pixels[[a, b]])
+    looks_at = rule.looks_at if isinstance(rule, Linkage) else "all pairs"
+    if looks_at == "all pairs":
+        spokes, note = _all_pairs(pixels[one], pixels[other])
+        return Evidence(f"Lines: {note} pairs across the two", value, spokes=spokes)
+    if looks_at == "centres":
+        centres = np.array([moment.step.centre(node, pixels) for node in (a, b)])
+        is_length = isinstance(rule, Linkage) and not rule.size_factor
+        return Evidence(
+            "Line: between the two centres (×)", value * is_length, centres, joins_centres=True
+        )
+    _, i, j = extreme_pair(moment.tree.data, one, other, farthest=looks_at == "farthest")
+    return Evidence(f"Line: the {looks_at} two members", value, pixels[[i, j]])
+
+
+def _all_pairs(here: Floats, there: Floats) -> tuple[Floats, str]:
+    count = len(here) * len(there)
+    rows, columns = np.divmod(evenly_sampled(count, MOST_SPOKES), len(there))
+    note = f"all {count}" if count <= MOST_SPOKES else f"{MOST_SPOKES} of the {count:,}"
+    return np.stack([here[rows], there[columns]], axis=1), note

@@ -1,0 +1,1 @@
+"""A step in words: names, arithmetic and narration."""

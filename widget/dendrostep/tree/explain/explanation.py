@@ -1,0 +1,155 @@
+"""A step in words: what just happened, and what happens next and why."""
+
+from typing import TYPE_CHECKING
+
+from dendrostep.engine import Linkage, Move
+from dendrostep.tree.explain.arithmetic import cell_arithmetic, ward_gap
+from dendrostep.wording import capitalised, counted, number, sentence_list
+
+if TYPE_CHECKING:
+    from dendrostep.tree.state import State
+
+MOST_MOVES = 12
+MOST_TIES = 3
+
+
+def explanation(step: "State") -> str:
+    lines = [what_happened(step), what_is_next(step), about_ties(step)]
+    moves = step.moves
+    lines += [about_move(step, move) for move in moves[:MOST_MOVES]]
+    if len(moves) > MOST_MOVES:
+        lines.append(f"In all, {sum(move.leaves for move in moves):,} items leave.")
+    return "\n".join(filter(None, lines))
+
+
+def what_happened(step: "State") -> str:
+    tree, node = step.tree, step.last_node
+    if node is None:
+        if len(tree.data) == 1:
+            return "There is only one item."
+        if tree.is_divisive:
+            return f"All {len(tree.data):,} items start in one cluster."
+        return f"Each of the {len(tree.data):,} items starts as a cluster of its own."
+    a, b = (tree.names[part] for part in tree.hierarchy.parts(node))
+    height = number(step.height_of(node))
+    if tree.is_divisive:
+        return f"{tree.names[node]} split into {a} and {b} at {height}."
+    return f"{a} and {b} merged at {height}, making {tree.names[node]}."
+
+
+def what_is_next(step: "State") -> str:
+    tree = step.tree
+    if step.next_node is None:
+        return "Every item stands alone." if tree.is_divisive else "One cluster holds everything."
+    a, b = tree.hierarchy.parts(step.next_node)
+    names = tree.names
+    if tree.is_divisive:
+        i, j = (names[item] for item in step.diameter_ends(step.next_node))
+        width = number(step.height_of(step.next_node))
+        why = f"diameter is {width}, from {i} to {j}"
+        if tree.data.is_similarity:
+            why = f"least similar members, {i} and {j}, have a similarity of {width}"
+        return (
+            f"{names[step.next_node]} is the widest cluster: its {why}. "
+            f"It splits next, into {names[a]} and {names[b]}."
+        )
+    sentence = f"{names[a]} and {names[b]} merge next, as {_reason(step, step.next_node)}"
+    return f"{sentence}: {cell_arithmetic(step, a, b)}.{_about_inversion(step)}"
+
+
+def is_ward(step: "State") -> bool:
+    rule = step.tree.rule
+    return isinstance(rule, Linkage) and bool(rule.size_factor)
+
+
+def _reason(step: "State", node: int) -> str:
+    tree, rule = step.tree, step.tree.rule
+    a, b = tree.hierarchy.parts(node)
+    closest = "most similar" if tree.data.is_similarity else "closest"
+    best = "the only pair left" if step.k == 2 else f"the {closest} pair"
+    if is_ward(step):
+        best = best if step.k == 2 else "the cheapest pair"
+        if max(a, b) < len(tree.data):
+            return best
+        return f"{best}, with centres {number(ward_gap(step, a, b, step.height_of(node)))} apart"
+    if not isinstance(rule, Linkage) or max(a, b) < len(tree.data):
+        return best
+    measure = {
+        "nearest": f"their {'most similar' if tree.data.is_similarity else 'nearest'} members",
+        "farthest": f"their {'least similar' if tree.data.is_similarity else 'farthest'} members",
+        "all pairs": "the mean of two halves" if rule.equal_halves else "the mean over members",
+        "centres": "their centres",
+    }[rule.looks_at]
+    return f"{best}, {'measured' if step.k == 2 else 'judged'} by {measure}"
+
+
+def _about_inversion(step: "State") -> str:
+    heights = step.tree.merges.heights
+    if step.number and heights[step.number] < step.tree.tolerance.below(heights[step.number - 1]):
+        return " That is lower than the last merge: an inversion."
+    return ""
+
+
+def why_no_line(step: "State") -> str:
+    """For a step whose clusters no cut by height leaves."""
+    heights, tolerance = step.tree.merges.heights, step.tree.tolerance
+    made = len(heights) + 1 - step.k
+    is_inverted = heights[made:].min() < tolerance.below(heights[:made].max())
+    return f"because of {'an inversion' if is_inverted else 'a tie'}"
+
+
+def about_ties(step: "State") -> str:
+    ties, tree = step.tie_nodes, step.tree
+    if len(ties) == 0:
+        return ""
+    if tree.is_divisive:
+        others = [tree.names[node] for node in tree.hierarchy.parents[ties[:, 0]]]
+        verb = "is" if len(ties) == 1 else "are"
+        return f"A tie: {sentence_list(others, MOST_TIES)} {verb} as wide."
+    close = "cheap" if is_ward(step) else "similar" if tree.data.is_similarity else "close"
+    if len(ties) > MOST_TIES:
+        return f"A tie: {counted(len(ties), 'other pair')} are as {close}."
+    others = [f"({tree.names[a]}, {tree.names[b]})" for a, b in ties]
+    return f"A tie: {sentence_list(others)} {'is' if len(ties) == 1 else 'are'} as {close}."
+
+
+def about_move(step: "State", move: Move) -> str:
+    """One decision in the growth of the splinter group, with the averages behind it."""
+    data, name = step.tree.data, step.tree.names[move.item]
+    measure = "similarity" if data.is_similarity else "distance"
+    to_rest = number(data.in_own_units(move.to_rest))
+    if move.to_splinter is None:
+        if step.next_node is not None and step.tree.hierarchy.sizes[step.next_node] == 2:
+            return f"{name} starts the splinter group: with only two items, either would do."
+        extreme = "lowest" if data.is_similarity else "largest"
+        return (
+            f"{name} starts the splinter group: its average {measure} to the others, "
+            f"{to_rest}, is the {extreme}."
+        )
+    to_splinter = number(data.in_own_units(move.to_splinter))
+    averages = f"average {measure} is {to_splinter} to the splinter group and {to_rest} to the rest"
+    if move.leaves:
+        return f"{name} joins it: its {averages}."
+    return f"{name} is the likeliest to follow, but stays: its {averages}. The split is settled."
+
+
+def about_cluster(step: "State", node: int) -> str:
+    tree = step.tree
+    size = int(tree.hierarchy.sizes[node])
+    if size == 1:
+        cluster = int(step.nodes[tree.hierarchy.assignment(step.nodes)[node]])
+        where = "stands alone" if cluster == node else f"is in {tree.names[cluster]}"
+        return f"{tree.data.names[node]} {where}."
+    members = tree.hierarchy.members(node)
+    shown = [tree.names[row] for row in members[:7]]
+    who = sentence_list(shown, 7) if size <= 7 else f"{', '.join(shown)} and {size - 7:,} more"
+    is_whole = node < 2 * len(tree.data) - step.k
+    tenses = ("split", "splits") if tree.is_divisive else ("forms", "formed")
+    return (
+        f"{tree.names[node]} holds {who}. It {tenses[is_whole]} at {number(step.height_of(node))}."
+    )
+
+
+def about_cell(step: "State", a: int, b: int) -> str:
+    text = cell_arithmetic(step, a, b)
+    return f"{capitalised(text) if text.startswith('increase') else text}."

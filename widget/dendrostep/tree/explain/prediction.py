@@ -1,0 +1,81 @@
+"""Judge a learner's guess at the next step, and say why a wrong one is wrong."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dendrostep.engine import LINKAGES, between, method_name, suits
+from dendrostep.tree.explain.explanation import about_cell, is_ward
+from dendrostep.tree.state import State
+from dendrostep.wording import number, sentence_list
+
+RIVALS = ("single", "complete", "average", "ward", "centroid")
+MOST_ITEMS_FOR_RIVALS = 2000
+
+
+class Verdict(NamedTuple):
+    pair: tuple[int, int] | None
+    """The merge or split to make if the guess is right, and None if it is wrong."""
+    message: str
+
+
+def question(step: State) -> str:
+    if step.tree.is_divisive:
+        return "Which item will start the next splinter group?"
+    return "Which two clusters merge next?"
+
+
+def judge_pair(step: State, one: int, other: int) -> Verdict:
+    for a, b in step.options.tolist():
+        if {a, b} == {one, other}:
+            return Verdict((a, b), "Right.")
+    better = "more similar" if step.tree.data.is_similarity else "closer"
+    better = "is cheaper to merge" if is_ward(step) else f"is {better}"
+    rivals = [method_name(name) for name in _rivals_that_take(step, one, other)]
+    why = f"That is the pair {sentence_list(rivals)} linkage would take." if rivals else ""
+    why = why or f"Another pair {better}."
+    return Verdict(None, f"Not that pair. {about_cell(step, one, other)} {why}")
+
+
+def _rivals_that_take(step: State, one: int, other: int) -> list[str]:
+    tree = step.tree
+    if len(tree.data) > MOST_ITEMS_FOR_RIVALS:
+        return []
+    groups = tree.hierarchy.groups(step.nodes)
+    row, column = np.flatnonzero(np.isin(step.nodes, [one, other]))
+    rivals = []
+    for name in RIVALS:
+        if name != tree.method and suits(name, tree.data):
+            matrix = between(tree.data, LINKAGES[name], groups, groups)
+            np.fill_diagonal(matrix, np.inf)
+            if matrix[row, column] <= tree.tolerance.above(matrix.min()):
+                rivals.append(name)
+    return rivals
+
+
+def judge_founder(step: State, item: int) -> Verdict:
+    """Right if the item's cluster is a widest one, and no member of it is more remote."""
+    tree, data = step.tree, step.tree.data
+    node = int(step.nodes[tree.hierarchy.assignment(step.nodes)[item]])
+    name = tree.names[item]
+    if node == item:
+        return Verdict(None, f"Not {name}: it stands alone already.")
+    if node not in tree.hierarchy.parents[step.options[:, 0]]:
+        return Verdict(
+            None,
+            f"Not {name}: its cluster would split at {number(step.height_of(node))}, "
+            "and another is wider. The widest cluster splits first.",
+        )
+    members = tree.hierarchy.members(node)
+    average = float(data.block(np.array([item]), members[members != item]).mean())
+    founding = step.moves_of(node)[0]
+    if average >= tree.tolerance.below(founding.to_rest):
+        tie = f" {tree.names[founding.item]} is as remote and comes first, so it started this one."
+        is_other = item != founding.item and len(members) > 2
+        return Verdict(tree.hierarchy.parts(node), "Right." + tie * is_other)
+    measure = "similarity" if data.is_similarity else "distance"
+    return Verdict(
+        None,
+        f"The right cluster, but not {name}: its average {measure} to the others is "
+        f"{number(data.in_own_units(average))}, and another member is more remote.",
+    )
