@@ -9,6 +9,32 @@ from dendrostep.engine.textbook import agglomerate
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
+MOVED = {
+    "paths": "choose",
+    "square": "matrix.square",
+    "stored": "matrix.stored",
+    "chain": "matrix.nn_chain",
+    "rounds": "matrix.rounds",
+    "lowest": "matrix.generic",
+    "spanning": "single.prim",
+    "boruvka": "single.boruvka",
+    "boxes": "single.dual_tree",
+    "bridges": "single.bridges",
+    "ward": "centres.reciprocal",
+    "nearby": "centres.nearby",
+    "heap": "centres.heap",
+    "members": "pairwise.members",
+    "all_pairs": "pairwise.all_pairs",
+    "sparse": "pairwise.reciprocal",
+    "passes": "pairwise.passes",
+    "ripple": "pairwise.ripple",
+    "shells": "pairwise.shells",
+    "centres": "search.positions",
+    "graphs": "search.graphs",
+    "neighbours": "search.close_pairs",
+    "screen": "search.screen",
+    "extremes": "search.extremes",
+}
 METHODS = list(LINKAGES)
 FOR_ANY_METRIC = ["single", "complete", "average", "weighted"]
 
@@ -74,7 +100,9 @@ def settings_of(**values):
     """Change the engine's thresholds for a while: `paths__PLAIN_UP_TO=0`."""
     with ExitStack() as stack:
         for name, value in values.items():
-            stack.enter_context(patch(f"dendrostep.engine.{name.replace('__', '.')}", value))
+            module, name = name.split("__", 1)
+            module = MOVED.get(module, module)
+            stack.enter_context(patch(f"dendrostep.engine.{module}.{name}", value))
         yield
 
 

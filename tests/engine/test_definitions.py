@@ -6,7 +6,7 @@ from itertools import combinations
 import dendrostep as ds
 import numpy as np
 import pytest
-from dendrostep.engine.paths import branch
+from dendrostep.engine.choose import branch
 from dendrostep.engine.textbook import agglomerate
 from engine.oracles import (
     METHODS,

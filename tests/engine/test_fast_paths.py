@@ -5,8 +5,8 @@ import tracemalloc
 import dendrostep as ds
 import numpy as np
 import pytest
-from dendrostep.engine import shells
-from dendrostep.engine.centres import Centres
+from dendrostep.engine.pairwise import shells
+from dendrostep.engine.search.positions import Centres
 from engine.oracles import (
     FOR_ANY_METRIC,
     METHODS,

@@ -1,6 +1,7 @@
 """Proximities in, merges out."""
 
 from dendrostep.engine.between import Groups, Pieces, between, extreme_pair
+from dendrostep.engine.choose import branch, link
 from dendrostep.engine.diana import Move, splinter_moves
 from dendrostep.engine.groups import spans
 from dendrostep.engine.linkages import LINKAGES, Linkage, ward_factor
@@ -18,7 +19,6 @@ from dendrostep.engine.methods import (
     standard_name,
     suits,
 )
-from dendrostep.engine.paths import branch, link
 from dendrostep.engine.ties import RELATIVE, Tolerance
 
 __all__ = [

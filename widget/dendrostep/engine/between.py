@@ -10,12 +10,12 @@ from scipy.spatial import KDTree
 
 from dendrostep.arrays import Bools, Floats, Ints
 from dendrostep.data import Data, Points
-from dendrostep.engine.centres import Centres
-from dendrostep.engine.extremes import TREE_DIMENSIONS, extreme_pair
 from dendrostep.engine.groups import FOLDS, Groups, batches, fold_blocks
 from dendrostep.engine.line import ends_in_line
 from dendrostep.engine.linkages import Linkage
 from dendrostep.engine.methods import Custom
+from dendrostep.engine.search.extremes import TREE_DIMENSIONS, extreme_pair
+from dendrostep.engine.search.positions import Centres
 from dendrostep.progress import advance, progress
 
 __all__ = ["Groups", "Pieces", "between", "extreme_pair"]

@@ -7,10 +7,10 @@ import numpy as np
 
 from dendrostep.arrays import Floats, Ints
 from dendrostep.data import Data
-from dendrostep.engine.extremes import extreme_pair
 from dendrostep.engine.groups import strips
+from dendrostep.engine.matrix.square import require_matrix, square
 from dendrostep.engine.merges import Merges
-from dendrostep.engine.square import require_matrix, square
+from dendrostep.engine.search.extremes import extreme_pair
 from dendrostep.engine.ties import RELATIVE, Tolerance
 from dendrostep.progress import advance
 

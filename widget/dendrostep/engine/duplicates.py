@@ -3,8 +3,8 @@
 import numpy as np
 
 from dendrostep.arrays import Floats
-from dendrostep.engine.centres import Centres
 from dendrostep.engine.forest import Forest
+from dendrostep.engine.search.positions import Centres
 
 
 def merge_duplicates(coordinates: Floats, forest: Forest) -> Centres:

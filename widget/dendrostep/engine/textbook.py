@@ -7,9 +7,9 @@ import numpy as np
 from dendrostep.arrays import Floats, Ints
 from dendrostep.data import Data
 from dendrostep.engine.linkages import Linkage
+from dendrostep.engine.matrix.square import starting_matrix
 from dendrostep.engine.merges import Merges
 from dendrostep.engine.methods import Custom
-from dendrostep.engine.square import starting_matrix
 from dendrostep.engine.ties import Tolerance
 from dendrostep.progress import advance
 

@@ -10,9 +10,9 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from dendrostep.arrays import Floats, Ints
-from dendrostep.engine.centres import PRECISION, Centres, squared_norms
 from dendrostep.engine.groups import spans, strips
 from dendrostep.engine.linkages import SizeFactor
+from dendrostep.engine.search.positions import PRECISION, Centres, squared_norms
 from dendrostep.progress import watched
 
 CELLS = 1_000_000

@@ -7,12 +7,12 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from dendrostep.arrays import Floats, Ints
-from dendrostep.engine.centres import PRECISION, Centres
-from dendrostep.engine.graphs import Edges, joined
 from dendrostep.engine.groups import strips
-from dendrostep.engine.members import Members
-from dendrostep.engine.screen import Screen
-from dendrostep.engine.square import mirrored
+from dendrostep.engine.matrix.square import mirrored
+from dendrostep.engine.pairwise.members import Members
+from dendrostep.engine.search.graphs import Edges, joined
+from dendrostep.engine.search.positions import PRECISION, Centres
+from dendrostep.engine.search.screen import Screen
 from dendrostep.progress import watched
 
 PRODUCTS_FROM = 6

@@ -7,9 +7,9 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from dendrostep.arrays import Floats, Ints
-from dendrostep.engine.centres import PRECISION, squared_norms
-from dendrostep.engine.graphs import Edges, joined
 from dendrostep.engine.groups import strips
+from dendrostep.engine.search.graphs import Edges, joined
+from dendrostep.engine.search.positions import PRECISION, squared_norms
 from dendrostep.progress import report
 
 MOST_DIMENSIONS = 4

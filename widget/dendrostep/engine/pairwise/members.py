@@ -7,9 +7,9 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from dendrostep.arrays import Floats, Ints, plain_view
-from dendrostep.engine.centres import Centres
 from dendrostep.engine.groups import FOLDS, Groups, batches, fold_blocks, spans, strips
 from dendrostep.engine.linkages import Linkage
+from dendrostep.engine.search.positions import Centres
 
 LARGE_BLOCK = 800
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dendrostep.engine.stored import Stored
+from dendrostep.engine.matrix.stored import Stored
 
 
 def follow_chains(stored: Stored) -> None:

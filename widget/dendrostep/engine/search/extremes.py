@@ -6,9 +6,9 @@ from scipy.spatial.distance import cdist
 
 from dendrostep.arrays import Bools, Floats, Ints
 from dendrostep.data import Data, Points
-from dendrostep.engine.centres import Centres, blur
 from dendrostep.engine.groups import strips
-from dendrostep.engine.screen import Screen, nearest
+from dendrostep.engine.search.positions import Centres, blur
+from dendrostep.engine.search.screen import Screen, nearest
 from dendrostep.engine.ties import RELATIVE
 
 FEW_PAIRS = 100_000

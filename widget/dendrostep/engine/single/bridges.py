@@ -5,10 +5,10 @@ from scipy.spatial.distance import cdist
 
 from dendrostep.arrays import Floats, Ints
 from dendrostep.data import Points
-from dendrostep.engine.centres import blur
-from dendrostep.engine.extremes import extreme_pair
-from dendrostep.engine.graphs import Edges
 from dendrostep.engine.groups import strips
+from dendrostep.engine.search.extremes import extreme_pair
+from dendrostep.engine.search.graphs import Edges
+from dendrostep.engine.search.positions import blur
 from dendrostep.progress import watched
 
 

@@ -18,11 +18,11 @@ from itertools import chain
 import numpy as np
 
 from dendrostep.arrays import Floats
-from dendrostep.engine.centres import PRECISION, Centres, blur
 from dendrostep.engine.forest import Forest
-from dendrostep.engine.graphs import Edges, adjacency, components
 from dendrostep.engine.linkages import Linkage, spread_of_union
-from dendrostep.engine.neighbours import ClosePairs, close_pairs, paid_off
+from dendrostep.engine.search.close_pairs import ClosePairs, close_pairs, paid_off
+from dendrostep.engine.search.graphs import Edges, adjacency, components
+from dendrostep.engine.search.positions import PRECISION, Centres, blur
 
 FEWEST = 60
 CROWD, CROWD_SHARE = 20, 0.02

@@ -9,12 +9,12 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from dendrostep.arrays import Floats, Ints
-from dendrostep.engine.centres import PRECISION, Centres, squared_norms
 from dendrostep.engine.forest import Forest
 from dendrostep.engine.groups import strips
 from dendrostep.engine.linkages import Linkage
-from dendrostep.engine.lowest import merge_below
-from dendrostep.engine.members import Members
+from dendrostep.engine.matrix.generic import merge_below
+from dendrostep.engine.pairwise.members import Members
+from dendrostep.engine.search.positions import PRECISION, Centres, squared_norms
 from dendrostep.progress import watched
 
 THIN_SHARE, THIN_COUNT = 0.15, 2000

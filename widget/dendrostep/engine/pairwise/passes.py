@@ -7,12 +7,12 @@ clusters with the nearest neighbours to merge on a matrix of their own.
 
 import numpy as np
 
-from dendrostep.engine.all_pairs import AllPairs
 from dendrostep.engine.forest import Forest
-from dendrostep.engine.graphs import mutual_pairs
-from dendrostep.engine.lowest import merge_below
-from dendrostep.engine.members import Members
-from dendrostep.engine.sparse import MOST_NEIGHBOURS, merge_within
+from dendrostep.engine.matrix.generic import merge_below
+from dendrostep.engine.pairwise.all_pairs import AllPairs
+from dendrostep.engine.pairwise.members import Members
+from dendrostep.engine.pairwise.reciprocal import MOST_NEIGHBOURS, merge_within
+from dendrostep.engine.search.graphs import mutual_pairs
 
 LARGEST_MATRIX = 6000
 """It does not follow the free memory, so that ties fall the same way on every run."""

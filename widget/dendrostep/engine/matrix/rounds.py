@@ -8,8 +8,8 @@ sorting the merges by height gives the textbook's order. This file does it on a 
 
 import numpy as np
 
-from dendrostep.engine.graphs import mutual_pairs
-from dendrostep.engine.stored import Stored
+from dendrostep.engine.matrix.stored import Stored
+from dendrostep.engine.search.graphs import mutual_pairs
 
 ROUND_COST = 12
 """A round costs about as much as this many merges made one at a time."""

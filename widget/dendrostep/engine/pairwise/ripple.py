@@ -7,8 +7,8 @@ So guess the pairs from the shortest edge up, then check that no guess was overt
 import numpy as np
 
 from dendrostep.arrays import Bools
-from dendrostep.engine.graphs import Edges
-from dendrostep.engine.members import Members
+from dendrostep.engine.pairwise.members import Members
+from dendrostep.engine.search.graphs import Edges
 
 FREE = -1
 

@@ -4,36 +4,32 @@ import numpy as np
 
 from dendrostep.arrays import Ints
 from dendrostep.data import Data, Points
-from dendrostep.engine import (
-    boruvka,
-    chain,
-    heap,
-    line,
-    nearby,
-    passes,
-    rounds,
-    shells,
-    spanning,
-    sparse,
-    ward,
-)
-from dendrostep.engine.all_pairs import AllPairs
+from dendrostep.engine import line
 from dendrostep.engine.between import between
-from dendrostep.engine.centres import Centres
+from dendrostep.engine.centres import heap, nearby
+from dendrostep.engine.centres import reciprocal as ward
 from dendrostep.engine.diana import divide
 from dendrostep.engine.duplicates import merge_duplicates
 from dendrostep.engine.forest import Forest
-from dendrostep.engine.graphs import Edges, joined
 from dendrostep.engine.groups import Groups
 from dendrostep.engine.linkages import Linkage
-from dendrostep.engine.lowest import lowest_pairs
-from dendrostep.engine.members import Members
+from dendrostep.engine.matrix import nn_chain as chain
+from dendrostep.engine.matrix import rounds
+from dendrostep.engine.matrix.generic import lowest_pairs
+from dendrostep.engine.matrix.square import mirrored, require_matrix, starting_matrix
+from dendrostep.engine.matrix.stored import Stored
 from dendrostep.engine.merges import Merges
 from dendrostep.engine.methods import Custom, Divisive, Method
 from dendrostep.engine.minima import RememberedMinima
-from dendrostep.engine.neighbours import suits_tree, tree_of
-from dendrostep.engine.square import mirrored, require_matrix, starting_matrix
-from dendrostep.engine.stored import Stored
+from dendrostep.engine.pairwise import passes, shells
+from dendrostep.engine.pairwise import reciprocal as sparse
+from dendrostep.engine.pairwise.all_pairs import AllPairs
+from dendrostep.engine.pairwise.members import Members
+from dendrostep.engine.search.close_pairs import suits_tree, tree_of
+from dendrostep.engine.search.graphs import Edges, joined
+from dendrostep.engine.search.positions import Centres
+from dendrostep.engine.single import boruvka
+from dendrostep.engine.single import prim as spanning
 from dendrostep.engine.textbook import agglomerate, closest_pair
 from dendrostep.errors import InputError
 from dendrostep.memory import require_memory

@@ -3,8 +3,8 @@
 import numpy as np
 
 from dendrostep.data import Data
-from dendrostep.engine.graphs import Edges
 from dendrostep.engine.merges import Merges
+from dendrostep.engine.search.graphs import Edges
 from dendrostep.progress import advance
 
 

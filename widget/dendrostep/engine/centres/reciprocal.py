@@ -6,11 +6,11 @@ within reach stays complete as they merge, and the centres are searched only whe
 
 import numpy as np
 
-from dendrostep.engine.centres import Centres
 from dendrostep.engine.forest import Forest
-from dendrostep.engine.graphs import Edges, disjoint, is_lowest
 from dendrostep.engine.linkages import Linkage
-from dendrostep.engine.neighbours import close_pairs, paid_off, suits_tree
+from dendrostep.engine.search.close_pairs import close_pairs, paid_off, suits_tree
+from dendrostep.engine.search.graphs import Edges, disjoint, is_lowest
+from dendrostep.engine.search.positions import Centres
 
 FEWEST = 40
 

@@ -11,13 +11,13 @@ import numpy as np
 
 from dendrostep.arrays import Bools, Ints
 from dendrostep.data import Points
-from dendrostep.engine import screen
-from dendrostep.engine.boxes import MOST_DIMENSIONS, Boxes
-from dendrostep.engine.bridges import bridges
-from dendrostep.engine.centres import Centres
-from dendrostep.engine.graphs import Edges, components, joined
 from dendrostep.engine.groups import strips
-from dendrostep.engine.neighbours import close_pairs, suits_tree, tree_of
+from dendrostep.engine.search import screen
+from dendrostep.engine.search.close_pairs import close_pairs, suits_tree, tree_of
+from dendrostep.engine.search.graphs import Edges, components, joined
+from dendrostep.engine.search.positions import Centres
+from dendrostep.engine.single.bridges import bridges
+from dendrostep.engine.single.dual_tree import MOST_DIMENSIONS, Boxes
 from dendrostep.progress import advance, watched
 
 FIRST_NEIGHBOURS = 7

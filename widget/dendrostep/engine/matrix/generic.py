@@ -12,7 +12,7 @@ import numpy as np
 from dendrostep.arrays import Floats, Ints, plain_view
 from dendrostep.engine.forest import Forest
 from dendrostep.engine.linkages import Linkage, spread_of_union
-from dendrostep.engine.members import Members
+from dendrostep.engine.pairwise.members import Members
 
 
 def lowest_pairs(

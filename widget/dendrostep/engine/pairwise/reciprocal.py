@@ -9,10 +9,10 @@ import numpy as np
 
 from dendrostep.arrays import Bools, Ints
 from dendrostep.engine.forest import Forest
-from dendrostep.engine.graphs import Edges, disjoint, is_lowest
-from dendrostep.engine.members import Members
-from dendrostep.engine.neighbours import close_pairs, paid_off, suits_tree
-from dendrostep.engine.ripple import ripple
+from dendrostep.engine.pairwise.members import Members
+from dendrostep.engine.pairwise.ripple import ripple
+from dendrostep.engine.search.close_pairs import close_pairs, paid_off, suits_tree
+from dendrostep.engine.search.graphs import Edges, disjoint, is_lowest
 
 # Lists give way to a matrix at one cluster for every ENOUGH points, within these two sizes.
 ENOUGH, SMALL_MATRIX, LARGE_MATRIX = 12, 400, 3000

@@ -11,10 +11,10 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from dendrostep.arrays import Floats, Ints
-from dendrostep.engine.centres import PRECISION, Centres, blur
 from dendrostep.engine.forest import Forest
 from dendrostep.engine.linkages import Linkage
-from dendrostep.engine.screen import Screen, nearest
+from dendrostep.engine.search.positions import PRECISION, Centres, blur
+from dendrostep.engine.search.screen import Screen, nearest
 
 GONE = -1
 SCREEN_FROM = 30_000

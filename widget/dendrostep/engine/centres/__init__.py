@@ -1,0 +1,1 @@
+"""Ward, centroid and median linkage on points."""

@@ -1,0 +1,1 @@
+"""Linkage on a stored N x N matrix."""

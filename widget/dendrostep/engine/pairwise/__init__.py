@@ -1,0 +1,1 @@
+"""Complete, average and weighted linkage on points."""

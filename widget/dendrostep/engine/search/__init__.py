@@ -1,0 +1,1 @@
+"""Close pairs and nearest neighbours among points."""

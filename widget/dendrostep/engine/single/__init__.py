@@ -1,0 +1,1 @@
+"""Single linkage, as a minimum spanning tree."""
