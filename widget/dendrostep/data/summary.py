@@ -1,6 +1,6 @@
 """What a data object says about itself, as text and as HTML."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -19,6 +19,28 @@ class Summary(NamedTuple):
     shares: Sequence[tuple[str, float]]
     """The columns in use, each with its share of the distance."""
     notes: Sequence[str]
+    caveats: Sequence[str] = ()
+    """What nobody should miss, in a few words each."""
+    dominant: Hashable | None = None
+    """The column that decides most of the distance, if scaling would change that."""
+    hints: Sequence[str] = ()
+    """Options worth trying, for someone who writes code."""
+
+    @property
+    def line(self) -> str:
+        """The summary in one line of text."""
+        return "; ".join([self.headline, *self.caveats])
+
+    def plain(self) -> "Summary":
+        """The same for someone who writes no code."""
+        return self._replace(hints=())
+
+    def folded(self, is_open: bool = False) -> str:
+        """The line as HTML, which opens to the whole summary."""
+        return (
+            f'<details class="dendrostep-reading"{" open" * is_open}><summary style="cursor:'
+            f'pointer;display:list-item">{escape(self.line)}</summary>{self._body()}</details>'
+        )
 
     def _largest_shares(self) -> Sequence[tuple[str, float]]:
         if len(self.shares) <= MOST_COLUMNS + 1:
@@ -33,9 +55,12 @@ class Summary(NamedTuple):
         width = max((len(name) for name, _ in shares), default=0)
         lines = [f"  {name:<{width}}  {share:6.1%}" for name, share in shares]
         heading = ["Columns used, and their share of the distance:"] if shares else []
-        return "\n".join([self.headline, *heading, *lines, *self.notes])
+        return "\n".join([self.headline, *heading, *lines, *self.notes, *self.hints])
 
     def html(self) -> str:
+        return self._body(f"<b>{escape(self.headline)}</b>")
+
+    def _body(self, heading: str = "") -> str:
         shares = self._largest_shares()
         left = "text-align:left;padding:1px 12px 1px 0;line-height:1.5"
         rows = "".join(
@@ -49,11 +74,10 @@ class Summary(NamedTuple):
             f'<th style="{left}">Column used</th>'
             f'<th style="{left}" colspan="2">Share of the distance</th></tr>{rows}</table>'
         )
-        notes = "".join(f"<div>{escape(note)}</div>" for note in self.notes)
+        notes = "".join(f"<div>{escape(note)}</div>" for note in [*self.notes, *self.hints])
         return (
             '<div class="dendrostep-summary" style="line-height:1.5;overflow-wrap:anywhere">'
-            f"<b>{escape(self.headline)}</b>"
-            '<div style="display:flex;flex-wrap:wrap;align-items:flex-start;gap:0 24px">'
+            f'{heading}<div style="display:flex;flex-wrap:wrap;align-items:flex-start;gap:0 24px">'
             f'{table if shares else ""}<div style="flex:1 1 320px;margin:4px 0">{notes}</div>'
             "</div></div>"
         )
@@ -65,29 +89,41 @@ def _closing_notes(data: "Data") -> list[str]:
 
 
 def summary_of_points(data: "Points") -> Summary:
-    shares, notes = data.shares, []
-    if data.scaling is None and len(shares) > 1 and shares.max() > DOMINANT_SHARE:
-        notes.append(
-            f"Column {quoted(shares.idxmax())} decides most of the distance. If the columns "
-            "are in different units, scale=True gives each the same say."
-        )
+    shares, notes, caveats, hints, dominant = data.shares, [], [], [], None
+    is_raw = data.scaling is None and data.metric not in ("gower", "haversine", "spearman")
+    if is_raw and len(shares) > 1 and shares.max() > DOMINANT_SHARE:
+        dominant = shares.idxmax()
+        caveats.append(f"{quoted(dominant)} is {_percent(shares.max())} of the distance")
+        notes.append(f"Column {quoted(dominant)} decides most of the distance.")
+        hints.append("If the columns are in different units, scale=True gives each the same say.")
+    if unused := [name for name in data.set_aside if name != data.label_column]:
+        caveats.append(f"set aside {listing(unused, 3)}")
     steps = np.diff(data.unscaled(data.coordinates[:1000]), axis=0)
     if len(steps) >= 9 and len(shares) > 1:
         for place in np.flatnonzero(np.isclose(steps, 1).all(axis=0))[:3]:
             name = quoted(data.columns[place])
-            notes.append(f"Column {name} counts up in ones. If it is an ID, pass labels={name}.")
+            hints.append(f"Column {name} counts up in ones. If it is an ID, pass labels={name}.")
     for reason in dict.fromkeys(data.set_aside.values()):
         columns = [name for name, why in data.set_aside.items() if why == reason]
         notes.append(f"Set aside ({reason}): {listing(columns, 30)}.")
     if data.dropped:
         rows = counted(len(data.dropped), "incomplete row")
+        caveats.append(f"left out {rows}")
         notes.append(f"Left out {rows}: {listing(data.dropped, 30)}.")
     size = f"{counted(len(data), 'row')}, {counted(len(shares), 'column')}"
     return Summary(
         f"{size}, {data.unit}{', scaled' if data.scaling else ''}",
         [(str(name), share) for name, share in shares.items()],
         [*notes, *_closing_notes(data)],
+        caveats,
+        dominant,
+        hints,
     )
+
+
+def _percent(share: float) -> str:
+    """With enough digits to show that the other columns have some say."""
+    return "over 99.99%" if share > 0.9999 else f"{share:.{2 if share > 0.99 else 0}%}"
 
 
 def summary_of_matrix(data: "Matrix") -> Summary:

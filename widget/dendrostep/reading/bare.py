@@ -9,15 +9,21 @@ from dendrostep.data import Data, is_row_numbers
 from dendrostep.errors import InputError
 from dendrostep.reading.columns import Kind
 from dendrostep.reading.frames import as_frame
+from dendrostep.reading.options import table_options
 from dendrostep.reading.printed import key
 from dendrostep.reading.squares import looks_like_matrix
-from dendrostep.reading.tables import Table
+from dendrostep.reading.tables import Table, points
 
 
-def as_data(data: Any) -> Data:
+def as_data(data: Any, **options: Any) -> Data:
     """A data object as it is, and anything else as points, unless it looks like a matrix."""
-    if isinstance(data, Data):
+    options = table_options(options)
+    if isinstance(getattr(data, "data", None), Data):
+        data = data.data
+    if isinstance(data, Data) and not options:
         return data
+    if options:
+        return points(data.table if isinstance(data, Data) else data, **options)
     table = Table(as_frame(data))
     if holds_matrix(table):
         raise InputError(

@@ -25,6 +25,8 @@ def points(
     metric: str = "euclidean",
     scale: bool = False,
     missing: str = "error",
+    *,
+    exclude: Any = None,
 ) -> Points:
     """The rows of an array, list or DataFrame as points. Show the result to see what was used.
 
@@ -40,7 +42,10 @@ def points(
     """
     if isinstance(table, pd.DataFrame | pd.Series):
         labels = in_order_of(table.index, labels)
-    return Table(as_frame(table)).points(labels, columns, metric, scale, missing)
+    found = Table(as_frame(table))
+    for position in [] if exclude is None else found._chosen(exclude):
+        found.kinds[position] = Kind.CATEGORY
+    return found.points(labels, columns, metric, scale, missing)
 
 
 @dataclass

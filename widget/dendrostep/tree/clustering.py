@@ -2,19 +2,55 @@
 
 from typing import Any
 
+from dendrostep.data import Data
 from dendrostep.engine import MethodLike, link, resolve
-from dendrostep.reading import as_data
+from dendrostep.reading import as_data, table_options, with_table_options
 from dendrostep.tree.tree import Tree
 
 
-def cluster(data: Any, method: MethodLike = None) -> Tree:
-    """Cluster a data object, or an array, list or DataFrame of points.
+@with_table_options
+def cluster(
+    data: Any,
+    method: MethodLike = None,
+    *,
+    labels: Any = None,
+    columns: Any = None,
+    exclude: Any = None,
+    roles: Any = None,
+    metric: str | None = None,
+    p: float | None = None,
+    scale: bool = False,
+    missing: str = "error",
+    items: str = "rows",
+) -> Tree:
+    """Cluster items into a tree. Show the tree to see what was understood of them.
 
-    The default method is Ward for Euclidean points, and average for everything else.
+    Parameters
+    ----------
+    data : table, data object or problem
+        An array, list or data frame with a row for each item; the result of `points`,
+        `distances`, `similarities`, `read` or `documents`; or a `problem`.
+    method : str or function, optional
+        "single", "complete", "average", "weighted", "centroid", "median", "ward" or "divisive",
+        or a function from the block of distances between two clusters to one number. The default
+        is a problem's own method, Ward for Euclidean points, and otherwise average.
+    {table options}
 
+    Returns
+    -------
+    Tree
+
+    Examples
+    --------
     >>> cluster([0, 2, 7], "single").cut(k=2).tolist()
     [0, 0, 1]
+    >>> shops = {"sales": [100, 300, 900], "rating": [5, 1, 5], "floor": [2, 1, 1]}
+    >>> cluster(shops, scale=True, exclude=["floor"]).data.columns
+    ('sales', 'rating')
     """
-    data = as_data(data)
+    options = table_options(locals())
+    if method is None and isinstance(getattr(data, "data", None), Data):
+        method = getattr(data, "method", None)
+    data = as_data(data, **options)
     rule = resolve(method, data)
     return Tree(data, rule, link(data, rule))

@@ -1,0 +1,59 @@
+"""The options of `ds.points`, for every call that takes a table."""
+
+import re
+import textwrap
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+Documented = TypeVar("Documented")
+
+DEFAULTS = {
+    **dict.fromkeys(["labels", "columns", "exclude", "roles", "metric", "p"]),
+    **{"scale": False, "missing": "error", "items": "rows"},
+}
+DESCRIPTIONS = """\
+labels : column name or list, optional
+    What the items are called. By default the index, or a column of names or IDs.
+columns : list of column names, optional
+    The columns to measure. By default all numbers that are no IDs, codes or dates.
+exclude : list of column names, optional
+    Columns to leave out.
+roles : dict, optional
+    For any column, what it is: "measure", "category", "label" or "ignore".
+metric : str, optional
+    "euclidean", "manhattan", "cosine", "correlation", "spearman", "minkowski", "gower"
+    (numbers, categories and gaps together), "haversine" (latitude and longitude in degrees,
+    giving kilometres), or another of SciPy's. The default is Euclidean, but Gower for nothing
+    but categories, and haversine for nothing but latitude and longitude.
+p : float, optional
+    The power of the Minkowski distance.
+scale : bool, default False
+    Give every column the same say, by turning it into z-scores.
+missing : {"error", "drop", "pairwise"}, default "error"
+    Name the first blank or bad cell, leave out the rows that have one, or compare each two
+    rows on the columns that both have.
+items : {"rows", "columns"}, default "rows"
+    What to cluster. `scale` standardises the table's columns either way."""
+
+
+def table_options(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """The table options among a call's arguments, less those left at their defaults.
+
+    >>> table_options({"method": "ward", "scale": True, "missing": "error"})
+    {'scale': True}
+    """
+    return {
+        name: value
+        for name, default in DEFAULTS.items()
+        if type(value := arguments.get(name, default)) is not type(default) or value != default
+    }
+
+
+def with_table_options(documented: Documented) -> Documented:
+    """Describe the options where a docstring has the line `{table options}`."""
+    documented.__doc__ = re.sub(
+        r"( *)\{table options\}",
+        lambda line: textwrap.indent(DESCRIPTIONS, line[1]),
+        documented.__doc__ or "",
+    )
+    return documented
