@@ -47,7 +47,7 @@ def test_impossible_cuts_are_refused(cut):
     ("values", "k"), [([0, 1, 10, 11, 20, 21], 3), ([0, 1, 3, 6], 2), ([0, 9], 1), ([5], 1)]
 )
 def test_the_widest_gap(values, k):
-    assert ds.cluster(values, "single").suggest_k() == k
+    assert ds.cluster(values, "single").suggest_k("longest gap") == k
 
 
 @pytest.mark.parametrize(

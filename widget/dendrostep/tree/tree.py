@@ -12,7 +12,7 @@ from dendrostep.data import Data
 from dendrostep.engine import Divisive, Merges, Method, Tolerance
 from dendrostep.errors import InputError, whole_number
 from dendrostep.tree import newick, reports
-from dendrostep.tree.cuts import count_at, widest_gap_count
+from dendrostep.tree.cuts import count_at, height_ratio_cut, widest_gap_count
 from dendrostep.tree.explain.names import Names
 from dendrostep.tree.hierarchy import Hierarchy
 from dendrostep.tree.state import State
@@ -124,9 +124,19 @@ class Tree:
         """A row for each step: the two clusters, their height, and their size together."""
         return reports.merge_table(self.names, self.hierarchy, self.heights, self.is_divisive)
 
-    def suggest_k(self) -> int:
-        """The number of clusters in the dendrogram's longest vertical gap."""
-        return widest_gap_count(self.merges.heights)
+    def suggest_k(self, rule: str | None = None) -> int:
+        """A number of clusters, by "height ratio" (the default), "longest gap" or "silhouette"."""
+        if rule == "longest gap":
+            return widest_gap_count(self.merges.heights)
+        if rule == "silhouette":
+            return int(self.silhouettes().idxmax())
+        is_ward = self.method == "ward"
+        return height_ratio_cut(self.merges.children, self._distances, self.tolerance, is_ward).k
+
+    @property
+    def leaf_order(self) -> tuple[Any, ...]:
+        """The labels, left to right."""
+        return tuple(self.data.names[self.hierarchy.leaf_order].tolist())
 
     def silhouettes(self, max_k: int = 10) -> "pd.Series[float]":
         """The mean silhouette for each k from 2 to `max_k` (or n - 1). Higher is better.
