@@ -1,0 +1,152 @@
+"""Show a widget in any notebook, with a still that stands in when no kernel is behind it.
+
+A widget lives in the kernel, so a reopened or exported notebook has nothing to draw. Each widget
+is therefore followed by a second output, a still of its latest state. A style sheet shows
+whichever of the two is of use. An untrusted notebook drops both the widget and the style sheet.
+"""
+
+import asyncio
+import sys
+from base64 import b64encode
+from collections.abc import Iterator
+from html import escape
+from typing import Any
+from weakref import WeakKeyDictionary, WeakSet
+
+import ipywidgets
+from IPython.core.getipython import get_ipython
+from IPython.display import display, update_display
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+CAPTION = "This is a saved picture. To make it live, choose Run ▸ Run All Cells in the notebook."
+# Seconds of quiet before a still is drawn, so that it holds up neither the first paint nor a step.
+FIRST_PAUSE, PAUSE = 1.0, 0.3
+
+_OUTPUT = ":is(.jp-OutputArea-child,.output_area)"
+_CONNECTED = ":not(.jupyter-widgets-disconnected)"
+_LIVE = f":has(.dendrostep-shown{_CONNECTED})"
+
+
+def svg_image(svg: str, description: str) -> str:
+    """An SVG document as an `<img>`, which an untrusted notebook keeps. It would strip `<svg>`."""
+    source = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
+    return f'<img src="{source}" alt="{escape(description)}" style="max-width:100%;height:auto">'
+
+
+class Displayable(ipywidgets.DOMWidget):
+    """A mixin, to put before the box among a widget's bases.
+
+    The widget defines `_still_html`, and calls `_still_changed` each time that it draws.
+    """
+
+    def _still_html(self) -> str:
+        """What is on show, as HTML that needs no script and no style sheet."""
+        raise NotImplementedError
+
+    def _still_changed(self) -> None:
+        """Have the still drawn again once all is quiet, with that of any widget around this one."""
+        _stills.mark(self, PAUSE)
+
+    def close(self) -> None:
+        """Free this widget, and take its still away."""
+        if self.comm is not None:
+            self._still_changed()
+        super().close()
+
+    def _ipython_display_(self, **_: Any) -> None:
+        shell = get_ipython()
+        if self.comm is None or not hasattr(shell, "kernel"):
+            display({"text/plain": repr(self)}, raw=True)
+            return
+        if colab := sys.modules.get("google.colab.output"):
+            colab.enable_custom_widget_manager()  # without it, Colab draws no bqplot
+        self.add_class("dendrostep-shown")
+        self.add_class(_name(self))
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
+        # Where widgets are not drawn, the empty HTML is shown in place of the plain text.
+        display({WIDGET_VIEW: view, "text/html": "<i></i>", "text/plain": repr(self)}, raw=True)
+        display(_still_output(_name(self), ""), raw=True, display_id=_name(self))
+        _stills.follow(self, shell)
+
+
+class _Stills:
+    """Keeps the stills of the displayed widgets up to date, on the kernel's event loop."""
+
+    def __init__(self) -> None:
+        self._shown: WeakKeyDictionary[Displayable, str] = WeakKeyDictionary()
+        self._stale: WeakSet[Displayable] = WeakSet()
+        self._shell: Any = None
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._timer: asyncio.TimerHandle | None = None
+
+    def follow(self, widget: Displayable, shell: Any) -> None:
+        if self._shell is None:
+            self._shell = shell
+            shell.events.register("post_run_cell", self._after_cell)
+        self._loop = self._loop or _running_loop()
+        self._shown[widget] = _name(widget)
+        self.mark(widget, FIRST_PAUSE)
+
+    def mark(self, widget: Displayable, pause: float) -> None:
+        self._stale.add(widget)
+        if self._loop is not None and not self._loop.is_closed():
+            # JupyterLab delivers clicks on a thread of their own.
+            self._loop.call_soon_threadsafe(self._postpone, self._loop, pause)
+
+    def _postpone(self, loop: asyncio.AbstractEventLoop, pause: float) -> None:
+        due = loop.time() + pause
+        if self._timer is not None:
+            due = max(due, self._timer.when())
+            self._timer.cancel()
+        self._timer = loop.call_at(due, self._redraw)
+
+    def _after_cell(self, _: object) -> None:
+        """A program that runs a notebook, such as nbconvert, takes no output after a cell ends.
+
+        It differs from a person's notebook in that it cannot answer `input()`.
+        """
+        request = getattr(self._shell, "parent_header", {}).get("content", {})
+        if self._loop is None or not request.get("allow_stdin"):
+            self._redraw()
+
+    def _redraw(self) -> None:
+        stale, self._stale = self._stale, WeakSet()
+        for widget, name in list(self._shown.items()):
+            if any(part in stale for part in _nested(widget)):
+                picture = "" if widget.comm is None else widget._still_html()
+                update_display(_still_output(name, picture), raw=True, display_id=name)
+
+
+_stills = _Stills()
+
+
+def _running_loop() -> asyncio.AbstractEventLoop | None:
+    try:
+        return asyncio.get_running_loop()
+    except RuntimeError:
+        return None
+
+
+def _name(widget: Displayable) -> str:
+    return f"dendrostep-{widget.model_id}"
+
+
+def _nested(widget: Any) -> Iterator[Any]:
+    yield widget
+    for child in getattr(widget, "children", ()):
+        yield from _nested(child)
+
+
+def _still_output(name: str, picture: str) -> dict[str, str]:
+    rules = (
+        # A widget that is still loading keeps its width, which it measures to lay itself out.
+        f"{_OUTPUT}:has(+* .dendrostep-still):not({_LIVE})"
+        "{display:block;height:0;overflow:hidden;visibility:hidden;margin:0;padding:0}"
+        f"{_OUTPUT}{_LIVE}+:has(.dendrostep-still){{display:none}}"
+        # Other hosts, such as Colab and VS Code, lay out their outputs in other ways.
+        f"body:has(.{name}{_CONNECTED}) .{name}-still:not({_OUTPUT} *){{display:none}}"
+    )
+    caption = f'<p style="margin:4px 0"><em>{CAPTION}</em></p>' if picture else ""
+    classes = f"dendrostep-still {name}-still tex2jax_ignore mathjax_ignore"
+    html = f'<div class="{classes}"><style>{rules}</style>{caption}{picture}</div>'
+    return {"text/html": html, "text/plain": ""}
