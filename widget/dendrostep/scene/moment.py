@@ -9,7 +9,12 @@ import numpy as np
 from dendrostep.arrays import Ints
 from dendrostep.engine import Move
 from dendrostep.scene.pens import GREY
+from dendrostep.scene.scatter.layout import Layout
+from dendrostep.scene.sizes import Size, arrange
 from dendrostep.scene.stage import Stage
+
+RIVAL_STEPS = 40
+"""In Predict, the decoys are pairs that merge within this many steps."""
 
 
 @dataclass(frozen=True)
@@ -18,6 +23,10 @@ class Focus:
 
     selected: tuple[int, ...] = ()
     """One node, or the two of a matrix cell."""
+    chosen: tuple[int, ...] = ()
+    """The one or two items that were clicked, which may lie inside the selected clusters."""
+    close_up: tuple[int, ...] = ()
+    """The two items around which the viewer has moved a large matrix's close-up."""
     predict: bool = False
     """Whether to hide what happens next."""
     cut: bool = False
@@ -25,7 +34,7 @@ class Focus:
     cut_height: float | None = None
     """Where the cut line was dropped. Without it, the line lies midway between two merges."""
     moves: int = 0
-    """How many of the splinter group's moves are shown."""
+    """How far the next step is opened: the splinter group's moves, or a merge's new cells."""
     message: str = ""
     """A reply to the viewer's last action."""
     is_live: bool = False
@@ -37,18 +46,50 @@ class Focus:
 
 
 class Moment:
-    def __init__(self, stage: Stage, number: int, focus: Focus) -> None:
+    def __init__(self, stage: Stage, number: int, focus: Focus, size: Size | None = None) -> None:
         self.stage, self.focus = stage, focus
+        self.arrangement = arrange(stage.tree, size)
+        self.sizes = self.arrangement.panels
         self.tree, self.hierarchy = stage.tree, stage.tree.hierarchy
         self.step = stage.step(number)
         self.is_last = number == stage.steps[-1]
         """A large divisive tree has more splits to come, but they cannot be stepped to."""
+        self.is_question = focus.predict and not self.is_last
+        """Whether the viewer is to guess the next step, which nothing may then give away."""
         hidden = focus.predict or focus.cut or self.is_last
         self.next_node = None if hidden else self.step.next_node
         """The next merge or split, if it is to be pointed out."""
         self.pair = None if hidden else self.step.pair_nodes
         self.left_to_right = self.step.nodes[np.argsort(self.hierarchy.starts[self.step.nodes])]
-        """The clusters in the dendrogram's order."""
+        """The clusters in the finished dendrogram's order."""
+
+    @property
+    def layout(self) -> Layout:
+        return self.stage.layout_in(self.sizes["scatter"])
+
+    @cached_property
+    def starts(self) -> Ints:
+        """Where each node's leaves begin, in the order to draw them.
+
+        The finished tree's order puts the next pair side by side, and a splinter group together.
+        So a question orders what is still unknown as the input does. Nodes to come have no place.
+        """
+        hierarchy, nodes = self.hierarchy, self.step.nodes
+        if not self.is_question:
+            return hierarchy.starts
+        if self.tree.is_divisive:
+            starts, items = hierarchy.starts.copy(), np.arange(hierarchy.n)
+            starts[np.argsort(self.place_of(items), kind="stable")] = items
+            return starts
+        shifts = np.zeros(hierarchy.root + 1, np.intp)
+        sizes = hierarchy.sizes[nodes]
+        shifts[nodes] = np.cumsum(sizes) - sizes - hierarchy.starts[nodes]
+        return hierarchy.starts + shifts[self.cluster_of(np.arange(hierarchy.root + 1))]
+
+    def in_order(self, nodes: Any) -> Ints:
+        """Nodes that share no item, as they are drawn from left to right."""
+        nodes = np.asarray(nodes, np.intp)
+        return nodes[np.argsort(self.starts[nodes])]
 
     @cached_property
     def ties(self) -> Ints:
@@ -78,8 +119,26 @@ class Moment:
         return self.colours[self.place_of(nodes)]
 
     def around_the_action(self, count: int) -> Ints:
-        """The clusters of the next merge or split, and their neighbours in the dendrogram."""
+        """The clusters of the next merge or split, and their neighbours in the dendrogram.
+
+        A question hides them among decoys instead. Either way they come in the order to draw them.
+        """
+        if self.is_question:
+            return self.in_order(self._suspects[:count])
         node = self.step.next_node or self.step.last_node or 0
         first = self.place_of(node) - (count - 2) // 2
         first = max(0, min(first, self.step.k - count))
         return self.left_to_right[first : first + count]
+
+    @cached_property
+    def _suspects(self) -> list[int]:
+        """The answer, then clusters like it. Each panel takes the first few, so none has a clue."""
+        step, hierarchy = self.step, self.hierarchy
+        assert step.next_node is not None
+        chance = np.random.default_rng(step.number)
+        others = chance.permutation(step.nodes)[: 2 * RIVAL_STEPS]
+        if self.tree.is_divisive:
+            return list(dict.fromkeys([step.next_node, *others.tolist()]))
+        pairs = hierarchy.children[step.number : step.number + RIVAL_STEPS]
+        rivals = chance.permutation(pairs[1:][step.is_formed(pairs[1:]).all(axis=1)])
+        return list(dict.fromkeys(np.concatenate([pairs[0], rivals.ravel(), others]).tolist()))

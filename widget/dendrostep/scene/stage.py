@@ -9,21 +9,24 @@ from dendrostep.scene.colours import cluster_colours
 from dendrostep.scene.picture import Box
 from dendrostep.scene.scatter.layout import Frame, Layout
 from dendrostep.scene.scatter.plane import Plane, evenly_sampled, flatten
+from dendrostep.scene.sizes import USUAL_HEIGHT, USUAL_WIDTH, Size
 from dendrostep.tree import Tree
 
 MOST_STEPPED_ITEMS = 2000
 TOP_STEPS = 200
-SCATTER_BOX = Box(46, 40, 332, 296)
-UNMARKED_BOX = Box(6, 40, 332, 322)
 
 
 class Stage:
-    """`plane` saves projecting the same data twice, and `frame` holds the axes still in an edit."""
+    """`plane` saves projecting the same data twice, and `frames` hold the axes still in an edit."""
 
-    def __init__(self, tree: Tree, plane: Plane | None = None, frame: Frame | None = None) -> None:
+    def __init__(
+        self, tree: Tree, plane: Plane | None = None, frames: dict[Size, Frame] | None = None
+    ) -> None:
         self.tree = tree
         self.plane = plane or flatten(tree.data)
-        self._frame = frame
+        self.frames = dict(frames or {})
+        """The scatter's axes, for each size at which it has been drawn."""
+        self._layouts: dict[Size, Layout] = {}
         n = len(tree.data)
         self.is_truncated = n > MOST_STEPPED_ITEMS
         self.most_clusters = TOP_STEPS + 1 if self.is_truncated else n
@@ -49,9 +52,16 @@ class Stage:
         sample = evenly_sampled(hierarchy.n, MOST_STEPPED_ITEMS)
         return np.union1d(sample, hierarchy.firsts[hierarchy.clusters(self.most_clusters)])
 
-    @cached_property
+    @property
     def layout(self) -> Layout:
-        box = SCATTER_BOX if self.plane.axis_titles else UNMARKED_BOX
-        if len(self.plane.axis_titles) == 1:
-            box = Box(10, 100, 330, 230)
-        return Layout(self.tree, self.plane.xy, self.shown, box, self._frame)
+        return self.layout_in(Size(USUAL_WIDTH, USUAL_HEIGHT))
+
+    def layout_in(self, size: Size) -> Layout:
+        """The scatter in a panel of this size."""
+        if size not in self._layouts:
+            right, bottom = size.width - 8, size.height
+            boxes = [Box(6, 40, right, bottom - 8), Box(10, 100, right - 2, bottom - 100)]
+            box = [*boxes, Box(46, 40, right, bottom - 34)][len(self.plane.axis_titles)]
+            layout = Layout(self.tree, self.plane.xy, self.shown, box, self.frames.get(size))
+            self._layouts[size], self.frames[size] = layout, layout.frame
+        return self._layouts[size]

@@ -12,7 +12,7 @@ from dendrostep.scene.scene import Scene
 from dendrostep.ui.canvas import PEN_RULES
 
 
-class Setting(traitlets.TraitType[Any, Any]):
+class Setting(traitlets.TraitType):  # type: ignore[type-arg]  # not generic in 5.7
     """A trait whose validator sees every value. `traitlets.Any` lets None go past it."""
 
 

@@ -78,7 +78,7 @@ class Session:
             return
         if rule not in self._stages:
             tree = cluster(self.tree.data, method)
-            self._stages[rule] = Stage(tree, self.stage.plane, self.stage.layout.frame)
+            self._stages[rule] = Stage(tree, self.stage.plane, self.stage.frames)
         self.stage = self._stages[rule]
         if self.focus.cut or self.stage.is_truncated:
             self.go_to_count(k)
@@ -89,7 +89,7 @@ class Session:
         """Make the next merge or split, or one tied with it."""
         if pair != self.step.pair_nodes:
             tree = Tree(self.tree.data, self.tree.rule, self.step.branch(pair))
-            self.stage = Stage(tree, self.stage.plane, self.stage.layout.frame)
+            self.stage = Stage(tree, self.stage.plane, self.stage.frames)
             self._stages[tree.rule] = self.stage
         self.go_to(self.number + 1)
 
@@ -188,7 +188,7 @@ class Session:
         """Keep the number of clusters, which is what an edit is meant to disturb."""
         was_at_start, k, rule = self.number == 0, self.step.k, self.tree.rule
         if rule not in stages:
-            stages[rule] = Stage(cluster(data, method_of(self.tree)), frame=self.stage.layout.frame)
+            stages[rule] = Stage(cluster(data, method_of(self.tree)), frames=self.stage.frames)
         self.stage, self._stages = stages[rule], stages
         if was_at_start:
             self.go_to(0)

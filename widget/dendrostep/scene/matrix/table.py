@@ -1,0 +1,68 @@
+"""A matrix as a value. `markup` turns one into a real table, and `drawing` into a picture."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dendrostep.scene.pens import GREY
+from dendrostep.scene.sizes import USUAL_HEIGHT, USUAL_WIDTH, Size
+
+HEAT_LEVELS = 16
+
+
+class Cell(NamedTuple):
+    text: str = ""
+    shade: int | None = None
+    """From 0 for the farthest pairs to `SHADES - 1` for the nearest."""
+    marks: tuple[str, ...] = ()
+    """Any of next, tie, selected, diagonal, spent, source, worked, right and wrong."""
+    is_input: bool = False
+    """Whether the viewer types its text."""
+
+
+class Header(NamedTuple):
+    node: int
+    """What a click reports. A cell reports its row's, then its column's."""
+    name: str
+    colour: int = GREY
+    count: str = ""
+    """The cluster's size, where its name does not show it."""
+    marks: tuple[str, ...] = ()
+    """Any of selected, new and source."""
+    parts: tuple[int, ...] = ()
+    """The nodes of the rows that have just become this one."""
+
+
+class Block(NamedTuple):
+    """A cluster's square on the diagonal, from row `start` up to but not including `end`."""
+
+    start: int
+    end: int
+    colour: int
+    depth: int = 0
+    """How many other blocks lie around it."""
+
+
+class HeatMap(NamedTuple):
+    """The matrix of all the items, or of an even sample, in the dendrogram's order."""
+
+    levels: NDArray[np.uint8]
+    """From 0 for the farthest pairs to `HEAT_LEVELS - 1` for the nearest."""
+    blocks: tuple[Block, ...]
+    close_up: tuple[int, ...]
+    """The rows at which the table's own rows lie."""
+    caption: str
+
+
+class Table(NamedTuple):
+    title: str
+    subtitle: str
+    rows: tuple[Header, ...]
+    columns: tuple[Header, ...]
+    cells: tuple[tuple[Cell, ...], ...]
+    size: Size = Size(USUAL_WIDTH, USUAL_HEIGHT)
+    blocks: tuple[Block, ...] = ()
+    key: tuple[tuple[str, str], ...] = ()
+    """The legend: a pen's name and its meaning, for each entry."""
+    heat_map: HeatMap | None = None

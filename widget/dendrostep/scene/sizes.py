@@ -1,0 +1,89 @@
+"""How the room on the screen is shared among the three panels."""
+
+from typing import NamedTuple
+
+from dendrostep.tree import Tree
+from dendrostep.wording import number
+
+GAP = 8
+USUAL_WIDTH, USUAL_HEIGHT = 340, 330
+LEAST_WIDTH = 230
+MOST_ZOOM = 2.0
+BARS = 104
+"""The height of the toolbar and the narration."""
+WINDOW_FRAME = 130
+"""The height of Jupyter's own menus, tabs and status bar."""
+
+MOST_NUMBERED_ROWS = 12
+MOST_ROWS = 20
+"""A larger matrix is shown as a heat map and a close-up."""
+NAME_ROOM, DIGIT_ROOM, LEAF_ROOM, AXIS_ROOM = 88, 7, 12.5, 54
+MOST_NAMED_LEAVES, TOP_LEAVES = 60, 24
+
+
+class Size(NamedTuple):
+    width: int
+    height: int
+
+
+class Arrangement(NamedTuple):
+    """Sizes are in a picture's pixels, each of which is `zoom` CSS pixels, and never less."""
+
+    panels: dict[str, Size]
+    columns: int = 3
+    """With two, the dendrogram lies under the matrix and the scatter."""
+    zoom: float = 1.0
+
+
+def zoom_for(room: Size, width: float = 3 * USUAL_WIDTH) -> float:
+    """How much to magnify a widget that wants this width, so that it fills a projector."""
+    tallest = (room.height - WINDOW_FRAME) / (USUAL_HEIGHT + BARS)
+    return max(1.0, min(room.width / width, tallest, MOST_ZOOM))
+
+
+def arrange(tree: Tree, room: Size | None = None) -> Arrangement:
+    """`room` is the widget's width and the window's height. A slide has all that it needs.
+
+    The panels keep their sizes through all the steps of a tree.
+    """
+    needs = _needs(tree)
+    if room is None:
+        return _in_a_row({name: max(need, USUAL_WIDTH) for name, need in needs.items()})
+    zoom = zoom_for(room, max(sum(needs.values()) + 2 * GAP, 3 * USUAL_WIDTH))
+    width = max(int(room.width / zoom), LEAST_WIDTH)
+    if sum(needs.values()) + 2 * GAP <= width:
+        return _in_a_row(_shared(min(width, 1500), needs), zoom)
+    del needs["dendrogram"]
+    if sum(needs.values()) + GAP > width:
+        return Arrangement(dict.fromkeys([*needs, "dendrogram"], Size(width, USUAL_HEIGHT)), 1)
+    upper = 300
+    lower = min(max(room.height - WINDOW_FRAME - BARS - upper, 200), 280)
+    panels = {name: Size(share, upper) for name, share in _shared(width, needs).items()}
+    return Arrangement({**panels, "dendrogram": Size(width, lower)}, 2)
+
+
+def _in_a_row(widths: dict[str, int], zoom: float = 1.0) -> Arrangement:
+    return Arrangement({name: Size(width, USUAL_HEIGHT) for name, width in widths.items()}, 3, zoom)
+
+
+def _needs(tree: Tree) -> dict[str, int]:
+    """The least width at which each panel can be read."""
+    n = len(tree.data)
+    farthest = number(tree.data.in_own_units(float(tree.merges.heights.max(initial=0))), 3)
+    cell = max(DIGIT_ROOM * min(len(farthest.replace(".", "")), 6) + 3, 28)
+    leaves = n if n <= MOST_NAMED_LEAVES else TOP_LEAVES
+    needs = {
+        "matrix": NAME_ROOM + min(n, MOST_NUMBERED_ROWS) * cell + 36 * (n > MOST_ROWS),
+        "scatter": LEAST_WIDTH if n <= MOST_ROWS else 270,
+        "dendrogram": AXIS_ROOM + int(leaves * LEAF_ROOM),
+    }
+    return {name: max(need, LEAST_WIDTH) for name, need in needs.items()}
+
+
+def _shared(width: int, needs: dict[str, int]) -> dict[str, int]:
+    """Equal shares of a row, except that no panel gets less than it needs."""
+    shares, left = {}, width - GAP * (len(needs) - 1)
+    for rank, name in enumerate(sorted(needs, key=lambda name: -needs[name])):
+        shares[name] = max(needs[name], left // (len(needs) - rank))
+        left -= shares[name]
+    return {name: shares[name] for name in needs}
