@@ -1,73 +1,89 @@
-"""Pictures and scenes on a matplotlib figure."""
+"""A picture on a matplotlib figure, for the formats that are not SVG."""
 
-import textwrap
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
+from io import BytesIO
 from typing import Any
 
+import matplotlib
 import numpy as np
-from matplotlib import font_manager, patheffects
+from matplotlib import patheffects
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
+from matplotlib.image import BboxImage
 from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
-from matplotlib.transforms import Affine2D, Transform
+from matplotlib.transforms import Affine2D, Bbox, Transform, TransformedBbox
+from PIL import Image
 
-from dendrostep.scene.narration import Narration
+from dendrostep.figures.fonts import drawable, plain_text
+from dendrostep.progress import advance, progress
+from dendrostep.scene.css import plain_colour
 from dendrostep.scene.pens import FONTS, PENS, THEMED
 from dendrostep.scene.picture import Picture, Stroke, Text
 
-MARGIN = 10
-LINE_HEIGHT = 18
-NARRATION_LINES = 5
+PRINT_DPI, SCREEN_DPI = 144, 72
+LAST_PAUSE = 3000
 ALIGNMENTS = {"start": "left", "middle": "center", "end": "right"}
-# matplotlib's own font has no Chinese, Japanese or Korean; it falls back along this list.
-OTHER_SCRIPTS = (
-    "Noto Sans CJK JP",
-    "Noto Sans CJK SC",
-    "Microsoft YaHei",
-    "Malgun Gothic",
-    "PingFang SC",
-    "Hiragino Sans GB",
-    "Arial Unicode MS",
-)
 
 
-@cache
-def plain_text() -> dict[str, Any]:
-    """Text properties under which any label prints as it is, dollar signs and all."""
-    installed = {font.name for font in font_manager.fontManager.ttflist}
-    families = ["DejaVu Sans", *(name for name in OTHER_SCRIPTS if name in installed)]
-    return {"parse_math": False, "usetex": False, "fontfamily": families}
+def as_png(picture: Picture) -> bytes:
+    file = BytesIO()
+    _as_image(picture, PRINT_DPI).save(file, "PNG", dpi=(PRINT_DPI, PRINT_DPI))
+    return file.getvalue()
 
 
-def draw_figure(pictures: Sequence[Picture], narration: Narration) -> Figure:
-    """Pictures side by side over their narration. One nominal pixel is one point."""
-    width = sum(picture.width + MARGIN for picture in pictures) + MARGIN
-    top = pictures[0].height + 2 * MARGIN
-    height = top + NARRATION_LINES * LINE_HEIGHT + MARGIN
-    figure = Figure((width / 72, height / 72), facecolor=THEMED["paper"])
-    page = Affine2D().scale(1 / width, -1 / height).translate(0, 1) + figure.transFigure
-    left = MARGIN
-    for picture in pictures:
-        place = Affine2D().translate(left, MARGIN) + page
-        for stroke in picture.strokes:
-            _draw_stroke(figure, place, stroke)
-        for text in picture.texts:
-            _write(figure, place, text)
-        left += picture.width + MARGIN
+def as_pdf(pages: Sequence[Picture], title: str) -> bytes:
+    from matplotlib.backends.backend_pdf import PdfPages
 
-    letters = int(width / 7.4)
-    lines = [("title", narration.status), ("before", narration.before)]
-    now = textwrap.wrap(narration.now, letters, max_lines=NARRATION_LINES - 2, placeholder=" …")
-    for row, (font, words) in enumerate([*lines, *(("now", line) for line in now)]):
-        _write(figure, page, Text(font, MARGIN + 4, top + (row + 0.5) * LINE_HEIGHT, words))
+    file = BytesIO()
+    with (
+        # Text stays text, and the user's own layout settings must not crop the figure.
+        matplotlib.rc_context({"pdf.fonttype": 42, "savefig.bbox": None}),
+        PdfPages(file, metadata={"Title": title}) as document,
+        progress("Drawing the pages", len(pages)),
+    ):
+        for page in pages:
+            document.savefig(_as_figure(page, PRINT_DPI), dpi=PRINT_DPI, facecolor="auto")
+            advance()
+    return file.getvalue()
+
+
+def as_gif(pictures: Sequence[Picture], pause: int) -> bytes:
+    """Each picture shows for `pause` milliseconds, and the last for longer."""
+
+    def drawn() -> Iterator[Image.Image]:
+        for picture in pictures:
+            yield _as_image(picture, SCREEN_DPI).quantize(255, Image.Quantize.MAXCOVERAGE)
+            advance()
+
+    file, frames = BytesIO(), drawn()
+    pauses = [pause] * (len(pictures) - 1) + [LAST_PAUSE] if pictures[1:] else pause
+    with progress("Drawing the frames", len(pictures)):
+        next(frames).save(file, "GIF", save_all=True, append_images=frames, duration=pauses, loop=0)
+    return file.getvalue()
+
+
+def _as_image(picture: Picture, dpi: int) -> Image.Image:
+    canvas: Any = FigureCanvasAgg(_as_figure(picture, dpi))
+    canvas.draw()
+    return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+
+
+def _as_figure(picture: Picture, dpi: int) -> Figure:
+    """One nominal pixel is one point."""
+    width, height = picture.width, picture.height
+    figure = Figure((width / 72, height / 72), dpi, facecolor=THEMED["paper"], layout="none")
+    place = Affine2D().scale(1 / width, -1 / height).translate(0, 1) + figure.transFigure
+    for (left, top, right, bottom), rgba in picture.rasters:
+        box = TransformedBbox(Bbox([[left, bottom], [right, top]]), place)
+        figure.add_artist(BboxImage(box, data=rgba, interpolation="nearest", origin="upper"))
+    for stroke in picture.strokes:
+        _draw_stroke(figure, place, stroke)
+    for text in picture.texts:
+        _write(figure, place, text)
     return figure
-
-
-def _colour(name: str | None) -> str:
-    return THEMED.get(name or "", name or "none")
 
 
 def _draw_stroke(figure: Figure, place: Transform, stroke: Stroke) -> None:
@@ -84,8 +100,8 @@ def _draw_stroke(figure: Figure, place: Transform, stroke: Stroke) -> None:
     codes = np.where(np.roll(lifted, 1), Path.MOVETO, Path.LINETO)[~lifted]
     patch = PathPatch(
         Path(xy, codes),
-        facecolor=to_rgba(_colour(pen.fill), pen.fill_opacity if pen.fill else 0),
-        edgecolor=to_rgba(_colour(pen.stroke), pen.stroke_opacity if pen.stroke else 0),
+        facecolor=to_rgba(plain_colour(pen.fill), pen.fill_opacity if pen.fill else 0),
+        edgecolor=to_rgba(plain_colour(pen.stroke), pen.stroke_opacity if pen.stroke else 0),
         linewidth=pen.width,
         linestyle=(0, [length / pen.width for length in pen.dashes]) if pen.dashes else "solid",
         capstyle="round",
@@ -96,7 +112,7 @@ def _draw_stroke(figure: Figure, place: Transform, stroke: Stroke) -> None:
 
 
 def _write(figure: Figure, place: Transform, text: Text) -> None:
-    font = FONTS[text.font]
+    font, words = FONTS[text.font], drawable(text.text)
     options = {
         "transform": place,
         "fontsize": font.size * 0.94,  # DejaVu runs wider than a browser's font
@@ -105,10 +121,10 @@ def _write(figure: Figure, place: Transform, text: Text) -> None:
         "rotation_mode": "anchor",
         "horizontalalignment": ALIGNMENTS[font.align],
         "verticalalignment": "center_baseline",
-        **plain_text(),
+        **plain_text(text.text),
     }
     if font.halo:
         # A separate outline underneath, as an effect would turn the text itself into curves.
         halo = [patheffects.Stroke(linewidth=3, foreground=THEMED["paper"])]
-        figure.text(text.x, text.y, text.text, color=THEMED["paper"], path_effects=halo, **options)
-    figure.text(text.x, text.y, text.text, color=_colour(font.colour), **options)
+        figure.text(text.x, text.y, words, color=THEMED["paper"], path_effects=halo, **options)
+    figure.text(text.x, text.y, words, color=plain_colour(font.colour), **options)

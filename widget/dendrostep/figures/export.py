@@ -1,94 +1,132 @@
 """Write scenes to a file, in the format that its name asks for."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from io import BytesIO
+from dataclasses import replace
+from numbers import Integral
 from os import PathLike
-
-import matplotlib
-from PIL import Image
+from typing import Any
 
 from dendrostep.engine import method_phrase
-from dendrostep.errors import InputError
-from dendrostep.figures.draw import draw_figure
+from dendrostep.errors import InputError, whole_number
 from dendrostep.figures.page import offline_page
+from dendrostep.figures.svg import picture_svg
 from dendrostep.progress import advance, progress
-from dendrostep.scene.scene import Scene, scene_of
+from dendrostep.scene.moment import Focus
+from dendrostep.scene.picture import Picture
+from dendrostep.scene.scene import PANELS, Scene, scene_of
+from dendrostep.scene.sheet import sheet_of, slides_of
 from dendrostep.scene.stage import Stage
 from dendrostep.storage import destination, write
-from dendrostep.wording import capitalised, counted
+from dendrostep.wording import capitalised, counted, did_you_mean, listing, quoted
 
 STILLS = (".png", ".svg", ".pdf")
 SEQUENCES = (".gif", ".html")
-PRINT_DPI, SCREEN_DPI = 144, 72
 MOST_FRAMES = 500
 
 
-def save_still(path: str | PathLike[str], scene: Scene) -> None:
-    path = destination(path, STILLS)
-    write(path, still(scene, path.suffix))
+def picture_file(picture: Picture, suffix: str, description: str) -> bytes:
+    """A file of one of the `STILLS` formats."""
+    if suffix.lower() == ".svg":
+        return picture_svg(picture, description).encode()
+    from dendrostep.figures import draw
+
+    return draw.as_png(picture) if suffix.lower() == ".png" else draw.as_pdf([picture], description)
 
 
-def save_steps(
-    path: str | PathLike[str], stage: Stage, present: Scene, steps: Sequence[int] | None
+def save_scenes(
+    path: str | PathLike[str],
+    stage: Stage,
+    number: int,
+    focus: Focus,
+    steps: Any = None,
+    panel: str | None = None,
 ) -> None:
-    """The file is written only once it is complete, so a failure leaves an older one whole."""
+    """Save the step on show, or some `steps`. These and `panel` come unchecked from the user."""
     path = destination(path, STILLS + SEQUENCES)
-    if path.suffix.lower() in STILLS:
-        if steps is not None:
-            raise InputError(
-                f"A {path.suffix} file holds one step. For several, use .gif or .html."
-            )
-        save_still(path, present)
-        return
-    steps = stage.steps if steps is None else steps
-    if not steps:
-        raise InputError("There is nothing to save: `steps` is empty.")
-    is_gif = path.suffix.lower() == ".gif"
-    if is_gif and len(steps) > MOST_FRAMES:
+    suffix, tree = path.suffix.lower(), stage.tree
+    if panel is not None and panel not in list(PANELS):
         raise InputError(
-            f"A GIF holds up to {MOST_FRAMES} steps, and this one would have {len(steps):,}. Save "
-            f"as .html, or pick some, such as steps=range({steps[-1] - 50}, {steps[-1] + 1})."
+            f"There is no panel {quoted(panel)}: choose from {listing(list(PANELS))}."
+            + did_you_mean(panel, PANELS)
         )
-    tree = stage.tree
     title = f"{capitalised(method_phrase(tree.method))} on {counted(len(tree.data), 'item')}"
-    with progress(f"Drawing {path.name}", len(steps)):
-        scenes = _scenes(stage, steps)
-        if is_gif:
-            content = _animation(scenes, len(steps), stage.pause)
+    if steps is None and suffix in STILLS:
+        scene = scene_of(stage, number, replace(focus, is_live=False))
+        content = picture_file(sheet_of(scene, panel), suffix, title)
+    elif suffix in (".png", ".svg"):
+        scene = scene_of(stage, _steps_for(suffix, stage, steps)[0], Focus(predict=focus.predict))
+        content = picture_file(sheet_of(scene, panel), suffix, title)
+    else:
+        scenes = _scenes(stage, _steps_for(suffix, stage, steps), focus)
+        if suffix == ".html":
+            content = offline_page(scenes, title, stage.pause, panel).encode()
         else:
-            content = offline_page(scenes, title, stage.pause).encode()
+            from dendrostep.figures import draw
+
+            pages = _equally_tall([sheet_of(scene, panel) for scene in scenes])
+            is_pdf = suffix == ".pdf"
+            content = draw.as_pdf(pages, title) if is_pdf else draw.as_gif(pages, stage.pause)
     write(path, content)
 
 
-def _scenes(stage: Stage, steps: Sequence[int]) -> Iterator[Scene]:
-    for number in steps:
-        yield scene_of(stage, number)
-        advance()
+def _steps_for(suffix: str, stage: Stage, steps: Any) -> Sequence[int]:
+    holds_one = suffix in (".png", ".svg")
+    if steps is None or (isinstance(steps, str) and steps == "all"):
+        steps = stage.steps
+    elif isinstance(steps, Integral) and not isinstance(steps, bool):
+        if not holds_one:
+            raise InputError(
+                f"steps={steps} could mean two things. Write steps=[{steps}] for that step alone, "
+                f"or steps=range({int(steps) + 1}) for those up to it."
+            )
+        steps = [steps]
+    elif isinstance(steps, str) or not isinstance(steps, Iterable):
+        raise InputError(f"`steps` must be 'all', a list or a range, not {quoted(steps)}.")
+    numbers = [whole_number(step, "The step", stage.steps[0], stage.steps[-1]) for step in steps]
+    if not numbers:
+        raise InputError("There is nothing to save: `steps` is empty.")
+    if holds_one and len(numbers) > 1:
+        raise InputError(f"A {suffix} file holds one step. For several, use .pdf, .gif or .html.")
+    if suffix != ".html" and len(numbers) > MOST_FRAMES:
+        last = max(numbers)
+        raise InputError(
+            f"A {suffix[1:].upper()} holds up to {MOST_FRAMES} steps, and this one would have "
+            f"{len(numbers):,}. Save as .html, or pick some, such as "
+            f"steps=range({max(last - 50, stage.steps[0])}, {last + 1})."
+        )
+    return numbers
 
 
-def still(scene: Scene, suffix: str = ".png", dpi: int = PRINT_DPI) -> bytes:
-    file = BytesIO()
-    # Text stays editable, and the user's own layout settings must not crop the figure.
-    with matplotlib.rc_context({"svg.fonttype": "none", "pdf.fonttype": 42, "savefig.bbox": None}):
-        figure = draw_figure(list(scene.panels.values()), scene.narration)
-        figure.savefig(file, format=suffix[1:].lower(), dpi=dpi, facecolor="auto")
-    return file.getvalue()
+def _scenes(stage: Stage, numbers: Sequence[int], focus: Focus) -> Iterator[Scene]:
+    with progress("Laying out the steps", len(numbers)):
+        for number in numbers:
+            for view in slides_of(stage, number, len(numbers), focus):
+                yield scene_of(stage, number, view)
+            advance()
 
 
-def _animation(scenes: Iterable[Scene], count: int, pause: int) -> bytes:
-    frames, file = _frames(scenes), BytesIO()
-    next(frames).save(
-        file,
-        "GIF",
-        save_all=True,
-        append_images=frames,
-        duration=[pause] * (count - 1) + [3000] if count > 1 else pause,
-        loop=0,
-    )
-    return file.getvalue()
+def _equally_tall(sheets: list[Picture]) -> list[Picture]:
+    height = max(sheet.height for sheet in sheets)
+    for sheet in sheets:
+        sheet.height = height
+    return sheets
 
 
-def _frames(scenes: Iterable[Scene]) -> Iterator[Image.Image]:
-    for scene in scenes:
-        picture = Image.open(BytesIO(still(scene, dpi=SCREEN_DPI))).convert("RGB")
-        yield picture.quantize(255, Image.Quantize.MAXCOVERAGE)
+# Until the widgets have switched.
+SCREEN_DPI = 72
+
+
+def still(scene: Scene, dpi: int = 72) -> bytes:
+    return picture_file(sheet_of(scene), ".png", "")
+
+
+def save_still(path: Any, scene: Scene) -> None:
+    path = destination(path, STILLS)
+    write(path, picture_file(sheet_of(scene), path.suffix, ""))
+
+
+def save_steps(path: Any, stage: Stage, present: Scene, steps: Any) -> None:
+    if steps is None and str(path).lower().endswith(STILLS):
+        save_still(path, present)
+    else:
+        save_scenes(path, stage, 0, Focus(), steps)

@@ -1,9 +1,113 @@
 """One colour for each cluster, which the larger side keeps through a merge."""
 
 from bisect import bisect_left
+from functools import cached_property
 
+import numpy as np
+from scipy.spatial import Delaunay
+
+from dendrostep.arrays import Floats, Ints
 from dendrostep.scene.pens import GREY, PALETTE
-from dendrostep.tree import Hierarchy
+from dendrostep.scene.scatter.plane import Plane, evenly_sampled, flatten
+from dendrostep.tree import Hierarchy, Tree
+
+MOST_COLOURED_ALONE = 6
+"""Up to this many items, each has a colour of its own."""
+MOST_MAPPED = 1000
+REACH = 12
+"""How many clusters along the dendrogram, each way, count as near."""
+
+
+def node_colours(tree: Tree, most_clusters: int, plane: Plane | None = None) -> dict[int, int]:
+    """Colour numbers for the nodes of every cut into at most so many clusters.
+
+    From the top down, the smaller side of each split takes a colour that is not in use. Failing
+    that, it takes the one least seen beside it, in the dendrogram and in the scatter. Lone items
+    are grey. A node's colour does not depend on `most_clusters`. `plane` only saves time.
+    """
+    hierarchy = tree.hierarchy
+    if hierarchy.n <= MOST_COLOURED_ALONE:
+        return _inherited(hierarchy)
+    colours, painted = {hierarchy.root: 0}, _Painted(tree, plane)
+    for node in range(hierarchy.root, hierarchy.root - most_clusters + 1, -1):
+        larger, smaller = _by_size(hierarchy, node)
+        painted.remove(node)
+        colours[larger] = colours[node] if larger >= hierarchy.n else GREY
+        painted.add(larger, colours[larger])
+        colours[smaller] = painted.best_for(smaller) if smaller >= hierarchy.n else GREY
+        painted.add(smaller, colours[smaller])
+    return colours
+
+
+def _by_size(hierarchy: Hierarchy, node: int) -> tuple[int, int]:
+    left, right = hierarchy.parts(node)
+    return (left, right) if hierarchy.sizes[left] >= hierarchy.sizes[right] else (right, left)
+
+
+def _inherited(hierarchy: Hierarchy) -> dict[int, int]:
+    """Each item has a colour of its own, the same under every method."""
+    colours = {item: item for item in range(hierarchy.n)}
+    for node in range(hierarchy.n, hierarchy.root + 1):
+        colours[node] = colours[_by_size(hierarchy, node)[0]]
+    return colours
+
+
+class _Painted:
+    """The coloured clusters of one cut, from left to right."""
+
+    def __init__(self, tree: Tree, plane: Plane | None) -> None:
+        self._tree, self._plane, self._hierarchy = tree, plane, tree.hierarchy
+        self._starts, self._row = [0], [0]
+        self._by_leaf = np.zeros(tree.hierarchy.n, np.uint8)
+
+    def _span(self, node: int) -> tuple[int, int]:
+        start = int(self._hierarchy.starts[node])
+        return start, start + int(self._hierarchy.sizes[node])
+
+    def remove(self, node: int) -> None:
+        place = bisect_left(self._starts, self._span(node)[0])
+        del self._starts[place], self._row[place]
+
+    def add(self, node: int, colour: int) -> None:
+        start, end = self._span(node)
+        self._by_leaf[start:end] = colour
+        if colour != GREY:
+            place = bisect_left(self._starts, start)
+            self._starts.insert(place, start)
+            self._row.insert(place, colour)
+
+    def best_for(self, node: int) -> int:
+        if unused := [colour for colour in range(len(PALETTE)) if colour not in self._row]:
+            return unused[0]
+        start, end = self._span(node)
+        self._by_leaf[start:end] = GREY
+        firsts, others, closeness = self._borders
+        edges = slice(firsts[start], firsts[end])
+        clashes = np.zeros(GREY + 1)
+        np.maximum.at(clashes, self._by_leaf[others[edges]], closeness[edges])
+        costs = clashes[:GREY].tolist()
+        place = bisect_left(self._starts, start)
+        for side in (self._row[place : place + REACH], self._row[:place][: -REACH - 1 : -1]):
+            for steps, colour in enumerate(side, 1):
+                costs[colour] += 8 / steps**3
+        return costs.index(min(costs))
+
+    @cached_property
+    def _borders(self) -> tuple[Ints, Ints, Floats]:
+        """The scatter's Delaunay edges, by leaf: where its own begin, their far ends, a weight."""
+        n = self._hierarchy.n
+        items = evenly_sampled(n, MOST_MAPPED)
+        xy = (self._plane or flatten(self._tree.data)).xy[items]
+        # The jitter parts equal points, and points on one line, which have no triangulation.
+        jitter = np.random.default_rng(0).normal(0, 1e-4, xy.shape)
+        xy = (xy - xy.mean(axis=0)) / (np.ptp(xy, axis=0).max() or 1) + jitter
+        bounds, far = Delaunay(xy).vertex_neighbor_vertices
+        near = np.repeat(np.arange(len(items)), np.diff(bounds))
+        leaves = self._hierarchy.starts[items]
+        order = np.argsort(leaves[near], kind="stable")
+        closeness = 1 + 2 / (1 + 20 * np.hypot(*(xy[near] - xy[far]).T))
+        firsts = np.searchsorted(leaves[near][order], np.arange(n + 1))
+        return firsts, leaves[far][order], closeness[order]
 
 
 def cluster_colours(hierarchy: Hierarchy, splits: int) -> dict[int, int]:
@@ -12,7 +116,7 @@ def cluster_colours(hierarchy: Hierarchy, splits: int) -> dict[int, int]:
     From the top down, the smaller side of each split takes a colour that its neighbours in the
     dendrogram lack. Lone items are grey, unless there are colours enough for all.
     """
-    if hierarchy.n <= len(PALETTE):
+    if hierarchy.n <= MOST_COLOURED_ALONE:
         return _inherited(hierarchy)
     colours = {hierarchy.root: 0}
     starts, row = [0], [0]  # the clusters so far, left to right: where they start, and colours
@@ -29,19 +133,6 @@ def cluster_colours(hierarchy: Hierarchy, splits: int) -> dict[int, int]:
         colours[larger], colours[smaller] = colours[node], row[place]
         if hierarchy.sizes[larger] == 1:
             colours[larger] = row[place - 1 if left_keeps else place + 1] = GREY
-    return colours
-
-
-def _by_size(hierarchy: Hierarchy, node: int) -> tuple[int, int]:
-    left, right = hierarchy.parts(node)
-    return (left, right) if hierarchy.sizes[left] >= hierarchy.sizes[right] else (right, left)
-
-
-def _inherited(hierarchy: Hierarchy) -> dict[int, int]:
-    """Each item has a colour of its own, the same under every method."""
-    colours = {item: item for item in range(hierarchy.n)}
-    for node in range(hierarchy.n, hierarchy.root + 1):
-        colours[node] = colours[_by_size(hierarchy, node)[0]]
     return colours
 
 

@@ -1,7 +1,7 @@
 """Fit text into the room it has. Widths are estimates that err on the wide side."""
 
 from functools import lru_cache
-from unicodedata import east_asian_width
+from unicodedata import category, east_asian_width
 
 import numpy as np
 
@@ -18,6 +18,8 @@ UNIT_DIRECTIONS = DIRECTIONS / np.hypot(*DIRECTIONS.T)[:, None]
 @lru_cache(maxsize=4096)
 def _ems(text: str) -> float:
     def width(letter: str) -> float:
+        if category(letter) in ("Mn", "Me", "Cf"):
+            return 0.0
         if east_asian_width(letter) in "WF" or letter in "MWmw@…":
             return 1.0
         if letter in " .,:;'|!()ijlftrI-":
@@ -38,6 +40,20 @@ def fitted(text: str, font: str, room: float) -> str:
     while longest > 3 and text_width(short + mark + count[:12], font) > room:
         short, longest = shorten(head, longest), longest - 1
     return short + mark + shorten(count, 12)
+
+
+def wrapped(text: str, font: str, room: float) -> list[str]:
+    """The text in lines that fit. A word that is longer than a line is broken."""
+    lines = [""]
+    for word in text.split():
+        fits_alone = text_width(word, font) <= room
+        for place, piece in enumerate([word] if fits_alone else word):
+            longer = f"{lines[-1]}{' ' * (place == 0)}{piece}".lstrip()
+            if text_width(longer, font) <= room:
+                lines[-1] = longer
+            else:
+                lines.append(piece)
+    return [line for line in lines if line]
 
 
 def write_heading(picture: Picture, title: str, subtitle: str) -> None:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 # Okabe and Ito's colours, less the yellow and the black, which vanish on one theme or the other.
-PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
+# A violet and an olive follow, which are used only where a colour would otherwise repeat.
+PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#8B5FD6", "#8F9A1B")
 GREY = len(PALETTE)
 """The colour number of an item that belongs to no cluster yet."""
 COLOURS = (*PALETTE, "#8A8F98")
@@ -71,32 +72,33 @@ PENS = {
     "centre": Pen("ink", 2),
 }
 
+# None is under 11, the least that can be read on a laptop.
 FONTS = {
     "title": Font(14, "start", bold=True),
     "subtitle": Font(11, "start", "muted"),
     "before": Font(13, "start", "muted"),
     "now": Font(13, "start"),
-    "x-tick": Font(10.5, colour="muted"),
-    "y-tick": Font(10.5, "end", "muted"),
+    "x-tick": Font(11, colour="muted"),
+    "y-tick": Font(11, "end", "muted"),
     "x-title": Font(11, colour="muted"),
     "y-title": Font(11, colour="muted", angle=90),
     "label": Font(12, halo=True),
     "value": Font(12, bold=True, halo=True),
-    "note": Font(10.5, "start", "muted", halo=True),
+    "note": Font(11, "start", "muted", halo=True),
     "row": Font(12, "end"),
-    "row-small": Font(9.5, "end"),
+    "row-small": Font(11, "end"),
     "column": Font(12),
-    "column-small": Font(9.5),
+    "column-small": Font(11),
     "column-slanted": Font(12, "start", angle=55),
-    "column-slanted-small": Font(9.5, "start", angle=55),
-    "column-upright": Font(9.5, "start", angle=90),
+    "column-slanted-small": Font(11, "start", angle=55),
+    "column-upright": Font(11, "start", angle=90),
     "cell": Font(12),
-    "cell-small": Font(9.5),
+    "cell-small": Font(11),
     "cell-next": Font(12, colour="paper", bold=True),
-    "cell-next-small": Font(9.5, colour="paper", bold=True),
-    "diagonal": Font(10, colour="muted"),
+    "cell-next-small": Font(11, colour="paper", bold=True),
+    "diagonal": Font(11, colour="muted"),
     "leaf": Font(12),
-    "leaf-small": Font(9.5),
+    "leaf-small": Font(11),
     "leaf-slanted": Font(12, "end", angle=40),
-    "leaf-upright": Font(9.5, "end", angle=90),
+    "leaf-upright": Font(11, "end", angle=90),
 }

@@ -38,6 +38,9 @@ class Box(NamedTuple):
     def grown(self, margin: float) -> "Box":
         return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
 
+    def moved(self, x: float, y: float) -> "Box":
+        return Box(self.left + x, self.top + y, self.right + x, self.bottom + y)
+
     def holds(self, xy: Floats) -> Any:
         return ((xy >= self[:2]) & (xy <= self[2:])).all(axis=-1)
 
@@ -56,13 +59,23 @@ class Text(NamedTuple):
     text: str
 
 
+class Raster(NamedTuple):
+    """An image stretched over a box, under all the lines."""
+
+    box: Box
+    rgba: Any
+    """Bytes, as an array of rows x columns x 4."""
+
+
 class Picture:
-    def __init__(self, width: int = PANEL_WIDTH, height: int = PANEL_HEIGHT) -> None:
+    def __init__(self, width: float = PANEL_WIDTH, height: float = PANEL_HEIGHT) -> None:
         self.width, self.height = width, height
         self.texts: list[Text] = []
+        self.rasters: list[Raster] = []
         self._paths: dict[tuple[int, str], list[Floats]] = defaultdict(list)
         self._layer = 0
-        self._targets: list[tuple[Floats, Ints]] = []
+        self.targets: list[tuple[Floats, Ints]] = []
+        """Boxes that can be clicked, and the node or the pair that each stands for."""
 
     def lines(self, pen: str, paths: Any) -> None:
         """Any number of paths with equally many points: an array of paths x points x 2."""
@@ -89,6 +102,13 @@ class Picture:
         """What is drawn from here on covers what came before."""
         self._layer += 1
 
+    def paste(self, other: "Picture", x: float, y: float) -> None:
+        """Draw another picture with its top left corner here."""
+        for key, paths in other._paths.items():
+            self._paths[key].append(np.concatenate(paths) + (x, y))
+        self.texts += [text._replace(x=text.x + x, y=text.y + y) for text in other.texts]
+        self.rasters += [Raster(box.moved(x, y), rgba) for box, rgba in other.rasters]
+
     @property
     def strokes(self) -> list[Stroke]:
         keys = sorted(self._paths, key=lambda key: (key[0], _PAINT_ORDER[key[1]]))
@@ -97,12 +117,12 @@ class Picture:
     def add_targets(self, boxes: Any, nodes: Any) -> None:
         """Make boxes clickable. Each stands for a node, or for a pair of them."""
         if len(boxes):
-            self._targets.append((np.asarray(boxes, float), np.reshape(nodes, (len(boxes), -1))))
+            self.targets.append((np.asarray(boxes, float), np.reshape(nodes, (len(boxes), -1))))
 
     def pick(self, x: float, y: float) -> tuple[int, ...]:
         """The nodes of the nearest target within reach of a click."""
         nearest, found = float(REACH), []
-        for boxes, nodes in self._targets:
+        for boxes, nodes in self.targets:
             outside = np.maximum(boxes[:, :2] - (x, y), (x, y) - boxes[:, 2:]).clip(0)
             gaps = np.hypot(*outside.T)
             if gaps.min() <= nearest:
@@ -111,7 +131,7 @@ class Picture:
 
     def where(self, *nodes: int) -> tuple[float, float]:
         """A spot to click to pick these nodes."""
-        for boxes, targets in self._targets:
+        for boxes, targets in self.targets:
             if targets.shape[1] == len(nodes) and (hits := (targets == nodes).all(axis=1)).any():
                 x, y = Box(*boxes[hits.argmax()]).centre
                 return x, y

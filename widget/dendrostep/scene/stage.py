@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from dendrostep.arrays import Ints
-from dendrostep.scene.colours import cluster_colours
+from dendrostep.scene.colours import node_colours
 from dendrostep.scene.picture import Box
 from dendrostep.scene.scatter.layout import Frame, Layout
 from dendrostep.scene.scatter.plane import Plane, evenly_sampled, flatten
@@ -39,11 +39,15 @@ class Stage:
 
     @cached_property
     def colours(self) -> dict[int, int]:
-        return cluster_colours(self.tree.hierarchy, self.most_clusters - 1)
+        return node_colours(self.tree, self.most_clusters, self.plane)
 
     @cached_property
     def suggested_k(self) -> int:
-        return self.tree.suggest_k()
+        return self.tree.suggest_k("height ratio")
+
+    @cached_property
+    def longest_gap_k(self) -> int:
+        return self.tree.suggest_k("longest gap")
 
     @cached_property
     def shown(self) -> Ints:

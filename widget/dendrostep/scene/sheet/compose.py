@@ -1,0 +1,41 @@
+"""Panels side by side, over their narration, as one picture."""
+
+from collections.abc import Iterable, Sequence
+
+from dendrostep.scene.lettering import wrapped
+from dendrostep.scene.picture import Picture
+from dendrostep.scene.scene import Scene
+
+MARGIN = 10
+LINE_HEIGHT = 18
+MOST_IN_A_ROW = 5
+
+
+def sheet_of(scene: Scene, panel: str | None = None) -> Picture:
+    """All of a scene, or one panel with no narration. It is as tall as its words need."""
+    if panel is not None:
+        return side_by_side([scene.panels[panel]])
+    sheet = side_by_side(list(scene.panels.values()))
+    write_under(sheet, scene.narration, sheet.width)
+    return sheet
+
+
+def side_by_side(pictures: Sequence[Picture]) -> Picture:
+    sheet = Picture(0, MARGIN)
+    for first in range(0, len(pictures), MOST_IN_A_ROW):
+        row, left = pictures[first : first + MOST_IN_A_ROW], float(MARGIN)
+        for picture in row:
+            sheet.paste(picture, left, sheet.height)
+            left += picture.width + MARGIN
+        sheet.width = max(sheet.width, left)
+        sheet.height += max(picture.height for picture in row) + MARGIN
+    return sheet
+
+
+def write_under(sheet: Picture, narration: Iterable[str], right: float) -> None:
+    """Lengthen a sheet by a narration, in lines that end before `right`."""
+    for font, words in zip(["title", "before", "now"], narration, strict=False):
+        for line in wrapped(words, font, right - 2 * MARGIN - 8):
+            sheet.write(font, MARGIN + 4, sheet.height + 5, line)
+            sheet.height += LINE_HEIGHT
+    sheet.height += 4
