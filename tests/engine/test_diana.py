@@ -82,4 +82,8 @@ def test_similarities_split_as_their_distances_do():
 def test_moves_report_the_two_averages():
     tree = ds.cluster([0, 1, 5, 6, 8], "divisive")
     moves = list(splinter_moves(tree.data, np.arange(5), tree.tolerance))
-    assert moves == [(0, 5, None, True), (1, pytest.approx(16 / 3), 1, True), (2, 2, 4.5, False)]
+    assert [move[:4] for move in moves] == [
+        (0, 5, None, True),
+        (1, pytest.approx(16 / 3), 1, True),
+        (2, 2, 4.5, False),
+    ]

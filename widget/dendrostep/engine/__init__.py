@@ -2,8 +2,15 @@
 
 from dendrostep.engine.between import Groups, Pieces, between, extreme_pair
 from dendrostep.engine.choose import branch, link
-from dendrostep.engine.diana import Move, splinter_moves
-from dendrostep.engine.groups import spans
+from dendrostep.engine.diana import (
+    ChosenSplits,
+    Move,
+    Splinter,
+    divide,
+    splinter_groups,
+    splinter_moves,
+)
+from dendrostep.engine.groups import spans, strips
 from dendrostep.engine.linkages import LINKAGES, Linkage, ward_factor
 from dendrostep.engine.merges import Merges
 from dendrostep.engine.methods import (
@@ -22,30 +29,35 @@ from dendrostep.engine.methods import (
 from dendrostep.engine.ties import RELATIVE, Tolerance
 
 __all__ = [
+    "LINKAGES",
+    "MAIN_NAMES",
+    "NAMES",
+    "RELATIVE",
+    "ChosenSplits",
     "Custom",
     "Divisive",
     "Groups",
-    "LINKAGES",
     "Linkage",
-    "MAIN_NAMES",
     "Merges",
     "Method",
     "MethodLike",
     "Move",
-    "NAMES",
     "Pieces",
-    "RELATIVE",
+    "Splinter",
     "Tolerance",
     "between",
     "branch",
+    "divide",
     "extreme_pair",
     "link",
     "method_name",
     "method_phrase",
     "resolve",
     "spans",
+    "splinter_groups",
     "splinter_moves",
     "standard_name",
+    "strips",
     "suits",
     "ward_factor",
 ]

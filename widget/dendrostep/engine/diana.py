@@ -1,6 +1,7 @@
 """Divisive clustering (DIANA): split the widest cluster by growing a splinter group."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +11,11 @@ from dendrostep.data import Data
 from dendrostep.engine.groups import strips
 from dendrostep.engine.matrix.square import require_matrix, square
 from dendrostep.engine.merges import Merges
-from dendrostep.engine.search.extremes import extreme_pair
 from dendrostep.engine.ties import RELATIVE, Tolerance
 from dendrostep.progress import advance
+
+MOST_TRIED = 20_000
+"""Moves tried in the search for every split that ties allow. There can be exponentially many."""
 
 
 class Move(NamedTuple):
@@ -23,6 +26,28 @@ class Move(NamedTuple):
     to_splinter: float | None
     """None for the item that founds the splinter group."""
     leaves: bool
+    tied: tuple[int, ...] = ()
+    """The other items that are as keen to leave, and could have gone instead."""
+
+    @property
+    def urge(self) -> float:
+        return self.to_rest - (self.to_splinter or 0.0)
+
+
+class Splinter(NamedTuple):
+    """One way through the ties of a split."""
+
+    first: int
+    """The first member of the cluster that splits."""
+    order: tuple[int, ...] = ()
+    """The items that leave first. After them, a tie goes to the first item."""
+
+
+class ChosenSplits(Merges):
+    """Merges that remember their choices, since different moves can end in the same parts."""
+
+    chosen: tuple[Splinter, ...]
+    """One for each split from the top, as far as the last choice."""
 
 
 class Two(NamedTuple):
@@ -86,8 +111,14 @@ class Cluster:
                 return
             self.reach[row] = self.diameter
 
-    def moves(self, tolerance: Tolerance) -> Iterator[tuple[int, float, float | None, bool]]:
-        """The fields of each `Move`, with a row of the block for its item."""
+    def turns(
+        self, tolerance: Tolerance, order: Sequence[int] = ()
+    ) -> Iterator[tuple[int, bool, Floats, Floats, float]]:
+        """For each move: the keenest row, whether it leaves, and the working, which is reused.
+
+        The working is each row's sums to all and to the splinter group, each row's urge (scaled),
+        and the least urge that ties with the largest. The items in `order` leave first.
+        """
         block, floor, sums = self.block, tolerance.floor, np.zeros((2, len(self.items)))
         to_all, to_splinter = sums
         to_all[:] = np.where(self.inside, self.totals, -np.inf)
@@ -96,35 +127,80 @@ class Cluster:
             rest = self.size - gone - 1
             # The mean to the rest less the mean to the splinter group, times `rest`.
             factors[1] = -1 - rest / (gone or 1)
-            urge = factors.dot(sums)
-            i = int(urge.argmax())
-            most = urge.item(i)
+            urges = factors.dot(sums)
+            i = int(urges.argmax())
+            most = urges.item(i)
             slack = max(RELATIVE * abs(to_all.item(i) - to_splinter.item(i)), floor * rest)
-            if i and urge.item(urge[:i].argmax()) >= most - slack:
-                i = int((urge >= most - slack).argmax())
-            leaves, away = gone == 0 or most > slack, to_splinter.item(i)
-            yield i, (to_all.item(i) - away) / rest, away / gone if gone else None, leaves
+            if gone < len(order):
+                i = int(self.items.searchsorted(order[gone]))
+            elif i and urges.item(urges[:i].argmax()) >= most - slack:
+                i = int((urges >= most - slack).argmax())
+            leaves = gone == 0 or most > slack
+            yield i, leaves, sums, urges, most - slack
             if not leaves:
                 return
             to_splinter += block[i]
             to_all[i] = -np.inf
 
+    def moves(self, tolerance: Tolerance, order: Sequence[int] = ()) -> Iterator[Move]:
+        for gone, (i, leaves, sums, urges, least) in enumerate(self.turns(tolerance, order)):
+            item, (to_all, away) = self.items.item(i), sums[:, i].tolist()
+            # Whichever of two items leaves, the split is the same.
+            tied = self.items[urges >= least].tolist() if leaves and self.size > 2 else []
+            yield Move(
+                item,
+                (to_all - away) / (self.size - gone - 1),
+                away / gone if gone else None,
+                leaves,
+                tuple(other for other in tied if other != item),
+            )
 
-def splinter_moves(data: Data, members: Ints, tolerance: Tolerance) -> Iterator[Move]:
-    """Each item that leaves `members` (sorted rows) in turn, then the first that stays, if any."""
+
+def _cluster_of(data: Data, members: Ints) -> Cluster:
     require_matrix(data, "divisive", len(members))
-    cluster = Cluster(members, data.block(members, members))
-    for row, to_rest, to_splinter, leaves in cluster.moves(tolerance):
-        yield Move(int(members[row]), to_rest, to_splinter, leaves)
+    return Cluster(members, data.block(members, members))
 
 
-def diameter(data: Data, members: Ints) -> float:
-    """The largest dissimilarity between two members, or minus infinity if there is only one."""
-    return extreme_pair(data, members, members, farthest=True)[0]
+def splinter_moves(
+    data: Data, members: Ints, tolerance: Tolerance, order: Sequence[int] = ()
+) -> Iterator[Move]:
+    """Each item that leaves `members` (sorted rows) in turn, then the first that stays, if any."""
+    return _cluster_of(data, members).moves(tolerance, order)
 
 
-def divide(data: Data) -> Merges:
-    """Split until every item stands alone. Of equally wide clusters, the first is split."""
+def splinter_groups(data: Data, members: Ints, tolerance: Tolerance) -> Iterator[tuple[int, ...]]:
+    """The splinter groups that ties allow, each in its order of leaving.
+
+    Those that depart least from the usual rule come first. The search ends at `MOST_TRIED` moves.
+    """
+    cluster, tried = _cluster_of(data, members), 0
+    bits = {item: 1 << row for row, item in enumerate(members.tolist())}
+    # A start is a list of leavers, how many of them to follow, and the item to send next.
+    starts: deque[tuple[list[int], int, list[int]]] = deque([([], 0, [])])
+    seen: set[int] = set()
+    while starts and tried < MOST_TRIED:
+        earlier, count, instead = starts.popleft()
+        order, gone, group = earlier[:count] + instead, list[int](), 0
+        for move in cluster.moves(tolerance, order):
+            tried += 1
+            if not move.leaves:
+                continue
+            if len(gone) >= len(order):
+                starts.extend((gone, len(gone), [other]) for other in move.tied)
+            gone.append(move.item)
+            group |= bits[move.item]
+            if len(gone) >= len(order) and group in seen:
+                break  # what follows depends only on who has left
+            seen.add(group)
+        else:
+            yield tuple(gone)
+
+
+def divide(data: Data, chosen: Sequence[Splinter] = ()) -> Merges:
+    """Split until every item stands alone. Of equally wide clusters, the first is split.
+
+    `chosen` dictates the first splits, to take another side of a tie.
+    """
     n = len(data)
     require_matrix(data, "divisive", n, copies=2)
     tolerance = Tolerance.of(data)
@@ -135,25 +211,31 @@ def divide(data: Data) -> Merges:
     widths = np.full(n, -np.inf)
     widths[0] = waiting[0][0].diameter
 
-    for merge in reversed(range(n - 1)):
-        first = int((widths >= tolerance.below(widths.item(widths.argmax()))).argmax())
+    for step, merge in enumerate(reversed(range(n - 1))):
+        widest = int((widths >= tolerance.below(widths.item(widths.argmax()))).argmax())
+        first, order = chosen[step] if step < len(chosen) else (widest, ())
         cluster, slot = waiting.pop(first)
         slot[0], merges.heights[merge], widths[first] = n + merge, widths[first], -np.inf
-        for side, (first, part) in enumerate(_split(cluster, tolerance)):
+        for side, (first, part) in enumerate(_split(cluster, tolerance, order)):
             merges.children[merge, side] = first
             if part:
                 widths[first] = part.diameter
                 waiting[first] = part, merges.children[merge, side:]
         advance()
-    return merges
+    # A tie can put a last-digit rise in diameters that in truth only fall.
+    splits = ChosenSplits(merges.children, np.minimum.accumulate(merges.heights[::-1])[::-1])
+    splits.chosen = tuple(chosen)
+    return splits
 
 
-def _split(cluster: Cluster | Two, tolerance: Tolerance) -> list[tuple[int, Cluster | Two | None]]:
+def _split(
+    cluster: Cluster | Two, tolerance: Tolerance, order: Sequence[int]
+) -> list[tuple[int, Cluster | Two | None]]:
     """Each side's first member, and the side itself unless that is its only one."""
     items = cluster.items
     if isinstance(cluster, Two):
         return [(item, None) for item in items.tolist()]
-    gone = np.array(sorted([row for row, _, _, leaves in cluster.moves(tolerance) if leaves]))
+    gone = np.array(sorted([turn[0] for turn in cluster.turns(tolerance, order) if turn[1]]))
     splinter = cluster.part(gone) if len(gone) > 1 else None
     cluster.remove(gone)
     first = items.item(cluster.inside.argmax())
