@@ -30,29 +30,27 @@ def with_heights(data, method, heights):
         (LINE, "average", [3, 6, 9, 17], "rounded too far"),
         (LINE, "average", [3, 5.5, 9, 17], "rounded too far"),
         (LINE, "average", [3, 5.5, 9.4, 17], "wrong height"),
-        (LINE, "average", [3, 5.5, 9.34, 17], "wrong height"),
+        (LINE, "average", [3, 5.5, 9.34, 17], None),
         (LINE, "average", [3, 5.5, 9.33, 17.1], "wrong height"),
         (LINE, "average", [3, 5.5, -9.33, 17], "wrong height"),
         (BOOK, "weighted", [2, 3, 4.5, 7.3], None),
         (BOOK, "weighted", [2, 3, 4.5, 7.2], None),
-        (BOOK, "ward", [2, 3, 4.9, 12], None),
+        (BOOK, "ward", [2, 3, 4.9, 11.8], None),
         (BOOK, "ward", [2, 3, 4.93, 12], "rounded too far"),
-        (BOOK, "ward", [2, 3, 4.93, 11.7], None),
+        (BOOK, "ward", [2, 3, 4.93, 11.7], "wrong height"),
         (BOOK, "ward", [2, 3, 4.9, 11], "wrong height"),
         ([0, 0.04, 1], "single", [0, 0.96], "rounded too far"),
-        ([0, 0.004, 0.01], "single", [0, 0], "rounded too far"),
+        ([0, 0.004, 0.01], "single", [0, 0.006], "rounded too far"),
         ([0, 0.004, 3], "single", [0, 3], None),
         ([0, 1e-7, 3.33e-7], "single", [1e-7, 2.3e-7], None),
         ([0, 1e-7, 3.33e-7], "single", [1e-7, 2.4e-7], "wrong height"),
         ([0, 1234.4, 5000], "single", [1230, 3770], None),
-        ([0, 1004, 5000.5], "single", [1000, 3996.5], "wrong height"),
+        ([0, 1004, 5000.5], "single", [990, 3996.5], "wrong height"),
         ([0, 95.25, 210.75], "single", [95.25, 116], None),
         ([0, 1235], "single", [1240], None),
-        ([0, 1, 116], "average", [1, 116], "complete linkage"),
         ([[0, 0], [2, 3]], "single", ["√13"], None),
         # Each of these could be a rounding, but is another linkage's height to the last digit.
         ([0, 1, 12], "average", [1, 12], "complete linkage"),
-        ([0, 0.1, 4.5], "average", [0.1, 4.5], "complete linkage"),
         (SIMILAR, "average", [0.9, 0.2], "single linkage"),
     ],
 )
@@ -131,7 +129,7 @@ def test_mistakes_are_named_at_the_first_wrong_step(data, method, answer, mistak
 def test_the_message_gives_the_figures():
     result = ds.grade(LINE, "average", by(LINE, "weighted"))
     assert "D and E are at 10, but ABC and D are closer, at 9.333." in result.message
-    assert result.score == 0.5
+    assert result.score == 0.625
 
 
 def test_the_message_admits_when_two_mistakes_fit():

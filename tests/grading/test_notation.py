@@ -88,7 +88,7 @@ def test_no_answer(blank):
     [
         (42, "list of steps"),
         ({"A": "B"}, "list of steps"),
-        ([("A", "B")], "two clusters and a height"),
+        ([("A",)], "two clusters and a height"),
         ([("A", "Z", 2)], "The items are A, B, C"),
         ([("A", [], 2)], "empty"),
         ([("A", "BB", 2)], "twice"),

@@ -1,221 +1,278 @@
-"""Mark a tree that was worked out by hand."""
+"""Mark a tree that was worked out by hand, as an examiner would.
+
+Half of a step's marks are for the pair and half for the height. Each step is judged from the
+clusters that the student had at that point, and a slip is charged where it first shows.
+"""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import replace
+from functools import cached_property
 from itertools import takewhile
 from typing import Any
 
 from dendrostep.engine import MethodLike
 from dendrostep.errors import InputError
-from dendrostep.grading.answers import FORM, read_answer
-from dendrostep.grading.mistakes import NOT_UPDATED, carried_forward, known_mistakes, right_rule
-from dendrostep.grading.notation import Notation
-from dendrostep.grading.replay import Pair, Rule, build, in_order
-from dendrostep.grading.rounding import Figures, Fit
+from dendrostep.grading.answers.entries import FORM, read_entries
+from dendrostep.grading.answers.notation import ClusterNotation
+from dendrostep.grading.lining_up import Attempt, line_up
+from dendrostep.grading.result import FOLLOWS, MISSING, NO_HEIGHT, RIGHT, Grade, StepMark
+from dendrostep.grading.rounding import Margin, is_rounding_of
+from dendrostep.grading.rules.merging import Merging, Sheet
+from dendrostep.grading.rules.mistakes import (
+    TOO_ROUND,
+    Diagnosis,
+    Mistake,
+    carried_forward,
+    known_mistakes,
+    right_rule,
+)
+from dendrostep.grading.rules.replay import Pair, Rule
 from dendrostep.reading import as_data
 from dendrostep.tree import Tree, cluster
-from dendrostep.wording import escape
 
 MOST_ITEMS = 100
 CARRIED_ERROR = 0.05
-"""How far, relatively, rounding along the way may take a height from the true one."""
+"""How far, relatively, working from a rounded matrix may take a height from the true one."""
+NOT_GIVEN: Any = object()
 
 
-@dataclass(frozen=True, repr=False)
-class Grade:
-    correct: bool
-    mistake: str | None
-    """A short name for what went wrong. None only if the answer is correct."""
-    message: str
-    step: int | None
-    """The first step that is wrong or missing, counted from 1."""
-    score: float
-    """The share of the steps that come before it."""
+def grade(data: Any, method: MethodLike | Any = NOT_GIVEN, merges: Any = NOT_GIVEN) -> Grade:
+    """Mark an answer that was worked by hand: `grade(problem, answer)`, or with data and a method.
 
-    def __bool__(self) -> bool:
-        return self.correct
+    Every tree that the ties allow is correct. Nothing in the answer raises an error: one that
+    cannot be read is not correct, and the message says why.
 
-    def __repr__(self) -> str:
-        return self.message
+    Parameters
+    ----------
+    data : problem, data object, DataFrame, array or list
+        A problem from `problem` or `problem_set`, or any data of up to 100 items.
+    method : str or callable
+        Any method that `cluster` takes. After a problem, give the answer here.
+    merges : list, DataFrame or str
+        A step to a row or line: two clusters and their height. For divisive, the two parts and
+        the diameter of the cluster that splits.
 
-    def _repr_html_(self) -> str:
-        return f"<p>{escape(self.message)}</p>"  # Jupyter breaks long plain text in mid-word
+    Returns
+    -------
+    Grade
+        With `correct`, the follow-through `score`, the verdict on each of the `steps`, and the
+        first fault's `step`, `mistake` and `message`.
 
-
-def grade(data: Any, method: MethodLike, merges: Any) -> Grade:
-    """Check a list of (cluster, cluster, height), or for divisive (part, part, diameter).
-
-    Every tree that the ties allow is correct. Nothing in `merges` raises an error: an answer
-    that cannot be read is not correct, and the message says why.
-
+    Examples
+    --------
     >>> answer = [("B", "C", 3), ("A", "BC", 5.5), ("ABC", "D", 9.33), ("ABCD", "E", 17)]
     >>> grade([2, 6, 9, 15, 25], "average", answer).correct
     True
-    >>> answer[2:] = [("D", "E", 10), ("ABC", "DE", 15.25)]
-    >>> grade([2, 6, 9, 15, 25], "average", answer).mistake
-    'averaging averages'
+    >>> answer[0] = ("B", "C", 8)
+    >>> result = grade([2, 6, 9, 15, 25], "average", answer)
+    >>> result.score, result.steps.verdict.tolist()
+    (0.875, ['wrong height', 'right', 'right', 'right'])
     """
-    data = as_data(data)
-    if len(data) > MOST_ITEMS:
+    given = [one for one in (method, merges) if one is not NOT_GIVEN]
+    if len(given) == 1 and hasattr(data, "data") and hasattr(data, "method"):
+        if hasattr(data, "grade"):
+            return data.grade(given[0])
+        data, given = data.data, [data.method, *given]
+    if len(given) < 2:
+        raise InputError("Call ds.grade(problem, answer) or ds.grade(data, method, answer).")
+    return Marking(tree_by_hand(data, given[0], MOST_ITEMS), given[1]).result()
+
+
+def tree_by_hand(data: Any, method: MethodLike, most: int) -> Tree:
+    if (n := len(items := as_data(data))) > most:
         raise InputError(
-            f"grade is for work done by hand, on up to {MOST_ITEMS} items, and this data has "
-            f"{len(data):,}. Compare with ds.cluster(data, method) instead."
+            f"This is for work done by hand, on up to {most} items, and this data has "
+            f"{n:,}. Compare with ds.cluster(data, method) instead."
         )
-    return Marking(cluster(data, method), merges).result()
+    return cluster(data if method is None else items, method)
 
 
-def _count(conditions: Iterable[bool]) -> int:
+def _leading(conditions: Iterable[bool]) -> int:
     """How many hold before the first that does not."""
     return sum(takewhile(bool, conditions))
 
 
-def _show(value: float, unlike: float | None = None) -> str:
+def _told_apart(value: float, unlike: float) -> tuple[str, str]:
     """Four digits, or as many more as it takes to tell two values apart."""
-    digits = max(4, len(f"{abs(value):.0f}"))
-    while unlike is not None and digits < 12 and f"{value:.{digits}g}" == f"{unlike:.{digits}g}":
+    digits = max(4, len(f"{max(abs(value), abs(unlike)):.0f}"))
+    while digits < 12 and f"{value:.{digits}g}" == f"{unlike:.{digits}g}":
         digits += 1
-    return f"{value:.{digits}g}"
+    return f"{value:.{digits}g}", f"{unlike:.{digits}g}"
 
 
 class Marking:
     """One answer, held against the right rule and then against the wrong ones."""
 
     def __init__(self, tree: Tree, merges: Any) -> None:
-        self.tree, self.n = tree, len(tree.data)
-        self.notation = Notation(tree)
-        self.answer = read_answer(merges, self.notation, tree.is_divisive)
-        self.figures = Figures(self.answer.heights, tree.tolerance.floor)
-        buildable, self.standing = build(self.answer.pairs, self.n, tree.is_divisive)
-        self.pairs = self.answer.pairs[:buildable]
-        self.right = right_rule(tree)
+        self.tree, self.margin = tree, Margin.of(tree)
+        self.notation, self.right = ClusterNotation(tree), right_rule(tree)
+        entries = read_entries(merges, self.notation, tree.is_divisive)
+        self.attempts = line_up(entries, self.right, self.notation, self.margin)
+        self.pairs = [one.pair for one in self.attempts if one.pair]
+        self.heights = [one.height for one in self.attempts if one.pair]
         self.turns = list(self.right.follow(self.pairs))
-        self.fits = [
-            self.figures.fit(step, turn.height) if turn.allowed else Fit.NONE
-            for step, turn in enumerate(self.turns)
-        ]
+        # What has been charged already, and is not charged again.
+        self._followed: list[set[int]] = []
+        self._overlooked: set[Pair] = set()
+        self._charged: set[str] = set()
 
     def result(self) -> Grade:
-        good = self._count_good()
-        if good < len(self.pairs):
-            return self._diagnose(good)
-        if good < len(self.answer.pairs):
-            return self._unbuildable(good)
-        if self.answer.trouble:
-            return self._wrong(good, "unreadable", self.answer.trouble)
-        if good == 0 and self.n > 1:
-            return Grade(False, "not attempted", f"There is no answer yet. {FORM}", 1, 0.0)
-        if good < self.n - 1:
-            advice = f"this step is missing. So far so good, but {self.n} items take {self.n - 1}."
-            return self._wrong(good, "incomplete", advice)
-        lookalike = self._lookalike()
-        return Grade(True, None, "Correct.", None, 1.0) if lookalike is None else lookalike
+        marks, step, needed = [], 0, self.notation.steps
+        for attempt in self.attempts:
+            if attempt.is_listed:
+                marks.append(self._mark(attempt, step))
+            step += attempt.pair is not None
+        why = f"this step is missing. So far so good, but {needed + 1} items take {needed}."
+        if any(mark.is_fault for mark in marks):
+            why = "this step is missing."
+        why = why if marks else f"there is no answer yet. {FORM}"
+        marks += [StepMark("", None, None, 0, MISSING, why)] * (needed - len(marks))
+        return Grade.of(marks, needed)
 
-    def _wrong(self, good: int, mistake: str, why: str) -> Grade:
-        score = min(good, max(self.n - 2, 0)) / max(self.n - 1, 1)
-        return Grade(False, mistake, f"Step {good + 1}: {why}", good + 1, score)
+    def _mark(self, attempt: Attempt, step: int) -> StepMark:
+        flaw, written = attempt.pair_flaw, attempt.height
+        if flaw and written is None:
+            return StepMark("", None, None, 0, *flaw)
+        turn = self.turns[step]
+        shown = self.notation.both(self.pairs[step]), written, turn.height
+        has_pair = turn.allowed and not flaw
+        has_height = written is not None and self._is_height_right(step)
+        if has_pair and has_height:
+            return StepMark(*shown, 1, RIGHT)
+        follows = any(step in steps for steps in self._followed)
+        has_pair = has_pair or (not flaw and (follows or self._is_overlooked_again(step)))
+        has_height = has_height or (written is not None and follows)
+        if has_pair and has_height:
+            return StepMark(*shown, 1, FOLLOWS, "this follows from an earlier step.")
+        if has_pair and written is None:
+            why = attempt.height_trouble or f"{shown[0]} are right, but the height is missing."
+            return StepMark(*shown, 0.5, "unreadable" if attempt.height_trouble else NO_HEIGHT, why)
+        if flaw:
+            return StepMark(*shown, has_height / 2, *flaw)
+        diagnosis, mistake = self._diagnose(step, has_pair)
+        has_pair = has_pair or (not mistake and not has_height and self._looked_closest(step))
+        score = (has_pair + has_height) / 2
+        if mistake and not mistake.is_of_units and mistake.name not in self._charged:
+            score = 0  # a wrong method costs more than a slip, however few heights it changes
+        self._charge(step, diagnosis.mistake, mistake)
+        return StepMark(*shown, score, *diagnosis)
 
-    def _explains(self, rule: Rule, least: Fit) -> int:
-        """For how many steps the answer is what this rule gives."""
-        return _count(
-            turn.allowed and self.figures.fit(step, turn.height) >= least
-            for step, turn in enumerate(rule.follow(self.pairs))
-        )
+    def _charge(self, step: int, name: str, mistake: Mistake | None) -> None:
+        """Note which later steps this fault accounts for."""
+        self._charged.add(name)
+        if not self.turns[step].allowed and not mistake:
+            self._overlooked.add(self.turns[step].own_pair)
+        if name == TOO_ROUND:
+            self._followed.append(self._roughly_right)
+        elif mistake and mistake.is_of_units:
+            self._followed.append(self._explained_by(mistake.rule))
+        elif name == "wrong height" and isinstance(self.right, Merging):
+            # Ward, centroid and median use the height again, to update the merged cluster's row.
+            written = zip(self.pairs, self.heights, strict=True)
+            copied = {pair: height for pair, height in written if height is not None}
+            self._followed.append(self._explained_by(replace(self.right, copied=copied)))
 
-    def _count_good(self) -> int:
-        good = _count(fit >= Fit.LOOSE for fit in self.fits)
-        if good == len(self.pairs) or not self.turns[good].allowed:
-            return good
-        # Rounding along the way may excuse a height, but never a choice of pair.
-        for rule in carried_forward(self.right):
-            carried = _count(
-                true.allowed
-                and abs(rough.height - true.height) <= CARRIED_ERROR * abs(true.height)
-                and self.figures.fit(step, rough.height) >= Fit.CLOSE
-                for step, (true, rough) in enumerate(
-                    zip(self.turns, rule.follow(self.pairs), strict=True)
+    def _is_height_right(self, step: int) -> bool:
+        return self._fits(step, self.turns[step].height) or step < self._right_if_rounded
+
+    def _fits(self, step: int, height: float) -> bool:
+        written = self.heights[step]
+        return written is None or self.margin.accepts(written, height)
+
+    @cached_property
+    def _right_if_rounded(self) -> int:
+        """How many of the first heights come from working with a rounded matrix throughout."""
+        counts = (
+            _leading(
+                written is not None
+                and abs(written - true.height) <= CARRIED_ERROR * abs(true.height)
+                and is_rounding_of(written, rough.height, decimals)
+                for written, true, rough in zip(
+                    self.heights, self.turns, rule.follow(self.pairs), strict=True
                 )
             )
-            good = max(good, carried)
-        return good
+            for rule, decimals in carried_forward(self.right)
+        )
+        return max(counts, default=0)
 
-    def _lookalike(self) -> Grade | None:
-        """A mistake that gives, to the last digit, what would otherwise pass as loose rounding."""
-        step = _count(fit >= Fit.CLOSE for fit in self.fits)
-        if step == len(self.pairs):
-            return None
-        for name, rule, advice in known_mistakes(self.tree, self.right):
-            if self._explains(rule, Fit.EXACT) == len(self.pairs):
-                why = f"{self._fault(step)} {advice} If you only rounded, give one more digit."
-                return self._wrong(step, name, why)
-        return None
+    def _is_overlooked_again(self, step: int) -> bool:
+        """Whether the pair is the right one but for those whose oversight has been charged."""
+        if self.turns[step].own_pair not in self._overlooked:
+            return False
+        a, b = self.pairs[step]
+        if isinstance(self.right, Merging):
+            sheet = Sheet(self.right)
+            for pair in self.pairs[:step]:
+                sheet.merge(*pair)
+            seen = [cell for pair, cell in sheet.cells.items() if pair not in self._overlooked]
+            return sheet[a, b] <= self.right.tolerance.above(min(seen, default=sheet[a, b]))
+        parts = {part for pair in self.pairs[:step] for part in pair if len(part) > 1}
+        parts -= {one | other for one, other in [*self.pairs[:step], *self._overlooked]}
+        widest = self.right.tolerance.below(max(map(self.right.diameter, parts | {a | b})))
+        is_split = self.right.can_leave(a, b) or self.right.can_leave(b, a)
+        return is_split and self.right.diameter(a | b) >= widest
 
-    def _diagnose(self, step: int) -> Grade:
-        """Name the mistake that accounts for this step, and for most of those after it."""
-        fault = self._fault(step)
-        # If coarse rounding accounts for this step, a mistake must fit closely to outweigh it.
-        coarse = _count(fit >= Fit.TOO_COARSE for fit in self.fits)
-        least = Fit.CLOSE if coarse > step else Fit.LOOSE
+    def _looked_closest(self, step: int) -> bool:
+        """Whether one miscalculated cell, which is the height written, made this pair seem best."""
+        written, before = self.heights[step], self.heights[step - 1] if step else None
+        if self.tree.is_divisive or written is None or before is None:
+            return False
+        low, high = sorted([before, self.turns[step].own_height])
+        return max(map(len, self.pairs[step])) > 1 and low <= written <= high
+
+    def _explained_by(self, rule: Rule) -> set[int]:
+        """The steps at which the answer is what this rule gives."""
+        turns = enumerate(rule.follow(self.pairs))
+        return {step for step, turn in turns if turn.allowed and self._fits(step, turn.height)}
+
+    @cached_property
+    def _roughly_right(self) -> set[int]:
+        return self._explained_by(self.right) | {
+            step
+            for step, (turn, written) in enumerate(zip(self.turns, self.heights, strict=True))
+            if turn.allowed and written is not None and is_rounding_of(written, turn.height)
+        }
+
+    @cached_property
+    def _suspects(self) -> list[tuple[Mistake, set[int]]]:
+        """The known mistakes that explain more steps than the right rule does, the best first."""
+        least = len(self._explained_by(self.right))
         mistakes = known_mistakes(self.tree, self.right)
-        reaches = [(self._explains(one.rule, least), one) for one in mistakes]
-        furthest = max(step, *(reach for reach, _ in reaches))
-        if coarse > furthest:
-            return self._wrong(step, "rounded too far", f"{fault} Keep three digits or more.")
-        if furthest > step:
-            likeliest, *others = (one for reach, one in reaches if reach == furthest)
+        found = [(one, self._explained_by(one.rule)) for one in mistakes]
+        return sorted((one for one in found if len(one[1]) > least), key=lambda one: -len(one[1]))
+
+    def _diagnose(self, step: int, has_pair: bool) -> tuple[Diagnosis, Mistake | None]:
+        """Name the mistake that accounts for this step, and for most of the others."""
+        fault = self._fault(step, has_pair)
+        suspects = [(one, len(steps)) for one, steps in self._suspects if step in steps]
+        most = suspects[0][1] if suspects else 0
+        if step in self._roughly_right and len(self._roughly_right) > most:
+            return Diagnosis(TOO_ROUND, f"{fault} Keep three digits or more."), None
+        if suspects:
+            likeliest, *others = (one for one, count in suspects if count == most)
             rivals = list(dict.fromkeys(one.name for one in others if one.name != likeliest.name))
             doubt = f" (Other mistakes give this too: {'; '.join(rivals)}.)" if rivals else ""
-            return self._wrong(step, likeliest.name, f"{fault} {likeliest.advice}{doubt}")
-        turn, (a, b) = self.turns[step], self.pairs[step]
-        if turn.allowed or not self.tree.is_divisive:
-            return self._wrong(step, "wrong height" if turn.allowed else "wrong pair", fault)
-        is_widest = turn.own_pair[0] | turn.own_pair[1] == a | b
-        return self._wrong(step, "wrong split" if is_widest else "not the widest cluster", fault)
+            return Diagnosis(likeliest.name, f"{fault} {likeliest.advice}{doubt}"), likeliest
+        if has_pair or not self.tree.is_divisive:
+            return Diagnosis("wrong height" if has_pair else "wrong pair", fault), None
+        (a, b), (c, d) = self.pairs[step], self.turns[step].own_pair
+        return Diagnosis("wrong split" if a | b == c | d else "not the widest cluster", fault), None
 
-    def _both(self, pair: Pair) -> str:
-        return " and ".join(map(self.notation.write, in_order(*pair)))
-
-    def _fault(self, step: int) -> str:
+    def _fault(self, step: int, has_pair: bool) -> str:
         """What is wrong at a step, whatever the cause."""
-        turn, pair = self.turns[step], self.pairs[step]
-        written = float(self.answer.heights[step])
+        turn, pair, written = self.turns[step], self.pairs[step], self.heights[step]
+        both = self.notation.both
         whole, widest = (self.notation.write(a | b) for a, b in (pair, turn.own_pair))
-        if turn.allowed:
-            figures = f"{_show(turn.height, written)}, not {_show(written, turn.height)}."
+        if has_pair and written is not None:
+            figures = "{}, not {}.".format(*_told_apart(turn.height, written))
             if self.tree.is_divisive:
                 return f"the split is right, but the diameter of {whole} is {figures}"
-            return f"{self._both(pair)} are the right pair, but they merge at {figures}"
-        theirs, best = _show(turn.height, turn.own_height), _show(turn.own_height, turn.height)
+            return f"{both(pair)} are the right pair, but they merge at {figures}"
+        theirs, best = _told_apart(turn.height, turn.own_height)
         if not self.tree.is_divisive:
             closer = "more similar" if self.tree.data.is_similarity else "closer"
-            return (
-                f"{self._both(pair)} are at {theirs}, but {self._both(turn.own_pair)} are "
-                f"{closer}, at {best}."
-            )
+            better = f"{both(turn.own_pair)} are {closer}, at {best}"
+            return f"{both(pair)} are at {theirs}, but {better}."
         if whole != widest:
             return f"the widest splits first: {widest} (diameter {best}), not {whole} ({theirs})."
-        return f"{whole} splits into {self._both(turn.own_pair)}, not {self._both(pair)}."
-
-    def _unbuildable(self, step: int) -> Grade:
-        """The step names clusters that do not stand at that point."""
-        pairs, top_down, write = self.answer.pairs, self.tree.is_divisive, self.notation.write
-        if step == self.n - 1:
-            why = f"this is one too many. The tree was finished, and right, after {step}."
-            return self._wrong(step, "too many steps", why)
-        if step == 0 and len(pairs) > 1 and build(pairs, self.n, not top_down)[0] > 1:
-            start = "splitting the whole set" if top_down else "merging two single items"
-            return self._wrong(
-                0, "wrong direction", f"the steps run the wrong way. Start by {start}."
-            )
-        a, b = pairs[step]
-        if a & b:
-            return self._wrong(step, "not a cluster", f"{write(a & b)} is on both sides.")
-        standing = self.standing
-        stray = a | b if top_down else b if a in standing else a
-        why = f"{write(stray)} is not one of the clusters, which are now "
-        why += ", ".join(map(write, standing[:12])) + ("…" if len(standing) > 12 else ".")
-        if not top_down and len(a) == len(b) == 1:
-            old_cell = self.tree.data.in_own_units(float(self.right.matrix[min(a), min(b)]))
-            if self.figures.fit(step, old_cell) >= Fit.LOOSE:
-                why += " The matrix was not updated: a merged cluster has one row, under one name."
-                return self._wrong(step, NOT_UPDATED, why)
-        return self._wrong(step, "not a cluster", why)
+        return f"{whole} splits into {both(turn.own_pair)}, not {both(pair)}."

@@ -1,22 +1,42 @@
 """Whether a height that someone wrote down stands for the true one."""
 
 import math
-from collections.abc import Sequence
-from decimal import Decimal
-from enum import IntEnum
+from dataclasses import dataclass
 
-SAME = 2e-7  # relative: a float32 copy of a height is that height
-NEGLIGIBLE = 0.005
+import numpy as np
+
+from dendrostep.tree import Tree
+
+SHARE = 0.005
+"""Large heights gather more error when the working is rounded, so the margin grows with them."""
+JUST_OVER = 1 + 1e-6  # so that 7.2 and 7.3 both pass for 7.25, whatever the last bit
 
 
-class Fit(IntEnum):
-    NONE = 0
-    TOO_COARSE = 1
-    """A rounding, but one that hides the answer: 6 for 5.5, or 0 for 0.04."""
-    LOOSE = 2
-    """Good enough, unless a known mistake gives the very same figures."""
-    CLOSE = 3
-    EXACT = 4
+@dataclass(frozen=True)
+class Margin:
+    """The one tolerance: five units in the last decimal that is asked for, or 0.5% if that is more.
+
+    >>> margin = Margin(decimals=2)
+    >>> margin.accepts(9.3, 28 / 3), margin.accepts(9.4, 28 / 3), margin.accepts(116, 115.5)
+    (True, False, True)
+    """
+
+    decimals: int
+    noise: float = 0.0
+
+    @classmethod
+    def of(cls, tree: Tree) -> "Margin":
+        """Two decimals, or three if most heights are under 1, and more if all are under 0.1."""
+        sizes = abs(tree.heights) * JUST_OVER
+        if not sizes.any() or np.median(sizes) >= 1:
+            return cls(2, tree.tolerance.floor)
+        return cls(2 - math.floor(math.log10(min(sizes.max(), 0.1))), tree.tolerance.floor)
+
+    def around(self, true: float) -> float:
+        return max(5 * 10.0**-self.decimals, SHARE * abs(true), self.noise)
+
+    def accepts(self, written: float, true: float) -> bool:
+        return abs(written - true) <= self.around(true) * JUST_OVER
 
 
 def round_half_up(value: float, decimals: int) -> float:
@@ -24,47 +44,13 @@ def round_half_up(value: float, decimals: int) -> float:
     return math.copysign(math.floor(abs(value) * 10**decimals + 0.5 + 1e-9), value) / 10**decimals
 
 
-def _last_place(figure: Decimal) -> int:
-    """The power of ten of the last digit shown: -1 for 5.5."""
-    return int(figure.as_tuple().exponent)
-
-
-class Figures:
-    """The heights of one answer. How precisely each is meant shows in the others.
-
-    Beside 4.9, a 12 may be 11.8 to two digits. Beside 4.93, it can only be 12.0.
+def is_rounding_of(written: float, value: float, fewest_decimals: int = 0) -> bool:
     """
-
-    def __init__(self, written: Sequence[Decimal], noise: float) -> None:
-        self._written = written
-        self._noise = noise
-        shown = [figure for figure in written if figure]
-        self._most_digits = max((len(figure.as_tuple().digits) for figure in shown), default=0)
-        self._finest_place = min(map(_last_place, shown), default=0)
-        self._largest = float(max(map(abs, shown), default=0))
-
-    def fit(self, step: int, true: float) -> Fit:
-        figure = self._written[step]
-        error = abs(float(figure) - true)
-        if error <= max(SAME * abs(true), self._noise):
-            return Fit.EXACT
-        if not figure:
-            if error < NEGLIGIBLE * min(1, self._largest):
-                return Fit.LOOSE
-            return Fit.TOO_COARSE if error < 0.5 else Fit.NONE
-
-        first, last = figure.adjusted(), _last_place(figure)
-        fine = min(first - 1, -1)  # the last place of two digits or more, with a decimal
-        enough = fine if first < 2 else 0
-        place = min(last, max(first - self._most_digits + 1, self._finest_place, enough))
-        if last >= 0:
-            place = min(place, first - 1)
-        units = round(error / 10.0**place, 6)
-        if units < 0.5:
-            return Fit.CLOSE if error < 0.5 * 10.0**fine else Fit.LOOSE
-        has_three_digits = first - last >= 2
-        is_half_way = units == 0.5 and (place <= enough or has_three_digits)
-        is_cut_short = units < 1 and abs(float(figure)) < abs(true) and has_three_digits
-        if is_half_way or (is_cut_short and last < 0):
-            return Fit.LOOSE
-        return Fit.TOO_COARSE if round(error / 10.0 ** min(last, 0), 6) <= 0.5 else Fit.NONE
+    >>> is_rounding_of(6, 5.5), is_rounding_of(6, 5.5, fewest_decimals=1)
+    (True, False)
+    """
+    return any(
+        round(written, decimals) == written
+        and abs(written - value) <= 0.5 * 10**-decimals * JUST_OVER
+        for decimals in range(fewest_decimals, 13)
+    )

@@ -7,7 +7,7 @@ from textwrap import fill
 from typing import Any
 
 from dendrostep.data import Points
-from dendrostep.grading import Notation, Splitting, right_rule
+from dendrostep.grading import ClusterNotation, Splitting, right_rule
 from dendrostep.problems.pages import row, table
 from dendrostep.tree import State, Tree, shorten
 from dendrostep.wording import number
@@ -132,7 +132,7 @@ def answer_columns(top_down: bool) -> list[str]:
 
 
 def answer_table(tree: Tree) -> str:
-    rows, write = [], Notation(tree).write
+    rows, write = [], ClusterNotation(tree).write
     for count, height in enumerate(tree.heights):
         sides = map(tree.hierarchy.members, tree.state(count).pair_nodes or ())
         pair = [write(frozenset(side.tolist())) for side in sides]

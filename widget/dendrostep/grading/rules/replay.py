@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
+from dendrostep.tree import Tree
+
 Group = frozenset[int]
 """A cluster, as input rows."""
 Pair = tuple[Group, Group]
@@ -35,8 +37,18 @@ def in_order(a: Group, b: Group) -> Pair:
     return (a, b) if min(a) < min(b) else (b, a)
 
 
-def build(pairs: Sequence[Pair], n: int, top_down: bool) -> tuple[int, list[Group]]:
-    """How many of the first pairs merge or split standing clusters, and what stands after them."""
+def group_of(tree: Tree, node: int) -> Group:
+    return frozenset(tree.hierarchy.members(node).tolist())
+
+
+def pairs_of(tree: Tree) -> list[Pair]:
+    """The tree's own steps."""
+    nodes = tree.hierarchy.children[::-1] if tree.is_divisive else tree.hierarchy.children
+    return [in_order(group_of(tree, a), group_of(tree, b)) for a, b in nodes.tolist()]
+
+
+def count_buildable(pairs: Sequence[Pair], n: int, top_down: bool) -> int:
+    """How many of the first pairs merge or split clusters that stand at the time."""
     standing = {frozenset(range(n))} if top_down else {frozenset([row]) for row in range(n)}
     done = 0
     for a, b in pairs:
@@ -44,4 +56,4 @@ def build(pairs: Sequence[Pair], n: int, top_down: bool) -> tuple[int, list[Grou
             break
         standing ^= {a, b, a | b}
         done += 1
-    return done, sorted(standing, key=min)
+    return done

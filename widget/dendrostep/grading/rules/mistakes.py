@@ -4,20 +4,21 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.spatial.distance import pdist, squareform
 
 from dendrostep.data import Points
 from dendrostep.engine import LINKAGES, Custom, Divisive, Linkage, suits
-from dendrostep.grading.merging import Merging, keeps_row
-from dendrostep.grading.replay import Group, Rule, unchanged
 from dendrostep.grading.rounding import round_half_up
-from dendrostep.grading.splitting import AroundFarthestPair, Splitting, UpsideDown
+from dendrostep.grading.rules.merging import Merging, keeps_row
+from dendrostep.grading.rules.replay import Group, Rule, unchanged
+from dendrostep.grading.rules.splitting import AroundFarthestPair, Splitting, UpsideDown
 from dendrostep.tree import Tree
 
 NOT_UPDATED = "matrix not updated"
+TOO_ROUND = "rounded too far"
 
 TAKES = {
     "single": "their closest two members",
@@ -34,6 +35,17 @@ class Mistake(NamedTuple):
     name: str
     rule: Rule
     advice: str
+    is_of_units: bool = False
+    """Work in other units, or from other distances, can be right from there on."""
+    is_common: bool = True
+    """False for a rule that allows the right answer too, and so serves only to name a wrong one."""
+
+
+class Diagnosis(NamedTuple):
+    """What is wrong with one entry: the mistake's name, and words for the student."""
+
+    mistake: str
+    message: str
 
 
 def right_rule(tree: Tree) -> Merging | Splitting:
@@ -48,14 +60,14 @@ def _ask(tree: Tree, method: Custom, a: Group, b: Group) -> float:
     return method.between(tree.data, np.array(list(a)), np.array(list(b)))
 
 
-def carried_forward(right: Merging | Splitting) -> Iterator[Rule]:
-    """The right rule, worked from a rounded matrix, with new cells rounded too or not."""
+def carried_forward(right: Merging | Splitting) -> Iterator[tuple[Rule, int]]:
+    """The right rule on a matrix rounded to some decimals, with new cells rounded too or not."""
     if isinstance(right, Merging) and isinstance(right.linkage, Linkage):
         for decimals in (1, 2, 3, 4):
             rounded = partial(round_half_up, decimals=decimals)
             matrix = np.vectorize(rounded)(right.matrix)
-            yield replace(right, matrix=matrix)
-            yield replace(right, matrix=matrix, carry=rounded)
+            yield replace(right, matrix=matrix), decimals
+            yield replace(right, matrix=matrix, carry=rounded), decimals
 
 
 def known_mistakes(tree: Tree, right: Merging | Splitting) -> Iterator[Mistake]:
@@ -65,7 +77,7 @@ def known_mistakes(tree: Tree, right: Merging | Splitting) -> Iterator[Mistake]:
         yield from _wrong_splits(right)
         return
     if isinstance(right.linkage, Linkage):
-        yield from _wrong_units(right, right.linkage)
+        yield from _wrong_units(right, right.linkage, tree.data.is_similarity)
         yield from _misreadings(tree, right)
     yield from _wrong_updates(tree, right)
 
@@ -82,6 +94,7 @@ def _misreadings(tree: Tree, right: Merging | Splitting) -> Iterator[Mistake]:
             "converted to distance",
             replace(right, report=lambda cell: data.ceiling + cell),
             f"You gave the distance {data.ceiling:g} − s. Give the similarity s itself.",
+            is_of_units=True,
         )
         return
     if tree.method not in LINKAGES or not LINKAGES[tree.method].squared:
@@ -89,6 +102,7 @@ def _misreadings(tree: Tree, right: Merging | Splitting) -> Iterator[Mistake]:
             "squared distances",
             replace(right, matrix=right.matrix**2),
             "You worked with squared distances. Take square roots before you start.",
+            is_of_units=True,
         )
         yield Mistake(
             "distance read as similarity",
@@ -96,35 +110,46 @@ def _misreadings(tree: Tree, right: Merging | Splitting) -> Iterator[Mistake]:
             "You read the distances as similarities. Here the smallest value is the closest.",
         )
     if isinstance(data, Points) and data.coordinates.shape[1] > 1:
-        for title, distances in [
-            ("Euclidean", pdist(data.coordinates)),
-            ("Manhattan", pdist(data.coordinates, "cityblock")),
-        ]:
+        metrics: dict[Any, str] = {"euclidean": "Euclidean", "cityblock": "Manhattan"}
+        metrics.pop(data.metric, None)
+        for metric, title in metrics.items():
             yield Mistake(
                 "another metric",
-                replace(right, matrix=squareform(distances)),
+                replace(right, matrix=squareform(pdist(data.coordinates, metric))),
                 f"You measured {title} distance, and this data uses {data.unit}.",
+                is_of_units=True,
             )
 
 
-def _wrong_units(right: Merging, linkage: Linkage) -> Iterator[Mistake]:
+def _wrong_units(right: Merging, linkage: Linkage, is_similarity: bool) -> Iterator[Mistake]:
+    if linkage.name in ("average", "weighted") and not is_similarity:
+        yield Mistake(
+            "heights halved",
+            replace(right, report=lambda height: height / 2),
+            "You halved the distance. That is the convention for UPGMA in biology texts, where a "
+            "height is the length of the branch down to a leaf. Here it is the whole distance.",
+            is_of_units=True,
+        )
     if linkage.name == "ward":
         unit = "Ward's height here is √(2 × the increase in the sum of squares)."
         yield Mistake(
             "ward in the other unit",
             replace(right, report=lambda height: height**2 / 2),
             f"You gave the increase in the sum of squares, which is Ward's other unit. {unit}",
+            is_of_units=True,
         )
         yield Mistake(
             "ward in the other unit",
             replace(right, report=lambda height: height / 2**0.5),
             f"You left out the factor 2. {unit}",
+            is_of_units=True,
         )
     if linkage.squared:
         yield Mistake(
             "squared distances",
             replace(right, report=lambda height: height**2),
             "Your heights are squared distances. Take the square root of each.",
+            is_of_units=True,
         )
         yield Mistake(
             "distances not squared",
@@ -172,10 +197,13 @@ def _wrong_splits(right: Splitting) -> Iterator[Mistake]:
     def across(a: Group, b: Group) -> list[float]:
         return [right.rows[i][j] for i in a for j in b]
 
+    def farthest(a: Group, b: Group) -> float:
+        return max(across(a, b))
+
     for measure in [
         lambda a, b: min(across(a, b)),
         lambda a, b: fmean(across(a, b)),
-        lambda a, b: max(across(a, b)),
+        farthest,
         lambda a, b: max((right.diameter(part) for part in (a, b) if len(part) > 1), default=0),
     ]:
         yield Mistake(
@@ -183,13 +211,14 @@ def _wrong_splits(right: Splitting) -> Iterator[Mistake]:
             replace(right, measure=measure),
             "You measured the two parts. The height is the diameter of the cluster before it "
             "splits: the proximity of its two farthest members.",
+            is_common=measure is not farthest,
         )
-    yield Mistake(
-        "stopped early",
-        replace(right, stops="early"),
+    go_on = (
         "Your splinter group stopped early. After each move, recompute the averages, and go on "
-        "while any item is on average closer to the splinter group than to the rest.",
+        "while any item is on average closer to the splinter group than to the rest."
     )
+    yield Mistake("stopped early", replace(right, stops="at once"), go_on)
+    yield Mistake("stopped early", replace(right, stops="early"), go_on, is_common=False)
     yield Mistake(
         "sums not averages",
         replace(right, sums=True),
@@ -213,4 +242,5 @@ def _wrong_splits(right: Splitting) -> Iterator[Mistake]:
         replace(right, stops="late"),
         "Your splinter group grew too far. An item moves only if it is on average closer to the "
         "splinter group than to the rest.",
+        is_common=False,
     )

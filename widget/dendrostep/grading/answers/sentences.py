@@ -10,6 +10,7 @@ from dendrostep.errors import InputError
 
 LONGEST_TEXT = 200_000
 LONGEST_LINE = 5_000
+LONGEST_WORKED = 300
 
 DECIMAL = r"(?:\d{1,40}(?:[.,]\d{1,40})?|\.\d{1,40})(?:[eE][-+]?\d{1,3})?"
 HEIGHT = re.compile(
@@ -17,6 +18,8 @@ HEIGHT = re.compile(
     rf"|(?P<top>{DECIMAL})(?: ?/ ?(?P<bottom>{DECIMAL}))?)"
 )
 BEFORE_HEIGHT = re.compile(r",? at | ?(?:->|→) ?|[ ,:=≈@|]+")
+WORKING = re.compile(r"(?:min|max|sqrt|[-−+*×/√²^=≈(),. \d])+")
+STUDENT_ID = re.compile(r"\bID\W*\w*\d{4}", re.IGNORECASE)
 NUMBERING = re.compile(r"^(?:step \d+[.:)]?|\d+[.:)]) ", re.IGNORECASE)
 BETWEEN_CLUSTERS = [r"\|", " and | with | from ", ",", r" \+ ", r"[-–+&/∪]", " "]
 
@@ -37,7 +40,8 @@ def split_steps(text: str, labels_have_digits: bool) -> Any:
     if len(text) > LONGEST_TEXT:
         raise InputError(f"the answer is longer than {LONGEST_TEXT:,} characters.")
     with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
-        return ast.literal_eval(text.strip())
+        if not isinstance(pasted := ast.literal_eval(text.strip()), int | float):
+            return pasted
     lines = [line for line in text.splitlines() if not RULE.fullmatch(line)]
     if len(lines) > 1 and HEADER.fullmatch(re.sub(r"\d", "", lines[0][:200])):
         has_height = re.search(r"\d\W*$", lines[0][-20:])
@@ -47,25 +51,27 @@ def split_steps(text: str, labels_have_digits: bool) -> Any:
         parts = line.split(";")
         is_one_row = len(parts) in (3, 4) and HEIGHT.fullmatch(parts[-1].strip())
         steps += ["|".join(parts)] if is_one_row else parts
-    if len(steps) == 1 and not labels_have_digits and len(steps[0]) <= LONGEST_LINE:
-        return _split_at_commas(steps[0])
-    return steps
+    if labels_have_digits:
+        return steps
+    return [one for step in steps for one in _split_at_commas(step)]
 
 
 def _split_at_commas(line: str) -> list[str]:
     """In "A+B at 2, AB+C at 5", a comma ends a step once that step has had its height."""
     steps, start = [], 0
-    for comma in AFTER_STEP.finditer(line):
-        if re.search(r"\d", NUMBERING.sub("", line[start : comma.start()])):
+    for comma in AFTER_STEP.finditer(line[:LONGEST_LINE]):
+        before, after = NUMBERING.sub("", line[start : comma.start()]), line[comma.end() :]
+        if re.search(r"[^\W\d].*\d", before) and re.search(r"[^\W\d].*\d", after):
             steps.append(line[start : comma.start()])
             start = comma.end()
     return [*steps, line[start:]]
 
 
-def readings(written: str, place: int, top_down: bool) -> Iterator[list[str]]:
-    """Ways to take a line: two clusters and a height, or the cluster they make and a height.
+def readings(written: str, place: int, top_down: bool) -> Iterator[tuple[list[str], str]]:
+    """Ways to take a line, the likeliest first: its clusters, and its height or "".
 
-    The literal one comes first, since a word such as "cluster" may be part of a label.
+    The line is tried as it stands before words such as "cluster" are dropped from it, since they
+    may be part of a label. A merge may be given as one cluster: all that it joins.
     """
     if len(written) > LONGEST_LINE:
         return
@@ -73,14 +79,15 @@ def readings(written: str, place: int, top_down: bool) -> Iterator[list[str]]:
     if line.startswith("(") and line.endswith(")") and not _outside_brackets(line).strip("_"):
         line = line[1:-1]
     plain = _without_prose(line, place, top_down)
-    for pair, height in [*_with_height(line), *_with_height(plain)]:
-        for separator in BETWEEN_CLUSTERS:
-            gaps = list(re.finditer(separator, _outside_brackets(pair)))
-            if len(gaps) == 1:
-                yield [pair[: gaps[0].start()], pair[gaps[0].end() :], height]
-                break
-    if not top_down:
-        yield from map(list, _with_height(plain))
+    for endings in (_with_height, _with_working, _without_height):
+        for pair, height in [*endings(line), *endings(plain)]:
+            for separator in BETWEEN_CLUSTERS:
+                gaps = list(re.finditer(separator, _outside_brackets(pair)))
+                if len(gaps) == 1:
+                    yield [pair[: gaps[0].start()], pair[gaps[0].end() :]], height
+                    break
+        if not top_down:
+            yield from (([whole], height) for whole, height in endings(plain))
 
 
 def _with_height(line: str) -> Iterator[tuple[str, str]]:
@@ -90,10 +97,23 @@ def _with_height(line: str) -> Iterator[tuple[str, str]]:
             yield line[: before.start()].strip(), height
 
 
+def _with_working(line: str) -> Iterator[tuple[str, str]]:
+    """In "AB, C, 37/3 = 12.33", the sum before the last figure is passed over."""
+    for start, height in _with_height(line[:LONGEST_WORKED]):
+        if re.search("[=≈]", line[len(start) :]):
+            for before in reversed(list(BEFORE_HEIGHT.finditer(start))):
+                if WORKING.fullmatch(start, before.end()):
+                    yield start[: before.start()].strip(), height
+
+
+def _without_height(line: str) -> Iterator[tuple[str, str]]:
+    yield line.rstrip(" .…,?"), ""
+
+
 def _without_prose(line: str, place: int, top_down: bool) -> str:
     line = re.sub(rf"^(?:{place} ?[.:),|]|{place} (?=\D)|[-*•] )", "", line)
     line = " ".join(FILLER.sub(" ", line).split()).strip(",: ")
-    line = re.sub(r"^[ds]\((.*)\)(?= ?[=≈])", r"\1", line)
+    line = re.sub(r"^(?:[ds]|dist|sim)? ?\(([^=≈]*)\)(?= ?[=≈])", _if_one_bracket, line)
     line = re.sub(r"(?:(?<=[,(] )|(?<=[,(])|(?<= at ))[dhs] ?[=≈]|\bh ?[=≈]", "", line)
     line = re.sub(rf"\( ?({DECIMAL})\)\.?$", r" at \1", line)
     # The whole, named beside its two parts, adds nothing.
@@ -102,6 +122,12 @@ def _without_prose(line: str, place: int, top_down: bool) -> str:
     else:
         line = re.sub(rf",? ?{YIELDS} ?[^\d ].*?(?=,? at |[,:=] ?{DECIMAL}$|$)", "", line)
     return " ".join(line.split())
+
+
+def _if_one_bracket(found: re.Match[str]) -> str:
+    """What is inside "d(AB, C)", but not inside "(A, B) + (C, D)"."""
+    is_one = not _outside_brackets(f"({found[1]})").strip("_")
+    return found[1] if is_one else found[0]
 
 
 def _outside_brackets(text: str) -> str:

@@ -8,8 +8,8 @@ from typing import Literal
 
 from dendrostep.arrays import Floats
 from dendrostep.engine import RELATIVE, Tolerance
-from dendrostep.grading.merging import Merging
-from dendrostep.grading.replay import Group, Pair, Turn, in_order, unchanged
+from dendrostep.grading.rules.merging import Merging
+from dendrostep.grading.rules.replay import Group, Pair, Turn, in_order, unchanged
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +34,7 @@ class Splitting:
         return max(self.rows[i][j] for i, j in combinations(cluster, 2))
 
     def follow(self, pairs: Sequence[Pair]) -> Iterator[Turn]:
-        everything = frozenset(range(len(self.rows)))
-        widths = {everything: self.diameter(everything)}
+        widths = self._widths([frozenset(range(len(self.rows)))])
         for a, b in pairs:
             widest = max(widths, key=widths.__getitem__)
             most, width = widths[widest], widths.pop(a | b)
@@ -46,7 +45,45 @@ class Splitting:
                 self.split(a | b if is_widest else widest)[0],
                 self.report(most),
             )
-            widths |= {part: self.diameter(part) for part in (a, b) if len(part) > 1}
+            widths |= self._widths([a, b])
+
+    def _widths(self, clusters: Sequence[Group]) -> dict[Group, float]:
+        return {cluster: self.diameter(cluster) for cluster in clusters if len(cluster) > 1}
+
+    def answers(self, standing: Sequence[Group] | None = None) -> Iterator[list[Pair]]:
+        """Every order of splits that the ties allow."""
+        widths = self._widths([frozenset(range(len(self.rows)))] if standing is None else standing)
+        if not widths:
+            yield []
+        for whole, width in widths.items():
+            if width >= self.tolerance.below(max(widths.values())):
+                others, seen = [cluster for cluster in widths if cluster != whole], set()
+                for part in self._splinters(frozenset(), whole, set()):
+                    if (pair := in_order(part, whole - part)) not in seen:
+                        seen.add(pair)
+                        yield from ([pair, *later] for later in self.answers([*others, *pair]))
+
+    def _splinters(self, splinter: Group, rest: Group, seen: set[Group]) -> Iterator[Group]:
+        """Each splinter group that this one can grow into."""
+        if splinter in seen:
+            return
+        seen.add(splinter)
+        moves = self.next_moves(splinter, rest)
+        if None in moves:
+            yield splinter
+        for item in (item for item in moves if item is not None):
+            yield from self._splinters(splinter | {item}, rest - {item}, seen)
+
+    def next_moves(self, splinter: Group, rest: Group) -> list[int | None]:
+        """The items that may move next, with None if the split may end here."""
+        if len(rest) == 1:
+            return [None]
+        urges, slack = self.urges(splinter, rest), self.slack(splinter | rest)
+        top = max(urges.values())
+        may_move = not splinter or top >= -slack or self.stops == "late"
+        moves: list[int | None] = [i for i in urges if may_move and urges[i] >= top - slack]
+        may_end = top <= slack or self.stops in ("at once", "early")
+        return [*moves, None] if splinter and may_end else moves
 
     def urges(self, splinter: Group, rest: Group) -> dict[int, float]:
         """For each item of the rest, its average to the others there less that to the splinter."""
@@ -81,21 +118,14 @@ class Splitting:
         """Whether some way of breaking ties makes `part` the splinter group."""
         if self.stops == "at once" and len(part) > 1:
             return False
-        slack = self.slack(part | others)
         pending: list[Group] = [frozenset()]
         seen = set(pending)
         while pending:
             splinter = pending.pop()
-            rest = (part | others) - splinter
-            if len(rest) == 1:
-                return True
-            urges = self.urges(splinter, rest)
-            top = max(urges.values())
+            moves = self.next_moves(splinter, (part | others) - splinter)
             if splinter == part:
-                return top <= slack or self.stops in ("at once", "early")
-            if splinter and top < -slack and self.stops != "late":
-                continue
-            keenest = [i for i in part - splinter if urges[i] >= top - slack]
+                return None in moves
+            keenest = [i for i in part if i in moves]
             grown = {splinter | {i} for i in self._unlike(keenest, part | others)} - seen
             seen |= grown
             pending += grown

@@ -1,12 +1,13 @@
 """Agglomerative clustering on paper: a matrix that follows whichever pair is picked."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass, field
 from itertools import combinations
 
 from dendrostep.arrays import Floats
 from dendrostep.engine import Linkage, Tolerance
-from dendrostep.grading.replay import Group, Pair, Turn, in_order, unchanged
+from dendrostep.grading.rules.replay import Group, Pair, Turn, in_order, unchanged
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +20,8 @@ class Merging:
     """From a cell to the height that is written down."""
     carry: Callable[[float], float] = unchanged
     """What happens to a recomputed cell before it is used again."""
+    copied: Mapping[Pair, float] = field(default_factory=dict)
+    """Heights that go into the update in place of their pair's own cell."""
 
     def follow(self, pairs: Sequence[Pair]) -> Iterator[Turn]:
         sheet = Sheet(self)
@@ -28,6 +31,16 @@ class Merging:
             allowed = cell <= self.tolerance.above(least)
             yield Turn(allowed, self.report(cell), closest, self.report(least))
             sheet.merge(*pair)
+
+    def answers(self, sheet: "Sheet | None" = None) -> Iterator[list[Pair]]:
+        """Every order of merges that the ties allow."""
+        sheet = sheet or Sheet(self)
+        if not sheet.cells:
+            yield []
+            return
+        limit = self.tolerance.above(sheet[sheet.closest()])
+        for pair in (pair for pair, cell in sheet.cells.items() if cell <= limit):
+            yield from ([pair, *later] for later in self.answers(sheet.after(*pair, self)))
 
 
 class Sheet:
@@ -48,9 +61,17 @@ class Sheet:
     def closest(self) -> Pair:
         return min(self.cells, key=self.cells.__getitem__)
 
+    def after(self, a: Group, b: Group, rule: Merging) -> "Sheet":
+        """A copy, with this merge made by another rule."""
+        other = copy(self)
+        other.rule, other.cells = rule, dict(self.cells)
+        other.merge(a, b)
+        return other
+
     def merge(self, a: Group, b: Group) -> None:
         a, b = in_order(a, b)
         linkage, merged, ab = self.rule.linkage, a | b, self.cells.pop((a, b))
+        ab = self.rule.copied.get((a, b), ab)
         self.standing = [c for c in self.standing if c not in (a, b)]
         for c in self.standing:
             ac, bc = self.cells.pop(in_order(a, c)), self.cells.pop(in_order(b, c))

@@ -7,7 +7,7 @@ from numbers import Real
 from typing import Any
 
 from dendrostep.errors import InputError
-from dendrostep.grading.replay import Group
+from dendrostep.grading.rules.replay import Group, Pair, group_of, in_order
 from dendrostep.tree import Tree, shorten
 
 BETWEEN_ITEMS = re.compile(r"""(?:[-–\s,;+&/∪{}()\[\]'"‘’“”]|\band\b)""")
@@ -15,16 +15,17 @@ COUNTED = re.compile(r"(.+?)\s*\(\+(\d{1,6})\)")
 DEEPEST = 250
 
 
-def quote(thing: Any) -> str:
+def excerpt(thing: Any) -> str:
     return shorten(repr(thing), 60)
 
 
-class Notation:
+class ClusterNotation:
     """Reads and writes clusters of one tree's items."""
 
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._items = tree.names.items
+        self.steps = len(tree.heights)
         labels = [str(label).strip() for label in tree.data.labels]
         # Of repeated labels, the bare one means the first. The others are "Ann #2" and so on.
         exact = {name: row for row, name in enumerate(self._items)}
@@ -39,7 +40,7 @@ class Notation:
         self.has_digits = any(letter.isdigit() for name in names for letter in name)
         self._counted: dict[tuple[int, int], Group] = {}
         for node in range(len(labels), tree.hierarchy.root):
-            self.learn(frozenset(tree.hierarchy.members(node).tolist()))
+            self.learn(group_of(tree, node))
 
     def learn(self, cluster: Group) -> None:
         """Let "Book (+3)" mean this cluster, if it has four items and Book is the first."""
@@ -68,14 +69,23 @@ class Notation:
         more = f" and {len(names) - 6} more" if len(names) > 8 else ""
         return "{" + ", ".join(names[:6] if more else names) + more + "}"
 
+    def both(self, pair: Pair) -> str:
+        return " and ".join(map(self.write, in_order(*pair)))
+
     def read(self, written: Any) -> Group:
         rows = self._find(written, DEEPEST)
         if not rows:
             raise InputError("one of the two clusters is empty.")
         row, times = Counter(rows).most_common(1)[0]
         if times > 1:
-            raise InputError(f"{quote(written)} names {self._items[row]} twice. {self._offer()}")
+            raise InputError(f"{excerpt(written)} names {self._items[row]} twice. {self._offer()}")
         return frozenset(rows)
+
+    def is_mentioned(self, line: str) -> bool:
+        """Whether some word of the line is an item, or several run together, in their own case."""
+        names = "|".join(map(re.escape, self._items))
+        words = re.sub(r"\bI (?=[a-z])|\d{5,}", "", line[:1000])
+        return bool(re.search(rf"(?<!\w)(?:{names}){{1,12}}(?!\w)", words))
 
     def _offer(self) -> str:
         more = "…" if len(self._items) > 12 else "."
@@ -98,7 +108,7 @@ class Notation:
         if counted and (first := self._row(counted[1])) is not None:
             if cluster := self._counted.get((first, int(counted[2]) + 1)):
                 return sorted(cluster)
-            raise InputError(f"no cluster goes by {quote(text)}. List its members.")
+            raise InputError(f"no cluster goes by {excerpt(text)}. List its members.")
         return self._spell_out(text)
 
     def _spell_out(self, text: str) -> list[int]:
@@ -113,6 +123,6 @@ class Notation:
                 at = gap.end()
             else:
                 raise InputError(
-                    f"{quote(text)} is not an item or a list of items. {self._offer()}"
+                    f"{excerpt(text)} is not an item or a list of items. {self._offer()}"
                 )
         return rows

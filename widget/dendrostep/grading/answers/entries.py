@@ -1,0 +1,153 @@
+"""From whatever a student handed in to entries: the clusters and the height of each step."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from decimal import Decimal
+from numbers import Real
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from dendrostep.errors import InputError
+from dendrostep.grading.answers.notation import ClusterNotation, excerpt
+from dendrostep.grading.answers.sentences import HEIGHT, STUDENT_ID, readings, split_steps
+from dendrostep.grading.rules.replay import Group
+
+FORM = "Write each step as two clusters and a height, such as (['X', 'Y'], 'Z', 5.5)."
+
+
+class Entry(NamedTuple):
+    """One line or row of an answer."""
+
+    sides: tuple[Group, ...] = ()
+    """Two clusters, or one if a merge is given by all that it joins. None if it is unreadable."""
+    height: float | None = None
+    trouble: str = ""
+    """Why the entry, or only its height, could not be read."""
+
+
+def read_entries(given: Any, notation: ClusterNotation, top_down: bool) -> list[Entry]:
+    try:
+        steps = notation.tell_apart(_listed_steps(given, notation))
+    except InputError as error:
+        return [Entry(trouble=str(error))]
+    read: dict[int, Entry] = {}
+    # "Book (+3)" gets its meaning from the smaller clusters, so read from the bottom up.
+    for at in reversed(range(len(steps))) if top_down else range(len(steps)):
+        read[at] = _read_entry(steps[at], at + 1, notation, top_down)
+        if read[at].sides:
+            notation.learn(frozenset().union(*read[at].sides))
+    readable = sum(bool(entry.sides) for entry in read.values())
+
+    def is_aside(step: Any) -> bool:
+        """A greeting or a name: the steps are all there without it, or it mentions no item."""
+        if not isinstance(step, str) or not readable:
+            return False
+        is_id = bool(STUDENT_ID.search(step))
+        return readable >= notation.steps or is_id or not notation.is_mentioned(step)
+
+    return [read[at] for at, step in enumerate(steps) if read[at].sides or not is_aside(step)]
+
+
+def read_number(given: Any) -> float:
+    """A number as it is typed. After any working, the last figure counts.
+
+    >>> read_number("5,5"), read_number("7/2"), read_number("√9"), read_number("37/3 = 12.33")
+    (5.5, 3.5, 3.0, 12.33)
+    """
+    value = math.nan
+    with suppress(ArithmeticError):
+        if isinstance(given, Real | Decimal) and not isinstance(given, bool):
+            value = float(given)
+        elif isinstance(given, str) and (
+            found := HEIGHT.fullmatch(re.split("[=≈]", given)[-1].strip())
+        ):
+            parts = {
+                name: (part or "").replace(",", ".") for name, part in found.groupdict().items()
+            }
+            top = float(parts["square"]) ** 0.5 if parts["square"] else float(parts["top"])
+            value = (-top if parts["minus"] else top) / float(parts["bottom"] or 1)
+    if not (value == 0 or 1e-100 < abs(value) < 1e100):
+        raise InputError(f"{excerpt(given)} is not a number, such as 5.5 or 28/3.")
+    return value
+
+
+def is_unanswered(thing: Any) -> bool:
+    """Whether this is what an untouched template or an empty spreadsheet cell holds."""
+    if isinstance(thing, list | tuple):
+        return all(map(_is_empty_cell, thing))
+    return _is_empty_cell(thing)
+
+
+def _is_empty_cell(thing: Any) -> bool:
+    if isinstance(thing, str):
+        return not thing.strip().strip(" .…")
+    is_nan = isinstance(thing, float) and math.isnan(thing)
+    return is_nan or any(thing is blank for blank in (None, ..., pd.NA))
+
+
+def _listed_steps(given: Any, notation: ClusterNotation) -> list[Any]:
+    if isinstance(given, str):
+        given = split_steps(given, notation.has_digits)
+    if isinstance(given, pd.DataFrame):
+        given = given.to_numpy(object).tolist()
+    if is_unanswered(given):
+        return []
+    is_ordered = isinstance(given, Iterable) and not isinstance(given, Mapping | set | frozenset)
+    if not is_ordered or getattr(given, "ndim", 1) == 0:
+        raise InputError(f"the answer must be a list of steps, not {excerpt(given)}. {FORM}")
+    steps = list(given)
+    if len(steps) == 3 and isinstance(steps[2], Real) and not is_unanswered(steps[2]):
+        steps = [steps]  # one step, without the outer brackets
+    steps = [_unnumbered(step, place) for place, step in enumerate(steps, 1)]
+    return [step for step in steps if not is_unanswered(step)]
+
+
+def _unnumbered(step: Any, place: int) -> Any:
+    """A row of the handout's table starts with the step's number."""
+    has_four = isinstance(step, list | tuple) and len(step) == 4
+    return step[1:] if has_four and str(step[0]) in (f"{place}", f"{place}.0") else step
+
+
+def _read_entry(step: Any, place: int, notation: ClusterNotation, top_down: bool) -> Entry:
+    try:
+        if isinstance(step, str):
+            return _read_sentence(step, place, notation, top_down)
+        return _read_row(step, notation, top_down)
+    except InputError as error:
+        return Entry(trouble=str(error))
+    except (TypeError, ValueError, RecursionError):
+        return Entry(trouble=f"this is not a step. {FORM}")
+
+
+def _read_row(step: Any, notation: ClusterNotation, top_down: bool) -> Entry:
+    parts = list(step) if isinstance(step, Iterable) else []
+    is_ordered = not isinstance(step, Mapping | set | frozenset)
+    if len(parts) < 2 or not is_ordered or (top_down and len(parts) > 3):
+        raise InputError(f"{excerpt(step)} is not two clusters and a height. {FORM}")
+    *clusters, height = parts if len(parts) > 2 else [*parts, None]
+    if any(map(is_unanswered, clusters)):
+        raise InputError("one of the two clusters is empty.")
+    sides = tuple(map(notation.read, clusters if len(clusters) == 2 else [clusters]))
+    try:
+        return Entry(sides, None if is_unanswered(height) else read_number(height))
+    except InputError as error:
+        return Entry(sides, trouble=f"the height {error}")
+
+
+def _read_sentence(line: str, place: int, notation: ClusterNotation, top_down: bool) -> Entry:
+    """The first reading that names real items. Failing that, what is wrong with the first."""
+    errors = []
+    for clusters, height in () if STUDENT_ID.search(line) else readings(line, place, top_down):
+        try:
+            sides = tuple(map(notation.read, clusters))
+            # With nothing but letters to go by, "Hi" is not the cluster of H and I.
+            is_merge = len(sides[0]) > 1 and (height or notation.is_mentioned(line))
+            if len(sides) == 2 or is_merge:
+                return Entry(sides, read_number(height) if height else None)
+        except InputError as error:
+            errors += [error] if len(clusters) == 2 and height else []
+    wrong_form = f"{excerpt(line)} is not two clusters and a height, such as 'XY, Z, 5.5'."
+    raise errors[0] if errors else InputError(wrong_form)

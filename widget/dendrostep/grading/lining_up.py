@@ -1,0 +1,177 @@
+"""From a student's entries to steps that follow one another, mended where they do not.
+
+Marking goes on after a fault, so a step that was left out is put back, and earns nothing.
+"""
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from dendrostep.grading.answers.entries import Entry
+from dendrostep.grading.answers.notation import ClusterNotation
+from dendrostep.grading.rounding import Margin
+from dendrostep.grading.rules.merging import Merging, Sheet
+from dendrostep.grading.rules.mistakes import NOT_UPDATED, Diagnosis
+from dendrostep.grading.rules.replay import Group, Pair, count_buildable, in_order
+from dendrostep.grading.rules.splitting import Splitting
+
+MOST_LISTED = 12
+
+
+class Attempt(NamedTuple):
+    """One step of an answer. The pairs of all the attempts, in order, build a tree."""
+
+    pair: Pair | None
+    height: float | None = None
+    pair_flaw: Diagnosis | None = None
+    """What is wrong with the clusters as they were written, before any rule is applied."""
+    height_trouble: str = ""
+    is_listed: bool = True
+    """False for a step put back in the place of one that could not be followed."""
+
+
+def line_up(
+    entries: Sequence[Entry], right: Merging | Splitting, notation: ClusterNotation, margin: Margin
+) -> list[Attempt]:
+    top_down, n = isinstance(right, Splitting), len(right.matrix)
+    pairs = [(one.sides[0], one.sides[1]) for one in entries if len(one.sides) == 2]
+    is_reversed = (
+        len(pairs) == len(entries)
+        and count_buildable(pairs, n, top_down) == 0
+        and count_buildable(pairs, n, not top_down) > 1
+    )
+    lines = _Merges(right, notation, margin) if isinstance(right, Merging) else _Splits(n, notation)
+    for entry in reversed(entries) if is_reversed else entries:
+        lines.add(entry)
+    attempts = lines.attempts
+    if is_reversed:
+        start = "splitting the whole set" if top_down else "merging two single items"
+        flaw = Diagnosis("wrong direction", f"the steps run the wrong way. Start by {start}.")
+        attempts[0] = attempts[0]._replace(pair_flaw=flaw)
+    return attempts
+
+
+class _Lines:
+    """What merges and splits have in common."""
+
+    standing: list[Group]
+
+    def __init__(self, notation: ClusterNotation) -> None:
+        self.notation = notation
+        self.attempts: list[Attempt] = []
+        self._lost = 0
+
+    def add(self, entry: Entry) -> None:
+        done = sum(attempt.pair is not None for attempt in self.attempts)
+        if not entry.sides:
+            self._lose(Diagnosis("unreadable", entry.trouble))
+        elif done == self.notation.steps:
+            why = f"this is one too many. The tree was finished after {done}."
+            self._lose(Diagnosis("too many steps", why))
+        elif len(entry.sides) == 2 and (shared := entry.sides[0] & entry.sides[1]):
+            why = f"{self.notation.write(shared)} is on both sides."
+            self._lose(Diagnosis("not a cluster", why))
+        else:
+            self._follow(entry)
+
+    def _follow(self, entry: Entry) -> None:
+        raise NotImplementedError
+
+    def _lose(self, flaw: Diagnosis) -> None:
+        self._lost += 1
+        self.attempts.append(Attempt(None, pair_flaw=flaw))
+
+    def _put_back(self, pair: Pair, flaw: Diagnosis) -> None:
+        self.attempts.append(Attempt(pair, pair_flaw=flaw, is_listed=not self._lost))
+        self._lost = max(self._lost - 1, 0)
+
+    def _take(self, pair: Pair, entry: Entry, flaw: Diagnosis | None = None) -> None:
+        self.attempts.append(Attempt(in_order(*pair), entry.height, flaw, entry.trouble))
+
+    def _stray(self, cluster: Group) -> Diagnosis:
+        standing, write = sorted(self.standing, key=min), self.notation.write
+        names = ", ".join(map(write, standing[:MOST_LISTED]))
+        end = "…" if len(standing) > MOST_LISTED else "."
+        why = f"{write(cluster)} is not one of the clusters, which are now {names}{end}"
+        return Diagnosis("not a cluster", why)
+
+
+class _Splits(_Lines):
+    def __init__(self, n: int, notation: ClusterNotation) -> None:
+        super().__init__(notation)
+        self.standing = [frozenset(range(n))]
+
+    def _follow(self, entry: Entry) -> None:
+        a, b = entry.sides
+        holder = next((cluster for cluster in self.standing if a | b <= cluster), None)
+        if holder is None:
+            self._lose(self._stray(a | b))
+            return
+        if rest := holder - a - b:
+            self._put_back(in_order(a | b, rest), self._stray(a | b))
+        self.standing = [c for c in [*self.standing, a, b, rest] if c and c != holder]
+        self._take((a, b), entry)
+
+
+class _Merges(_Lines):
+    def __init__(self, right: Merging, notation: ClusterNotation, margin: Margin) -> None:
+        super().__init__(notation)
+        self._right, self._sheet, self._margin = right, Sheet(right), margin
+        self.standing = self._sheet.standing
+
+    def _follow(self, entry: Entry) -> None:
+        touched = [[c for c in self.standing if c & side] for side in entry.sides]
+        covers = [frozenset[int]().union(*clusters) for clusters in touched]
+        strays = [side for side in entry.sides if side not in self.standing]
+        flaw = self._stray(strays[0]) if strays else None
+        if list(entry.sides) == covers and (len(touched) == 2 or len(touched[0]) > 1):
+            self._join(touched, entry, flaw)
+        elif flaw and [len(clusters) for clusters in touched] == [1, 1] and len(set(covers)) == 2:
+            # Members were named in the place of their clusters.
+            self._merge((covers[0], covers[1]))
+            self._take((covers[0], covers[1]), entry, self._if_old_cell(entry, flaw))
+        else:
+            made = f"{self.notation.write(covers[0])} has been made already."
+            self._lose(self._if_old_cell(entry, flaw) if flaw else Diagnosis("not a cluster", made))
+
+    def _join(self, touched: list[list[Group]], entry: Entry, flaw: Diagnosis | None) -> None:
+        """Merge all that the entry names. Several merges may share a line if they are tied."""
+        merges = [merge for clusters in touched for merge in self._gather(clusters)]
+        if len(entry.sides) == 2:
+            merges.append(self._merge((entry.sides[0], entry.sides[1])))
+        cells = [cell for _, cell in merges]
+        are_tied = max(cells) <= self._right.tolerance.above(min(cells))
+        if len(entry.sides) == 1:
+            whole = self.notation.write(entry.sides[0])
+            why = f"{whole} takes {len(merges)} merges, which are not tied. Give each its own line."
+            flaw = Diagnosis("unreadable", why)
+        for pair, _ in merges[:-1]:
+            if flaw and not are_tied:
+                self._put_back(pair, flaw)
+            else:
+                self._take(pair, entry)
+        self._take(merges[-1][0], entry)
+
+    def _gather(self, clusters: list[Group]) -> list[tuple[Pair, float]]:
+        merges = []
+        while len(clusters) > 1:
+            a, b = min(combinations(clusters, 2), key=self._sheet.__getitem__)
+            merges.append(self._merge((a, b)))
+            clusters = [c for c in [*clusters, a | b] if c not in (a, b)]
+        return merges
+
+    def _merge(self, pair: Pair) -> tuple[Pair, float]:
+        cell = self._sheet[pair]
+        self._sheet.merge(*pair)
+        self.standing = self._sheet.standing
+        return in_order(*pair), cell
+
+    def _if_old_cell(self, entry: Entry, flaw: Diagnosis) -> Diagnosis:
+        """Two items at their first distance were read from a matrix that was never updated."""
+        if entry.height is None or [len(side) for side in entry.sides] != [1, 1]:
+            return flaw
+        (i,), (j,) = entry.sides
+        if not self._margin.accepts(entry.height, self._right.report(self._right.matrix[i, j])):
+            return flaw
+        why = " The matrix was not updated: a merged cluster has one row, under one name."
+        return Diagnosis(NOT_UPDATED, flaw.message + why)

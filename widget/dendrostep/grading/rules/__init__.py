@@ -1,0 +1,1 @@
+"""The right way to build a tree by hand and the known wrong ways, replayed along an answer."""
