@@ -53,6 +53,7 @@ _LAZY = {
     "Stepper": "dendrostep.ui.stepper",
     "Worksheet": "dendrostep.problems.worksheet",
     "tanglegram": "dendrostep.figures",
+    "course_progress": "dendrostep.course",
     "grade": "dendrostep.grading",
     "lesson": "dendrostep.course",
     "problem": "dendrostep.problems",
