@@ -1,5 +1,7 @@
 """The strict core: points, matrices, their metrics and texts. It guesses nothing."""
 
+from dendrostep.data.definitions import ANGLES, EARTH_RADIUS, ranks
+from dendrostep.data.embedding import Embedding
 from dendrostep.data.labels import (
     as_labels,
     default_labels,
@@ -9,23 +11,51 @@ from dendrostep.data.labels import (
     is_row_numbers,
     listed_labels,
 )
-from dendrostep.data.metrics import HUGE, TINY
-from dendrostep.data.model import Data, Documents, Matrix, Points
+from dendrostep.data.making import make_points, with_rows
+from dendrostep.data.metrics import (
+    HUGE,
+    METRICS,
+    METRICS_FOR_CATEGORIES,
+    METRICS_FOR_GAPS,
+    TINY,
+    YES_NO_METRICS,
+    is_flat,
+    metric_name,
+    standardise,
+)
+from dendrostep.data.model import Among, Categories, Data, Documents, Matrix, Points
+from dendrostep.data.square import mirrored
 from dendrostep.data.texts import documents
 
 __all__ = [
+    "ANGLES",
+    "Among",
+    "Categories",
     "Data",
     "Documents",
+    "EARTH_RADIUS",
+    "Embedding",
     "HUGE",
+    "METRICS",
+    "METRICS_FOR_CATEGORIES",
+    "METRICS_FOR_GAPS",
     "Matrix",
     "Points",
     "TINY",
+    "YES_NO_METRICS",
     "as_labels",
     "default_labels",
     "documents",
     "given_labels",
     "in_order_of",
     "index_labels",
+    "is_flat",
     "is_row_numbers",
     "listed_labels",
+    "make_points",
+    "metric_name",
+    "mirrored",
+    "ranks",
+    "standardise",
+    "with_rows",
 ]

@@ -1,31 +1,37 @@
-"""SciPy's metrics: their names, the points that each cannot measure, and what drives them."""
+"""The metrics' names, the tables that each cannot measure, and what each takes from a table."""
 
 from collections.abc import Callable
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from dendrostep.arrays import Bools, Floats
+from dendrostep.arrays import Bools, Floats, strips
+from dendrostep.data.definitions import DEFINITIONS
 from dendrostep.errors import InputError
 from dendrostep.wording import did_you_mean
 
 YES_NO_METRICS = ("dice", "jaccard", "rogerstanimoto", "russellrao", "sokalsneath", "yule")
 METRICS = (
-    *("euclidean", "cityblock", "cosine", "correlation", "chebyshev", "sqeuclidean", "seuclidean"),
-    *("mahalanobis", "minkowski", "canberra", "braycurtis", "jensenshannon", "hamming"),
-    *YES_NO_METRICS,
+    *("euclidean", "cityblock", "cosine", "correlation", "spearman", "gower", "haversine"),
+    *("chebyshev", "minkowski", "sqeuclidean", "seuclidean", "mahalanobis", "canberra"),
+    *("braycurtis", "jensenshannon", "hamming", *YES_NO_METRICS),
 )
+METRICS_FOR_GAPS = tuple(name for name in METRICS if name in DEFINITIONS and name != "haversine")
+METRICS_FOR_CATEGORIES = ("gower", "hamming")
 SPELLINGS = {
     "manhattan": "cityblock",
     "taxicab": "cityblock",
     "l1": "cityblock",
     "l2": "euclidean",
-    "minkowski": "euclidean",  # with SciPy's default power of 2
+    "greatcircle": "haversine",
     "maximum": "chebyshev",
     "pearson": "correlation",
     "squaredeuclidean": "sqeuclidean",
     "matching": "hamming",
 }
+NAMED_POWERS = {1: "cityblock", 2: "euclidean", np.inf: "chebyshev"}
+LEAST_POWER = 0.1
 # Between these sizes, squares and their sums neither overflow nor vanish.
 HUGE, TINY = 1e130, 1e-130
 ROUNDING = 4 * np.finfo(float).eps
@@ -33,7 +39,8 @@ ROUNDING = 4 * np.finfo(float).eps
 RowName = Callable[[int], str]
 
 
-def metric_name(metric: Any) -> str:
+def metric_name(metric: Any, p: Any = None) -> str:
+    """The name in `METRICS`. Minkowski's powers 1, 2 and infinity go by their own names."""
     if callable(metric) or str(metric) == "precomputed":
         raise InputError(
             "metric= takes the name of a metric. For distances of your own, work out their "
@@ -46,41 +53,72 @@ def metric_name(metric: Any) -> str:
             f"There is no metric {metric!r}.{did_you_mean(name, [*METRICS, *SPELLINGS])} "
             f"Use euclidean, manhattan, {', '.join(METRICS[2:])}."
         )
-    return name
+    if name != "minkowski":
+        if p is not None:
+            raise InputError("p= is Minkowski's power, so it goes with metric='minkowski' only.")
+        return name
+    p = 2 if p is None else p
+    if isinstance(p, bool) or not isinstance(p, Real) or not float(p) >= LEAST_POWER:
+        raise InputError(f"p= must be a number of at least {LEAST_POWER}, such as 3, not {p!r}.")
+    return NAMED_POWERS.get(float(p), name)
+
+
+def _ends(values: Floats, axis: int | None) -> tuple[Any, Any]:
+    """The least and the greatest, gaps aside."""
+    return np.fmin.reduce(values, axis), np.fmax.reduce(values, axis)
+
+
+def _are_close(low: Floats, high: Floats) -> Bools:
+    return ~(high / 2 - low / 2 > ROUNDING / 2 * np.maximum(np.abs(low), np.abs(high)))
 
 
 def is_flat(values: Floats, axis: int) -> Bools:
-    """Which columns (axis 0) or rows (axis 1) hold one value, to within rounding."""
-    low, high = values.min(axis=axis), values.max(axis=axis)
-    return high / 2 - low / 2 <= ROUNDING / 2 * np.maximum(np.abs(low), np.abs(high))
+    """Which columns (axis 0) or rows (axis 1) hold at most one value, to within rounding."""
+    return _are_close(*_ends(values, axis))
+
+
+def _has_no_spread(values: Floats, axis: int) -> Bools:
+    low, high = _ends(values, axis)
+    return _are_close(low, high) | (high - low < TINY)
 
 
 def standardise(values: Floats) -> tuple[Floats, tuple[Floats, Floats]]:
-    """Z-scores, with each column's mean and standard deviation. A flat column becomes zeros."""
+    """Z-scores, with each column's mean and standard deviation. A flat column becomes zeros.
+
+    Gaps stay gaps.
+    """
     # Dividing by a power of two is exact, and keeps the squares of any numbers in range.
-    size = np.ldexp(0.5, np.frexp(np.abs(values).max(axis=0))[1])
-    flat, scores = is_flat(values, 0), values / size
-    mean, deviation = scores.mean(axis=0), np.where(flat, 1.0, scores.std(axis=0))
+    low, high = _ends(values, 0)
+    size = np.ldexp(0.5, np.frexp(np.maximum(high, -low))[1])
+    flat, scores, gaps = _are_close(low, high), values / size, np.isnan(values)
+    counted: Any = ~gaps | gaps.all(axis=0) if gaps.any() else True
+    mean = scores.mean(axis=0, where=counted)
+    deviation = np.where(flat, 1.0, scores.std(axis=0, where=counted))
     scores -= mean
     scores /= deviation
-    scores[:, flat] = 0.0
+    scores[:, flat] = np.where(gaps[:, flat], np.nan, 0.0)
     return scores, (mean * size, deviation * size)
 
 
 def check_sizes(values: Floats, row_name: RowName) -> None:
     """Refuse numbers whose squares would overflow, or vanish and so make unlike rows alike."""
     advice = "Change the unit, or pass scale=True to ds.points."
-    sizes = np.abs(values)
-    if sizes.max() > HUGE:
-        row = int(sizes.max(axis=1).argmax())
-        raise InputError(
-            f"In {row_name(row)}, {sizes.max():.3g} is too large to measure distances with: "
-            f"the limit is {HUGE:g}. {advice}"
-        )
-    tiny = (sizes < TINY) & (sizes > 0)
-    if tiny.any():
-        distinct = len(np.unique(values, axis=0))
-        if len(np.unique(np.where(tiny, 0.0, values), axis=0)) < distinct:
+    has_tiny = False
+    for part in strips(*values.shape, 50_000):
+        sizes = np.abs(values[part])
+        least, most = _ends(sizes, None)
+        if most > HUGE:
+            row = part.start + int(np.nanargmax(sizes)) // sizes.shape[1]
+            raise InputError(
+                f"In {row_name(row)}, {most:.3g} is too large to measure distances with: "
+                f"the limit is {HUGE:g}. {advice}"
+            )
+        has_tiny = has_tiny or (least < TINY and bool(((sizes < TINY) & (sizes > 0)).any()))
+    if has_tiny:
+        values = np.nan_to_num(values, nan=np.inf)
+        tiny = np.abs(values) < TINY
+        if len(np.unique(np.where(tiny, 0.0, values), axis=0)) < len(np.unique(values, axis=0)):
+            tiny &= values != 0
             raise InputError(
                 f"Some rows, such as {row_name(int(tiny.any(axis=1).argmax()))}, differ only by "
                 f"numbers below {TINY:g}, which are too small to measure distances with. {advice}"
@@ -90,31 +128,80 @@ def check_sizes(values: Floats, row_name: RowName) -> None:
 def _unmeasurable(values: Floats, metric: str) -> list[tuple[Bools, str]]:
     """The rows for which the metric is undefined, and what is wrong with them."""
     faults = []
-    if metric == "correlation":
-        flat = is_flat(values, 1) | (np.ptp(values, axis=1) < TINY)
+    if metric in ("correlation", "spearman"):
+        flat = _has_no_spread(values, 1)
         faults.append((flat, "has the same value in every column, so it has no correlation"))
     if metric in ("cosine", "jensenshannon"):
-        faults.append((np.abs(values).max(axis=1) < TINY, "is all zeros, so it has no direction"))
+        low, high = _ends(values, 1)
+        faults.append((np.maximum(high, -low) < TINY, "is all zeros, so it has no direction"))
+    if metric == "haversine":
+        north, east = np.abs(values.T)
+        faults.append((north > 90, "has a latitude beyond 90°: put latitude before longitude"))
+        faults.append((east > 360, "has a longitude beyond 360°: give it in degrees"))
     if metric in ("braycurtis", "jensenshannon"):
         faults.append(((values < 0).any(axis=1), "has a negative number where amounts are needed"))
     if metric in YES_NO_METRICS:
-        faults.append((((values != 0) & (values != 1)).any(axis=1), "has more than 0s and 1s"))
+        faults.append(
+            (
+                (~np.isnan(values) & (values != 0) & (values != 1)).any(axis=1),
+                "has more than 0s and 1s",
+            )
+        )
     if metric in ("braycurtis", "dice", "sokalsneath"):
         faults.append((~values.any(axis=1), "is all zeros, which leads to 0 / 0"))
     return faults
 
 
-def metric_options(values: Floats, metric: str, row_name: RowName) -> dict[str, Any]:
-    """What SciPy needs to measure these points. Raises if any distance would be undefined."""
+def check_rows(values: Floats, metric: str, row_name: RowName) -> None:
+    """Raise if any distance would be undefined."""
     for rows, fault in _unmeasurable(values, metric):
         if rows.any():
             raise InputError(
                 f"The {metric} distance cannot be used here: {row_name(int(rows.argmax()))} "
                 f"{fault}. Leave that row out, or use metric='euclidean'."
             )
+
+
+def check_gaps(gaps: Bools, metric: str, row_name: RowName) -> None:
+    """Raise unless every two rows have enough columns in common to be compared."""
+    if metric not in METRICS_FOR_GAPS:
+        raise InputError(
+            f"The {metric} distance cannot skip a gap, and {row_name(int(gaps.any(1).argmax()))} "
+            f"has one. Use missing='drop', or one of {', '.join(METRICS_FOR_GAPS)}."
+        )
+    needed = 2 if metric in ("correlation", "spearman") else 1
+    counts = gaps.shape[1] - np.count_nonzero(gaps, axis=1)
+    at_risk = np.flatnonzero(counts + counts.min() < gaps.shape[1] + needed)
+    if len(at_risk) == 0 or np.count_nonzero(~gaps.any(axis=0)) >= needed:
+        return
+    rows = at_risk[np.unique(np.packbits(gaps[at_risk], axis=1), axis=0, return_index=True)[1]]
+    rows = rows[np.lexsort([rows, counts[rows]])]  # the emptiest row is the one to blame
+    present = (~gaps[rows]).astype(np.float32)
+    for part in strips(len(rows), len(rows)):
+        for i, j in np.argwhere(present[part] @ present.T < needed)[:1]:
+            row, other = int(rows[part][i]), int(rows[j])
+            few = "no column" if needed == 1 else "fewer than two columns"
+            fault = f"{row_name(row)} and {row_name(other)} have values in {few} in common"
+            if row == other:
+                fault = f"{row_name(row)} has values in {few}"
+            raise InputError(
+                f"The {metric} distance cannot be used here: {fault}. Leave out {row_name(row)}, "
+                "fill in its gaps, or use missing='drop'."
+            )
+
+
+def ranges_of(values: Floats) -> Floats:
+    """What Gower divides each column by."""
+    low, high = _ends(values, 0)
+    return np.where(_are_close(low, high), 1.0, high - low)
+
+
+def metric_options(values: Floats, metric: str, row_name: RowName) -> dict[str, Any]:
+    """What SciPy needs to measure these points. Raises if any distance would be undefined."""
+    check_rows(values, metric, row_name)
     if metric not in ("seuclidean", "mahalanobis"):
         return {}
-    flat = is_flat(values, 0) | (np.ptp(values, axis=0) < TINY)
+    flat = _has_no_spread(values, 0)
     if metric == "seuclidean":
         variances = values.var(axis=0, ddof=min(1, len(values) - 1))
         return {"V": np.where(flat, np.inf, variances)}
@@ -124,23 +211,3 @@ def metric_options(values: Floats, metric: str, row_name: RowName) -> dict[str, 
             "or follows from the others. Choose fewer with columns=, or use scale=True instead."
         )
     return {"VI": np.linalg.inv(np.atleast_2d(np.cov(values.T))).T}
-
-
-def column_shares(values: Floats, metric: str) -> Floats:
-    """Each column's part of the distance, summed over all pairs of rows.
-
-    Manhattan, cosine and correlation distances, and squared Euclidean ones, are sums over
-    columns. For metrics that are not, this is the share of the squared differences.
-    """
-    if metric == "correlation":
-        values = values - values.mean(axis=1, keepdims=True)
-    if metric in ("cosine", "correlation"):
-        values = values / np.linalg.norm(values, axis=1, keepdims=True)
-    if metric in ("seuclidean", "mahalanobis"):
-        values = standardise(values)[0]
-    if metric == "cityblock":
-        below = np.arange(1.0, len(values))
-        parts = (below * below[::-1]) @ np.diff(np.sort(values, axis=0), axis=0)
-    else:
-        parts = (values - values[0]).var(axis=0)
-    return parts / parts.sum() if parts.any() else parts

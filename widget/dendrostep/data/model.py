@@ -5,22 +5,44 @@ are, and similarities with their sign turned, which loses no digits. They can be
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import cdist, pdist, squareform
 
 from dendrostep.arrays import Floats, Ints
-from dendrostep.data.metrics import column_shares
+from dendrostep.data.blocks import Blocks, GappyAngles, Squares, blocks_of
+from dendrostep.data.definitions import ANGLES, DEFINITIONS, terms_of
+from dendrostep.data.embedding import Embedding, embed
+from dendrostep.data.shares import column_shares
+from dendrostep.data.square import every_pair
 from dendrostep.data.summary import Summary, summary_of_matrix, summary_of_points
 
 Values = TypeVar("Values", float, Floats)
 
-METRIC_TITLES = {"euclidean": "Euclidean", "cityblock": "Manhattan", "chebyshev": "Chebyshev"}
+FEW_ITEMS = 100
+METRIC_TITLES = {"cityblock": "Manhattan"} | {
+    name: name.capitalize() for name in ("euclidean", "chebyshev", "minkowski", "gower", "spearman")
+}
+
+
+class Categories(NamedTuple):
+    """A column whose coordinates are codes: 0 for the first of `levels`, 1 for the next."""
+
+    levels: tuple[Hashable, ...]
+    kind: Literal["nominal", "ordinal", "asymmetric"] = "nominal"
+    """Gower counts any two nominal levels as 1 apart, and ordinal ones by their codes. An
+    asymmetric column has the levels no and yes, and does not count between two rows that say no.
+    """
+
+
+class Among(Protocol):
+    """Some items, prepared for measuring many blocks. A slice counts in their own order."""
+
+    def block(self, rows: slice, columns: slice) -> Floats: ...
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -70,8 +92,13 @@ class Data(ABC):
 
     @property
     def is_euclidean(self) -> bool:
-        """Whether these are points with straight-line distances."""
+        """Whether these are points with straight-line distances, and no gaps."""
         return False
+
+    @property
+    def embedding(self) -> Embedding | None:
+        """Euclidean points that stand in for the items, if the metric allows it."""
+        return None
 
     @property
     @abstractmethod
@@ -83,8 +110,12 @@ class Data(ABC):
         """A new array of the dissimilarities between two lists of items."""
 
     @abstractmethod
-    def rows_to(self, columns: Ints) -> Callable[[int], Floats]:
-        """Like `block`, for many items in turn: it gives one item's row."""
+    def among(self, items: Ints | slice) -> Among:
+        """Like `block`, for many blocks among the same items."""
+
+    @abstractmethod
+    def subset(self, rows: Ints) -> "Data":
+        """Some of the items, which may repeat, as far apart as they are here."""
 
     @abstractmethod
     def square(self) -> Floats:
@@ -105,12 +136,15 @@ class Points(Data):
     """Items with coordinates, and a metric."""
 
     coordinates: Floats
-    """What is clustered, after any scaling: finite, C-ordered, read-only."""
+    """What is clustered, after any scaling: C-ordered, read-only, with NaN for a gap."""
     columns: tuple[Hashable, ...]
     metric: str = "euclidean"
-    """SciPy's name for the metric."""
+    """One of `METRICS`, which go by SciPy's names where it has them."""
     metric_options: Mapping[str, Any] = field(default_factory=dict)
-    """Fixed here, or SciPy would estimate them anew from each block."""
+    """Minkowski's "p", Gower's "ranges", and the like: fixed once, for the whole table."""
+    has_gaps: bool = False
+    categories: Mapping[int, Categories] = field(default_factory=dict)
+    """The columns that hold codes, by position."""
     scaling: tuple[Floats, Floats] | None = None
     """The mean and standard deviation of each column, if they were taken out."""
     label_column: Hashable | None = None
@@ -123,13 +157,20 @@ class Points(Data):
     def table(self) -> pd.DataFrame:
         if self.frame is not None:
             return self.frame.copy()
-        values = self.unscaled(self.coordinates)
-        return pd.DataFrame(values, index=self.index, columns=list(self.columns), copy=True)
+        table = pd.DataFrame(self.unscaled(self.coordinates), index=self.index, copy=True)
+        for place, (levels, _) in self.categories.items():
+            table[place] = table[place].map(dict(enumerate(levels)))
+        return table.set_axis(list(self.columns), axis=1)
+
+    @property
+    def is_numeric(self) -> bool:
+        """Whether every cell is a number, so that rows can be plotted and averaged."""
+        return not self.has_gaps and not self.categories
 
     @property
     def shares(self) -> "pd.Series[float]":
         """Each column's share of the distance (for Euclidean points, of its square)."""
-        shares = column_shares(self.coordinates, self.metric)
+        shares = column_shares(self)
         return pd.Series(shares, index=list(self.columns), name="share")
 
     @property
@@ -138,30 +179,81 @@ class Points(Data):
 
     @property
     def is_euclidean(self) -> bool:
-        return self.metric == "euclidean"
+        return self.metric == "euclidean" and not self.has_gaps
+
+    @cached_property
+    def embedding(self) -> Embedding | None:
+        return None if self.has_gaps else embed(self.coordinates, self.metric)
 
     @property
     def unit(self) -> str:
-        return f"{METRIC_TITLES.get(self.metric, self.metric)} distance"
+        if self.metric == "haversine":
+            return "great-circle distance (km)"
+        power = f" (p = {self.metric_options['p']:g})" if self.metric == "minkowski" else ""
+        return f"{METRIC_TITLES.get(self.metric, self.metric)} distance{power}"
+
+    def among(self, items: Ints | slice) -> Blocks:
+        rows = self.embedding.points if self.embedding else self.coordinates
+        rows = rows[items] if isinstance(items, slice) else rows.take(items, axis=0)
+        if self.embedding:
+            return Squares(rows, self.embedding.from_squares)
+        if self.has_gaps and self.metric in ANGLES:
+            return GappyAngles(rows, self.metric, self.names[items])
+        return blocks_of(rows, self.metric, self.metric_options, self.has_gaps)
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
-        return self._between(*(self.coordinates.take(side, axis=0) for side in (rows, columns)))
-
-    def rows_to(self, columns: Ints) -> Callable[[int], Floats]:
-        there = self.coordinates.take(columns, axis=0)
-        return lambda item: self._between(self.coordinates[item : item + 1], there)[0]
-
-    def _between(self, here: Floats, there: Floats) -> Floats:
-        metric: Any = self.metric
-        return self._mended(cdist(here, there, metric, **self.metric_options))
+        if rows is columns:
+            return self.among(rows).once(slice(0, None), slice(0, None))
+        both = self.among(np.concatenate([rows, columns]).astype(np.intp, copy=False))
+        return both.once(slice(0, len(rows)), slice(len(rows), None))
 
     def square(self) -> Floats:
-        metric: Any = self.metric
-        return squareform(self._mended(pdist(self.coordinates, metric, **self.metric_options)))
+        blocks, everything = self.among(slice(None)), slice(0, None)
+        if len(self) <= FEW_ITEMS:
+            upper = np.triu(blocks.once(everything, everything), 1)
+            return upper + upper.T
+        return every_pair(blocks)
 
-    def _mended(self, distances: Floats) -> Floats:
-        # For rows in proportion, SciPy takes the root of a sum that can round to below zero.
-        return np.nan_to_num(distances, copy=False) if self.metric == "jensenshannon" else distances
+    def terms(self, a: int, b: int) -> Floats | None:
+        """Each column's part in the distance of two items, or NaN where it does not count.
+
+        | Metric | A column's term | The distance |
+        |---|---|---|
+        | euclidean, sqeuclidean | the squared difference | their sum, or its root |
+        | cityblock, chebyshev, minkowski | the absolute difference | their sum, largest or p-norm |
+        | canberra | that over the sum of the two sizes | their sum |
+        | gower, hamming, jaccard | from 0 for alike to 1 | their mean |
+        | cosine, correlation, spearman | half the squared difference as unit vectors | their sum |
+        | haversine | sin²(Δlat / 2), and cos cos sin²(Δlon / 2) | 2 R asin √(their sum) |
+
+        With gaps, a sum in the first three rows is scaled up by all columns over those that
+        count. The other metrics give None.
+        """
+        if self.metric not in DEFINITIONS:
+            return None
+        return terms_of(self.coordinates[a], self.coordinates[b], self.metric, self.metric_options)
+
+    def subset(self, rows: Ints) -> "Points":
+        return self.with_coordinates(self.coordinates[rows], self.names[rows], self.index[rows])
+
+    def with_coordinates(
+        self, coordinates: Floats, names: pd.Index | None = None, index: pd.Index | None = None
+    ) -> "Points":
+        """Other rows, already scaled and coded, to be measured as these are. Nothing is checked."""
+        coordinates = np.ascontiguousarray(coordinates, float).view()
+        coordinates.flags.writeable = False
+        numbers = pd.RangeIndex(len(coordinates))
+        return replace(
+            self,
+            coordinates=coordinates,
+            has_gaps=bool(np.isnan(coordinates).any()),
+            names=numbers if names is None else names,
+            index=numbers if index is None else index,
+            frame=None,
+            kept=None,
+            dropped=(),
+            groups=None,
+        )
 
     def unscaled(self, coordinates: Floats) -> Floats:
         """Coordinates in the units of the user's table."""
@@ -198,15 +290,36 @@ class Matrix(Data):
         return max(1.0, float(self.values.max())) if self.is_similarity else 0.0
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
+        if len(rows) == 1:
+            return self.in_own_units(self.values[rows[0]].take(columns)[None])
         return self.in_own_units(self.values[np.ix_(rows, columns)])
 
-    def rows_to(self, columns: Ints) -> Callable[[int], Floats]:
-        return lambda item: self.in_own_units(self.values[item].take(columns))
+    def among(self, items: Ints | slice) -> Among:
+        return _Lookup(self, np.arange(len(self))[items])
+
+    def subset(self, rows: Ints) -> "Matrix":
+        values = self.values[np.ix_(rows, rows)]
+        values.flags.writeable = False
+        return Matrix(
+            names=self.names[rows],
+            index=self.index[rows],
+            is_similarity=self.is_similarity,
+            values=values,
+            title=self.title,
+        )
 
     def square(self) -> Floats:
         square = self.in_own_units(self.values.copy())
         np.fill_diagonal(square, 0.0)
         return square
+
+
+class _Lookup(NamedTuple):
+    matrix: Matrix
+    items: Ints
+
+    def block(self, rows: slice, columns: slice) -> Floats:
+        return self.matrix.block(self.items[rows], self.items[columns])
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

@@ -1,5 +1,6 @@
 """Proximities in, merges out."""
 
+from dendrostep.arrays import strips
 from dendrostep.engine.between import Groups, Pieces, between, extreme_pair
 from dendrostep.engine.choose import branch, link
 from dendrostep.engine.diana import (
@@ -10,7 +11,7 @@ from dendrostep.engine.diana import (
     splinter_groups,
     splinter_moves,
 )
-from dendrostep.engine.groups import spans, strips
+from dendrostep.engine.groups import spans
 from dendrostep.engine.linkages import LINKAGES, Linkage, ward_factor
 from dendrostep.engine.merges import Merges
 from dendrostep.engine.methods import (

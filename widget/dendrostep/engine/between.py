@@ -34,7 +34,7 @@ def between(data: Data, linkage: Linkage | Custom, rows: Groups, columns: Groups
         return np.array([linkage.row(data, np.sort(one), others) for one in rows.members()])
     if linkage.looks_at != "centres":
         return _folded(data, linkage.looks_at, rows, columns)
-    if isinstance(data, Points):
+    if isinstance(data, Points) and data.is_euclidean:
         squares = _squared_between_centres(data, rows, columns)
     else:
         squares = _folded(data, "squares", rows, columns)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from dendrostep.arrays import Ints
-from dendrostep.data import Data, Points
+from dendrostep.data import Data, Points, mirrored
 from dendrostep.engine import line
 from dendrostep.engine.between import between
 from dendrostep.engine.centres import heap, nearby
@@ -16,7 +16,7 @@ from dendrostep.engine.linkages import Linkage
 from dendrostep.engine.matrix import nn_chain as chain
 from dendrostep.engine.matrix import rounds
 from dendrostep.engine.matrix.generic import lowest_pairs
-from dendrostep.engine.matrix.square import mirrored, require_matrix, starting_matrix
+from dendrostep.engine.matrix.square import require_matrix, starting_matrix
 from dendrostep.engine.matrix.stored import Stored
 from dendrostep.engine.merges import Merges
 from dendrostep.engine.methods import Custom, Divisive, Method

@@ -5,13 +5,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from dendrostep.arrays import Floats, Ints
+from dendrostep.arrays import Floats, Ints, strips
 from dendrostep.progress import watched
 
 if TYPE_CHECKING:
     from dendrostep.engine.between import Pieces
 
-BLOCK_CELLS = 500_000
 FOLDS: dict[str, np.ufunc] = {"nearest": np.minimum, "farthest": np.maximum, "all pairs": np.add}
 """What turns a block into one number, by what the linkage looks at. Sums are weighted."""
 
@@ -61,12 +60,6 @@ def spans(starts: Ints, sizes: Ints) -> Ints:
     places = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
     places += np.arange(len(places))
     return places
-
-
-def strips(rows: int, columns: int, cells: int = BLOCK_CELLS) -> list[slice]:
-    """Runs of rows that hold about `cells` cells each."""
-    step = max(1, cells // max(1, columns))
-    return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
 
 
 def batches(costs: Ints, budget: int) -> list[Ints]:

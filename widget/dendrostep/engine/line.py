@@ -12,11 +12,11 @@ from typing import Any
 
 import numpy as np
 
-from dendrostep.arrays import Floats, Ints, plain_view
+from dendrostep.arrays import PRECISION, Floats, Ints, plain_view, squared_norms
 from dendrostep.engine.forest import Forest
 from dendrostep.engine.groups import Groups
 from dendrostep.engine.linkages import Linkage
-from dendrostep.engine.search.positions import PRECISION, Centres, squared_norms
+from dendrostep.engine.search.positions import Centres
 
 POOR = 0.02
 """Rounds go on while they merge more than this share of the clusters."""

@@ -100,17 +100,20 @@ def standard_name(spelling: object) -> str:
 
 
 def suits(name: str, data: Data) -> bool:
-    """Centres exist only where distances are Euclidean. A distance matrix is taken on trust."""
+    """Centres exist only where distances are Euclidean.
+
+    A distance matrix is taken on trust, and so are Euclidean distances with gaps, as in R.
+    """
     if name not in LINKAGES or not LINKAGES[name].squared:
         return True
-    return data.is_euclidean if isinstance(data, Points) else not data.is_similarity
+    return data.metric == "euclidean" if isinstance(data, Points) else not data.is_similarity
 
 
 def resolve(method: MethodLike, data: Data) -> Method:
     if callable(method):
         return Custom(method)
     if method is None:
-        method = "ward" if data.is_euclidean else "average"
+        method = "ward" if isinstance(data, Points) and suits("ward", data) else "average"
     name = standard_name(method)
     if not suits(name, data):
         raise InputError(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dendrostep.data import Data, Points
+from dendrostep.data import ANGLES, Data, Points
 
 RELATIVE = 1e-9
 NOISE = 1e-14
@@ -23,8 +23,8 @@ class Tolerance:
         sample = np.unique(np.linspace(0, len(data) - 1, SAMPLE_SIZE).astype(np.intp))
         sizes = np.abs(data.block(sample, sample))
         typical = float(np.quantile(sizes[sizes > 0], 0.5, method="lower")) if sizes.any() else 0.0
-        if isinstance(data, Points) and data.metric in ("cosine", "correlation"):
-            typical = 1.0  # they are computed as 1 - x, however small they come out
+        if isinstance(data, Points) and data.metric in ANGLES:
+            typical = 1.0  # rounding is relative to the unit vectors, however close they are
         return cls(NOISE * typical)
 
     def above(self, value: float) -> float:

@@ -10,10 +10,10 @@ from heapq import heapify, heappop, heapreplace
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from dendrostep.arrays import Floats, Ints
+from dendrostep.arrays import PRECISION, Floats, Ints
 from dendrostep.engine.forest import Forest
 from dendrostep.engine.linkages import Linkage
-from dendrostep.engine.search.positions import PRECISION, Centres, blur
+from dendrostep.engine.search.positions import Centres, blur
 from dendrostep.engine.search.screen import Screen, nearest
 
 GONE = -1

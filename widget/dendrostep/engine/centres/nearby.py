@@ -17,12 +17,12 @@ from itertools import chain
 
 import numpy as np
 
-from dendrostep.arrays import Floats
+from dendrostep.arrays import PRECISION, Floats
 from dendrostep.engine.forest import Forest
 from dendrostep.engine.linkages import Linkage, spread_of_union
 from dendrostep.engine.search.close_pairs import ClosePairs, close_pairs, paid_off
 from dendrostep.engine.search.graphs import Edges, adjacency, components
-from dendrostep.engine.search.positions import PRECISION, Centres, blur
+from dendrostep.engine.search.positions import Centres, blur
 
 FEWEST = 60
 CROWD, CROWD_SHARE = 20, 0.02

@@ -3,15 +3,11 @@
 import numpy as np
 
 from dendrostep.arrays import Floats
-from dendrostep.data import Data, Points
-from dendrostep.engine.groups import strips
+from dendrostep.data import Data
 from dendrostep.engine.linkages import Linkage
 from dendrostep.engine.methods import Custom
 from dendrostep.memory import require_memory
 from dendrostep.progress import watched
-
-STRIP_ROWS = 64
-TILE = 200
 
 
 def require_matrix(data: Data, name: str, side: float, copies: float = 1) -> None:
@@ -25,25 +21,7 @@ def require_matrix(data: Data, name: str, side: float, copies: float = 1) -> Non
 
 
 def square(data: Data) -> Floats:
-    """Every item against every other, exactly symmetric, and zero on the diagonal."""
-    n = len(data)
-    if not isinstance(data, Points) or n <= STRIP_ROWS:
-        return data.square()
-    matrix, items = np.empty((n, n)), np.arange(n)
-    for part in watched(strips(n, 1, STRIP_ROWS), "measuring"):
-        matrix[part, part.start :] = data.block(items[part], items[part.start :])
-    return mirrored(matrix)
-
-
-def mirrored(matrix: Floats) -> Floats:
-    """Copy the cells above the diagonal to below it, in tiles that fit the cache."""
-    tiles = strips(len(matrix), 1, TILE)
-    for count, rows in enumerate(watched(tiles, "copying")):
-        for columns in tiles[:count]:
-            matrix[rows, columns] = matrix[columns, rows].T
-        corner = np.triu(matrix[rows, rows], 1)
-        matrix[rows, rows] = corner + corner.T
-    return matrix
+    return data.square()
 
 
 def starting_matrix(data: Data, linkage: Linkage | Custom) -> Floats:

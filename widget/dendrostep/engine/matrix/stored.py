@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from dendrostep.arrays import Floats, Ints
+from dendrostep.arrays import Floats, Ints, strips
 from dendrostep.engine.forest import Forest
-from dendrostep.engine.groups import strips
 from dendrostep.engine.linkages import Linkage
 
 CELLS = 50_000

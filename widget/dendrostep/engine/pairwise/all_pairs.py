@@ -6,12 +6,11 @@ from itertools import pairwise
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from dendrostep.arrays import Floats, Ints
-from dendrostep.engine.groups import strips
-from dendrostep.engine.matrix.square import mirrored
+from dendrostep.arrays import PRECISION, Floats, Ints, strips
+from dendrostep.data import mirrored
 from dendrostep.engine.pairwise.members import Members
 from dendrostep.engine.search.graphs import Edges, joined
-from dendrostep.engine.search.positions import PRECISION, Centres
+from dendrostep.engine.search.positions import Centres
 from dendrostep.engine.search.screen import Screen
 from dendrostep.progress import watched
 

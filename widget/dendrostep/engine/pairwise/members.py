@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from dendrostep.arrays import Floats, Ints, plain_view
-from dendrostep.engine.groups import FOLDS, Groups, batches, fold_blocks, spans, strips
+from dendrostep.arrays import Floats, Ints, plain_view, strips
+from dendrostep.engine.groups import FOLDS, Groups, batches, fold_blocks, spans
 from dendrostep.engine.linkages import Linkage
 from dendrostep.engine.search.positions import Centres
 

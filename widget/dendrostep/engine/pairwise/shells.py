@@ -8,13 +8,12 @@ enter a small matrix in the order of those gaps, about as fast as merges make ro
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from dendrostep.arrays import Floats, Ints
+from dendrostep.arrays import PRECISION, Floats, Ints, squared_norms, strips
 from dendrostep.engine.forest import Forest
-from dendrostep.engine.groups import strips
 from dendrostep.engine.linkages import Linkage
 from dendrostep.engine.matrix.generic import merge_below
 from dendrostep.engine.pairwise.members import Members
-from dendrostep.engine.search.positions import PRECISION, Centres, squared_norms
+from dendrostep.engine.search.positions import Centres
 from dendrostep.progress import watched
 
 THIN_SHARE, THIN_COUNT = 0.15, 2000

@@ -7,11 +7,10 @@ import numpy as np
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
-from dendrostep.arrays import Floats, Ints
-from dendrostep.engine.groups import strips
+from dendrostep.arrays import PRECISION, Floats, Ints, strips
 from dendrostep.engine.linkages import SizeFactor
 from dendrostep.engine.search import screen
-from dendrostep.engine.search.positions import PRECISION, Centres, blur
+from dendrostep.engine.search.positions import Centres, blur
 from dendrostep.progress import report
 
 TREE_FROM = 12

@@ -4,9 +4,8 @@ import numpy as np
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
-from dendrostep.arrays import Bools, Floats, Ints
+from dendrostep.arrays import Bools, Floats, Ints, strips
 from dendrostep.data import Data, Points
-from dendrostep.engine.groups import strips
 from dendrostep.engine.search.positions import Centres, blur
 from dendrostep.engine.search.screen import Screen, nearest
 from dendrostep.engine.ties import RELATIVE

@@ -5,17 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from dendrostep.arrays import Bools, Floats, Ints
-from dendrostep.engine.groups import Groups, strips
+from dendrostep.arrays import EPSILON, PRECISION, Bools, Floats, Ints, squared_norms, strips
+from dendrostep.engine.groups import Groups
 from dendrostep.engine.linkages import Linkage, SizeFactor
-
-EPSILON = float(np.finfo(np.float64).eps)
-PRECISION = 1e-11
-"""The relative error allowed in a distance: well inside what counts as a tie."""
-
-
-def squared_norms(vectors: Floats) -> Floats:
-    return np.einsum("...i,...i->...", vectors, vectors)
 
 
 def blur(positions: Floats) -> Floats:

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from dendrostep.arrays import Floats, Ints
-from dendrostep.engine.groups import spans, strips
+from dendrostep.arrays import PRECISION, Floats, Ints, squared_norms, strips
+from dendrostep.engine.groups import spans
 from dendrostep.engine.linkages import SizeFactor
-from dendrostep.engine.search.positions import PRECISION, Centres, squared_norms
+from dendrostep.engine.search.positions import Centres
 from dendrostep.progress import watched
 
 CELLS = 1_000_000

@@ -9,9 +9,8 @@ import os
 
 import numpy as np
 
-from dendrostep.arrays import Bools, Ints
+from dendrostep.arrays import Bools, Ints, strips
 from dendrostep.data import Points
-from dendrostep.engine.groups import strips
 from dendrostep.engine.search import screen
 from dendrostep.engine.search.close_pairs import close_pairs, suits_tree, tree_of
 from dendrostep.engine.search.graphs import Edges, components, joined

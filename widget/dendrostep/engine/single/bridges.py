@@ -3,9 +3,8 @@
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from dendrostep.arrays import Floats, Ints
+from dendrostep.arrays import Floats, Ints, strips
 from dendrostep.data import Points
-from dendrostep.engine.groups import strips
 from dendrostep.engine.search.extremes import extreme_pair
 from dendrostep.engine.search.graphs import Edges
 from dendrostep.engine.search.positions import blur

@@ -6,10 +6,8 @@ from typing import Any
 import numpy as np
 from scipy.spatial import KDTree
 
-from dendrostep.arrays import Floats, Ints
-from dendrostep.engine.groups import strips
+from dendrostep.arrays import PRECISION, Floats, Ints, squared_norms, strips
 from dendrostep.engine.search.graphs import Edges, joined
-from dendrostep.engine.search.positions import PRECISION, squared_norms
 from dendrostep.progress import report
 
 MOST_DIMENSIONS = 4

@@ -18,14 +18,18 @@ def prim(data: Data) -> Edges:
     order, lengths = [0], list[float]()
     outside, gaps = np.arange(1, n), np.full(n - 1, np.inf)
     while len(outside):
-        row_of, mask = data.rows_to(outside), np.zeros(len(outside))
+        items, nearest = np.append(order[-1], outside), 0
+        among, gaps, mask = data.among(items), np.append(np.inf, gaps), np.zeros(len(items))
+        mask[0] = np.inf
         for _ in range(min(len(outside), 32 + len(outside) // 8)):
-            nearest = np.minimum(gaps, row_of(order[-1]) + mask, out=gaps).argmin()
-            order.append(outside.item(nearest))
+            row = among.block(slice(nearest, nearest + 1), slice(None))[0]
+            row += mask
+            nearest = int(np.minimum(gaps, row, out=gaps).argmin())
+            order.append(items.item(nearest))
             lengths.append(gaps.item(nearest))
             gaps[nearest] = mask[nearest] = np.inf
             advance()
-        outside, gaps = outside[mask == 0], gaps[mask == 0]
+        outside, gaps = items[mask == 0], gaps[mask == 0]
     return Edges(np.array(order[:-1]), np.array(order[1:]), np.array(lengths))
 
 

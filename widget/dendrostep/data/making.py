@@ -1,0 +1,124 @@
+"""From a table of numbers to `Points` on which every distance is defined."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from dendrostep.arrays import Floats
+from dendrostep.data import metrics
+from dendrostep.data.metrics import METRICS_FOR_CATEGORIES, RowName
+from dendrostep.data.model import Categories, Points
+from dendrostep.errors import InputError
+from dendrostep.wording import quoted
+
+
+def make_points(
+    values: Floats,
+    names: pd.Index,
+    columns: Sequence[Hashable],
+    *,
+    metric: str = "euclidean",
+    p: float | None = None,
+    scale: bool = False,
+    categories: Mapping[int, Categories] | None = None,
+    row_name: RowName | None = None,
+) -> Points:
+    """Check, scale and freeze `values`, which the result keeps without a copy.
+
+    NaN is a gap, skipped pair by pair. `categories` names the columns that hold codes, by
+    position. `row_name` words a row for an error. Gower's distance has its own scaling.
+
+    >>> colour = {1: Categories(("red", "blue"))}
+    >>> table = np.array([[20, 0], [30, 1], [60, np.nan]])
+    >>> data = make_points(table, pd.Index([*"ABC"]), ["age", "colour"], metric="gower",
+    ...                    categories=colour)
+    >>> data.square()[0].tolist()
+    [0.0, 0.625, 1.0]
+    """
+    metric, categories = metrics.metric_name(metric, p), dict(categories or {})
+    name_of = row_name or (lambda row: f"row {quoted(names[row])}")
+    if categories and metric not in METRICS_FOR_CATEGORIES:
+        raise InputError(
+            f"Column {quoted(columns[min(categories)])} holds categories, which the {metric} "
+            "distance cannot measure. Use metric='gower'."
+        )
+    if metric == "haversine" and (scale or len(columns) != 2):
+        raise InputError(
+            "The haversine distance takes two columns, latitude and then longitude, in degrees and "
+            "not scaled. " + ("Leave out scale=True." if scale else "Name them with columns=.")
+        )
+    scaling = None
+    if scale and metric != "gower" and not categories:
+        values, scaling = metrics.standardise(values)
+    has_gaps = _check(values, metric, name_of)
+    options = metrics.metric_options(values, metric, name_of)
+    if metric == "minkowski" and p is not None:
+        options = {"p": float(p)}
+    if metric == "gower":
+        options = _gower_options(values, categories)
+    values = np.ascontiguousarray(values, float)
+    values.flags.writeable = False
+    return Points(
+        names=names,
+        index=pd.RangeIndex(len(values)),
+        coordinates=values,
+        columns=tuple(columns),
+        metric=metric,
+        metric_options=options,
+        scaling=scaling,
+        has_gaps=has_gaps,
+        categories=categories,
+    )
+
+
+def with_rows(data: Points, rows: pd.DataFrame) -> Points:
+    """The items of `data` and then some new ones, measured by the scaling and ranges of `data`.
+
+    `rows` has the columns of `data` in their order: numbers in the table's own units, categories
+    as their levels. A level that `data` lacks differs from all that it has.
+    """
+    values, categories = np.empty(rows.shape), dict(data.categories)
+    numbers = [place for place in range(len(data.columns)) if place not in categories]
+    values[:, numbers] = rows.iloc[:, numbers].to_numpy(float, na_value=np.nan)
+    for place, (levels, kind) in data.categories.items():
+        cells = rows.iloc[:, place]
+        unseen = [cell for cell in cells.dropna().unique() if cell not in levels]
+        if unseen and kind != "nominal":
+            raise InputError(
+                f"Column {quoted(data.columns[place])} of the new rows holds {quoted(unseen[0])}, "
+                f"which is none of its levels: {', '.join(map(str, levels))}."
+            )
+        categories[place] = Categories((*levels, *unseen), kind)
+        codes = {level: code for code, level in enumerate(categories[place].levels)}
+        values[:, place] = [codes.get(cell, np.nan) for cell in cells]
+    if data.scaling:
+        values = (values - data.scaling[0]) / data.scaling[1]
+    names = data.names.append(rows.index.to_flat_index())
+    both = data.with_coordinates(np.vstack([data.coordinates, values]), names)
+
+    def row_name(row: int) -> str:
+        return f"{'new row' if row >= len(data) else 'row'} {quoted(names[row])}"
+
+    _check(both.coordinates, data.metric, row_name)
+    metrics.check_rows(values, data.metric, lambda row: row_name(len(data) + row))
+    return replace(both, categories=categories)
+
+
+def _check(values: Floats, metric: str, row_name: RowName) -> bool:
+    """Returns whether there are gaps."""
+    metrics.check_sizes(values, row_name)
+    has_gaps = bool(np.isnan(values.sum()))
+    if has_gaps:
+        metrics.check_gaps(np.isnan(values), metric, row_name)
+    return has_gaps
+
+
+def _gower_options(values: Floats, categories: Mapping[int, Categories]) -> dict[str, Any]:
+    places = {
+        kind: [place for place, column in categories.items() if column.kind == kind]
+        for kind in ("nominal", "asymmetric")
+    }
+    return {"ranges": metrics.ranges_of(values), **places}

@@ -1,0 +1,46 @@
+"""The whole N x N matrix of some rows."""
+
+import numpy as np
+
+from dendrostep.arrays import Floats, strips
+from dendrostep.data.blocks import WIDE, Blocks
+from dendrostep.progress import watched
+from dendrostep.threads import in_threads
+
+TILE = 200
+WIDE_TILE = 512
+"""A product of long rows needs many of them at once to run at full speed."""
+
+
+def every_pair(blocks: Blocks) -> Floats:
+    """Exactly symmetric, and zero on the diagonal."""
+    n = len(blocks.rows)
+    matrix = np.empty((n, n))
+    sides = strips(n, 1, WIDE_TILE if blocks.uses_products and blocks.width >= WIDE else TILE)
+    tiles = [(rows, columns) for top, rows in enumerate(sides) for columns in sides[top:]]
+
+    def fill(tile: tuple[slice, slice]) -> None:
+        _put(matrix, *tile, blocks.block(*tile))
+
+    filled = map(fill, tiles) if blocks.uses_products else in_threads(fill, tiles)
+    for _ in zip(watched(tiles, "measuring"), filled, strict=True):
+        pass
+    return matrix
+
+
+def mirrored(matrix: Floats) -> Floats:
+    """Copy the cells above the diagonal to below it, and put zeros on it."""
+    sides = strips(len(matrix), 1, TILE)
+    for top, rows in enumerate(watched(sides, "copying")):
+        for columns in sides[top:]:
+            _put(matrix, rows, columns, matrix[rows, columns])
+    return matrix
+
+
+def _put(matrix: Floats, rows: slice, columns: slice, cells: Floats) -> None:
+    if rows == columns:
+        cells = np.where(np.tri(len(cells), dtype=bool), cells.T, cells)
+        np.fill_diagonal(cells, 0.0)
+    else:
+        matrix[columns, rows] = cells.T
+    matrix[rows, columns] = cells
