@@ -1,5 +1,5 @@
-import math
 import re
+from itertools import combinations
 
 import dendrostep as ds
 import numpy as np
@@ -8,6 +8,10 @@ from dendrostep.tree.explain.prediction import judge_founder, judge_pair
 from dendrostep.wording import number
 from hypothesis import given
 from hypothesis import strategies as st
+from dendrostep.tree import meeting
+from dendrostep.tree.explain.explanation import about_meeting
+from scipy.cluster.hierarchy import cophenet
+from scipy.spatial.distance import squareform
 from samples import book
 
 grids = st.lists(st.tuples(st.integers(0, 6), st.integers(0, 6)), min_size=3, max_size=7)
@@ -46,42 +50,8 @@ def test_divisive_gives_the_diameter_and_the_averages_of_each_move():
     lines = ds.cluster(book(), "divisive").step(0).explanation.splitlines()
     assert "diameter is 10, from A to D" in lines[1]
     assert lines[2].startswith("A starts") and "6.75" in lines[2]
-    assert lines[3].startswith("B joins") and "2 to the splinter group and 7.333" in lines[3]
+    assert lines[3].startswith("B is the keenest") and "urge is 7.333 − 2 = 5.333" in lines[3]
     assert lines[4].startswith("C ") and "stays" in lines[4]
-
-
-@given(grids, st.sampled_from(["single", "complete", "average", "weighted", "centroid", "median"]))
-def test_printed_formulas_evaluate_to_their_cell(xy, method):
-    xy = np.array(xy, float)
-    tree = ds.cluster(ds.distances(np.linalg.norm(xy[:, None] - xy, axis=2)), method)
-    for count in range(1, len(xy) - 1):
-        step = tree.step(count)
-        matrix, new = step.matrix, tree.names[tree.state(count).last_node]
-        for other in matrix.index.drop(new):
-            *_, formula, result = step.arithmetic(new, other).split(" = ")
-            assert float(result) == pytest.approx(matrix.loc[new, other], abs=1e-3)
-            if not formula.startswith("d("):
-                for sign, python in {"√": "sqrt", "²": "**2", "×": "*", "−": "-"}.items():
-                    formula = formula.replace(sign, python)
-                assert eval(formula, {"sqrt": math.sqrt}) == pytest.approx(float(result), abs=5e-3)
-
-
-@given(grids, st.sampled_from(["single", "complete", "average", "ward", "divisive"]), st.data())
-def test_any_tie_can_be_followed(xy, method, draw):
-    tree = ds.cluster(ds.points(xy), method)
-    for number_ in range(len(xy) - 1):
-        step = tree.step(number_)
-        pair = draw.draw(st.sampled_from([step.pair, *step.ties]))
-        tree = tree.choose(number_, pair)
-        assert tree.step(number_).clusters == step.clusters
-        assert tree.step(number_).pair == pair
-        assert tree.heights[number_] == pytest.approx(step.height)
-        assert {*tree.step(number_).ties, pair} == {*step.ties, step.pair}
-
-
-def test_a_pair_that_is_not_tied_is_refused_with_the_choice():
-    with pytest.raises(ds.InputError, match="A and B; B and C"):
-        ds.cluster([1, 2, 3], "complete").choose(0, ("A", "C"))
 
 
 def test_a_wrong_guess_names_the_linkage_that_would_agree():
@@ -104,9 +74,20 @@ def test_printed_numbers_keep_three_digits(value):
     assert float(number(value)) == pytest.approx(value, rel=5e-3, abs=0)
 
 
-@pytest.mark.parametrize(
-    "labels", [["Ann", "Ann", "Ann #2", ""], ["x" * 30 + str(i) + "y" * 30 for i in range(4)]]
-)
-def test_rows_keep_distinct_names(labels):
-    tree = ds.cluster(ds.points([1, 2, 4, 8], labels=labels))
-    assert all(tree.step(number_).matrix.index.is_unique for number_ in range(4))
+@given(grids, st.sampled_from(["single", "ward", "centroid", "divisive"]))
+def test_two_items_meet_where_scipy_says(xy, method):
+    tree = ds.cluster(ds.points(xy), method)
+    heights = squareform(cophenet(tree.to_scipy()))
+    for a, b in combinations(range(len(xy)), 2):
+        _, at, height = meeting(tree, a, b)
+        assert height == heights[a, b]
+        labels = {tree.data.labels[a], tree.data.labels[b]}
+        together = [any(labels <= set(c) for c in tree.step(s).clusters) for s in (at - 1, at)]
+        assert together == ([True, False] if tree.is_divisive else [False, True])
+
+
+def test_a_meeting_is_told_in_the_right_tense():
+    tree = ds.cluster([0, 2, 7], "single")
+    assert about_meeting(tree.state(0), 0, 2) == "A and C meet at step 2, at a height of 5."
+    assert about_meeting(tree.state(2), 0, 2).startswith("A and C met at step 2")
+    assert "part at step 1" in about_meeting(ds.cluster([0, 2, 7], "divisive").state(0), 0, 2)

@@ -4,27 +4,40 @@ from dendrostep.tree.clustering import cluster
 from dendrostep.tree.cuts import count_below, widest_gap_count
 from dendrostep.tree.explain import explanation
 from dendrostep.tree.explain.arithmetic import cell_arithmetic
+from dendrostep.tree.explain.digits import cell_texts
 from dendrostep.tree.explain.explanation import why_no_line
-from dendrostep.tree.explain.names import shorten
+from dendrostep.tree.explain.meeting import Meeting, meeting
+from dendrostep.tree.explain.names import Names, shorten, shorten_apart
 from dendrostep.tree.explain.prediction import judge_founder, judge_pair, question
+from dendrostep.tree.explain.update import NewCell, Update, update_of
 from dendrostep.tree.hierarchy import Hierarchy
 from dendrostep.tree.state import State
 from dendrostep.tree.step import Step
+from dendrostep.tree.ties import Choice
 from dendrostep.tree.tree import Tree
 
 __all__ = [
+    "Choice",
     "Hierarchy",
+    "Meeting",
+    "Names",
+    "NewCell",
     "State",
     "Step",
     "Tree",
+    "Update",
     "cell_arithmetic",
+    "cell_texts",
     "cluster",
     "count_below",
     "explanation",
     "judge_founder",
     "judge_pair",
+    "meeting",
     "question",
     "shorten",
+    "shorten_apart",
+    "update_of",
     "why_no_line",
     "widest_gap_count",
 ]

@@ -1,6 +1,7 @@
 """One moment of the algorithm."""
 
 from collections.abc import Hashable
+from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -9,18 +10,22 @@ import numpy as np
 from dendrostep.arrays import Bools, Floats, Ints
 from dendrostep.data import Points
 from dendrostep.engine import (
+    ChosenSplits,
     Divisive,
     Groups,
     Linkage,
     Merges,
     Move,
+    Splinter,
     between,
-    branch,
     extreme_pair,
     splinter_moves,
 )
-from dendrostep.errors import InputError
 from dendrostep.memory import require_memory
+from dendrostep.tree import lookup, ties
+from dendrostep.tree.explain.digits import digits_against
+from dendrostep.tree.explain.names import Names
+from dendrostep.wording import number as as_text
 
 if TYPE_CHECKING:
     from dendrostep.tree.tree import Tree
@@ -46,6 +51,19 @@ class State:
         self.last_node = latest if number > 0 else None
         self._diameters: dict[int, tuple[int, int]] = {}
 
+    # The clusters
+
+    @cached_property
+    def names(self) -> Names:
+        return self.tree.names
+
+    @cached_property
+    def under_cut(self) -> "State":
+        """The same step, with its clusters named by the numbers that `tree.cut` gives them."""
+        state = copy(self)
+        state.names = self.tree.names.under_cut(self.nodes)
+        return state
+
     @cached_property
     def nodes(self) -> Ints:
         return self.tree.hierarchy.clusters(self.k)
@@ -55,8 +73,11 @@ class State:
         return None if self.next_node is None else self.tree.hierarchy.parts(self.next_node)
 
     def labels_of(self, node: int) -> Cluster:
+        return self.labels_at(self.tree.hierarchy.members(node))
+
+    def labels_at(self, rows: Ints) -> Cluster:
         labels = self.tree.data.labels
-        return tuple(labels[row] for row in self.tree.hierarchy.members(node).tolist())
+        return tuple(labels[row] for row in rows.tolist())
 
     @property
     def height(self) -> float | None:
@@ -80,12 +101,18 @@ class State:
             return True
         return bool(heights[made:].min() > self.tree.tolerance.above(heights[:made].max()))
 
+    def find(self, cluster: Any, among: Ints | None = None) -> int:
+        """The node for a cluster given by its name, one of its labels, or a list of them."""
+        return lookup.find_cluster(self, cluster, self.nodes if among is None else among)
+
+    # The proximities
+
     def dissimilarities(self, rows: Ints, columns: Ints) -> Floats:
         """Between nodes, by the tree's linkage; for a divisive tree, between items."""
         tree = self.tree
         if isinstance(tree.rule, Divisive):
             return tree.data.block(rows, columns)
-        return between(tree.data, tree.rule, self._groups(rows), self._groups(columns))
+        return between(tree.data, tree.rule, self.groups(rows), self.groups(columns))
 
     def proximity(self, a: int, b: int) -> float:
         value = self.dissimilarities(np.array([a]), np.array([b])).item()
@@ -96,30 +123,11 @@ class State:
         if coordinates is None:
             assert isinstance(self.tree.data, Points)
             coordinates = self.tree.data.coordinates
-        return self._groups(np.array([node])).centres(coordinates)[0]
+        return self.groups(np.array([node])).centres(coordinates)[0]
 
-    def _groups(self, nodes: Ints) -> Groups:
+    def groups(self, nodes: Ints) -> Groups:
         rule = self.tree.rule
         return self.tree.hierarchy.groups(nodes, isinstance(rule, Linkage) and rule.equal_halves)
-
-    def diameter_ends(self, node: int) -> tuple[int, int]:
-        """The two items of a cluster that are farthest apart."""
-        if node not in self._diameters:
-            members = self.tree.hierarchy.members(node)
-            a, b = sorted(extreme_pair(self.tree.data, members, members, farthest=True)[1:])
-            self._diameters[node] = a, b
-        return self._diameters[node]
-
-    def moves_of(self, node: int) -> tuple[Move, ...]:
-        members = self.tree.hierarchy.members(node)
-        return tuple(splinter_moves(self.tree.data, members, self.tree.tolerance))
-
-    @cached_property
-    def moves(self) -> tuple[Move, ...]:
-        """How the splinter group of the next split forms. Empty unless the tree is divisive."""
-        if self.next_node is None or not self.tree.is_divisive:
-            return ()
-        return self.moves_of(self.next_node)
 
     @property
     def matrix_nodes(self) -> Ints:
@@ -143,83 +151,101 @@ class State:
         return values
 
     @cached_property
-    def tie_nodes(self) -> Ints:
-        """A row for each other pair that is as close, or each other cluster as wide."""
+    def pair_rows(self) -> tuple[Ints, Floats]:
+        """The other clusters, and the next pair's two rows of the matrix, in the data's units."""
+        pair = np.array(self.pair_nodes)
+        others = self.nodes[(self.nodes != pair[0]) & (self.nodes != pair[1])]
+        if len(others) == 0:
+            return others, np.empty((2, 0))
+        return others, self.tree.data.in_own_units(self.dissimilarities(pair, others))
+
+    @cached_property
+    def digits(self) -> int:
+        """The significant digits that tell the deciding value from its runner-up.
+
+        That is beside the next pair in the matrix, or else it is the height of a later step.
+        """
         if self.next_node is None:
-            return np.empty((0, 2), np.intp)
-        tree, nodes = self.tree, self.nodes
-        heights = tree.merges.heights
-        merge = self.next_node - len(tree.data)
-        if tree.is_divisive:
-            others = nodes[(nodes >= len(tree.data)) & (nodes != self.next_node)] - len(tree.data)
-            as_wide = heights[others] >= tree.tolerance.below(heights[merge])
-            return tree.hierarchy.children[others[as_wide]]
-        limit = tree.tolerance.above(heights[merge])
-        pair = tree.hierarchy.children[merge]
-        # A tied pair that shares no cluster with this one would still be there a step later.
-        anywhere = merge + 1 < len(heights) and heights[merge + 1] <= limit
-        if anywhere:
-            values = tree.data.in_own_units(self.proximities(nodes))
-            ties = nodes[np.argwhere(np.triu(values <= limit, 1))]
-        else:
-            others = nodes[~np.isin(nodes, pair)]
-            if len(others) == 0:
-                return np.empty((0, 2), np.intp)
-            sides, found = np.nonzero(self.dissimilarities(pair, others) <= limit)
-            ties = np.column_stack([pair[sides], others[found]])
-        firsts = tree.hierarchy.firsts[ties]
-        ties = np.take_along_axis(ties, firsts.argsort(axis=1), axis=1)
-        ties = ties[np.lexsort(np.sort(firsts, axis=1).T[::-1])]
-        return ties[(ties != pair).any(axis=1)]
+            return 1
+        later = self.tree.heights[self.number + 1 :]
+        rivals = later if self.tree.is_divisive else np.append(later, self.pair_rows[1])
+        return digits_against(self, rivals)
+
+    def text(self, value: float) -> str:
+        """A proximity as this step's sentences print it."""
+        return as_text(value, at_least=max(self.digits, digits_against(self, value)))
+
+    # The moves of a split
+
+    def diameter_ends(self, node: int) -> tuple[int, int]:
+        """The two items of a cluster that are farthest apart."""
+        if node not in self._diameters:
+            members = self.tree.hierarchy.members(node)
+            a, b = sorted(extreme_pair(self.tree.data, members, members, farthest=True)[1:])
+            self._diameters[node] = a, b
+        return self._diameters[node]
+
+    def splinter_of(self, node: int) -> Splinter:
+        """The way that the tree takes through the ties of a cluster's split."""
+        merges, hierarchy = self.tree.merges, self.tree.hierarchy
+        chosen = merges.chosen if isinstance(merges, ChosenSplits) else ()
+        number = hierarchy.root - node
+        return chosen[number] if number < len(chosen) else Splinter(int(hierarchy.firsts[node]))
+
+    def moves_of(self, node: int) -> tuple[Move, ...]:
+        members, order = self.tree.hierarchy.members(node), self.splinter_of(node).order
+        return tuple(splinter_moves(self.tree.data, members, self.tree.tolerance, order))
+
+    @cached_property
+    def moves(self) -> tuple[Move, ...]:
+        """How the splinter group of the next split forms. Empty unless the tree is divisive."""
+        if self.next_node is None or not self.tree.is_divisive:
+            return ()
+        return self.moves_of(self.next_node)
+
+    # Ties
+
+    def are_tied(self, values: Floats) -> Bools:
+        """Which proximities, in the data's own units, tie with the step's height."""
+        if self.height is None:
+            return np.zeros(np.shape(values), bool)
+        data, tolerance = self.tree.data, self.tree.tolerance
+        values, height = data.in_own_units(values), data.in_own_units(self.height)
+        return (tolerance.below(height) <= values) & (values <= tolerance.above(height))
+
+    def is_tied(self, a: int, b: int) -> bool:
+        """Whether two clusters may merge next: they are the next pair, or as close."""
+        if {a, b} == set(self.pair_nodes or ()):
+            return True
+        return a != b and bool(self.are_tied(np.array(self.proximity(a, b))))
+
+    @cached_property
+    def tie_nodes(self) -> Ints:
+        """A row for other pairs that are as close, or for the parts of each cluster as wide.
+
+        It is cheap at any size, so in a large matrix it may hold only some: see `has_every_tie`.
+        """
+        return ties.ready_ties(self)
+
+    @property
+    def has_every_tie(self) -> bool:
+        return ties.has_every_tie(self)
 
     @property
     def options(self) -> Ints:
-        """The next pair, then those tied with it."""
+        """The next pair, then `tie_nodes`."""
         return np.vstack([self.pair_nodes, self.tie_nodes]) if self.pair_nodes else self.tie_nodes
 
-    def find(self, cluster: Any, among: Ints | None = None) -> int:
-        """The node for a cluster given by its name, one of its labels, or a list of them."""
-        nodes = (self.nodes if among is None else among).tolist()
-        given = list(cluster) if isinstance(cluster, list | tuple | set | frozenset) else [cluster]
-        found = [node for node in nodes if [self.tree.names[node]] == given]
-        found = found or [
-            node
-            for node in nodes
-            if given and set(map(str, given)) <= set(map(str, self.labels_of(node)))
-        ]
-        if len(found) != 1:
-            names = ", ".join(self.tree.names[node] for node in (found or nodes)[:12])
-            problem = "could be any of" if found else "is not one of"
-            raise InputError(f"At step {self.number}, {cluster!r} {problem} these: {names}.")
-        return found[0]
+    def tied_move(self, index: int, item: int) -> Splinter:
+        """The choice that sends `item`, one of `moves[index].tied`, at that move."""
+        assert self.next_node is not None
+        earlier = (move.item for move in self.moves[:index])
+        return self.splinter_of(self.next_node)._replace(order=(*earlier, item))
 
-    def find_tie(self, pair: Any) -> tuple[int, int]:
-        """The nodes of a pair given by the user, which must be as close as the next pair."""
-        if self.pair_nodes is None:
-            raise InputError(f"Step {self.number} is the last: there is nothing left to choose.")
-        if not isinstance(pair, list | tuple) or len(pair) != 2:
-            raise InputError(f"Give the pair as two clusters, such as ('B', 'C'), not {pair!r}.")
-        options = self.options
-        among = options.ravel() if self.tree.is_divisive else None
-        a, b = (self.find(side, among) for side in pair)
-        for left, right in options.tolist():
-            if {left, right} == {a, b}:
-                return left, right
-        names = self.tree.names
-        choices = "; ".join(f"{names[a]} and {names[b]}" for a, b in options[:8].tolist())
-        raise InputError(
-            f"{names[a]} and {names[b]} are not tied for next at step {self.number}. "
-            f"The choice is: {choices}."
-        )
+    def find_tie(self, given: Any) -> ties.Choice:
+        """The side of a tie that the user names. Raises if it is not one."""
+        return lookup.find_choice(self, given)
 
-    def branch(self, pair: tuple[int, int]) -> Merges:
-        """The merges of the tree that agrees with this one so far, and then takes a tied pair."""
-        tree, hierarchy = self.tree, self.tree.hierarchy
-        if not isinstance(tree.rule, Divisive):
-            groups = self._groups(self.nodes)
-            return branch(tree.data, tree.rule, tree.merges, self.nodes, groups, pair)
-        # Splits of different clusters do not affect each other: only their order changes.
-        n, node = len(tree.data), int(hierarchy.parents[pair[0]])
-        order = np.insert(np.delete(np.arange(2 * n - 1), node), 2 * n - self.k - 1, node)
-        children = np.argsort(order)[hierarchy.children[order[n:] - n]]
-        return Merges(children, tree.merges.heights)
+    def branch(self, choice: ties.Choice) -> Merges:
+        """The merges of the tree that agrees with this one so far, and then takes `choice`."""
+        return ties.merges_after(self, choice)

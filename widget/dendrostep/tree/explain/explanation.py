@@ -2,8 +2,12 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from dendrostep.engine import Linkage, Move
 from dendrostep.tree.explain.arithmetic import cell_arithmetic, ward_gap
+from dendrostep.tree.explain.digits import bracketed, term_texts
+from dendrostep.tree.explain.meeting import meeting
 from dendrostep.wording import capitalised, counted, number, sentence_list
 
 if TYPE_CHECKING:
@@ -30,11 +34,10 @@ def what_happened(step: "State") -> str:
         if tree.is_divisive:
             return f"All {len(tree.data):,} items start in one cluster."
         return f"Each of the {len(tree.data):,} items starts as a cluster of its own."
-    a, b = (tree.names[part] for part in tree.hierarchy.parts(node))
-    height = number(step.height_of(node))
+    names, (a, b), height = step.names, tree.hierarchy.parts(node), number(step.height_of(node))
     if tree.is_divisive:
-        return f"{tree.names[node]} split into {a} and {b} at {height}."
-    return f"{a} and {b} merged at {height}, making {tree.names[node]}."
+        return f"{names[node]} split into {names.sized(a)} and {names.sized(b)} at {height}."
+    return f"{names[a]} and {names[b]} merged at {height}, making {names.sized(node)}."
 
 
 def what_is_next(step: "State") -> str:
@@ -42,18 +45,19 @@ def what_is_next(step: "State") -> str:
     if step.next_node is None:
         return "Every item stands alone." if tree.is_divisive else "One cluster holds everything."
     a, b = tree.hierarchy.parts(step.next_node)
-    names = tree.names
+    names = step.names
+    both = f"{names.sized(a)} and {names.sized(b)}"
     if tree.is_divisive:
-        i, j = (names[item] for item in step.diameter_ends(step.next_node))
-        width = number(step.height_of(step.next_node))
+        i, j = (names.items[item] for item in step.diameter_ends(step.next_node))
+        width = step.text(step.height_of(step.next_node))
         why = f"diameter is {width}, from {i} to {j}"
         if tree.data.is_similarity:
             why = f"least similar members, {i} and {j}, have a similarity of {width}"
         return (
             f"{names[step.next_node]} is the widest cluster: its {why}. "
-            f"It splits next, into {names[a]} and {names[b]}."
+            f"It splits next, into {both}."
         )
-    sentence = f"{names[a]} and {names[b]} merge next, as {_reason(step, step.next_node)}"
+    sentence = f"{both} merge next, as {_reason(step, step.next_node)}"
     return f"{sentence}: {cell_arithmetic(step, a, b)}.{_about_inversion(step)}"
 
 
@@ -103,34 +107,77 @@ def about_ties(step: "State") -> str:
     if len(ties) == 0:
         return ""
     if tree.is_divisive:
-        others = [tree.names[node] for node in tree.hierarchy.parents[ties[:, 0]]]
+        others = [step.names[node] for node in tree.hierarchy.parents[ties[:, 0]]]
         verb = "is" if len(ties) == 1 else "are"
         return f"A tie: {sentence_list(others, MOST_TIES)} {verb} as wide."
     close = "cheap" if is_ward(step) else "similar" if tree.data.is_similarity else "close"
+    verb = "is" if len(ties) == 1 else "are"
+    if not step.has_every_tie:
+        return f"A tie: at least {counted(len(ties), 'other pair')} {verb} as {close}."
     if len(ties) > MOST_TIES:
         return f"A tie: {counted(len(ties), 'other pair')} are as {close}."
-    others = [f"({tree.names[a]}, {tree.names[b]})" for a, b in ties]
-    return f"A tie: {sentence_list(others)} {'is' if len(ties) == 1 else 'are'} as {close}."
+    others = [f"({step.names[a]}, {step.names[b]})" for a, b in ties]
+    return f"A tie: {sentence_list(others)} {verb} as {close}."
+
+
+def about_split_ties(step: "State") -> str:
+    """The first tie among the moves of the next split, if there is one."""
+    move = next((move for move in step.moves if move.tied), None)
+    if move is None:
+        return ""
+    action = "start the splinter group" if move.to_splinter is None else "move"
+    others = _tied_names(step, move).replace(" and ", " or ")
+    return f"A tie in the split: {others} could {action} instead of {step.names.items[move.item]}."
+
+
+def _tied_names(step: "State", move: Move) -> str:
+    return sentence_list([step.names.items[item] for item in move.tied], MOST_TIES + 1)
 
 
 def about_move(step: "State", move: Move) -> str:
     """One decision in the growth of the splinter group, with the averages behind it."""
-    data, name = step.tree.data, step.tree.names[move.item]
-    measure = "similarity" if data.is_similarity else "distance"
-    to_rest = number(data.in_own_units(move.to_rest))
+    data, name = step.tree.data, step.names.items[move.item]
+    tie = ""
+    if move.tied:
+        tie = f" A tie: {_tied_names(step, move)} {'is' if len(move.tied) == 1 else 'are'} as "
     if move.to_splinter is None:
         if step.next_node is not None and step.tree.hierarchy.sizes[step.next_node] == 2:
             return f"{name} starts the splinter group: with only two items, either would do."
-        extreme = "lowest" if data.is_similarity else "largest"
+        measure, extreme = (
+            ("similarity", "lowest") if data.is_similarity else ("distance", "largest")
+        )
         return (
             f"{name} starts the splinter group: its average {measure} to the others, "
-            f"{to_rest}, is the {extreme}."
+            f"{number(data.in_own_units(move.to_rest))}, is the {extreme}.{tie and tie + 'remote.'}"
         )
-    to_splinter = number(data.in_own_units(move.to_splinter))
-    averages = f"average {measure} is {to_splinter} to the splinter group and {to_rest} to the rest"
+    urge = urge_arithmetic(step, move.to_rest, move.to_splinter)
     if move.leaves:
-        return f"{name} joins it: its {averages}."
-    return f"{name} is the likeliest to follow, but stays: its {averages}. The split is settled."
+        return f"{name} is the keenest, and joins it: {urge}.{tie and tie + 'keen.'}"
+    return f"{name} is the keenest now, but stays: {urge}, not above zero. The split is settled."
+
+
+def urge_arithmetic(step: "State", to_rest: float, to_splinter: float) -> str:
+    """An item's urge to leave, from its average dissimilarities to the two sides."""
+    data, tolerance = step.tree.data, step.tree.tolerance
+    is_zero = tolerance.below(to_splinter) <= to_rest <= tolerance.above(to_splinter)
+    urge = 0.0 if is_zero else to_rest - to_splinter
+    terms = np.array([-to_splinter, -to_rest] if data.is_similarity else [to_rest, to_splinter])
+    first, second = term_texts(terms, lambda shown: shown[0] - shown[1], urge)
+    sides = ["the rest", "the splinter group"][:: -1 if data.is_similarity else 1]
+    return (
+        f"its average {'similarity' if data.is_similarity else 'distance'} is {first} to "
+        f"{sides[0]} and {second} to {sides[1]}, so its urge is {first} − {bracketed(second)} = "
+        f"{number(urge)}"
+    )
+
+
+def about_meeting(step: "State", one: int, other: int) -> str:
+    """At which step and height two items, or two clusters, come together or part."""
+    _, at, height = meeting(step.tree, one, other)
+    a, b = (step.names.items[x] if x < len(step.tree.data) else step.names[x] for x in (one, other))
+    tenses = ("part", "parted") if step.tree.is_divisive else ("meet", "met")
+    unit = "a similarity" if step.tree.data.is_similarity else "a height"
+    return f"{a} and {b} {tenses[at <= step.number]} at step {at:,}, at {unit} of {number(height)}."
 
 
 def about_cluster(step: "State", node: int) -> str:
@@ -138,15 +185,15 @@ def about_cluster(step: "State", node: int) -> str:
     size = int(tree.hierarchy.sizes[node])
     if size == 1:
         cluster = int(step.nodes[tree.hierarchy.assignment(step.nodes)[node]])
-        where = "stands alone" if cluster == node else f"is in {tree.names[cluster]}"
+        where = "stands alone" if cluster == node else f"is in {step.names.sized(cluster)}"
         return f"{tree.data.names[node]} {where}."
     members = tree.hierarchy.members(node)
-    shown = [tree.names[row] for row in members[:7]]
+    shown = [step.names.items[row] for row in members[:7]]
     who = sentence_list(shown, 7) if size <= 7 else f"{', '.join(shown)} and {size - 7:,} more"
     is_whole = node < 2 * len(tree.data) - step.k
     tenses = ("split", "splits") if tree.is_divisive else ("forms", "formed")
     return (
-        f"{tree.names[node]} holds {who}. It {tenses[is_whole]} at {number(step.height_of(node))}."
+        f"{step.names[node]} holds {who}. It {tenses[is_whole]} at {number(step.height_of(node))}."
     )
 
 

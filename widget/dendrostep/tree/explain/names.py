@@ -1,16 +1,26 @@
 """The one short name that a cluster goes by in panels, matrices and explanations."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
+from itertools import count
+from os.path import commonprefix
 
 import pandas as pd
 
+from dendrostep.arrays import Ints
 from dendrostep.tree.hierarchy import Hierarchy
+from dendrostep.wording import counted
 
 LONGEST_LABEL = 18
 LONGEST_JOINED = 12
 LONGEST_NUMBERS = 9
 MOST_LETTERS = 7
+GROUP_WORDS = ("Group", "Branch", "Node", "Family")
+CUT_WORDS = ("Cluster", "Part", "Set")
+WHOLE = "The whole set"
 
 
 def shorten(text: str, longest: int) -> str:
@@ -21,12 +31,64 @@ def shorten(text: str, longest: int) -> str:
     return text if len(text) <= longest else f"{text[: longest - tail - 1]}…{text[-tail:]}"
 
 
-class Names:
-    """Letters run together (ABC), words are joined (Book+Tablet), and the rest is counted."""
+def shorten_apart(texts: Sequence[str], longest: int) -> list[str]:
+    """Shorten each text to `longest` characters, so that texts which differed still do.
 
-    def __init__(self, labels: pd.Index, hierarchy: Hierarchy) -> None:
+    >>> shorten_apart(["Sample 12 of the north field", "Sample 13 of the north field", "Bo"], 12)
+    ['Samp…12 of…', 'Samp…13 of…', 'Bo']
+    """
+    short = {text: shorten(text, longest) for text in texts}
+    alike = defaultdict(list)
+    for text, name in short.items():
+        alike[name].append(text)
+    taken = set(alike)
+    for group in (group for group in alike.values() if len(group) > 1):
+        for text, name in zip(group, _where_they_differ(group, longest), strict=True):
+            numbered = (f"{name[: longest - len(str(i)) - 1]}#{i}" for i in count(len(taken)))
+            short[text] = name if name not in taken else next(n for n in numbered if n not in taken)
+            taken.add(short[text])
+    return [short[text] for text in texts]
+
+
+def _where_they_differ(texts: list[str], longest: int) -> list[str]:
+    """Keep the start of each text, and the place where it parts from the one most like it."""
+    lines = [" ".join(text.split()) for text in texts]
+    ordered = sorted(lines)
+    shared = Counter[str]()
+    for one, other in zip(ordered, ordered[1:], strict=False):
+        length = len(commonprefix([one, other]))
+        shared[one], shared[other] = max(shared[one], length), length
+    head = longest // 3
+    room = longest - head - 2
+    names = []
+    for line in lines:
+        word_start = line.rfind(" ", 0, shared[line]) + 1
+        start = word_start if shared[line] - word_start < room else shared[line] - room // 2
+        opening = line[:start] if start <= head + 1 else f"{line[:head]}…"
+        name = opening + line[start:]
+        names.append(name if len(name) <= longest else f"{name[: longest - 1].rstrip()}…")
+    return names
+
+
+class Names:
+    """Letters run together (ABC), and short words are joined (Book+Tablet). The rest are numbered.
+
+    "Group 12" is the cluster that merge 12 made. Top down, "Group 3a" and "Group 3b" are the parts
+    of split 3. So a name never depends on a later step, and cannot give it away.
+    """
+
+    def __init__(self, labels: pd.Index, hierarchy: Hierarchy, top_down: bool = False) -> None:
         self._labels = labels
         self._hierarchy = hierarchy
+        self._top_down = top_down
+        self._cut: dict[int, int] = {}
+
+    def under_cut(self, nodes: Ints) -> "Names":
+        """The same names, except that `nodes` are "Cluster 0", "Cluster 1" and so on."""
+        _ = self.items, self.group_word, self._cut_word, self._are_letters  # shared by all copies
+        names = copy(self)
+        names._cut = {node: number for number, node in enumerate(nodes.tolist())}
+        return names
 
     @cached_property
     def items(self) -> list[str]:
@@ -34,7 +96,9 @@ class Names:
         names = [str(label) for label in self._labels.tolist()]
         if isinstance(self._labels, pd.RangeIndex):
             return names
-        names = [shorten(name, LONGEST_LABEL) or "(blank)" for name in names]
+        names = shorten_apart(
+            [" ".join(name.split()) or "(blank)" for name in names], LONGEST_LABEL
+        )
         taken, seen = set(names), Counter[str]()
         for row, name in enumerate(names):
             seen[name] += 1
@@ -45,20 +109,75 @@ class Names:
         return names
 
     @cached_property
+    def group_word(self) -> str:
+        return self._unused(GROUP_WORDS)
+
+    @cached_property
+    def _cut_word(self) -> str:
+        return self._unused(CUT_WORDS)
+
+    def _unused(self, words: Sequence[str]) -> str:
+        """The first word that no item has in a name such as "Group 3" or "G3"."""
+        labels = "" if self._labels.dtype.kind in "iuf" else "\n".join(self.items)
+        for word in words:
+            if not re.search(rf"^({word} ?|{word[0]})\d+[ab]?$", labels, re.MULTILINE | re.I):
+                return word
+        return f"#{words[0]}"
+
+    @cached_property
     def _are_letters(self) -> bool:
         return all(len(name) == 1 and name.isalpha() for name in self.items)
 
-    def __getitem__(self, node: int) -> str:
-        size = int(self._hierarchy.sizes[node])
-        if size == 1:
+    def listed(self, rows: Sequence[int]) -> str | None:
+        """A name that lists these items, which are in ascending order. None if it is too long."""
+        if len(rows) > MOST_LETTERS:
+            return None
+        names = [self.items[row] for row in rows]
+        if len(names) == 1 or self._are_letters:
+            return "".join(names)
+        # Numbers joined by a plus sign would read as a sum.
+        are_numbers = names[0][-1].isdigit() and names[-1][0].isdigit()
+        joined = f"{{{','.join(names)}}}" if are_numbers else "+".join(names)
+        longest = LONGEST_NUMBERS if are_numbers else LONGEST_JOINED
+        return joined if len(names) <= 3 and len(joined) <= longest else None
+
+    def _listed_members(self, node: int) -> str | None:
+        hierarchy = self._hierarchy
+        if node < hierarchy.n:
             return self.items[node]
-        if size <= MOST_LETTERS:
-            names = [self.items[row] for row in self._hierarchy.members(node)]
-            if self._are_letters:
-                return "".join(names)
-            # Numbers joined by a plus sign would read as a sum.
-            are_numbers = names[0][-1].isdigit() and names[-1][0].isdigit()
-            joined = f"{{{','.join(names)}}}" if are_numbers else "+".join(names)
-            if size <= 3 and len(joined) <= (LONGEST_NUMBERS if are_numbers else LONGEST_JOINED):
-                return joined
-        return f"{self.items[self._hierarchy.firsts[node]]} (+{size - 1:,})"
+        is_small = hierarchy.sizes[node] <= MOST_LETTERS
+        return self.listed(hierarchy.members(node).tolist()) if is_small else None
+
+    def _word_and_number(self, node: int) -> tuple[str, str]:
+        """For example ("Group", "12"). A name without a number is all in the second part."""
+        hierarchy = self._hierarchy
+        if node in self._cut:
+            return self._cut_word, str(self._cut[node])
+        if listed := self._listed_members(node):
+            return "", listed
+        if not self._top_down:
+            return self.group_word, str(node - hierarchy.n + 1)
+        if node == hierarchy.root:
+            return "", WHOLE
+        parent = int(hierarchy.parents[node])
+        side = "ab"[hierarchy.parts(parent).index(node)]
+        return self.group_word, f"{hierarchy.root + 1 - parent}{side}"
+
+    def __getitem__(self, node: int) -> str:
+        return " ".join(filter(None, self._word_and_number(node)))
+
+    def short(self, node: int) -> str:
+        """For a narrow column: "G12"."""
+        word, rest = self._word_and_number(node)
+        return word[:1] + rest
+
+    def note(self, node: int) -> str:
+        """What the name leaves unsaid: "7 items", or under a cut a small cluster's members."""
+        if listed := self._listed_members(node):
+            return listed if node in self._cut else ""
+        return counted(int(self._hierarchy.sizes[node]), "item")
+
+    def sized(self, node: int) -> str:
+        """For the first mention in a sentence: "Group 12 (7 items)"."""
+        note = self.note(node)
+        return f"{self[node]} ({note})" if note else self[node]

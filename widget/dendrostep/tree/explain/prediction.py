@@ -5,8 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from dendrostep.engine import LINKAGES, between, method_name, suits
+from dendrostep.tree.explain.digits import digits_apart
 from dendrostep.tree.explain.explanation import about_cell, is_ward
 from dendrostep.tree.state import State
+from dendrostep.tree.ties import Choice, widest_nodes
 from dendrostep.wording import number, sentence_list
 
 RIVALS = ("single", "complete", "average", "ward", "centroid")
@@ -14,7 +16,7 @@ MOST_ITEMS_FOR_RIVALS = 2000
 
 
 class Verdict(NamedTuple):
-    pair: tuple[int, int] | None
+    pair: Choice | None
     """The merge or split to make if the guess is right, and None if it is wrong."""
     message: str
 
@@ -26,9 +28,9 @@ def question(step: State) -> str:
 
 
 def judge_pair(step: State, one: int, other: int) -> Verdict:
-    for a, b in step.options.tolist():
-        if {a, b} == {one, other}:
-            return Verdict((a, b), "Right.")
+    if step.is_tied(one, other):
+        a, b = sorted([one, other], key=step.tree.hierarchy.firsts.item)
+        return Verdict((a, b), "Right.")
     better = "more similar" if step.tree.data.is_similarity else "closer"
     better = "is cheaper to merge" if is_ward(step) else f"is {better}"
     rivals = [method_name(name) for name in _rivals_that_take(step, one, other)]
@@ -46,9 +48,13 @@ def _rivals_that_take(step: State, one: int, other: int) -> list[str]:
     rivals = []
     for name in RIVALS:
         if name != tree.method and suits(name, tree.data):
-            matrix = between(tree.data, LINKAGES[name], groups, groups)
-            np.fill_diagonal(matrix, np.inf)
-            if matrix[row, column] <= tree.tolerance.above(matrix.min()):
+            # The pair's own rows rule out most guesses, at little cost.
+            for rows in (np.array([row, column]), np.arange(step.k)):
+                cells = between(tree.data, LINKAGES[name], groups.pick(rows), groups)
+                cells[np.arange(len(rows)), rows] = np.inf
+                if cells[rows == row, column] > tree.tolerance.above(cells.min()):
+                    break
+            else:
                 rivals.append(name)
     return rivals
 
@@ -57,25 +63,26 @@ def judge_founder(step: State, item: int) -> Verdict:
     """Right if the item's cluster is a widest one, and no member of it is more remote."""
     tree, data = step.tree, step.tree.data
     node = int(step.nodes[tree.hierarchy.assignment(step.nodes)[item]])
-    name = tree.names[item]
+    name = step.names.items[item]
     if node == item:
         return Verdict(None, f"Not {name}: it stands alone already.")
-    if node not in tree.hierarchy.parents[step.options[:, 0]]:
+    if node not in widest_nodes(step):
         return Verdict(
             None,
-            f"Not {name}: its cluster would split at {number(step.height_of(node))}, "
+            f"Not {name}: its cluster would split at {step.text(step.height_of(node))}, "
             "and another is wider. The widest cluster splits first.",
         )
-    members = tree.hierarchy.members(node)
+    members, founding = tree.hierarchy.members(node), step.moves_of(node)[0]
+    if item == founding.item or len(members) == 2:
+        return Verdict(tree.hierarchy.parts(node), "Right.")
+    if item in founding.tied:
+        tie = f"Right. {step.names.items[founding.item]} is as remote, and would have done too."
+        return Verdict(step.splinter_of(node)._replace(order=(item,)), tie)
     average = float(data.block(np.array([item]), members[members != item]).mean())
-    founding = step.moves_of(node)[0]
-    if average >= tree.tolerance.below(founding.to_rest):
-        tie = f" {tree.names[founding.item]} is as remote and comes first, so it started this one."
-        is_other = item != founding.item and len(members) > 2
-        return Verdict(tree.hierarchy.parts(node), "Right." + tie * is_other)
+    shown = number(data.in_own_units(average), at_least=digits_apart(average, founding.to_rest))
     measure = "similarity" if data.is_similarity else "distance"
     return Verdict(
         None,
         f"The right cluster, but not {name}: its average {measure} to the others is "
-        f"{number(data.in_own_units(average))}, and another member is more remote.",
+        f"{shown}, and another member is more remote.",
     )
