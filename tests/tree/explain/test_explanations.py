@@ -2,17 +2,16 @@ import re
 from itertools import combinations
 
 import dendrostep as ds
-import numpy as np
 import pytest
+from dendrostep.tree import meeting
+from dendrostep.tree.explain.explanation import about_meeting
 from dendrostep.tree.explain.prediction import judge_founder, judge_pair
 from dendrostep.wording import number
 from hypothesis import given
 from hypothesis import strategies as st
-from dendrostep.tree import meeting
-from dendrostep.tree.explain.explanation import about_meeting
+from samples import book
 from scipy.cluster.hierarchy import cophenet
 from scipy.spatial.distance import squareform
-from samples import book
 
 grids = st.lists(st.tuples(st.integers(0, 6), st.integers(0, 6)), min_size=3, max_size=7)
 

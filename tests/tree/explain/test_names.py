@@ -14,7 +14,9 @@ def test_a_large_cluster_is_named_by_its_merge_with_its_size_apart():
     assert step.arithmetic("Group 3", "Rug").startswith("d(Group 3, Rug) = ")
 
 
-@pytest.mark.parametrize("name", ["Phone (+3)", "G3", "Group 3 (4 items)", "Book", ["Book", "Phone"]])
+@pytest.mark.parametrize(
+    "name", ["Phone (+3)", "G3", "Group 3 (4 items)", "Book", ["Book", "Phone"]]
+)
 def test_other_ways_to_give_a_cluster(name):
     step = ds.cluster(ds.datasets.products(), "average").step(3)
     assert step.arithmetic(name, "Rug") == step.arithmetic("Group 3", "Rug")
@@ -65,4 +67,6 @@ def test_shortened_texts_fit_and_stay_distinct(texts, longest):
 def test_shortened_names_keep_the_place_where_they_differ():
     labels = [f"University of {town} Medical School" for town in ("Leeds", "Leicester", "York")]
     names = ds.cluster(ds.points([1, 2, 4], labels=labels)).step(0).matrix.index
-    assert all(town in name for town, name in zip(["Leeds", "Leicester", "York"], names, strict=True))
+    assert all(
+        town in name for town, name in zip(["Leeds", "Leicester", "York"], names, strict=True)
+    )
