@@ -25,7 +25,7 @@ Choice = tuple[int, int] | Splinter
 """One side of a tie: the two nodes of a merge or a split, or a way through the moves of a split."""
 
 FEW_CLUSTERS = 30
-FEW_ITEMS = 300
+FEW_ITEMS, FEW_ITEMS_IN_FEW_CLUSTERS = 300, 2000
 STRIP_CELLS = 4_000_000
 
 
@@ -81,7 +81,9 @@ def every_tie(step: "State") -> Ints:
 
 
 def _is_small(step: "State") -> bool:
-    return step.k <= FEW_CLUSTERS or len(step.tree.data) <= FEW_ITEMS
+    """Whether the whole matrix is quick to search. Even a small one measures every two items."""
+    most = FEW_ITEMS_IN_FEW_CLUSTERS if step.k <= FEW_CLUSTERS else FEW_ITEMS
+    return len(step.tree.data) <= most
 
 
 def _may_lie_anywhere(step: "State") -> bool:
