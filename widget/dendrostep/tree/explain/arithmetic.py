@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from dendrostep.data import Points
+from dendrostep.data import Data, Points
 from dendrostep.engine import Custom, Linkage, extreme_pair, ward_factor
 from dendrostep.tree.explain.digits import added, digits_against, digits_for_terms, term_texts
-from dendrostep.tree.explain.distances import MOST_COORDINATES, distance_working
+from dendrostep.tree.explain.distances import distance_working
 from dendrostep.tree.explain.update import cell_name, extreme_name, function_of_block, updated_terms
 from dendrostep.wording import number
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from dendrostep.tree.state import State
 
 MOST_TERMS = 9
+MOST_COORDINATES = 4
 
 
 def cell_arithmetic(step: "State", a: int, b: int) -> str:
@@ -29,19 +30,33 @@ def cell_arithmetic(step: "State", a: int, b: int) -> str:
         working = function_of_block(step, a, b)
     elif isinstance(rule, Linkage) and rule.size_factor:
         terms, increase = _ward_terms(step, a, b, value, digits)
-        return (
+        cost = (
             f"increase in the sum of squares = {terms} = {increase}, "
             f"so the height {cell} = √(2 × {increase}) = {result}"
         )
+        has_gaps = isinstance(data, Points) and data.has_gaps
+        if has_gaps and max(a, b) < len(data):  # a reader cannot check this distance by eye
+            return f"{_between_items(step, 'distance', a, b, value, digits)}; {cost}"
+        return cost
     elif not isinstance(rule, Linkage) or max(a, b) < len(data):
-        working = distance_working(data, a, b, value, digits)
-    elif rule.squared and isinstance(data, Points) and len(data.columns) <= MOST_COORDINATES:
+        return _between_items(step, cell, a, b, value, digits)
+    elif rule.squared and _has_few_coordinates(data):
         working = _between_centres(step, a, b, value, digits)
     elif rule.squared or rule.equal_halves:
         working = _from_update(step, a, b, value, digits)
     else:
         working = _over_members(step, rule, a, b, value, digits)
-    return " = ".join(filter(None, [cell, working, result]))
+    return f"{cell} = {working} = {result}"
+
+
+def _between_items(step: "State", cell: str, a: int, b: int, value: float, digits: int) -> str:
+    terms, remarks = distance_working(step.tree.data, a, b, value, digits)
+    equation = " = ".join(filter(None, [cell, terms, number(value, at_least=digits)]))
+    return f"{equation}, where {'; '.join(remarks)}" if remarks else equation
+
+
+def _has_few_coordinates(data: Data) -> bool:
+    return isinstance(data, Points) and data.is_euclidean and len(data.columns) <= MOST_COORDINATES
 
 
 def _between_centres(step: "State", a: int, b: int, value: float, digits: int) -> str:

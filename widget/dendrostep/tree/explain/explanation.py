@@ -199,4 +199,4 @@ def about_cluster(step: "State", node: int) -> str:
 
 def about_cell(step: "State", a: int, b: int) -> str:
     text = cell_arithmetic(step, a, b)
-    return f"{capitalised(text) if text.startswith('increase') else text}."
+    return f"{capitalised(text) if text.startswith(('increase', 'distance')) else text}."
