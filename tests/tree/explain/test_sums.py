@@ -6,8 +6,8 @@ import re
 import dendrostep as ds
 import numpy as np
 import pytest
-from dendrostep.tree import cell_texts, judge_pair, update_of
 from dendrostep.data import Categories, default_labels, make_points
+from dendrostep.tree import cell_texts, judge_pair, update_of
 from hypothesis import given
 from hypothesis import strategies as st
 from samples import book
@@ -24,7 +24,9 @@ def check_sums(sentence):
     parts = [re.split(", (?:so|where) ", part)[0] for part in sentence.split(" = ")]
     count = 0
     for formula, result in zip(parts, parts[1:], strict=False):
-        if re.fullmatch(r"(min|max|a?sin|cos|[-−+×/√²³^°().,\de ])+", formula) and re.search("[ √]", formula):
+        if re.fullmatch(r"(min|max|a?sin|cos|[-−+×/√²³^°().,\de ])+", formula) and re.search(
+            "[ √]", formula
+        ):
             formula = re.sub(r"sin²(\([^)]*\))", r"sin\1²", formula)
             for sign, python in SIGNS.items():
                 formula = formula.replace(sign, python)
@@ -116,7 +118,10 @@ def measured(rows, metric, **options):
 @pytest.mark.parametrize(
     ("metric", "p"),
     [("minkowski", 3), ("minkowski", 1.5)]
-    + [(name, None) for name in ("euclidean", "cityblock", "gower", "spearman", "cosine", "hamming")],
+    + [
+        (name, None)
+        for name in ("euclidean", "cityblock", "gower", "spearman", "cosine", "hamming")
+    ],
 )
 def test_each_metric_shows_a_sum_that_works_out(metric, p, has_gaps, columns):
     rows = np.random.default_rng(2).normal(size=(5, columns)).round(1) * 7.77

@@ -89,7 +89,9 @@ def _sum_of_powers(two: TwoItems) -> Working:
         total = " + ".join(gap + power for gap in gaps)
     elif np.isfinite(whole):
         (total,) = two.texts(whole, distance)
-        what = {1: "differences", 2: "squared differences"}.get(p, f"differences to the power {p:g}")
+        what = {1: "differences", 2: "squared differences"}.get(
+            p, f"differences to the power {p:g}"
+        )
         remarks = (f"{total} is the sum of {shared:,} {what}",)
     else:
         return Working()
@@ -135,7 +137,9 @@ def _gower(two: TwoItems) -> Working:
     for at, column in enumerate(used.tolist()):
         name = shorten(str(data.columns[column]), LONGEST_LABEL)
         parts.append(texts[at] if is_category[at] else f"{texts[at]} / {texts[len(used) + at]}")
-        names.append(f"{name} ({'differs' if terms[column] else 'same'})" if is_category[at] else name)
+        names.append(
+            f"{name} ({'differs' if terms[column] else 'same'})" if is_category[at] else name
+        )
     remarks = [f"the terms are for {sentence_list(names, MOST_COLUMNS)}"]
     remarks += ["a number's difference is divided by its column's range"] * (not is_category.all())
     return Working(f"({' + '.join(parts)}) / {len(used)}", (*remarks, *left_out))
@@ -160,7 +164,9 @@ def _haversine(two: TwoItems) -> Working:
 def _one_minus(two: TwoItems) -> Working:
     """Cosine, correlation and Spearman distances."""
     (likeness,) = two.texts(1 - two.value, lambda likeness: 1 - likeness)
-    what = "the cosine of the angle between" if two.data.metric == "cosine" else "the correlation of"
+    what = (
+        "the cosine of the angle between" if two.data.metric == "cosine" else "the correlation of"
+    )
     is_ranked = two.data.metric == "spearman"
     rows = "their ranks" if is_ranked else "the rows"
     if len(two.shared) <= MOST_COLUMNS:
