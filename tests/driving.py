@@ -27,6 +27,7 @@ QUIET_FLAGS = [
 ]
 # bqplot draws once before its scales are ready, and Jupyter probes for optional services.
 HARMLESS_ERRORS = re.compile(r"translate\(|attribute d:|Failed to load resource|WebSocket")
+EXPOSED_APPS = ("LabApp", "JupyterNotebookApp")
 SETTINGS = {
     "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "@jupyterlab/apputils-extension/themes": {"adaptive-theme": True},
@@ -58,15 +59,20 @@ def serving(app, folder):
     if app == "voila":
         options = ["--Voila.ip=127.0.0.1", f"--token={token}"]
     else:
-        options = ["--ip=127.0.0.1", "--allow-root", f"--IdentityProvider.token={token}"]
-        options += ["--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
+        options = ["--ip=127.0.0.1", "--allow-root", "--LabApp.extension_manager=readonly"]
+        options += [f"--{name}.expose_app_in_browser=True" for name in EXPOSED_APPS]
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     places = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
     with (home / "server.log").open("w") as log:
         server = subprocess.Popen(
             [sys.executable, "-m", app, "--no-browser", f"--port={port}", *options],
             cwd=folder,
-            env={**os.environ, "PATH": path, **dict.fromkeys(places, str(home))},
+            env={
+                **os.environ,
+                "PATH": path,
+                "JUPYTER_TOKEN": token,
+                **dict.fromkeys(places, str(home)),
+            },
             stdout=log,
             stderr=log,
         )

@@ -4,8 +4,6 @@ import re
 
 from playwright.sync_api import expect
 
-PANEL_WIDTH = 340
-
 
 def show(tab, code):
     """Run code that leaves a widget in `w`, and wait until it is drawn."""
@@ -54,20 +52,40 @@ class StepperView:
             for shape in (path or "").split("M")[1:]
         ]
 
+    def rows(self):
+        """The names of the table's rows."""
+        return self.control("matrix").locator("tbody th").all_text_contents()
+
+    def cells(self, mark):
+        """The table's cells with this mark."""
+        return self.control("matrix").locator(f"td.ds-{mark}")
+
+    def cell(self, row, column):
+        return self.control("matrix").locator(f'[data-args="[{row},{column}]"]')
+
     def on_screen(self, panel, x, y):
+        self.control(panel).scroll_into_view_if_needed()
         box = self.control(panel).bounding_box()
-        scale = box["width"] / PANEL_WIDTH
+        scale = box["width"] / self.tab.evaluate(f"w._scene.panels[{panel!r}].width")
         return box["x"] + x * scale, box["y"] + y * scale
 
     def spot(self, panel, *nodes):
-        return self.on_screen(
-            panel, *self.tab.evaluate(f"w._scene.panels[{panel!r}].where(*{nodes})")
-        )
+        if panel != "matrix":
+            where = self.tab.evaluate(f"w._scene.panels[{panel!r}].where(*{nodes})")
+            return self.on_screen(panel, *where)
+        self.cell(*nodes).scroll_into_view_if_needed()
+        box = self.cell(*nodes).bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
     def point(self, row):
         return self.on_screen(
-            "scatter", *self.tab.evaluate(f"w._session.stage.layout.pixels[{row}].tolist()")
+            "scatter", *self.tab.evaluate(f"w._session.moment.layout.pixels[{row}].tolist()")
         )
+
+    def keys(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+        self.tab.settle()
 
     def click(self, spot):
         self.page.mouse.click(*spot)

@@ -51,7 +51,7 @@ class Moment:
         self.arrangement = arrange(stage.tree, size)
         self.sizes = self.arrangement.panels
         self.tree, self.hierarchy = stage.tree, stage.tree.hierarchy
-        self.step = stage.step(number)
+        self.step = stage.step(number).under_cut if focus.cut else stage.step(number)
         self.is_last = number == stage.steps[-1]
         """A large divisive tree has more splits to come, but they cannot be stepped to."""
         self.is_question = focus.predict and not self.is_last
@@ -101,6 +101,11 @@ class Moment:
     def moves(self) -> tuple[Move, ...]:
         return self.step.moves[: self.focus.moves] if self.focus.moves and self.pair else ()
 
+    @property
+    def tied_items(self) -> tuple[int, ...]:
+        """The items that could as well have made the splinter group's latest move."""
+        return tuple(self.moves[-1].tied) if self.moves else ()
+
     def place_of(self, nodes: Any) -> Any:
         """The position in `left_to_right` of the cluster that holds each node's first leaf."""
         starts = self.hierarchy.starts
@@ -124,14 +129,14 @@ class Moment:
         A question hides them among decoys instead. Either way they come in the order to draw them.
         """
         if self.is_question:
-            return self.in_order(self._suspects[:count])
+            return self.in_order(self.suspects[:count])
         node = self.step.next_node or self.step.last_node or 0
         first = self.place_of(node) - (count - 2) // 2
         first = max(0, min(first, self.step.k - count))
         return self.left_to_right[first : first + count]
 
     @cached_property
-    def _suspects(self) -> list[int]:
+    def suspects(self) -> list[int]:
         """The answer, then clusters like it. Each panel takes the first few, so none has a clue."""
         step, hierarchy = self.step, self.hierarchy
         assert step.next_node is not None

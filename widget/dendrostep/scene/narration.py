@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
+from dendrostep.scene.matrix import opened_merge
 from dendrostep.scene.moment import Moment
+from dendrostep.tree import Update, question
 from dendrostep.tree import explanation as explain
-from dendrostep.tree import question
 from dendrostep.wording import counted, number
 
 
@@ -34,40 +35,66 @@ def _now(moment: Moment) -> str:
     def hint(words: str) -> str:
         return f" {words}" if focus.is_live else ""
 
-    if focus.predict and not moment.is_last:
+    if moment.is_question:
         if focus.message and focus.selected:
             return "Try again."
         if len(focus.selected) == 1:
-            return f"{moment.tree.names[focus.selected[0]]} and which other?" + hint("Click it.")
+            return f"{step.names[focus.selected[0]]} and which other?" + hint("Click it.")
         how = "Click it." if is_divisive else "Click their cell, or one cluster and then the other."
         return question(step) + hint(how)
-    if len(focus.selected) == 2:
-        is_tie = any(set(focus.selected) == set(tie) for tie in moment.ties.tolist())
-        tie = " This pair ties for next." * (is_tie and not is_divisive)
-        return explain.about_cell(step, *focus.selected) + tie
     if focus.selected:
-        return explain.about_cluster(step, focus.selected[0])
+        is_first = len(focus.chosen) == 1 and focus.chosen[0] < moment.hierarchy.n
+        another = hint("Click another item to see where they meet.") * (is_first and not focus.edit)
+        return _about_selection(moment) + another
     if focus.cut:
         return _about_cut(moment) + hint("Drag the line to move it.")
     if moment.moves:
         return explain.about_move(step, moment.moves[-1])
+    if update := opened_merge(moment):
+        return _about_update(moment, update)
     if moment.is_last and step.next_node is not None:
         return "The splits go on until every item stands alone."
-    if len(moment.ties) == 0:
-        return explain.what_is_next(step)
-    how = f"Click a dotted {'cluster' if is_divisive else 'cell'} to choose it."
-    return f"{explain.what_is_next(step)} {explain.about_ties(step)}" + hint(how)
+    words = [explain.what_is_next(step)]
+    if len(moment.ties):
+        how = f"Click a dotted {'cluster' if is_divisive else 'cell'} to choose it."
+        words.append(explain.about_ties(step) + hint(how))
+    if is_divisive and moment.pair:
+        words.append(explain.about_split_ties(step))
+    return " ".join(filter(None, words))
+
+
+def _about_selection(moment: Moment) -> str:
+    step, selected, chosen = moment.step, moment.focus.selected, moment.focus.chosen
+    meeting = explain.about_meeting(step, *chosen) if len(chosen) == 2 else ""
+    if len(selected) == 1:
+        return meeting or explain.about_cluster(step, selected[0])
+    is_rival = moment.pair and not moment.tree.is_divisive and set(selected) != set(moment.pair)
+    tie = "This pair ties for next." if is_rival and step.is_tied(*selected) else ""
+    return " ".join(filter(None, [explain.about_cell(step, *selected), tie, meeting]))
+
+
+def _about_update(moment: Moment, update: Update) -> str:
+    """First the pair is found and merged. Then each new cell is worked out."""
+    step, done = moment.step, update.cells[: moment.focus.moves - 1]
+    if done:
+        return f"Update: {done[-1].sentence}. {update.rule}"
+    a, b, merged = (step.names[node] for node in (update.a, update.b, update.merged))
+    found = f"Find: {a} and {b} come next, at {step.text(step.height_of(update.merged))}."
+    rest = f"Update: {update.formula}." if update.cells else "No other cluster is left to update."
+    return f"{found} Merge: their two rows become one, {merged}. {rest}"
 
 
 def _about_cut(moment: Moment) -> str:
-    height, k, suggested = moment.focus.cut_height, moment.step.k, moment.stage.suggested_k
+    height, k, stage = moment.focus.cut_height, moment.step.k, moment.stage
     clusters = counted(k, "cluster")
     if not moment.step.has_cut_line:
         return f"No horizontal line leaves these {clusters}, {explain.why_no_line(moment.step)}."
     where = "This cut" if height is None else f"A cut at {number(height, 9)}"
     if moment.hierarchy.n <= 2:
         return f"{where} leaves {clusters}."
-    advice = "It lies in the longest gap"
-    if k != suggested:
-        advice = f"The longest gap suggests {suggested:,}"
+    suggested, gap = stage.suggested_k, stage.longest_gap_k
+    if suggested == gap:
+        advice = "It lies in the longest gap" if k == gap else f"The longest gap suggests {gap:,}"
+    else:
+        advice = f"The largest ratio of heights suggests {suggested:,}, and the longest gap {gap:,}"
     return f"{where} leaves {clusters}. {advice}."

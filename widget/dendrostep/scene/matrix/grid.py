@@ -1,115 +1,191 @@
-"""Which rows the matrix panel shows, and where its cells go."""
+"""Where a table's names and cells go in its panel. The real table and the picture share this."""
 
 import re
-from dataclasses import dataclass
-from typing import Any
+from functools import lru_cache
+from itertools import accumulate
+from typing import NamedTuple
 
-import numpy as np
-
-from dendrostep.arrays import Floats, Ints
 from dendrostep.scene.lettering import text_width
-from dendrostep.scene.moment import Moment
-from dendrostep.scene.picture import PANEL_HEIGHT, PANEL_WIDTH, Box
+from dendrostep.scene.matrix.table import Block, Header, Table
+from dendrostep.scene.picture import Box
+from dendrostep.scene.sizes import MOST_NUMBERED_ROWS
+from dendrostep.tree import shorten_apart
 
-MOST_ROWS = 20
-WINDOW = 7
-LARGEST_CELL = 48
-TOP, BOTTOM = 42, PANEL_HEIGHT - 24
-CHIP = 13
-STEADY_ROOM = 72
-"""The least room for names in a large matrix, where they change at every step."""
+TOP, KEY = 38, 18
+"""The heights of the heading and of the legend."""
+CHIP, LINE, PADDING = 14, 13, 3
+NARROW_NAMES, WIDE_NAMES = 58, 108
+LEAST_CELL, LARGEST_CELL, INPUT_CELL = 12, 50, 46
+LEAST_HEAT_MAP, LARGEST_HEAT_MAP = 112, 220
+SLANT = 55
 
 
-@dataclass(frozen=True)
-class Grid:
+class Grid(NamedTuple):
     left: float
     top: float
-    cell: float
-    name_room: float
-    row_font: str
-    column_font: str
-    column_lines: int = 1
+    """The corner of the first cell."""
+    widths: list[float]
+    row_height: float
+    is_small: bool
+    """Whether the text is in the smaller of the two sizes."""
+    texts: list[list[str]] | None
+    """The numbers, if they fit."""
+    row_names: list[str]
+    column_names: list[list[str]]
+    """Each in lines. There are none where only the colours fit."""
+    angle: int
+    heat_map: Box | None
 
-    def boxes(self, rows: Ints, columns: Ints, inset: float = 0.7) -> Floats:
-        corner = np.column_stack([columns, rows]) * self.cell + (self.left, self.top)
-        return np.hstack([corner + inset, corner + self.cell - inset])
+    @property
+    def edges(self) -> list[float]:
+        return list(accumulate(self.widths, initial=self.left))
 
-    def band(self, row: int, count: int) -> Box:
-        top = self.top + row * self.cell
-        return Box(self.left, top, self.left + count * self.cell, top + self.cell)
+    def box(self, rows: range, columns: range) -> Box:
+        edges = self.edges
+        top, bottom = (self.top + row * self.row_height for row in (rows.start, rows.stop))
+        return Box(edges[columns.start], top, edges[columns.stop], bottom)
 
-
-def key_pair(moment: Moment) -> Ints:
-    """The cell that decides the next step: the closest pair, or the diameter."""
-    if moment.next_node is None:
-        return np.empty(0, np.intp)
-    if moment.tree.is_divisive:
-        return np.array(moment.step.diameter_ends(moment.next_node))
-    return np.array(moment.pair)
-
-
-def rows_to_show(moment: Moment) -> Ints:
-    """Every row if they fit. Otherwise those that matter now, then their neighbours."""
-    step, hierarchy = moment.step, moment.hierarchy
-    if (hierarchy.n if moment.tree.is_divisive else step.k) <= MOST_ROWS:
-        return step.matrix_nodes
-    selected = np.array(moment.focus.selected, np.intp)
-    wanted: list[Any]
-    if moment.tree.is_divisive:
-        node = step.next_node or step.last_node or 0
-        start, size = hierarchy.starts[node], max(hierarchy.sizes[node], WINDOW)
-        spread = np.linspace(0, size - 1, WINDOW).astype(np.intp) + min(start, hierarchy.n - size)
-        moving = [move.item for move in moment.moves[-1:]]
-        wanted = [
-            key_pair(moment),
-            hierarchy.firsts[selected],
-            moving,
-            hierarchy.leaf_order[spread],
-        ]
-    else:
-        latest = [step.last_node] if step.last_node else []
-        wanted = [
-            step.pair_nodes or [],
-            moment.cluster_of(selected),
-            latest,
-            moment.ties[:WINDOW].ravel(),
-        ]
-        wanted.append(moment.around_the_action(WINDOW))
-    nodes = np.array(list(dict.fromkeys(int(node) for some in wanted for node in some))[:WINDOW])
-    firsts = hierarchy.firsts
-    return nodes[np.lexsort([firsts[nodes], firsts[moment.cluster_of(nodes)]])]
+    def outline(self, block: Block) -> Box:
+        """Each block stands a little inside those around it."""
+        span = range(block.start, block.end)
+        return self.box(span, span).grown(-min(2.5 * block.depth, self.row_height / 5))
 
 
-def grid_for(moment: Moment, names: list[str]) -> Grid:
-    n, count, margin_names = moment.hierarchy.n, float(len(names)), names
-    if n <= WINDOW + 1 and not moment.tree.is_divisive:
-        # The margin holds still, and the cells grow more slowly than the matrix shrinks.
-        margin_names = names + [moment.tree.names[node] for node in range(2 * n - 2)]
-        count = (n + 2 * count) / 3
-    is_roomy = len(names) <= WINDOW or max(map(len, names)) <= 4
-    font = "row" if count <= 12 and is_roomy else "row-small"
-    widest = max(text_width(name, font) for name in margin_names)
-    room = min(widest, 88 if count <= 12 else 64)
-    is_steady = moment.step.k > MOST_ROWS and not moment.tree.is_divisive
-    room = max(room, STEADY_ROOM * is_steady)
-    row_font = font if widest <= room else "row-small"
-    left = room + CHIP + 6
-    for font, lines in [("column", 1), ("column-small", 1), ("column", 2), ("column-small", 2)]:
-        top = TOP + CHIP + 2 + 12.0 * lines
-        cell = min((PANEL_WIDTH - 4 - left) / count, (BOTTOM - top) / count, LARGEST_CELL)
-        parts = [part for name in names for part in in_lines(name, lines)]
-        if not is_steady and max(text_width(part, font) for part in parts) <= cell - 1:
-            return Grid(left, top, cell, room, row_font, font, lines)
-    if count > 10:
-        top = TOP + CHIP + min(room, 64)
-        cell = min((BOTTOM - top) / count, (PANEL_WIDTH - 4 - left) / count)
-        return Grid(left, top, cell, min(room, 64), row_font, "column-upright")
-    top = TOP + CHIP + room * 0.82
-    cell = min(
-        (PANEL_WIDTH - left - room * 0.58) / (count - 0.5), (BOTTOM - top) / count, LARGEST_CELL
+def grid_for(table: Table) -> Grid:
+    spare = table.size.width - 2 - (LEAST_HEAT_MAP + 10 if table.heat_map else 0)
+    count = len(table.columns)
+    widest = max(_width(label(row), "row-small") for row in table.rows) + CHIP + PADDING
+    # Two widths for the names, so that the cells seldom shift as the names change.
+    left = NARROW_NAMES if widest <= NARROW_NAMES else WIDE_NAMES
+    texts, needs = _numbers(table, spare - left)
+    if count > MOST_NUMBERED_ROWS and (
+        sum(needs) > spare - min(left, widest) or len(table.rows) * LINE > table.size.height - 80
+    ):
+        texts, needs = None, [float(LEAST_CELL)] * count
+    left = max(min(left, spare - sum(needs)), min(widest, NARROW_NAMES))
+    widths = _evened(needs, min(spare - left, count * LARGEST_CELL))
+    if table.heat_map:
+        widths = _evened(needs, min(spare - left, count * 34))
+
+    height = table.size.height - TOP - KEY - CHIP
+    angle, header, column_names = _column_names(table, min(widths), height)
+    if angle == SLANT:  # the last name leans out to the right
+        widths = _evened(needs, min(sum(widths), spare - left - 0.7 * header + widths[-1] / 2))
+    row_height = min((height - header) / len(table.rows), max(min(widths), 24))
+    if texts is None:
+        widths = [min(widths[0], 1.5 * row_height)] * count
+    is_small = (
+        row_height < 20
+        or 1.1 * widest > left
+        or any(width < 1.1 * need for width, need in zip(widths, needs, strict=True))
     )
-    return Grid(left, top, cell, room, row_font, row_font.replace("row", "column-slanted"))
+    return Grid(
+        left,
+        TOP + CHIP + header,
+        widths,
+        row_height,
+        is_small,
+        texts,
+        _row_names(table.rows, left - CHIP - PADDING),
+        column_names,
+        angle,
+        _heat_map_box(table, left + sum(widths)),
+    )
 
 
-def in_lines(name: str, lines: int) -> list[str]:
-    return re.split(r" |(?<!\()(?=\+)", name, maxsplit=1) if lines > 1 else [name]
+def label(header: Header) -> str:
+    return f"{header.name} ({header.count})" if header.count else header.name
+
+
+def least_width(texts: list[list[str]]) -> float:
+    """The room that the names and these cells need."""
+    return NARROW_NAMES + 2 + sum(_column_needs(_without_zeros(texts)))
+
+
+@lru_cache(maxsize=4096)
+def _width(text: str, font: str) -> float:
+    return text_width(text, font)
+
+
+def _column_needs(texts: list[list[str]]) -> list[float]:
+    return [
+        max(_width(text, "cell-small") for text in {*column, "00"}) + PADDING
+        for column in zip(*texts, strict=True)
+    ]
+
+
+def _without_zeros(texts: list[list[str]]) -> list[list[str]]:
+    return [[text[1:] if text.startswith("0.") else text for text in row] for row in texts]
+
+
+def _numbers(table: Table, room: float) -> tuple[list[list[str]] | None, list[float]]:
+    """The cells' texts and each column's least width. Where room is short, 0.25 becomes .25."""
+    texts = [[cell.text for cell in row] for row in table.cells]
+    if sum(needs := _column_needs(texts)) > room:
+        needs = _column_needs(texts := _without_zeros(texts))
+    for row in table.cells:
+        for column, cell in enumerate(row):
+            if cell.is_input:
+                needs[column] = max(needs[column], INPUT_CELL)
+            elif "next" in cell.marks:  # in bold
+                needs[column] = max(needs[column], _width(cell.text, "cell-next-small") + 1)
+    return texts, needs
+
+
+def _evened(needs: list[float], room: float) -> list[float]:
+    """Equal shares of the room, except that no column gets less than it needs."""
+    wide = sorted(needs)
+    while wide and wide[-1] > room / len(wide):
+        room -= wide.pop()
+    return [max(need, room / len(wide)) for need in needs] if wide else needs
+
+
+def _column_names(table: Table, cell: float, height: float) -> tuple[int, float, list[list[str]]]:
+    """Their angle, the height that they take, and their lines. Level names are easiest to read."""
+    names = [column.name for column in table.columns]
+    spare = height - len(table.rows) * (LINE + 3 if cell > 22 else LEAST_CELL)
+    for lines in (1, 2):
+        parts = [re.split(r" |(?=\+)", name, maxsplit=1) if lines > 1 else [name] for name in names]
+        if all(_width(part, "column-small") < cell for some in parts for part in some):
+            if spare >= LINE * lines:
+                return 0, LINE * (2 if spare > 100 and max(map(len, names)) > 5 else lines), parts
+            break
+    if spare < 2 * LINE:
+        return 0, 0, [[] for _ in names]
+    angle = SLANT if cell > 30 and not table.heat_map else 90
+    names = _fitted_apart(names, [min(spare, 76) - 4] * len(names))
+    longest = max(_width(name, "column-small") for name in names)
+    # A close-up's names change at every step, and its cells should hold still.
+    longest = max(longest, min(spare - 4, 48) * bool(table.heat_map))
+    return angle, longest * (0.85 if angle == SLANT else 1) + 5, [[name] for name in names]
+
+
+def _row_names(rows: tuple[Header, ...], room: float) -> list[str]:
+    """A group that has no room for its name and its size goes by its short name."""
+    names = [row.name if _width(label(row), "row-small") <= room else row.short for row in rows]
+    names = [name or row.name for name, row in zip(names, rows, strict=True)]
+    counts = [_width(label(row._replace(name="")), "row-small") for row in rows]
+    return _fitted_apart(names, [room - count for count in counts])
+
+
+def _fitted_apart(names: list[str], rooms: list[float]) -> list[str]:
+    """Each name whole if it fits its room. The others are shortened, and stay distinct."""
+    fits = [_width(name, "row-small") <= room for name, room in zip(names, rooms, strict=True)]
+    long = [name for name, fit in zip(names, fits, strict=True) if not fit]
+    room = min((room for room, fit in zip(rooms, fits, strict=True) if not fit), default=0)
+    short = long
+    for letters in range(int(room / 5), 3, -1):
+        short = shorten_apart(long, letters)
+        if max(_width(name, "row-small") for name in short) <= room:
+            break
+    shortened = dict(zip(long, short, strict=True))
+    return [shortened.get(name, name) for name in names]
+
+
+def _heat_map_box(table: Table, right: float) -> Box | None:
+    if table.heat_map is None:
+        return None
+    width, height = table.size
+    top = TOP + LINE + 4
+    side = min(max(width - right - 14, 60), height - top - KEY - 8, LARGEST_HEAT_MAP)
+    return Box(width - 2 - side, top, width - 2, top + side)

@@ -1,156 +1,208 @@
-"""The proximity matrix panel: colour always, numbers where they fit."""
+"""The proximity matrix of one step, as a table."""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from dendrostep.arrays import Floats, Ints
 from dendrostep.engine import method_phrase
-from dendrostep.scene.lettering import fitted, text_width, write_heading
-from dendrostep.scene.matrix.grid import CHIP, TOP, Grid, grid_for, in_lines, key_pair, rows_to_show
+from dendrostep.scene.matrix.grid import LEAST_HEAT_MAP, least_width
+from dendrostep.scene.matrix.heat_map import blocks_of, heat_map_for
+from dendrostep.scene.matrix.rows import arranged, key_pair, row_count, shows_items, wanted_rows
+from dendrostep.scene.matrix.table import Cell, Header, Table
 from dendrostep.scene.moment import Moment
-from dendrostep.scene.pens import SHADES
-from dendrostep.scene.picture import PANEL_HEIGHT, Box, Picture
+from dendrostep.scene.pens import GREY, SHADES
+from dendrostep.tree import Update, cell_texts, update_of
 from dendrostep.wording import capitalised, number
 
+LEAST_CLOSE_UP = 4
 
-def matrix_picture(moment: Moment) -> Picture:
-    picture, nodes = Picture(), rows_to_show(moment)
-    names = [moment.tree.names[node] for node in nodes.tolist()]
-    values = moment.step.proximities(nodes)
-    grid = grid_for(moment, names)
-    rows, columns = np.divmod(np.arange(len(nodes) ** 2), len(nodes))
-    cells = grid.boxes(rows, columns)
-    picture.add_targets(cells, np.column_stack([nodes[rows], nodes[columns]]))
 
-    def cells_of(pairs: Ints) -> Ints:
-        """The shown cells, on both sides of the diagonal, of some pairs of nodes."""
-        base = moment.hierarchy.root + 1
-        codes = np.concatenate([pairs @ (base, 1), pairs @ (1, base)])
-        return np.flatnonzero(np.isin(nodes[rows] * base + nodes[columns], codes))
+class Excerpt(NamedTuple):
+    """The rows on show, and their cells."""
 
-    _shade(
-        picture,
-        cells[rows != columns],
-        moment.tree.data.in_own_units(values.ravel()[rows != columns]),
+    nodes: Ints
+    values: Floats
+    texts: list[list[str]]
+
+
+def matrix_table(moment: Moment) -> Table:
+    excerpt = excerpt_of(moment)
+    nodes, has_items = excerpt.nodes, shows_items(moment)
+    rows = headers_for(moment, nodes)
+    is_close_up = len(nodes) < row_count(moment)
+    table = Table(
+        "Proximity matrix",
+        _subtitle(moment, len(nodes)),
+        rows,
+        tuple(row._replace(name=row.short or row.name, count="") for row in rows),
+        _cells(moment, excerpt),
+        moment.sizes["matrix"],
+        blocks_of(moment, nodes) if has_items else (),
+        heat_map=heat_map_for(moment, nodes) if is_close_up else None,
     )
-    picture.boxes("grid", cells[rows == columns])
-    closest = cells_of(np.reshape(key_pair(moment), (-1, 2)))
-    tied = cells_of(moment.ties[: 0 if moment.tree.is_divisive else None])
-    picture.boxes("next-cell", cells[closest])
-    picture.boxes("tie", grid.boxes(rows[tied], columns[tied], inset=2.5))
-    if len(moment.focus.selected) == 2:
-        picture.boxes("selected-cell", cells[cells_of(np.array([moment.focus.selected]))])
-    _write_values(picture, grid, cells, values, closest)
-    _write_names(picture, grid, moment, nodes, names)
-    is_new_shown = _outline_clusters(picture, grid, moment, nodes)
-    _draw_key(picture, moment, len(closest) > 0, len(tied) > 0, is_new_shown)
-    write_heading(picture, "Proximity matrix", _subtitle(moment, len(nodes)))
-    return picture
+    if update := opened_merge(moment, nodes):
+        table = _opened(table, moment, update)
+    return table._replace(key=_key(moment, table))
+
+
+def excerpt_of(moment: Moment) -> Excerpt:
+    """As many rows, with as many digits, as the panel has room for."""
+    wanted, room = wanted_rows(moment), moment.sizes["matrix"].width
+    step = moment.step
+    values = (moment.stage.step(0) if shows_items(moment) else step).proximities(wanted)
+    texts = _texts(moment, values, 3)
+    if len(wanted) == row_count(moment):
+        # A fourth digit is only worth its room if it is the last.
+        if all(number(value, 4) == number(value, 9) for value in np.unique(values).tolist()):
+            exact = _texts(moment, values, 4)
+            texts = exact if least_width(exact.tolist()) < room - 40 else texts
+        if least_width(texts.tolist()) > room:
+            texts = _texts(moment, values, 2)
+        return Excerpt(wanted, values, texts.tolist())
+    count = len(wanted)
+    room -= LEAST_HEAT_MAP + 30
+    while count > LEAST_CLOSE_UP and least_width(texts[:count, :count].tolist()) > room:
+        count -= 1
+    nodes = arranged(moment, wanted[:count])
+    places = [wanted.tolist().index(node) for node in nodes.tolist()]
+    return Excerpt(nodes, values[np.ix_(places, places)], texts[np.ix_(places, places)].tolist())
+
+
+def _texts(moment: Moment, values: Floats, digits: int) -> np.ndarray:
+    return np.asarray(cell_texts(moment.step, values, digits))
+
+
+def opened_merge(moment: Moment, nodes: Ints | None = None) -> Update | None:
+    """The next merge, with a new cell for each other row on show, if the viewer has opened it."""
+    if not moment.focus.moves or moment.pair is None or moment.tree.is_divisive:
+        return None
+    nodes = excerpt_of(moment).nodes if nodes is None else nodes
+    return update_of(moment.step, nodes[~np.isin(nodes, moment.pair)])
+
+
+def headers_for(moment: Moment, nodes: Ints) -> tuple[Header, ...]:
+    hierarchy, names = moment.hierarchy, moment.step.names
+    starts, sizes = hierarchy.starts, hierarchy.sizes
+    is_lit = np.zeros(len(nodes), bool)
+    for node in moment.focus.selected or [move.item for move in moment.moves[-1:]]:
+        is_lit |= (starts[nodes] < starts[node] + sizes[node]) & (
+            starts[node] < starts[nodes] + sizes[nodes]
+        )
+    headers = []
+    for node, colour, lit in zip(
+        nodes.tolist(), moment.colour_of(nodes).tolist(), is_lit, strict=True
+    ):
+        is_new = node == moment.step.last_node
+        marks = (
+            ("selected",) * bool(lit) + ("tie",) * (node in moment.tied_items) + ("new",) * is_new
+        )
+        name, short = names[node], names.short(node)
+        if shows_items(moment):
+            name = short = names.items[node]
+        count = f"{sizes[node]:,}" if sizes[node] > 1 and names.note(node) else ""
+        parts = hierarchy.parts(node) if is_new else ()
+        headers.append(Header(node, name, colour, count, short * (short != name), marks, parts))
+    return tuple(headers)
+
+
+def shades_of(dissimilarities: Floats) -> Ints:
+    """For a square matrix: the darker, the nearer."""
+    others = dissimilarities[~np.eye(len(dissimilarities), dtype=bool)]
+    if len(others) == 0:
+        return np.zeros((1, 1), np.intp)
+    nearness = (others.max() - dissimilarities) / (np.ptp(others) or 1)
+    return np.rint(nearness.clip(0, 1) * (SHADES - 1)).astype(np.intp)
+
+
+def _cells(moment: Moment, excerpt: Excerpt) -> tuple[tuple[Cell, ...], ...]:
+    nodes, values, texts = excerpt
+    shades = shades_of(moment.tree.data.in_own_units(values)).tolist()
+    cells = [[*map(Cell, *row)] for row in zip(texts, shades, strict=True)]
+
+    def mark(name: str, where: np.ndarray) -> None:
+        for row, column in np.argwhere(where).tolist():
+            cell = cells[row][column]
+            cells[row][column] = cell._replace(marks=(*cell.marks, name))
+
+    def between(pair: tuple[int, ...]) -> np.ndarray:
+        is_end = np.isin(nodes, pair)
+        return np.outer(is_end, is_end) & ~np.eye(len(nodes), dtype=bool)
+
+    mark("next", closest := between(key_pair(moment)))
+    if moment.pair and not moment.tree.is_divisive:
+        mark("tie", moment.step.are_tied(values) & ~closest & ~np.eye(len(nodes), dtype=bool))
+    mark("selected", between(moment.focus.selected))
+    for place, row in enumerate(cells):
+        row[place] = Cell(row[place].text, marks=("diagonal",))
+    return tuple(map(tuple, cells))
+
+
+def _opened(table: Table, moment: Moment, update: Update) -> Table:
+    """The two rows come together with the new one under them, which fills in cell by cell."""
+    nodes, names = [row.node for row in table.rows], moment.step.names
+    done = update.cells[: moment.focus.moves - 1]
+    latest = done[-1].other if done else None
+    texts = cell_texts(moment.step, np.array([cell.value for cell in done]), 3).tolist()
+    worked = {cell.other: text for cell, text in zip(done, texts, strict=True)}
+    pair = (update.a, update.b)
+    new_cells = tuple(
+        Cell(marks=("spent",))
+        if node in pair
+        else Cell(worked.get(node, "?"), marks=("worked",) * (node == latest))
+        for node in nodes
+    )
+
+    def shown(row: int, node: int, cell: Cell) -> Cell:
+        if nodes[row] not in pair:
+            return Cell(cell.text, marks=("spent",))
+        return cell._replace(marks=(*cell.marks, "source")) if node == latest else cell
+
+    lines = [
+        (
+            header._replace(marks=("source",) * (header.node in pair), parts=()),
+            tuple(shown(row, node, cell) for node, cell in zip(nodes, cells, strict=True)),
+        )
+        for row, (header, cells) in enumerate(zip(table.rows, table.cells, strict=True))
+    ]
+    first, second = sorted(map(nodes.index, pair))
+    merged = update.merged
+    count = f"{moment.hierarchy.sizes[merged]:,}" if names.note(merged) else ""
+    colour = moment.stage.colours.get(merged, GREY)
+    new = Header(merged, names[merged], colour, count, names.short(merged), ("new",))
+    lines[first + 1 : first + 1] = [lines.pop(second), (new, new_cells)]
+    rows, cells = zip(*lines, strict=True)
+    return table._replace(
+        rows=rows, cells=cells, subtitle="Each new cell comes from the two above it"
+    )
 
 
 def _subtitle(moment: Moment, shown: int) -> str:
-    tree = moment.tree
-    total, things = (len(tree.data), "items") if tree.is_divisive else (moment.step.k, "clusters")
+    tree, total = moment.tree, row_count(moment)
     if shown < total:
-        return f"Showing {shown} of {total:,} {things}, around the next step"
+        things = "items" if shows_items(moment) else "clusters"
+        return f"Close-up of {shown} of the {total:,} {things}"
+    if moment.step.next_node is None:
+        return "The items, in the dendrogram's order"
     if tree.is_divisive:
-        return f"{capitalised(tree.data.unit)}, grouped by cluster"
+        return f"{capitalised(tree.data.unit)}, by cluster"
     return f"{capitalised(method_phrase(tree.method))}, {tree.data.unit}"
 
 
-def _shade(picture: Picture, cells: Floats, dissimilarities: Floats) -> None:
-    if len(cells):
-        nearness = (dissimilarities.max() - dissimilarities) / (np.ptp(dissimilarities) or 1)
-        levels = np.rint(nearness * (SHADES - 1)).astype(int)
-        for level in np.unique(levels):
-            picture.boxes(f"shade-{level}", cells[levels == level])
-
-
-def _write_values(
-    picture: Picture, grid: Grid, cells: Floats, values: Floats, closest: Ints
-) -> None:
-    """In the largest type and the most digits at which every cell fits, or not at all."""
-    distinct = np.unique(values).tolist() if grid.cell >= 15 else []
-    for size, digits in [("", 4), ("", 3), ("-small", 3), ("-small", 2)] if distinct else []:
-        # In the tightest cells, 0.054 beside 0.39 gives up its last digit.
-        shown = np.round(distinct, 2) if digits == 2 and distinct[-1] > 0.2 else distinct
-        texts = {value: number(near, digits) for value, near in zip(distinct, shown, strict=True)}
-        if digits == 4 and any(text != number(value, 9) for value, text in texts.items()):
-            continue  # a fourth digit is only worth its room if it is the last
-        if grid.cell < 24:
-            texts = {
-                value: text.removeprefix("0") if "." in text else text
-                for value, text in texts.items()
-            }
-        if max(text_width(text, "cell" + size) for text in texts.values()) <= grid.cell - 2:
-            fonts = np.full(values.size, "cell" + size, object)
-            fonts[closest] = "cell-next" + size
-            fonts[:: len(values) + 1] = "diagonal"
-            centres = ((cells[:, :2] + cells[:, 2:]) / 2).tolist()
-            for font, (x, y), value in zip(fonts, centres, values.ravel().tolist(), strict=True):
-                picture.write(font, x, y, texts[value])
-            return
-
-
-def _write_names(
-    picture: Picture, grid: Grid, moment: Moment, nodes: Ints, names: list[str]
-) -> None:
-    middles = (np.arange(len(nodes)) + 0.5) * grid.cell
-    chips = [(grid.left - CHIP / 2 - 1, grid.top + middle) for middle in middles]
-    chips += [(grid.left + middle, grid.top - CHIP / 2 - 1) for middle in middles]
-    size = "large" if grid.cell > 30 else "medium"
-    picture.coloured_dots(size, np.array(chips), np.tile(moment.colour_of(nodes), 2))
-    lift = CHIP + (9 if grid.column_font in ("column", "column-small") else 3)
-    for middle, name in zip(middles, names, strict=True):
-        name = fitted(name, grid.row_font, grid.name_room + 1)
-        picture.write(grid.row_font, grid.left - CHIP - 2, grid.top + middle, name)
-        for line, part in enumerate(reversed(in_lines(name, grid.column_lines))):
-            picture.write(grid.column_font, grid.left + middle, grid.top - lift - 12 * line, part)
-    bands = np.array([grid.band(row, 0) for row in range(len(nodes))]) - (grid.left, 0, 1, 0)
-    picture.add_targets(bands, nodes)
-    picture.add_targets([(x, TOP, x, y + 3) for x, y in chips[len(nodes) :]], nodes)
-
-    selected = [*moment.focus.selected] or [move.item for move in moment.moves[-1:]]
-    starts, sizes = moment.hierarchy.starts, moment.hierarchy.sizes
-    for node in selected:
-        shared = (starts[nodes] < starts[node] + sizes[node]) & (
-            starts[node] < starts[nodes] + sizes[nodes]
-        )
-        picture.boxes("selected", bands[shared] + (2, 2, 0, -2))
-
-
-def _outline_clusters(picture: Picture, grid: Grid, moment: Moment, nodes: Ints) -> bool:
-    """Mark the row just recomputed, or top down each cluster's block. Say if there is a new row."""
-    if moment.tree.is_divisive:
-        _, firsts, counts = np.unique(
-            moment.cluster_of(nodes), return_index=True, return_counts=True
-        )
-        for first, last in zip(firsts, firsts + counts - 1, strict=True):
-            corners = grid.boxes(np.array([first, last]), np.array([first, last]), 0)
-            picture.boxes(
-                f"link-{moment.colour_of(nodes[first])}", [*corners[0, :2], *corners[1, 2:]]
-            )
-        return False
-    rows = np.flatnonzero(nodes == moment.step.last_node)
-    for row in rows.tolist():
-        picture.boxes(f"link-{moment.colour_of(nodes[row])}", grid.band(row, len(nodes)))
-    return len(rows) > 0
-
-
-def _draw_key(picture: Picture, moment: Moment, closest: bool, tied: bool, new: bool) -> None:
+def _key(moment: Moment, table: Table) -> tuple[tuple[str, str], ...]:
     is_similarity = moment.tree.data.is_similarity
     best = "most similar" if is_similarity else "closest"
     if moment.tree.is_divisive:
         best = "least similar" if is_similarity else "diameter"
+    marks = {mark for row in (*table.cells, table.rows) for part in row for mark in part.marks}
+    new = next((row.colour for row in table.rows if "new" in row.marks), GREY)
+    block = table.blocks[0].colour if table.blocks else GREY
     entries = [
-        ("next-cell", best, closest),
-        ("tie", "tied", tied),
-        (f"link-{moment.colour_of(moment.step.last_node or 0)}", "new row", new),
+        ("next-cell", best, "next" in marks),
+        ("tie", "tied", "tie" in marks),
+        (f"link-{new}", "new row", "new" in marks),
+        (f"link-{block}", "cluster", bool(table.blocks)),
         (f"shade-{SHADES - 1}", "alike" if is_similarity else "near", True),
         ("shade-0", "unlike" if is_similarity else "far", True),
     ]
-    x, y = 6.0, PANEL_HEIGHT - 9
-    for pen, words, is_shown in entries:
-        if is_shown:
-            picture.boxes(pen, Box(x, y - 5, x + 10, y + 5))
-            picture.write("subtitle", x + 14, y, words)
-            x += text_width(words, "subtitle") + 24
+    return tuple((pen, words) for pen, words, is_shown in entries if is_shown)

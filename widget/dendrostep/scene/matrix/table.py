@@ -5,10 +5,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dendrostep.scene.pens import GREY
+from dendrostep.scene.pens import GREY, HEAT
 from dendrostep.scene.sizes import USUAL_HEIGHT, USUAL_WIDTH, Size
 
 HEAT_LEVELS = 16
+
+
+def heat_colours() -> NDArray[np.uint8]:
+    """Red, green, blue and alpha for each level. One colour, fading out, suits either theme."""
+    alphas = np.linspace(12, 242, HEAT_LEVELS)
+    return np.array([[*bytes.fromhex(HEAT[1:]), alpha] for alpha in alphas]).astype(np.uint8)
 
 
 class Cell(NamedTuple):
@@ -28,8 +34,10 @@ class Header(NamedTuple):
     colour: int = GREY
     count: str = ""
     """The cluster's size, where its name does not show it."""
+    short: str = ""
+    """The name to use where room is short, if it has one."""
     marks: tuple[str, ...] = ()
-    """Any of selected, new and source."""
+    """Any of selected, tie, new and source."""
     parts: tuple[int, ...] = ()
     """The nodes of the rows that have just become this one."""
 

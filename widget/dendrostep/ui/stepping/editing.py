@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import chain, count
 from string import ascii_uppercase
 
+import numpy as np
 import pandas as pd
 
 from dendrostep.arrays import Floats
@@ -16,7 +17,10 @@ MOST_EDITED = 500
 
 
 def is_editable(data: Data) -> bool:
-    return isinstance(data, Points) and len(data.columns) == 2 and len(data) <= MOST_EDITED
+    """Whether the scatter shows the two columns as they are, so that a place is a value."""
+    if not isinstance(data, Points) or data.metric == "haversine":
+        return False
+    return data.is_numeric and len(data.columns) == 2 and len(data) <= MOST_EDITED
 
 
 def as_points(data: Data) -> Points:
@@ -53,6 +57,19 @@ def deleted(data: Points, row: int) -> Points:
         raise InputError("Two points must stay, or there is nothing to merge.")
     kept = [other for other in range(len(data)) if other != row]
     return _like(data, table_of(data).iloc[kept], list(data.names[kept]))
+
+
+def is_same_table(one: Data, other: Data) -> bool:
+    """Whether two sets of points differ at most in their scaling and their metric."""
+    if not (isinstance(one, Points) and isinstance(other, Points) and is_editable(other)):
+        return False
+    is_alike = one.columns == other.columns and one.index.equals(other.index)
+    return is_alike and np.allclose(table_of(one), table_of(other), rtol=1e-12, atol=1e-12)
+
+
+def measured_like(model: Points, edited: Points) -> Points:
+    """The edited points, with another scaling or metric."""
+    return _like(model, table_of(edited), list(edited.labels))
 
 
 def _unused(keys: pd.Index, retired: set[Hashable]) -> Hashable:

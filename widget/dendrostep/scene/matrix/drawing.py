@@ -1,0 +1,88 @@
+"""A table as a picture, for slides and pages."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from dendrostep.scene.lettering import text_width, write_heading
+from dendrostep.scene.matrix.grid import CHIP, LINE, PADDING, SLANT, Grid, grid_for, label
+from dendrostep.scene.matrix.table import HeatMap, Table, heat_colours
+from dendrostep.scene.picture import Box, Picture, Raster
+
+MARK_PENS = {
+    "next": ("next-cell", -0.7),
+    "tie": ("tie", -2.5),
+    "selected": ("selected-cell", -0.7),
+    "source": ("selected-cell", -1.5),
+    "worked": ("evidence", -2.5),
+    "diagonal": ("grid", -0.7),
+    "spent": ("grid", -0.7),
+}
+"""The pen for each mark of a cell, and how far it stands from the cell's edge."""
+
+
+def table_picture(table: Table) -> Picture:
+    picture, grid = Picture(*table.size), grid_for(table)
+    write_heading(picture, table.title, table.subtitle)
+    _draw_cells(picture, table, grid)
+    _write_names(picture, table, grid)
+    for block in table.blocks:
+        picture.boxes(f"link-{block.colour}", grid.outline(block))
+    if table.heat_map and grid.heat_map:
+        _draw_heat_map(picture, table.heat_map, grid.heat_map)
+    x, y = 6.0, table.size.height - 9
+    for pen, words in table.key:
+        picture.boxes(pen, Box(x, y - 5, x + 10, y + 5))
+        picture.write("subtitle", x + 14, y, words)
+        x += text_width(words, "subtitle") + 24
+    return picture
+
+
+def _draw_cells(picture: Picture, table: Table, grid: Grid) -> None:
+    boxes, small = defaultdict(list), "-small" * grid.is_small
+    for row, cells in enumerate(table.cells):
+        for column, cell in enumerate(cells):
+            box = grid.box(range(row, row + 1), range(column, column + 1))
+            if cell.shade is not None:
+                boxes[f"shade-{cell.shade}"].append(box.grown(-0.7))
+            for pen, margin in (MARK_PENS[mark] for mark in cell.marks if mark in MARK_PENS):
+                boxes[pen].append(box.grown(margin))
+            if grid.texts and cell.text:
+                font = f"cell-next{small}" if "next" in cell.marks else f"cell{small}"
+                is_faint = "diagonal" in cell.marks or "spent" in cell.marks
+                picture.write(
+                    "diagonal" if is_faint else font, *box.centre, grid.texts[row][column]
+                )
+    for pen, some in boxes.items():
+        picture.boxes(pen, some)
+
+
+def _write_names(picture: Picture, table: Table, grid: Grid) -> None:
+    chips, columns = [], range(len(table.columns))
+    for row, (header, name) in enumerate(zip(table.rows, grid.row_names, strict=True)):
+        band = grid.box(range(row, row + 1), columns)
+        y, text = band.centre[1], label(header._replace(name=name))
+        chips.append((grid.left - CHIP / 2, y))
+        picture.write("row" + "-small" * grid.is_small, grid.left - CHIP - PADDING / 2, y, text)
+        if "new" in header.marks:
+            picture.boxes(f"link-{header.colour}", band)
+        for mark in {"selected", "tie"}.intersection(header.marks):
+            picture.boxes(mark, Box(2, band.top + 1, grid.left - 1, band.bottom - 1))
+    font = {0: "column-small", SLANT: "column-slanted-small", 90: "column-upright"}[grid.angle]
+    for left, width, lines in zip(grid.edges, grid.widths, grid.column_names, strict=False):
+        chips.append((left + width / 2, grid.top - CHIP / 2))
+        for line, part in enumerate(reversed(lines)):
+            lift = CHIP + (2 if grid.angle else (line + 0.5) * LINE)
+            picture.write(font, left + width / 2, grid.top - lift, part)
+    colours = np.array([header.colour for header in (*table.rows, *table.columns)])
+    picture.coloured_dots("medium" if grid.is_small else "large", np.array(chips), colours)
+
+
+def _draw_heat_map(picture: Picture, heat_map: HeatMap, box: Box) -> None:
+    picture.rasters.append(Raster(box, heat_colours()[heat_map.levels]))
+    unit = box.width / len(heat_map.levels)
+    for start, end, colour, _ in heat_map.blocks:
+        picture.boxes(f"hull-{colour}", np.array([start, start, end, end]) * unit + 2 * box[:2])
+    levels = box.top + (np.array(heat_map.close_up) + 0.5) * unit
+    picture.lines("cut", [[(box.left - 6, y), (box.left - 2, y)] for y in levels])
+    picture.write("subtitle", box.left, box.top - 9, heat_map.caption)

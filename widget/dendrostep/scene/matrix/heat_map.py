@@ -1,0 +1,84 @@
+"""The whole matrix as shades, and the clusters as blocks along its diagonal."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dendrostep.arrays import Ints
+from dendrostep.scene.matrix.table import HEAT_LEVELS, Block, HeatMap
+from dendrostep.scene.moment import Moment
+from dendrostep.scene.sizes import MOST_NUMBERED_ROWS
+from dendrostep.tree import Tree
+
+MOST_SHADED = 100
+MOST_FINAL_BLOCKS = 20
+
+_samples: WeakKeyDictionary[Tree, tuple[Ints, NDArray[np.uint8]]] = WeakKeyDictionary()
+
+
+def heat_map_for(moment: Moment, close_up: Ints) -> HeatMap:
+    """The shades are the items' own, so they stay as they are while the blocks grow over them."""
+    n, (items, levels) = moment.hierarchy.n, _sample(moment.tree)
+    order = np.argsort(moment.starts[items])
+    items = items[order]
+    middles = moment.starts[close_up] + moment.hierarchy.sizes[close_up] // 2
+    places = np.searchsorted(moment.starts[items], middles, side="right") - 1
+    return HeatMap(
+        levels[np.ix_(order, order)],
+        blocks_of(moment, items),
+        tuple(places.clip(0).tolist()),
+        f"All {n:,} items",
+    )
+
+
+def item_at(moment: Moment, share: float) -> int:
+    """The item at this share of the way along the heat map."""
+    n = moment.hierarchy.n
+    return int(moment.in_order(np.arange(n))[min(max(int(share * n), 0), n - 1)])
+
+
+def blocks_of(moment: Moment, items: Ints) -> tuple[Block, ...]:
+    """For rows of items: the clusters of this step, or at the end, those that were on the way."""
+    hierarchy, step = moment.hierarchy, moment.step
+    if step.next_node is not None or moment.focus.cut:
+        return _runs(moment, items)
+    if hierarchy.n > MOST_NUMBERED_ROWS:
+        k = min(max(moment.stage.suggested_k, 2), MOST_FINAL_BLOCKS)
+        nodes = hierarchy.clusters(k)
+    else:
+        nodes = np.arange(hierarchy.root - 1, hierarchy.n - 1, -1)
+    starts = hierarchy.starts[nodes]
+    spans = np.searchsorted(hierarchy.starts[items], [starts, starts + hierarchy.sizes[nodes]])
+    depths = (hierarchy.depths[nodes] - 1) * (hierarchy.n <= MOST_NUMBERED_ROWS)
+    return tuple(
+        Block(start, end, moment.stage.colours[node], depth)
+        for node, (start, end), depth in zip(
+            nodes.tolist(), spans.T.tolist(), depths.tolist(), strict=True
+        )
+        if end > start
+    )
+
+
+def _runs(moment: Moment, items: Ints) -> tuple[Block, ...]:
+    places = moment.place_of(items)
+    starts = np.flatnonzero(np.diff(places, prepend=-1))
+    ends, places = np.append(starts[1:], len(items)), places[starts]
+    are_groups = moment.hierarchy.sizes[moment.left_to_right[places]] > 1
+    runs = np.column_stack([starts, ends, moment.colours[places]])
+    return tuple(Block(*run) for run in runs[are_groups | moment.tree.is_divisive].tolist())
+
+
+def _sample(tree: Tree) -> tuple[Ints, NDArray[np.uint8]]:
+    """Items at even steps along the dendrogram, and the shade of each pair of them."""
+    if tree not in _samples:
+        n = len(tree.data)
+        places = np.linspace(0, n - 1, min(n, MOST_SHADED)).round().astype(np.intp)
+        items = tree.hierarchy.leaf_order[places]
+        distances = tree.data.block(items, items)
+        # A few far outliers must not leave all the other pairs in one shade.
+        near, far = np.quantile(distances[np.triu_indices(len(items), 1)], [0, 0.9])
+        nearness = ((far - distances) / (far - near or 1)).clip(0, 1) ** 1.5
+        np.fill_diagonal(nearness, 1)
+        _samples[tree] = items, np.rint(nearness * (HEAT_LEVELS - 1)).astype(np.uint8)
+    return _samples[tree]

@@ -1,0 +1,29 @@
+"""What every dendrostep widget is built from: its root, its markup and its panels."""
+
+from dendrostep.ui.parts.canvas import Canvas, LiveCanvas, TablePanel
+from dendrostep.ui.parts.markup import (
+    Actions,
+    Button,
+    Markup,
+    group_html,
+    list_html,
+    narration_html,
+    slider_html,
+)
+from dendrostep.ui.parts.root import Root, Setting, styled
+
+__all__ = [
+    "Actions",
+    "Button",
+    "Canvas",
+    "LiveCanvas",
+    "Markup",
+    "Root",
+    "Setting",
+    "TablePanel",
+    "group_html",
+    "list_html",
+    "narration_html",
+    "slider_html",
+    "styled",
+]

@@ -1,0 +1,196 @@
+"""The panels: a picture on a bqplot figure, and a table. They draw what they are given."""
+
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+import bqplot
+import ipywidgets
+import numpy as np
+from traitlets import Any as AnyTrait
+
+from dendrostep.scene.css import style_rules
+from dendrostep.scene.matrix import Table, table_html
+from dendrostep.scene.picture import Picture, Text
+from dendrostep.ui.parts.markup import Actions, Markup
+
+# Text in these fonts seldom changes, so it has a mark of its own that is seldom sent.
+STEADY = ("x-", "y-", "leaf")
+
+
+def _rows_to_json(rows: list[Any], widget: object) -> list[dict[str, object]]:
+    return [{"value": memoryview(row), "dtype": "float32", "shape": row.shape} for row in rows]
+
+
+class RaggedLines(bqplot.Lines):
+    """Rows of any length, sent as they are. The front end takes them; bqplot's traits do not."""
+
+    x = AnyTrait([]).tag(sync=True, to_json=_rows_to_json)
+    y = AnyTrait([]).tag(sync=True, to_json=_rows_to_json)
+    colors = AnyTrait([]).tag(sync=True)
+
+
+class QuickLabel(bqplot.Label):
+    """Without a check of each colour against bqplot's long pattern."""
+
+    colors = AnyTrait([]).tag(sync=True)
+
+
+def pen_rules() -> str:
+    """bqplot styles a whole mark at once, and each mark that changes costs a message.
+
+    So one mark holds all the lines and two all the text. A row's "colour" only names its pen, and
+    these rules give it its look.
+    """
+    return style_rules(
+        '.dendrostep-panel path.line[style*="--pen-{})"]',
+        '.dendrostep-panel text.label[style*="--font-{})"]',
+    )
+
+
+def _flex(width: float, zoom: float) -> str:
+    """Panels wrap at their own widths, and stretch in proportion until the real width is known."""
+    return f"{width:.0f} 1 {width * zoom - 1:.0f}px"
+
+
+class TablePanel(Markup):
+    """A real table. Its actions are `pick(*nodes)`, `type(row, column, text)`, and for a heat map
+    `look(x, y)` and `key(name)`.
+    """
+
+    def __init__(self, name: str = "matrix") -> None:
+        super().__init__("panel", name)
+
+    def draw(self, table: Table, zoom: float = 1.0) -> None:
+        self.layout.flex = _flex(table.size.width, zoom)
+        self.html = table_html(table)
+
+
+class Canvas(ipywidgets.Box):
+    """A picture of any size. Its CSS class is `dendrostep-` and its name."""
+
+    def __init__(self, name: str, *overlays: Markup) -> None:
+        self.picture = Picture()
+        self._scales = {
+            "x": bqplot.LinearScale(min=0, max=self.picture.width, allow_padding=False),
+            "y": bqplot.LinearScale(
+                min=0, max=self.picture.height, allow_padding=False, reverse=True
+            ),
+        }
+        options = {"scales": self._scales, "preserve_domain": {"x": True, "y": True}}
+        self._lines = RaggedLines(apply_clip=False, **options)
+        self._labels = [QuickLabel(apply_clip=False, **options) for _ in range(2)]
+        self._written: list[list[Text]] = [[], []]
+        self._drawn = b""
+        figure = bqplot.Figure(
+            marks=[self._lines, *self._labels],
+            scale_x=self._scales["x"],
+            scale_y=self._scales["y"],
+            fig_margin=dict.fromkeys(["top", "bottom", "left", "right"], 0),
+            padding_y=0,
+            display_toolbar=False,
+        )
+        super().__init__(
+            [figure, *overlays], _dom_classes=["dendrostep-panel", f"dendrostep-{name}"]
+        )
+
+    def draw(self, picture: Picture, zoom: float = 1.0) -> None:
+        self.picture = picture
+        self._scales["x"].max, self._scales["y"].max = picture.width, picture.height
+        with self.layout.hold_sync():
+            self.layout.flex = _flex(picture.width, zoom)
+            self.layout.height = f"{picture.height * zoom:.0f}px"
+        self._draw_lines(picture)
+        self._draw_texts(picture)
+
+    def _draw_lines(self, picture: Picture) -> None:
+        strokes = picture.strokes
+        pens = [f"var(--pen-{stroke.pen})" for stroke in strokes]
+        # Quarters of a pixel are exact in binary, so the browser writes them out in few digits.
+        rows = [np.ascontiguousarray(np.round(s.xy.T * 4) / 4, np.float32) for s in strokes]
+        drawn = b"".join([repr(pens).encode(), *(row.tobytes() for row in rows)])
+        if drawn != self._drawn:
+            self._drawn = drawn
+            with self._lines.hold_sync():
+                self._lines.x, self._lines.y = [row[0] for row in rows], [row[1] for row in rows]
+                self._lines.colors = pens
+
+    def _draw_texts(self, picture: Picture) -> None:
+        for is_steady, mark in enumerate(self._labels):
+            texts = [text for text in picture.texts if text.font.startswith(STEADY) == is_steady]
+            if texts != self._written[is_steady]:
+                self._written[is_steady] = texts
+                with mark.hold_sync():
+                    mark.x = np.array([text.x for text in texts], np.float32)
+                    mark.y = np.array([text.y for text in texts], np.float32)
+                    mark.text = np.array([text.text for text in texts], str)
+                    mark.colors = [f"var(--font-{text.font})" for text in texts]
+
+
+class LiveCanvas(Canvas):
+    """A canvas whose targets can be clicked, or reached with the arrow keys and Enter."""
+
+    def __init__(self, name: str, label: str) -> None:
+        self.overlay = Markup("overlay")
+        self.label = label
+        self.cursor: tuple[int, ...] = ()
+        """The target that the arrow keys have reached."""
+        super().__init__(name, self.overlay)
+
+    def actions(self, pick: Callable[[tuple[int, ...]], object]) -> Actions:
+        """For the overlay: a click or Enter calls `pick` with the target's nodes, if any."""
+
+        def click(x: float, y: float) -> None:
+            pick(self.picture.pick(*self.pixel(x, y)))
+
+        def key(name: str) -> None:
+            if name == "Enter" and self.cursor in self._stops():
+                pick(self.cursor)
+            elif name not in ("Delete", "Backspace"):
+                self.walk(name.removeprefix("Shift+"))
+
+        return {"click": click, "key": key}
+
+    def pixel(self, x: float, y: float) -> tuple[float, float]:
+        """From shares of the width and the height."""
+        return x * self.picture.width, y * self.picture.height
+
+    def walk(self, key: str) -> None:
+        """Left and Right visit every target from side to side, and Up and Down from end to end."""
+        stops = self._stops()
+        if not stops:
+            return
+        is_upright = key.endswith(("Up", "Down"))
+        order = sorted(stops, key=lambda nodes: stops[nodes][::-1] if is_upright else stops[nodes])
+        if key in ("Home", "End") or self.cursor not in stops:
+            self.cursor = order[-1 if key in ("End", "ArrowUp") else 0]
+        else:
+            stride = max(len(order) // 10, 1) if key.startswith("Page") else 1
+            place = order.index(self.cursor) + (-stride if key.endswith(("Left", "Up")) else stride)
+            self.cursor = order[min(max(place, 0), len(order) - 1)]
+
+    def label_cursor(
+        self, name_of: Callable[[int], str], drags: bool = False, extra: str = ""
+    ) -> None:
+        """Call after `draw`. With `drags` the overlay reports them; `extra` is more HTML for it."""
+        ring = ""
+        if self.cursor and (spot := self._stops().get(self.cursor)):
+            x, y = np.divide(spot, (self.picture.width, self.picture.height))
+            words = escape(" and ".join(map(name_of, self.cursor)))
+            ring = f'<span style="left:{x:.2%};top:{y:.2%}"><b>{words}</b></span>'
+        self.overlay.html = (
+            f'<div role="application" tabindex="0" aria-label="{escape(self.label)}. '
+            'The arrow keys move, and Enter chooses." data-surface="click" '
+            f'data-keys="Arrow Page Home End Enter Delete Backspace"'
+            f"{' data-drags' * drags}>"
+            f'<div class="ds-cursor" aria-live="polite">{ring}</div>{extra}</div>'
+        )
+
+    def _stops(self) -> dict[tuple[int, ...], tuple[float, float]]:
+        """The middle of each target, or of its first box if it has several."""
+        stops: dict[tuple[int, ...], tuple[float, float]] = {}
+        for boxes, nodes in self.picture.targets:
+            middles = (boxes[:, :2] + boxes[:, 2:]) / 2
+            for target, (x, y) in zip(nodes.tolist(), middles.tolist(), strict=True):
+                stops.setdefault(tuple(target), (x, y))
+        return stops

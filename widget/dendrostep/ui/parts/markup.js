@@ -1,0 +1,198 @@
+// Shows HTML that Python wrote, and reports what the viewer does to it. markup.py lists the
+// attributes that ask for each report. New HTML is patched in, so focus and typing survive.
+
+const CLICK_SLACK = 4; // a drag of fewer pixels is a click
+const MERGE = { duration: 220, easing: "ease-in-out" };
+const STOPS = "[data-action=pick], input";
+const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1], Home: [0, -99], End: [0, 99] };
+
+const argsOf = (element) => JSON.parse(element.dataset.args ?? "[]");
+const isTyped = (element) => element.matches("input[type=text]");
+
+function patch(parent, fresh) {
+  const nodes = [...fresh.childNodes];
+  while (parent.childNodes.length > nodes.length) parent.lastChild.remove();
+  nodes.forEach((node, place) => {
+    const old = parent.childNodes[place];
+    if (!old) parent.append(node);
+    else if (old.nodeName !== node.nodeName || old.dataset?.action !== node.dataset?.action) old.replaceWith(node);
+    else if (old.isEqualNode(node)) return;
+    else if (!old.attributes) old.nodeValue = node.nodeValue;
+    else patchElement(old, node);
+  });
+}
+
+function patchElement(old, node) {
+  const differs = (name) => old.getAttribute(name) !== node.getAttribute(name);
+  if (isTyped(old) && ["value", "data-args"].some(differs)) old.value = node.value;
+  for (const name of old.getAttributeNames()) {
+    if (name !== "open" && !node.hasAttribute(name)) old.removeAttribute(name);
+  }
+  for (const { name, value } of node.attributes) if (differs(name)) old.setAttribute(name, value);
+  patch(old, node);
+}
+
+// Each row's place and numbers, if the new HTML joins two of them and motion is welcome.
+function rowsBeforeMerge(el, fresh) {
+  const parts = JSON.parse(fresh.querySelector("[data-parts]")?.dataset.parts ?? "null");
+  const isShown = (node) => el.querySelector(`tr[data-node="${node}"]`);
+  if (!parts?.every(isShown) || matchMedia("(prefers-reduced-motion: reduce)").matches) return null;
+  const texts = (row) => new Map([...row.cells].slice(1).map((cell) => [argsOf(cell)[1], cell.textContent]));
+  const rows = [...el.querySelectorAll("tr[data-node]")];
+  return new Map(rows.map((row) => [+row.dataset.node, { top: row.offsetTop, texts: texts(row) }]));
+}
+
+// The table is final already. The old cells are pseudo-elements, so there is nothing to clear up.
+function slideRows(el, before) {
+  const rows = [...el.querySelectorAll("tr[data-node]")].map((row) => [row, row.offsetTop]);
+  for (const [row, top] of rows) {
+    const from = (node) => `0 ${before.get(node).top - top}px`;
+    if (before.has(+row.dataset.node)) row.animate({ translate: [from(+row.dataset.node), "0 0"] }, MERGE);
+    JSON.parse(row.dataset.parts ?? "[]").forEach((part, side) => {
+      for (const cell of row.querySelectorAll("td")) {
+        cell.dataset[side ? "below" : "above"] = before.get(part).texts.get(argsOf(cell)[1]) ?? "";
+        const frames = { translate: [from(part), "0 0", "0 0"], opacity: [1, 0.9, 0], offset: [0, 0.75, 1] };
+        cell.animate(frames, { ...MERGE, pseudoElement: side ? "::after" : "::before" });
+      }
+    });
+  }
+}
+
+function render({ model, el }) {
+  let isAwaited = false, waiting = null, timer = null, press = null, place = [1, 1];
+  el.classList.add("tex2jax_ignore", "mathjax_ignore");
+
+  function send(action, args) {
+    if (waiting) model.send(waiting);
+    waiting = null;
+    model.send({ action, args });
+  }
+
+  // A drag outruns the kernel, so only its latest position waits for the kernel's answer.
+  function sendLatest(action, args) {
+    if (isAwaited && waiting && waiting.action !== action) model.send(waiting);
+    waiting = { action, args, answer: true };
+    if (!isAwaited) answered();
+  }
+
+  function answered() {
+    isAwaited = Boolean(waiting);
+    if (waiting) model.send(waiting);
+    else showValues();
+    waiting = null;
+  }
+
+  function showValues() {
+    for (const control of el.querySelectorAll("[data-value]")) control.value = control.dataset.value;
+  }
+
+  function stopAt(row, column) {
+    const rows = el.querySelector("[role=grid]")?.rows;
+    const within = (list, index) => list[Math.max(0, Math.min(index, list.length - 1))];
+    const cell = rows && within(within(rows, row).cells, column);
+    return cell?.matches(STOPS) ? cell : cell?.querySelector(STOPS);
+  }
+
+  // A grid is one stop for Tab, at the cell that was last in focus.
+  function markStop() {
+    const stop = stopAt(...place);
+    for (const old of el.querySelectorAll("[role=grid] [tabindex='0']")) if (old !== stop) old.tabIndex = -1;
+    if (stop && !isTyped(stop) && stop.tabIndex) stop.tabIndex = 0;
+  }
+
+  function show() {
+    const template = document.createElement("template");
+    template.innerHTML = model.get("html");
+    const hadFocus = el.contains(document.activeElement), hadInputs = el.querySelector("td input");
+    const before = rowsBeforeMerge(el, template.content);
+    el.getAnimations({ subtree: true }).forEach((animation) => animation.cancel());
+    patch(el, template.content);
+    if (!isAwaited) showValues();
+    markStop();
+    const input = el.querySelector("td input");
+    if (hadFocus && (!el.contains(document.activeElement) || (input && !hadInputs))) {
+      (input ?? stopAt(...place) ?? el.querySelector("button"))?.focus({ preventScroll: true });
+    }
+    if (before) slideRows(el, before);
+    clearTimeout(timer);
+    const later = el.querySelector("[data-after]");
+    if (later) timer = setTimeout(() => send(later.dataset.action, argsOf(later)), later.dataset.after);
+  }
+
+  function spot(event) {
+    const box = press.surface.getBoundingClientRect();
+    return [(event.clientX - box.x) / box.width, (event.clientY - box.y) / box.height];
+  }
+
+  const on = (type, listener) => el.addEventListener(type, listener);
+  on("pointerdown", (event) => {
+    const surface = event.target.closest("[data-surface]");
+    // A finger cannot hover, so its first tap on a cell with no number only shows the number.
+    const isPeek = event.pointerType === "touch" && event.target.matches("[data-peek]:not(:focus)");
+    press = { surface, isPeek, x: event.clientX, y: event.clientY, isDrag: false };
+    if (surface && event.button === 0 && surface.matches("[data-drags]")) {
+      press.from = spot(event);
+      surface.setPointerCapture(event.pointerId);
+    }
+  });
+  on("pointermove", (event) => {
+    if (!press?.from) return;
+    press.isDrag ||= Math.hypot(event.clientX - press.x, event.clientY - press.y) > CLICK_SLACK;
+    if (press.isDrag) sendLatest("drag", [...press.from, ...spot(event), false]);
+  });
+  on("lostpointercapture", (event) => {
+    if (!press?.from || event.target !== press.surface) return;
+    if (press.isDrag) send("drag", [...press.from, ...press.last, true]);
+    press.from = null;
+  });
+  on("pointermove", (event) => press?.from && (press.last = spot(event)));
+  on("click", (event) => {
+    const target = event.target.closest("[data-surface], [data-action]:not(input, select)");
+    const { isDrag, isPeek } = (event.detail && press) || {};
+    // The second half of a double click would be a second guess. Buttons count every click.
+    if (!target || isDrag || isPeek || (event.detail > 1 && !target.matches("button"))) return;
+    if (!target.dataset.surface) return send(target.dataset.action, argsOf(target));
+    press = { surface: target };
+    send(target.dataset.surface, spot(event));
+  });
+  on("input", ({ target }) => target.matches("[type=range]") && sendLatest(target.dataset.action, [+target.value]));
+  on("change", ({ target }) => {
+    if (target.matches("select")) sendLatest(target.dataset.action, [target.value]);
+    else if (isTyped(target)) send(target.dataset.action, [...argsOf(target), target.value]);
+  });
+  on("focusin", ({ target }) => {
+    const cell = target.closest("[role=grid] :is(td, th)");
+    if (cell) place = [cell.parentElement.rowIndex, cell.cellIndex];
+    if (cell) markStop();
+  });
+  on("keydown", (event) => {
+    const { target, key } = event;
+    if (event.ctrlKey || event.metaKey || event.altKey || (event.shiftKey && key === "Enter")) return;
+    const isEnter = key === "Enter" || key === " ";
+    if (target.dataset.keys) {
+      const name = isEnter ? "Enter" : key;
+      if (!target.dataset.keys.split(" ").some((start) => name.startsWith(start))) return;
+      if (!(isEnter && event.repeat)) send("key", [(event.shiftKey ? "Shift+" : "") + name, ...argsOf(target)]);
+    } else if (!target.closest("[role=grid]")) {
+      return;
+    } else if (isTyped(target) && key === "Enter") {
+      const inputs = [...el.querySelectorAll("td input")];
+      if (inputs.length === 1) return; // the browser reports the change itself
+      inputs[(inputs.indexOf(target) + 1) % inputs.length].focus();
+    } else if (STEPS[key] && !(isTyped(target) && STEPS[key][1])) {
+      stopAt(place[0] + STEPS[key][0], place[1] + STEPS[key][1])?.focus();
+    } else if (isEnter && !isTyped(target)) {
+      if (!event.repeat) target.click();
+    } else {
+      return;
+    }
+    event.preventDefault();
+  });
+
+  model.on("change:html", show);
+  model.on("msg:custom", answered);
+  show();
+  return () => clearTimeout(timer);
+}
+
+export default { render };

@@ -1,0 +1,109 @@
+"""HTML written in Python and shown in the browser, with the viewer's gestures sent back.
+
+ipywidgets has no table that takes focus, and its buttons and sliders give a screen reader neither
+names nor states. Each of its controls also costs three models, which the first paint waits for.
+
+| An element with | Reports |
+|---|---|
+| `data-action` | A click or a new value, after any `data-args`, which is a JSON list |
+| `data-value` | Nothing: it is the value that a list or a slider shows |
+| `data-after` | Its action, that many milliseconds after the HTML last changed |
+| `data-surface` | That action for a click, with x and y as shares of its size |
+| `data-drags`, on a surface | `drag`: where it began, where it is, and whether it is over |
+| `data-keys` | `key`: each key whose name starts with one of these words, then the args |
+"""
+
+import json
+from collections.abc import Callable, Iterable, Mapping
+from html import escape
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+import anywidget
+import traitlets
+
+Actions = Mapping[str, Callable[..., object]]
+
+
+def resource(name: str) -> str:
+    return files(__package__).joinpath(name).read_text("utf-8")
+
+
+class Markup(anywidget.AnyWidget):
+    """Set `html` to show it. Users' text in it must be escaped."""
+
+    _esm = traitlets.Unicode(resource("markup.js")).tag(sync=True)
+    html = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self, *names: str, html: str = "") -> None:
+        self.actions: dict[str, Callable[..., object]] = {}
+        """What to call for each action that the browser reports."""
+        super().__init__(html=html, _dom_classes=[f"dendrostep-{name}" for name in names])
+        self.on_msg(self._received)
+
+    def _received(self, _: object, message: dict[str, Any], buffers: object) -> None:
+        try:
+            if action := self.actions.get(message["action"]):
+                action(*message["args"])
+        finally:
+            if message.get("answer"):
+                self.send({})
+
+
+class Button(NamedTuple):
+    """Its name is its action, and after `dendrostep-` its CSS class."""
+
+    name: str
+    words: str
+    tooltip: str = ""
+    args: tuple[Any, ...] = ()
+    is_pressed: bool | None = None
+    """For a button that stays on or off."""
+    icon: str = ""
+    """An SVG path in a 12 x 12 box. With no words beside it, the tooltip names the button."""
+    is_primary: bool = False
+
+    def html(self) -> str:
+        attributes = {
+            "class": f"dendrostep-{self.name}" + " ds-primary" * self.is_primary,
+            "data-action": self.name,
+            "data-args": json.dumps(self.args) if self.args else "",
+            "title": self.tooltip,
+            "aria-label": "" if self.words else self.tooltip,
+            "aria-pressed": "" if self.is_pressed is None else str(self.is_pressed).lower(),
+        }
+        icon = f'<svg viewBox="0 0 12 12" aria-hidden="true"><path d="{self.icon}"/></svg>'
+        start = " ".join(f'{name}="{escape(value)}"' for name, value in attributes.items() if value)
+        return (
+            f'<button type="button" {start}>{icon * bool(self.icon)}{escape(self.words)}</button>'
+        )
+
+
+def group_html(buttons: Iterable[Button], name: str = "group") -> str:
+    return f'<div class="dendrostep-{name}">{"".join(button.html() for button in buttons)}</div>'
+
+
+def slider_html(name: str, label: str, values: range, value: int, spoken: str) -> str:
+    """Its action is its name, with the new value."""
+    return (
+        f'<input type="range" class="dendrostep-slider" data-action="{name}" min="{values[0]}" '
+        f'max="{values[-1]}" data-value="{value}" aria-label="{label}" '
+        f'aria-valuetext="{escape(spoken)}">'
+    )
+
+
+def list_html(name: str, label: str, options: Iterable[str], chosen: str) -> str:
+    """Its action is its name, with the text of the chosen option."""
+    listed = "".join(f"<option>{escape(option)}</option>" for option in options)
+    return (
+        f'<label class="dendrostep-{name}">{label} <select data-action="{name}" '
+        f'aria-label="{label}" data-value="{escape(chosen)}">{listed}</select></label>'
+    )
+
+
+def narration_html(lines: Mapping[str, str]) -> str:
+    """A screen reader speaks these lines when they change. Each name is a CSS class."""
+    text = "".join(
+        f'<p class="dendrostep-{name}">{escape(words)}</p> ' for name, words in lines.items()
+    )
+    return f'<div class="dendrostep-narration" role="status">{text}</div>'

@@ -1,0 +1,91 @@
+// Looks after the box that it is placed in: its styles, its size, its keys and its focus.
+
+const FOCUSABLE = "button, select, input, textarea, summary, [tabindex='0']";
+
+// Escape, running a cell and saving stay Jupyter's. Every other key belongs to the widget.
+function isJupyters({ key, shiftKey, ctrlKey, metaKey, altKey }) {
+  if (key === "Enter") return shiftKey || ctrlKey || metaKey || altKey;
+  return key === "Escape" || ((ctrlKey || metaKey) && key.toLowerCase() === "s");
+}
+
+function guardKeys(root, signal) {
+  // JupyterLab looks for this attribute on the focused element itself, so it is set just in time.
+  const flag = (event) => {
+    if (root.contains(event.target)) event.target.toggleAttribute("data-lm-suppress-shortcuts", !isJupyters(event));
+  };
+  window.addEventListener("keydown", flag, { capture: true, signal });
+  // The classic Notebook listens on the document.
+  root.addEventListener("keydown", (event) => isJupyters(event) || event.stopPropagation(), { signal });
+}
+
+// Names and states that ipywidgets' own controls lack.
+function describe(root) {
+  const set = (element, name, value) => element.getAttribute(name) !== value && element.setAttribute(name, value);
+  for (const toggle of root.querySelectorAll(".widget-toggle-button")) {
+    set(toggle, "aria-pressed", String(toggle.classList.contains("mod-active")));
+  }
+  for (const handle of root.querySelectorAll(".widget-slider [role=slider]")) {
+    set(handle, "aria-label", handle.closest(".widget-slider").querySelector("label").textContent || "Value");
+  }
+}
+
+// When the control in focus goes away, its nearest neighbour takes over.
+function keepFocus(root, signal) {
+  let trail = [];
+  const isUsable = (element) => element.isConnected && !element.disabled && element.getClientRects().length > 0;
+  const follow = ({ target }) => (trail = root.contains(target) ? [target, ...ancestors(target)] : []);
+  const ancestors = (node) => (node === root ? [] : [node.parentElement, ...ancestors(node.parentElement)]);
+  document.addEventListener("focusin", follow, { signal });
+  document.addEventListener("pointerdown", () => (trail = []), { capture: true, signal });
+  return () => {
+    const [focused, ...boxes] = trail;
+    if (!focused || ![focused, document.body].includes(document.activeElement) || isUsable(focused)) return;
+    const nearby = (box) => [...box.querySelectorAll(".dendrostep-next"), ...box.querySelectorAll(FOCUSABLE)];
+    boxes.flatMap(nearby).find(isUsable)?.focus({ preventScroll: true });
+  };
+}
+
+function addStyles(css) {
+  // Once for all widgets, since each new sheet restyles the whole page.
+  if ([...document.querySelectorAll("style.dendrostep-sheet")].some((sheet) => sheet.textContent === css)) return;
+  document.head.append(Object.assign(document.createElement("style"), { className: "dendrostep-sheet", textContent: css }));
+}
+
+function render({ model, el }) {
+  addStyles(model.get("sheet"));
+  const stop = new AbortController();
+  let root = null, timer = null, changes = null;
+  const zoom = () => root?.style.setProperty("--ds-zoom", model.get("zoom"));
+
+  function measure() {
+    const size = [Math.floor(el.getBoundingClientRect().width), window.innerHeight];
+    if (size[0] > 0 && String(size) !== String(model.get("size"))) model.send({ size });
+  }
+
+  function resized() {
+    clearTimeout(timer);
+    if (root) return void (timer = setTimeout(measure, 80));
+    root = el.parentElement;
+    if (!root) return;
+    guardKeys(root, stop.signal);
+    const refocus = keepFocus(root, stop.signal);
+    changes = new MutationObserver(() => (describe(root), refocus()));
+    changes.observe(root, { subtree: true, childList: true, attributeFilter: ["class", "style", "disabled"] });
+    describe(root);
+    zoom();
+    measure();
+  }
+
+  const sizes = new ResizeObserver(resized);
+  sizes.observe(el);
+  window.addEventListener("resize", resized, { signal: stop.signal });
+  model.on("change:zoom", zoom);
+  return () => {
+    clearTimeout(timer);
+    stop.abort();
+    sizes.disconnect();
+    changes?.disconnect();
+  };
+}
+
+export default { render };

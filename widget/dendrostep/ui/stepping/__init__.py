@@ -1,0 +1,5 @@
+"""The stepper: its state in `session`, and its bars and gestures around that."""
+
+from dendrostep.ui.stepping.stepper import Stepper
+
+__all__ = ["Stepper"]

@@ -1,0 +1,101 @@
+"""The stepper's toolbar and footer, as HTML for a session."""
+
+from dendrostep.scene.matrix import opened_merge
+from dendrostep.scene.narration import Narration
+from dendrostep.ui.parts import Button, group_html, list_html, narration_html, slider_html
+from dendrostep.ui.stepping.editing import is_editable
+from dendrostep.ui.stepping.session import Session
+
+MODES = {
+    "predict": "Hide the next step, and guess it",
+    "cut": "Drag a cut line on the dendrogram",
+    "edit": "Drag, add and delete points",
+}
+ICONS = {
+    "first": "M0 1h1.6v10H0zM7 1v10L1.6 6zM12 1v10L6.6 6z",
+    "back": "M2 1h2v10H2zM10.5 1v10L4 6z",
+    "play": "M2 .5v11L11.5 6z",
+    "pause": "M2 1h3v10H2zM7 1h3v10H7z",
+    "next": "M8 1h2v10H8zM1.5 1v10L8 6z",
+    "last": "M10.4 1H12v10h-1.6zM5 1v10l5.4-5zM0 1v10l5.4-5z",
+}
+MOST_TIED_OFFERS = 2
+LOOK_AHEAD_DELAY = 90
+"""Milliseconds: long enough for the step on show to be painted first, even on one core."""
+
+
+def toolbar_html(session: Session, narration: Narration) -> str:
+    stage, play = session.stage, "pause" if session.is_playing else "play"
+    transport = [
+        Button("first", "", "First step", icon=ICONS["first"]),
+        Button("back", "Back", "One step back", icon=ICONS["back"]),
+        Button("play", "", play.capitalize(), icon=ICONS[play]),
+        Button("next", "Next", "One step on", icon=ICONS["next"], is_primary=True),
+        Button("last", "", "Last step", icon=ICONS["last"]),
+    ]
+    modes = [
+        Button(mode, mode.capitalize(), tooltip, is_pressed=getattr(session.focus, mode))
+        for mode, tooltip in MODES.items()
+        if mode != "edit" or is_editable(session.tree.data)
+    ]
+    return (
+        group_html(transport)
+        + slider_html("slide", "Step", stage.steps, session.number, narration.status)
+        + list_html("method", "Method", session.methods, session.method_label)
+        + group_html(modes)
+        + _after(stage.pause, "tick", session.number) * session.is_playing
+    )
+
+
+def footer_html(session: Session, narration: Narration) -> str:
+    return (
+        narration_html(narration._asdict())
+        + group_html(offers(session), "offers")
+        + _after(LOOK_AHEAD_DELAY, "idle", session.number)
+    )
+
+
+def _after(milliseconds: int, action: str, step: int) -> str:
+    """The browser keeps the time, so the kernel needs no thread."""
+    return f'<i hidden data-after="{milliseconds}" data-action="{action}" data-args="[{step}]"></i>'
+
+
+def offers(session: Session) -> list[Button]:
+    """Buttons beside the narration, each there only while it has something to do."""
+    moment, focus, stage = session.moment, session.focus, session.stage
+    buttons = []
+    if focus.edit:
+        buttons.append(Button("add", "Add point", "Add a point in the middle"))
+    elif moment.pair is not None:
+        buttons.append(_opening(session))
+    if session.selected_tie():
+        words = "Split this one" if session.tree.is_divisive else "Take this pair"
+        buttons.append(Button("take", words, "Follow this side of the tie", is_primary=True))
+    tied = sorted(moment.tied_items, key=lambda item: item not in focus.chosen[-1:])
+    for item in tied[:MOST_TIED_OFFERS]:
+        words = f"Take {moment.step.names.items[item]} instead"
+        buttons.append(Button("instead", words, "Follow this side of the tie", (item,)))
+    if (step := session.meeting_step()) is not None:
+        buttons.append(Button("meet", f"Go to step {step:,}", "Go to where the two chosen meet"))
+    if focus.cut:
+        tooltip = "Cut at the largest ratio of one height to the last, as suggest_k does"
+        buttons.append(Button("suggest", f"Suggested: {stage.suggested_k:,}", tooltip))
+        tooltip = "Cut in the longest vertical gap"
+        buttons.append(Button("gap", f"Longest gap: {stage.longest_gap_k:,}", tooltip))
+    if session.selected_point() is not None:
+        buttons.append(Button("delete", "Delete point", "Delete the selected point"))
+    if focus.edit and session.before_edits:
+        buttons.append(Button("undo", "Undo", "Undo the last edit"))
+    return buttons
+
+
+def _opening(session: Session) -> Button:
+    moves = session.focus.moves
+    if session.tree.is_divisive:
+        words = "Next move" if moves else "Show the moves"
+        words = "Split" if moves and moves >= len(session.step.moves) else words
+        return Button("move", words, "Form the splinter group one item at a time")
+    update = opened_merge(session.moment)
+    words = "Show the update" if update is None else "Next cell"
+    words = "Merge" if update and moves > len(update.cells) else words
+    return Button("move", words, "Work out the merged row, one cell at a time")

@@ -1,0 +1,151 @@
+"""Clicks, drags and keys on the three panels, turned into changes to a session."""
+
+import numpy as np
+
+from dendrostep.scene.dendrogram.view import dendrogram_for
+from dendrostep.scene.matrix import item_at, neighbouring_item, shows_items
+from dendrostep.scene.picture import REACH
+from dendrostep.scene.scene import Scene
+from dendrostep.ui.parts import Actions, LiveCanvas, Markup, TablePanel
+from dendrostep.ui.stepping.session import Session
+from dendrostep.wording import counted
+
+NUDGE = 6
+"""How many pixels a key moves a point."""
+ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, -1), "ArrowDown": (0, 1)}
+CUT_KEYS = {
+    **{"ArrowUp": -1, "ArrowRight": -1, "PageUp": -10, "End": -(10**9)},
+    **{"ArrowDown": 1, "ArrowLeft": 1, "PageDown": 10, "Home": 10**9},
+}
+"""What each key adds to the number of clusters. A higher line leaves fewer."""
+
+
+class Panels:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self.matrix = TablePanel()
+        self.scatter = LiveCanvas("scatter", "Points")
+        self.dendrogram = LiveCanvas("dendrogram", "Dendrogram")
+        self._usual = {canvas: canvas.actions(session.pick) for canvas in self.canvases}
+        self._rows: set[int] = set()
+        self._held: tuple[tuple[float, float], int | None] | None = None
+        """Where the drag under way began, and the point that it took hold of."""
+
+    @property
+    def canvases(self) -> tuple[LiveCanvas, LiveCanvas]:
+        return self.scatter, self.dendrogram
+
+    def actions(self) -> dict[Markup, Actions]:
+        scatter = {"click": self._click_points, "key": self._key_points, "drag": self._drag_point}
+        tree = {**self._usual[self.dendrogram], "key": self._key_tree, "drag": self._drag_line}
+        return {
+            self.matrix: {"pick": self._pick_cell, "look": self._look, "key": self._key_heat_map},
+            self.scatter.overlay: scatter,
+            self.dendrogram.overlay: tree,
+        }
+
+    def draw(self, scene: Scene, zoom: float) -> None:
+        assert scene.table is not None
+        focus, names = self._session.focus, self._session.moment.step.names
+        self.scatter.draw(scene.panels["scatter"], zoom)
+        self.dendrogram.draw(scene.panels["dendrogram"], zoom)
+        self.matrix.draw(scene.table, zoom)
+        self._rows = {row.node for row in scene.table.rows}
+        editing = ". Shift with an arrow key moves a point, and Delete deletes it" * focus.edit
+        self.scatter.label = f"Points{editing}"
+        self.scatter.label_cursor(names.sized, focus.edit)
+        self.dendrogram.label_cursor(names.sized, focus.cut, self._cut_line() if focus.cut else "")
+
+    def _cut_line(self) -> str:
+        """An unseen slider along the whole line."""
+        session, picture = self._session, self.dendrogram.picture
+        view, most = dendrogram_for(session.moment), session.stage.most_clusters
+        place = (
+            f"left:{view.box.left / picture.width:.2%};width:{view.box.width / picture.width:.2%};"
+            f"top:{view.level(session.moment) / picture.height:.2%}"
+        )
+        return (
+            f'<div class="dendrostep-cut-line" style="{place}" role="slider" tabindex="0" '
+            f'aria-label="Cut line" aria-orientation="vertical" aria-valuemin="0" '
+            f'aria-valuemax="{most - 1}" aria-valuenow="{most - session.step.k}" '
+            f'aria-valuetext="{counted(session.step.k, "cluster")}" '
+            'data-keys="Arrow Page Home End" data-args="[true]"></div>'
+        )
+
+    def _pick_cell(self, *nodes: int) -> None:
+        """A click that was on its way while the table changed may name rows that have gone."""
+        if self._rows.issuperset(nodes):
+            session = self._session
+            session.pick(tuple(dict.fromkeys(nodes)), is_exact=shows_items(session.moment))
+
+    def _look(self, x: float, y: float) -> None:
+        moment = self._session.moment
+        self._session.look(moves=0, close_up=(item_at(moment, y), item_at(moment, x)))
+
+    def _key_heat_map(self, key: str) -> None:
+        """Up and Down move the close-up's rows, and Left and Right its columns. Home resets it."""
+        session, moment = self._session, self._session.moment
+        if key.endswith("Home"):
+            session.look(close_up=())
+            return
+        across, down = ARROWS[key.removeprefix("Shift+")]
+        stride = 10 if key.startswith("Shift") else 1
+        row, column = session.focus.close_up or (item_at(moment, 0.5),) * 2
+        row = neighbouring_item(moment, row, stride * down)
+        column = neighbouring_item(moment, column, stride * across)
+        session.look(moves=0, close_up=(row, column))
+
+    def _point_near(self, x: float, y: float) -> int | None:
+        gaps = np.hypot(*(self._session.moment.layout.pixels - self.scatter.pixel(x, y)).T)
+        return int(gaps.argmin()) if gaps.min() <= REACH else None
+
+    def _click_points(self, x: float, y: float) -> None:
+        session = self._session
+        if not session.focus.edit:
+            self._usual[self.scatter]["click"](x, y)
+        elif (row := self._point_near(x, y)) is not None:
+            session.pick((row,))
+        elif session.moment.layout.box.holds(np.array(pixel := self.scatter.pixel(x, y))):
+            session.add_point(*pixel)
+
+    def _key_points(self, key: str) -> None:
+        session, cursor = self._session, self.scatter.cursor
+        row = cursor[0] if cursor else session.selected_point()
+        if not session.focus.edit or row is None or row >= len(session.tree.data):
+            self._usual[self.scatter]["key"](key)
+        elif key in ("Delete", "Backspace"):
+            session.delete_point(row)
+            self.scatter.cursor = ()
+        elif key.startswith("Shift+Arrow"):
+            shift = np.multiply(ARROWS[key.removeprefix("Shift+")], NUDGE)
+            session.move_point(row, *(session.moment.layout.pixels[row] + shift))
+            self.scatter.cursor = (row,)
+        else:
+            self._usual[self.scatter]["key"](key)
+
+    def add_point(self) -> None:
+        """Without a mouse: in the middle, with the cursor on it so that keys can move it."""
+        session = self._session
+        if session.focus.edit:
+            session.add_point(*session.moment.layout.box.centre)
+            self.scatter.cursor = (len(session.tree.data) - 1,)
+
+    def _drag_point(self, x0: float, y0: float, x: float, y: float, is_over: bool) -> None:
+        session, held, self._held = self._session, self._held, None
+        continues = held is not None and held[0] == (x0, y0)
+        row = held[1] if held and continues else self._point_near(x0, y0)
+        if session.focus.edit and row is not None and row < len(session.tree.data):
+            self._held = held if continues and not is_over else None  # if this move is refused
+            session.move_point(row, *self.scatter.pixel(x, y), continues)
+        self._held = None if is_over else ((x0, y0), row)
+
+    def _drag_line(self, x0: float, y0: float, x: float, y: float, is_over: bool) -> None:
+        if self._session.focus.cut:
+            self._session.drop_cut_line(self.dendrogram.pixel(x, y)[1])
+
+    def _key_tree(self, key: str, is_on_cut_line: bool = False) -> None:
+        session = self._session
+        if is_on_cut_line:
+            session.go_to_count(session.step.k + CUT_KEYS[key.removeprefix("Shift+")])
+        else:
+            self._usual[self.dendrogram]["key"](key)

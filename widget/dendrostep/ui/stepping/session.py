@@ -1,0 +1,334 @@
+"""A stepper's state, and what each gesture does to it. There are no widgets here."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from itertools import chain, count
+from typing import Any
+
+import numpy as np
+
+from dendrostep.arrays import Floats
+from dendrostep.data import Data
+from dendrostep.engine import MAIN_NAMES, NAMES, Method, MethodLike, resolve, suits
+from dendrostep.errors import InputError
+from dendrostep.scene.dendrogram.view import dendrogram_for
+from dendrostep.scene.matrix import opened_merge, shows_items
+from dendrostep.scene.moment import Focus, Moment
+from dendrostep.scene.sizes import Size
+from dendrostep.scene.stage import Stage
+from dendrostep.tree import Choice, State, Tree, cluster, judge_founder, judge_pair, meeting
+from dendrostep.ui.stepping import editing
+from dendrostep.wording import capitalised, number
+
+
+class Session:
+    def __init__(self, tree: Tree) -> None:
+        self.stage = Stage(tree)
+        self.number = self.stage.steps[0]
+        self.focus = Focus(is_live=True)
+        self.size: Size | None = None
+        self.is_playing = False
+        self._stages = {self.tree.rule: self.stage}
+        self.before_edits: list[dict[Method, Stage]] = []
+        """The trees before each edit, with the ties chosen in them, for undoing."""
+        self._retired: set[Hashable] = set()
+        self._functions: dict[str, Any] = {}
+        self._moment: tuple[object, Moment] | None = None
+        self._list_function()
+
+    @property
+    def tree(self) -> Tree:
+        return self.stage.tree
+
+    @property
+    def step(self) -> State:
+        return self.stage.step(self.number)
+
+    @property
+    def moment(self) -> Moment:
+        if self._moment is None or self._moment[0] != self.view:
+            self._moment = self.view, Moment(*self.view)
+        return self._moment[1]
+
+    @property
+    def view(self) -> tuple[Stage, int, Focus, Size | None]:
+        """All that the scene depends on."""
+        return self.stage, self.number, self.focus, self.size
+
+    @property
+    def methods(self) -> dict[str, Any]:
+        """The list of methods, by label. A user's function stays on it after another is tried."""
+        names = [name for name in dict.fromkeys(MAIN_NAMES + NAMES) if suits(name, self.tree.data)]
+        return {capitalised(name): name for name in names} | self._functions
+
+    @property
+    def method_label(self) -> str:
+        return next(
+            label for label, method in self.methods.items() if method == method_of(self.tree)
+        )
+
+    def _list_function(self) -> None:
+        """A function called `single` must not pass for the method, nor one lambda for another."""
+        if (method := method_of(self.tree)) not in self.methods.values():
+            label = "Your function" if self.tree.method == "<lambda>" else f"{self.tree.method}()"
+            labels = chain([label], (f"{label} {place}" for place in count(2)))
+            self._functions[next(free for free in labels if free not in self._functions)] = method
+
+    @property
+    def is_at_last_step(self) -> bool:
+        return self.number == self.stage.steps[-1]
+
+    def switch(self, mode: str, is_on: bool) -> None:
+        """Turn "predict", "cut" or "edit" on or off. The other two would give a prediction away."""
+        if is_on == getattr(self.focus, mode):
+            return
+        if mode == "edit" and is_on and not editing.is_editable(self.tree.data):
+            raise InputError(
+                f"Only points with two columns can be edited, up to {editing.MOST_EDITED} of them."
+            )
+        rivals = ["cut", "edit"] if mode == "predict" else ["predict"]
+        self.look(**dict.fromkeys(rivals if is_on else [], False), **{mode: is_on})
+        is_at_an_end = self.number in (self.stage.steps[0], self.stage.steps[-1])
+        if mode == "cut" and is_on and is_at_an_end:
+            self.go_to_count(self.stage.suggested_k)
+        else:
+            self.go_to(self.number)
+
+    def look(self, **changes: Any) -> None:
+        """Change the view of this step. A message lasts until the next change."""
+        self.focus = replace(self.focus, **{"message": "", **changes})
+
+    def go_to(self, number: int) -> None:
+        self.number = min(max(number, self.stage.steps[0]), self.stage.steps[-1])
+        self.focus = self.focus.on_arrival()
+
+    def go_to_count(self, k: int) -> None:
+        self.go_to(self.tree.steps_to(min(max(k, 1), len(self.tree.data))))
+
+    def play_or_pause(self) -> None:
+        self.is_playing = not self.is_playing and len(self.stage.steps) > 1
+        if self.is_playing and self.is_at_last_step:
+            self.go_to(0)
+
+    def tick(self, step: int) -> None:
+        """Play's next step. A tick that was sent at another step, or before a pause, is late."""
+        if self.is_playing and step == self.number:
+            self.go_to(self.number + 1)
+            self.is_playing = not self.is_at_last_step
+
+    def use(self, method: MethodLike) -> None:
+        """Keep the step; but a cut, or the top of a large tree, keeps its number of clusters."""
+        rule, k = resolve(method, self.tree.data), self.step.k
+        if rule == self.tree.rule:
+            return
+        if rule not in self._stages:
+            tree = cluster(self.tree.data, method)
+            self._stages[rule] = Stage(tree, self.stage.plane, self.stage.frames)
+        self.stage = self._stages[rule]
+        self._list_function()
+        if self.focus.cut or self.stage.is_truncated:
+            self.go_to_count(k)
+        else:
+            self.go_to(self.number)
+
+    def load(self, data: Data, method: MethodLike = None) -> None:
+        """Other data, seen in the same way as far as it allows. An error changes nothing."""
+        old = self.tree
+        if method is None and old.rule != resolve(None, old.data):
+            method = method_of(old)
+            method = method if callable(method) or suits(method, data) else None
+        stages = [Stage(cluster(data, method))]
+        if self.before_edits and editing.is_same_table(_data_of(self.before_edits[0]), data):
+            edited = editing.measured_like(editing.as_points(data), editing.as_points(old.data))
+            stages.append(Stage(cluster(edited, method)))
+        *self.before_edits, shown = [{stage.tree.rule: stage} for stage in stages]
+        self.look(edit=self.focus.edit and editing.is_editable(data))
+        self._keep_count(stages[-1], shown)
+        self._list_function()
+
+    def take(self, choice: Choice) -> None:
+        """Make the next merge or split, or one tied with it."""
+        if choice != self.step.pair_nodes:
+            self._branch(choice)
+        self.go_to(self.number + 1)
+
+    def take_tied_move(self, item: int) -> None:
+        """Let another item make the splinter group's latest move."""
+        if item in self.moment.tied_items:
+            self._branch(self.step.tied_move(self.focus.moves - 1, item))
+            self.look(selected=(), chosen=())
+
+    def _branch(self, choice: Choice) -> None:
+        tree = Tree(self.tree.data, self.tree.rule, self.step.branch(choice))
+        self.stage = self._stages[tree.rule] = Stage(tree, self.stage.plane, self.stage.frames)
+
+    def take_selected(self) -> None:
+        if tie := self.selected_tie():
+            self.take(tie)
+
+    def selected_tie(self) -> tuple[int, int] | None:
+        """The selected pair, or the parts of the selected cluster, if they tie with the next."""
+        selected, pair = self.focus.selected, self.moment.pair
+        if selected and self.tree.is_divisive:
+            ties = [(a, b) for a, b in self.moment.ties.tolist()]
+            parents = self.tree.hierarchy.parents
+            return next((tie for tie in ties if (parents[tie[0]],) == selected), None)
+        if pair is None or len(selected) != 2 or set(selected) == set(pair):
+            return None
+        a, b = sorted(selected, key=lambda node: self.tree.hierarchy.firsts[node])
+        return (a, b) if self.step.is_tied(a, b) else None
+
+    def pick(self, nodes: tuple[int, ...], is_exact: bool = False) -> None:
+        """A click on an item, a cluster, a cell or nothing. A second click on it lets it go.
+
+        An item selects its cluster, unless the pick `is_exact`. Two picks in a row make a pair.
+        """
+        focus, moment = self.focus, self.moment
+        if moment.is_question and nodes:
+            self._guess(nodes)
+        elif (cell := self._new_cell_at(nodes)) is not None:
+            self.look(moves=cell, selected=(), chosen=())
+        elif not nodes or nodes == focus.chosen:
+            self.look(selected=(), chosen=())
+        elif len(nodes) == 2 or (focus.edit and nodes[0] < len(self.tree.data)):
+            self.look(selected=nodes, chosen=nodes)
+        elif rows := self._rows_of_pair(both := (*focus.chosen, *nodes)):
+            self.look(selected=rows, chosen=both)
+        elif nodes[0] < len(self.tree.data) and not is_exact:
+            self.look(selected=(int(moment.cluster_of(nodes[0])),), chosen=nodes)
+        else:
+            self.look(selected=nodes, chosen=nodes)
+
+    def _rows_of_pair(self, nodes: tuple[int, ...]) -> tuple[int, ...]:
+        """The matrix's rows for two items or clusters that share no item. Others make no pair."""
+        clusters = [node for node in nodes if node >= len(self.tree.data)]
+        if len(nodes) != 2 or not np.isin(clusters, self.step.nodes).all():
+            return ()
+        if shows_items(self.moment):
+            return () if clusters else nodes
+        rows = tuple(dict.fromkeys(self.moment.cluster_of(list(nodes)).tolist()))
+        return () if clusters and len(rows) == 1 else rows
+
+    def _new_cell_at(self, nodes: tuple[int, ...]) -> int | None:
+        """How far to open the merge, if the pick is in its new row."""
+        update = opened_merge(self.moment)
+        if update is None or update.merged not in nodes:
+            return None
+        others = [cell.other for cell in update.cells]
+        return others.index(nodes[-1]) + 2 if nodes[-1] in others else 1
+
+    def meeting_step(self) -> int | None:
+        """The step at which the two chosen meet, if it is another that can be shown."""
+        if len(self.focus.chosen) < 2 or self.moment.is_question:
+            return None
+        step = meeting(self.tree, *self.focus.chosen).step
+        return step if step != self.number and step in self.stage.steps else None
+
+    def go_to_meeting(self) -> None:
+        """The two stay chosen, and the cluster that joins them is selected."""
+        if (step := self.meeting_step()) is not None:
+            chosen = self.focus.chosen
+            self.go_to(step)
+            self.look(selected=(meeting(self.tree, *chosen).node,), chosen=chosen)
+
+    def _guess(self, nodes: tuple[int, ...]) -> None:
+        step, hierarchy = self.step, self.tree.hierarchy
+        if self.tree.is_divisive:
+            nodes = (int(hierarchy.firsts[nodes[0]]),)
+            verdict = judge_founder(step, nodes[0])
+        else:
+            clusters = self.moment.cluster_of(list(nodes)).tolist()
+            if len(clusters) == len(self.focus.selected) == 1:
+                clusters = [*self.focus.selected, *clusters]
+            nodes = tuple(dict.fromkeys(clusters))
+            if len(nodes) == 1:
+                self.look(selected=nodes if len(clusters) == 1 else ())
+                return
+            verdict = judge_pair(step, *nodes)
+        if verdict.pair:
+            self.take(verdict.pair)
+        self.look(selected=() if verdict.pair else nodes, message=verdict.message)
+
+    def next_move(self) -> None:
+        """Open the next step a little further. When all of it has been shown, make it."""
+        if self.moment.pair is None:
+            return
+        update = opened_merge(self.moment)
+        most = len(self.step.moves) or 1 + len(update.cells if update else ())
+        if self.focus.moves < most:
+            self.look(moves=self.focus.moves + 1, selected=(), chosen=(), close_up=())
+        else:
+            self.go_to(self.number + 1)
+
+    def drop_cut_line(self, y: float) -> None:
+        scale = dendrogram_for(self.moment).up
+        # Cut at the height that is printed, so that typing it into `tree.cut` gives the same.
+        height = float(number(scale.round_value_at(y), 9))
+        k = self.tree.count(height=height)
+        self.go_to_count(k)
+        self.look(cut_height=height if k == self.step.k else None)
+
+    def _position(self, x: float, y: float) -> Floats:
+        across, up = self.moment.layout.frame
+        return np.array([across.round_value_at(x, inset=3), up.round_value_at(y, inset=3)])
+
+    def move_point(self, row: int, x: float, y: float, continues: bool = False) -> None:
+        """The later parts of a drag replace its first, so one undo takes back the whole drag."""
+        data = (
+            _data_of(self.before_edits[-1]) if continues and self.before_edits else self.tree.data
+        )
+        self._edit(editing.moved(editing.as_points(data), row, self._position(x, y)), not continues)
+
+    def add_point(self, x: float, y: float) -> None:
+        data = editing.as_points(self.tree.data)
+        self._edit(editing.added(data, self._position(x, y), self._retired))
+
+    def selected_point(self) -> int | None:
+        selected = self.focus.selected
+        is_point = self.focus.edit and len(selected) == 1 and selected[0] < len(self.tree.data)
+        return selected[0] if is_point else None
+
+    def delete_selected(self) -> None:
+        if (row := self.selected_point()) is not None:
+            self.delete_point(row)
+
+    def delete_point(self, row: int) -> None:
+        data = editing.as_points(self.tree.data)
+        self._edit(editing.deleted(data, row))
+        self._retired |= {data.index[row], data.names[row]}
+
+    def undo(self) -> None:
+        if self.before_edits:
+            stages = self.before_edits[-1]
+            self._show(stages, _data_of(stages))
+            self.before_edits.pop()
+
+    def _edit(self, data: Data, remember: bool = True) -> None:
+        before = self._stages
+        self._show({}, data)
+        if remember:
+            self.before_edits.append(before)
+
+    def _show(self, stages: dict[Method, Stage], data: Data) -> None:
+        rule = self.tree.rule
+        if rule not in stages:
+            stages[rule] = Stage(cluster(data, method_of(self.tree)), frames=self.stage.frames)
+        self._keep_count(stages[rule], stages)
+
+    def _keep_count(self, stage: Stage, stages: dict[Method, Stage]) -> None:
+        """Keep the number of clusters, which is what other data is meant to disturb."""
+        was_at_start, k = self.number == self.stage.steps[0], self.step.k
+        self.stage, self._stages = stage, stages
+        if was_at_start:
+            self.go_to(0)
+        else:
+            self.go_to_count(k)
+
+
+def _data_of(stages: dict[Method, Stage]) -> Data:
+    return next(iter(stages.values())).tree.data
+
+
+def method_of(tree: Tree) -> Any:
+    """What to pass as `method` to get this tree's method: its name, or the user's function."""
+    return getattr(tree.rule, "function", tree.method)

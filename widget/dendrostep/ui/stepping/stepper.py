@@ -1,0 +1,311 @@
+"""The widget that steps through a clustering."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import lru_cache, partial
+from os import PathLike
+from typing import Any
+
+import ipywidgets
+import pandas as pd
+
+from dendrostep.engine import Custom, MethodLike
+from dendrostep.errors import InputError, whole_number
+from dendrostep.reading import as_data, table_options, with_table_options
+from dendrostep.scene.scene import Scene, scene_of
+from dendrostep.tree import Tree, cluster
+from dendrostep.ui.display import svg_image
+from dendrostep.ui.parts import Actions, Markup, Root, Setting
+from dendrostep.ui.stepping import editing
+from dendrostep.ui.stepping.bars import MODES, footer_html, toolbar_html
+from dendrostep.ui.stepping.gestures import Panels
+from dendrostep.ui.stepping.session import Session, method_of
+
+
+@with_table_options
+class Stepper(Root):
+    """The proximity matrix, the points and the dendrogram, one merge at a time.
+
+    Parameters
+    ----------
+    data : table, Points, Matrix, problem or Tree
+        Anything that `cluster` takes, or a finished tree. A problem brings its own method.
+    method : str or callable, optional
+        "single", "complete", "average", "ward", "divisive", "weighted", "centroid", "median", or a
+        linkage function. The default is Ward for Euclidean points, and otherwise average.
+    step : int, optional
+        How many merges, or splits, have been made at the start.
+    predict : bool, default False
+        Hide the next step, and ask for it.
+    cut : bool, default False
+        Show the whole dendrogram, with a cut line to drag.
+    edit : bool, default False
+        Let points be dragged, added and deleted. It needs two columns, and 500 rows at most.
+    {table options}
+
+    Attributes
+    ----------
+    step, method, predict, cut, edit
+        Traits to set, observe or link.
+    selected : tuple of tuples
+        The labels of each cluster that was clicked. A trait to observe.
+    tree : Tree
+        The tree on show, with any edits and choices between ties. A trait to observe.
+
+    Examples
+    --------
+    >>> w = Stepper([2, 6, 9, 15, 25], "average")
+    >>> w.step = 2
+    >>> w.clusters.tolist()
+    [0, 0, 0, 1, 2]
+    >>> w.close()
+    """
+
+    step = Setting("How many merges (or splits) have been made.")
+    method = Setting("A method's name, or a linkage function.")
+    predict = Setting("Hide the next step, and ask for it.")
+    cut = Setting("Show the whole dendrogram, with a cut line to drag.")
+    edit = Setting("Let points be dragged, added and deleted.")
+    selected = Setting("The clusters that were clicked, as labels.", read_only=True)
+    tree = Setting("The tree on show, with any edits and choices between ties.", read_only=True)
+
+    def __init__(
+        self,
+        data: Any,
+        method: MethodLike = None,
+        step: int | None = None,
+        predict: bool = False,
+        cut: bool = False,
+        edit: bool = False,
+        *,
+        labels: Any = None,
+        columns: Any = None,
+        exclude: Any = None,
+        roles: Any = None,
+        metric: str | None = None,
+        p: float | None = None,
+        scale: bool = False,
+        missing: str = "error",
+        items: str = "rows",
+    ) -> None:
+        options = table_options(locals())
+        is_finished = isinstance(data, Tree) and not options
+        self._session = session = Session(data if is_finished else cluster(data, method, **options))
+        if method is not None:
+            session.use(method)
+        for mode, is_on in {"predict": predict, "cut": cut, "edit": edit}.items():
+            session.switch(mode, bool(is_on))
+        if step is not None:
+            self._change("step", step)
+
+        # Scenes are pure, so one that was made between clicks is the same as one made on a click.
+        self._scene_of = lru_cache(maxsize=4)(scene_of)
+        self._toolbar, self._footer = Markup("toolbar"), Markup("footer")
+        self._panels, self._about = Panels(session), Markup("about")
+        self._row = ipywidgets.HBox([self._panels.matrix, *self._panels.canvases])
+        self._described: object = None
+        self._listen()
+        super().__init__([self._toolbar, self._row, self._footer, self._about], "dendrostep")
+
+    def __repr__(self) -> str:
+        return f"<Stepper: {self.tree.method}, step {self.step} of {len(self.tree.data) - 1}>"
+
+    @property
+    def clusters(self) -> "pd.Series[int]":
+        """Each item's cluster at this step, as `tree.cut` gives it."""
+        return self._session.tree.cut(k=self._session.step.k)
+
+    @property
+    def points(self) -> pd.DataFrame:
+        """A copy of the points as edited, in their original units, after any name column."""
+        data = editing.as_points(self.tree.data)
+        table = editing.table_of(data)
+        if data.label_column is not None and data.label_column not in table:
+            table.insert(0, data.label_column, data.names)
+        return table
+
+    def load(self, data: Any, method: MethodLike = None) -> None:
+        """Show other data, with the same number of clusters and the same modes.
+
+        If it is the same table with another scaling or metric, edited points stay edited.
+        Data that is refused leaves the stepper as it was.
+
+        Parameters
+        ----------
+        data : table, Points, Matrix or problem
+            Anything that `cluster` takes.
+        method : str or callable, optional
+            By default a method that was chosen stays, if it suits the new data.
+
+        Examples
+        --------
+        >>> w = Stepper([2, 6, 9, 15, 25], "single", step=3)
+        >>> w.load([1, 2, 4, 30])
+        >>> w.method, w.clusters.tolist()
+        ('single', [0, 0, 0, 1])
+        >>> w.close()
+        """
+        read = as_data(data)
+        if method is None and getattr(data, "data", None) is read:
+            method = method_of(data) if isinstance(data, Tree) else data.method
+        with self._lock:
+            self._session.load(read, method)
+            self._draw()
+
+    def choose(self, pair: Any) -> None:
+        """Make the next step now, taking one side of a tie.
+
+        Parameters
+        ----------
+        pair : tuple or label
+            Two clusters that merge next or tie with those that do, each by its name or one of its
+            labels. Top down, the parts of the split, or the item that starts the splinter group.
+
+        Examples
+        --------
+        >>> w = Stepper([1, 2, 3], "complete")
+        >>> w.choose(("B", "C"))
+        >>> w.clusters.tolist()
+        [0, 1, 1]
+        >>> w.close()
+        """
+        with self._lock:
+            self._session.take(self._session.step.find_tie(pair))
+            self._draw()
+
+    def save(
+        self,
+        path: str | PathLike[str],
+        steps: Iterable[int] | int | str | None = None,
+        panel: str | None = None,
+    ) -> None:
+        """Write what is on show to a file, or a run of steps.
+
+        Parameters
+        ----------
+        path : str or path
+            A .png, .svg or .pdf file gets this step. A .gif or .html file gets all the steps.
+        steps : list of int, range or "all", optional
+            The steps to write instead. A PDF then has a page for each.
+        panel : {"matrix", "scatter", "dendrogram"}, optional
+            Write only this panel.
+
+        Examples
+        --------
+        >>> w = Stepper([2, 6, 9, 15, 25])
+        >>> w.save("slides.pdf", steps="all")  # doctest: +SKIP
+        >>> w.close()
+        """
+        from dendrostep.figures.export import save_scenes
+
+        with self._lock:
+            stage, number, focus, _ = self._session.view
+        save_scenes(path, stage, number, focus, steps, panel)
+
+    def _still_scene(self) -> Scene:
+        with self._lock:
+            stage, number, focus, _ = self._session.view
+            return scene_of(stage, number, replace(focus, is_live=False))
+
+    def _still_html(self) -> str:
+        from dendrostep.figures.svg import scene_svg
+
+        scene = self._still_scene()
+        return svg_image(scene_svg(scene), " ".join(scene.narration))
+
+    def _settings(self) -> dict[str, Any]:
+        session = self._session
+        return {
+            "tree": session.tree,
+            "method": method_of(session.tree),
+            "step": session.number,
+            **{mode: getattr(session.focus, mode) for mode in MODES},
+            "selected": tuple(session.step.labels_of(node) for node in session.focus.selected),
+        }
+
+    def _change(self, name: str, value: Any) -> None:
+        session, steps = self._session, self._session.stage.steps
+        if name == "method":
+            session.use(value)
+        elif name == "step":
+            if (number := whole_number(value, "The step", steps[0], steps[-1])) != session.number:
+                session.go_to(number)
+        elif value in (True, False):
+            session.switch(name, bool(value))
+        else:
+            raise InputError(f"{name} is True or False, not {value!r}.")
+
+    def _refused(self, error: InputError) -> None:
+        self._session.look(message=error.message)
+
+    def _listen(self) -> None:
+        session = self._session
+        bar: Actions = {
+            "first": lambda: session.go_to(0),
+            "back": lambda: session.go_to(session.number - 1),
+            "play": session.play_or_pause,
+            "tick": session.tick,
+            "next": lambda: session.go_to(session.number + 1),
+            "last": lambda: session.go_to(session.stage.steps[-1]),
+            "slide": session.go_to,
+            "method": lambda label: session.use(session.methods.get(label)),
+            **self._pausing({mode: partial(self._toggle, mode) for mode in MODES}),
+        }
+        offers: Actions = {
+            "move": session.next_move,
+            "take": session.take_selected,
+            "instead": session.take_tied_move,
+            "meet": session.go_to_meeting,
+            "suggest": lambda: session.go_to_count(session.stage.suggested_k),
+            "gap": lambda: session.go_to_count(session.stage.longest_gap_k),
+            "add": self._panels.add_point,
+            "delete": session.delete_selected,
+            "undo": session.undo,
+        }
+        self._connect(self._toolbar, bar)
+        for markup, actions in {self._footer: offers, **self._panels.actions()}.items():
+            self._connect(markup, self._pausing(actions))
+        self._footer.actions["idle"] = self._look_ahead
+
+    def _pausing(self, actions: Actions) -> Actions:
+        """Play would sweep away the answer to a click, or the point that is being dragged."""
+
+        def pause_and(action: Callable[..., object], *args: Any) -> None:
+            self._session.is_playing = False
+            action(*args)
+
+        return {name: partial(pause_and, action) for name, action in actions.items()}
+
+    def _toggle(self, mode: str) -> None:
+        self._session.switch(mode, not getattr(self._session.focus, mode))
+
+    def _look_ahead(self, step: int) -> None:
+        """Make the neighbouring scenes while the viewer reads this one.
+
+        Not for large data, where a step takes a while, nor with a user's function to call.
+        """
+        with self._lock:
+            stage, number, focus, size = self._session.view
+            if (
+                step == number
+                and not stage.is_truncated
+                and not isinstance(stage.tree.rule, Custom)
+            ):
+                for neighbour in (number + 1, number - 1):
+                    if neighbour in stage.steps:
+                        self._scene_of(stage, neighbour, focus.on_arrival(), size)
+
+    def _show(self) -> None:
+        session = self._session
+        session.size = self._size
+        self._scene = scene = self._scene_of(*session.view)
+        arrangement = session.moment.arrangement
+        self._magnify(arrangement.zoom)
+        in_a_row = ["dendrostep-in-a-row"] * (arrangement.columns == 3)
+        self._row._dom_classes = ("dendrostep-panels", *in_a_row)
+        self._panels.draw(scene, arrangement.zoom)
+        self._footer.html = footer_html(session, scene.narration)
+        self._toolbar.html = toolbar_html(session, scene.narration)
+        if self._described is not session.tree.data:
+            self._described = session.tree.data
+            self._about.html = session.tree.data.summary.folded()
