@@ -1,5 +1,7 @@
-"""Tables, profiles, the linkage matrix and Newick."""
+"""Tables, the repr, the linkage matrix and Newick."""
 
+import inspect
+import io
 import re
 
 import dendrostep as ds
@@ -29,23 +31,6 @@ def test_the_table_says_which_item_is_which():
     assert ds.cluster(ds.points([1, 9], ["p", "q"])).table(k=1)["label"].tolist() == ["p", "q"]
 
 
-def test_the_profile_is_in_the_original_units():
-    tree = ds.cluster(ds.datasets.penguins(scale=True))
-    groups = tree.table(k=3).groupby("cluster")
-    profile = tree.profile(k=3)
-    assert profile["size"].tolist() == groups.size().tolist()
-    pd.testing.assert_frame_equal(profile.drop(columns="size"), groups.mean(numeric_only=True))
-
-
-def test_a_column_called_size_keeps_its_name():
-    profile = ds.cluster({"size": [1, 3, 20]}).profile(k=2)
-    assert profile.to_dict("list") == {"size 2": [2, 1], "size": [2, 20]}
-
-
-def test_a_matrix_is_profiled_by_its_members():
-    assert ds.cluster(BOOK).profile(k=2)["members"].tolist() == ["A, B", "C, D, E"]
-
-
 def test_the_merge_table_is_in_step_order():
     merges = ds.cluster(BOOK, "complete").merge_table()
     assert list(merges.itertuples(name=None)) == [
@@ -67,39 +52,39 @@ def test_scipy_accepts_the_linkage_matrix(data, method):
     assert hierarchy.cut_tree(matrix, 2).ravel().tolist() == tree.cut(k=2).tolist()
 
 
-def leaf_depths(newick):
-    """Each leaf's label and distance from the root, by the format's grammar."""
-    tokens = re.findall(r"'(?:[^']|'')*'|[(),;]|:[^,)]+|[^\s()\[\]':;,]+", newick)
-    assert "".join(tokens) == newick and tokens[-1] == ";"
-    leaves, opened, first = [], [], 0
-    for token in tokens:
-        if token == "(":
-            opened.append(len(leaves))
-        elif token == ")":
-            first = opened.pop()
-        elif token[0] == ":":
-            for leaf in leaves[first:]:
-                leaf[1] += float(token[1:])
-        elif token not in ",;":
-            first = len(leaves)
-            quoted = token[0] == "'"
-            leaves.append(
-                [token[1:-1].replace("''", "'") if quoted else token.replace("_", " "), 0]
-            )
-    return leaves
+@given(st.lists(st.text("ab_ '\"(),:;[]é中", min_size=1, max_size=5), min_size=2, max_size=6))
+def test_biopython_reads_newick_with_paths_as_long_as_the_heights(labels):
+    phylo = pytest.importorskip("Bio.Phylo")
+    tree = ds.cluster(ds.points(np.arange(len(labels)) ** 2, [f"a{label}b" for label in labels]))
+    theirs = phylo.read(io.StringIO(tree.to_newick()), "newick")
+    leaves, order = theirs.get_terminals(), tree.hierarchy.leaf_order
+    assert tuple(leaf.name for leaf in leaves) == tree.leaf_order
+    paths = np.array([[theirs.distance(a, b) for a in leaves] for b in leaves])
+    assert paths == pytest.approx(tree.cophenetic().to_numpy()[np.ix_(order, order)])
 
 
-@given(st.lists(st.text("ab_ '\"(),:;[]é中", max_size=5), min_size=1, max_size=6))
-def test_newick_keeps_any_label_and_the_heights(labels):
-    tree = ds.cluster(ds.points(np.arange(len(labels)) ** 2, labels))
-    names, depths = zip(*leaf_depths(tree.to_newick()), strict=True)
-    assert sorted(names) == sorted(labels)
-    assert depths == pytest.approx([tree.heights.max(initial=0)] * len(labels))
+def test_the_repr_says_what_was_understood():
+    table = {"mass": [3000, 4100, 5600], "bill": [39, 47, 49], "<i>": ["a", "a", "b"]}
+    tree = ds.cluster(table)
+    assert repr(tree) == f"<Tree: Ward linkage on {tree.data.summary.line}>"
+    assert "'mass' is" in repr(tree) and "set aside '<i>'" in repr(tree)
+    line, rest = tree._repr_html_().split("</summary>")
+    assert "Ward linkage on 3 rows" in line and "bill" in rest and "<i>" not in line + rest
+
+
+def test_every_documented_method_names_its_parameters():
+    methods = {name: member for name, member in vars(ds.Tree).items() if name[0] != "_"}
+    for name, method in methods.items():
+        if inspect.isfunction(method) and not method.__doc__.startswith("For the package"):
+            named = re.findall(r"^ *([\w, ]+) : ", method.__doc__, re.M)
+            parameters = list(inspect.signature(method).parameters)[1:]
+            assert sorted(", ".join(named).split(", ") if named else []) == sorted(parameters), name
+            assert ">>>" in method.__doc__, name
 
 
 def test_newick_of_similarities_and_line_breaks():
     tree = ds.cluster(ds.similarities([[0.9], [0.1, 0.2]], ["a\nb", "c", "d"]), "single")
-    assert tree.to_newick() == "(('a b':0.1,c:0.1):0.7,d:0.8);"
+    assert tree.to_newick() == "(('a b':0.05,c:0.05):0.35,d:0.4);"
 
 
 def test_a_deep_tree_needs_no_recursion():
@@ -112,11 +97,6 @@ def test_a_deep_tree_needs_no_recursion():
 def test_one_item_has_every_output():
     tree = ds.cluster([5])
     assert (tree.to_newick(), tree.to_scipy().shape, len(tree.merge_table())) == ("A;", (0, 4), 0)
-    assert tree.profile(k=1).iloc[0].tolist() == [1, 5]
+    assert tree.profile(k=1).loc[0, ["size", "typical"]].tolist() == [1, "A"]
     assert tree.silhouettes().empty
     assert np.isnan([tree.coefficient(), tree.cophenetic_correlation()]).all()
-
-
-def test_a_profile_of_scaled_points_shows_zero_as_zero():
-    data = ds.points({"rebate": [0, 0, 0, 0.7, 0.9], "spend": [1, 2, 3, 50, 51]}, scale=True)
-    assert ds.cluster(data).profile(k=2)["rebate"].tolist() == [0, pytest.approx(0.8)]

@@ -1,5 +1,10 @@
-"""Judging and using a tree."""
+"""Judging and using a tree: the choice of k, the evidence for it, profiles and new rows.
 
+A function named `sampled_...` works from as many items as it is told, and does not warn of it.
+"""
+
+from dendrostep.analysis.assigning import assign
+from dendrostep.analysis.choice import suggest_k
 from dendrostep.analysis.comparing import (
     about_agreement,
     about_least_alike,
@@ -7,11 +12,43 @@ from dendrostep.analysis.comparing import (
     cluster_each,
     first_disagreement,
 )
+from dendrostep.analysis.evidence import Evidence, evidence_for
+from dendrostep.analysis.fragments import evidence_html, profile_html
+from dendrostep.analysis.gap import gap_statistic
+from dendrostep.analysis.profiles import profile
+from dendrostep.analysis.quality import (
+    coefficient,
+    cophenetic,
+    cophenetic_correlation,
+    item_silhouettes,
+    sampled_cophenetic_correlation,
+    sampled_item_silhouettes,
+    silhouettes,
+    spread_places,
+)
+from dendrostep.analysis.resampling import stability
 
 __all__ = [
+    "Evidence",
     "about_agreement",
     "about_least_alike",
     "agreement",
+    "assign",
     "cluster_each",
+    "coefficient",
+    "cophenetic",
+    "cophenetic_correlation",
+    "evidence_for",
+    "evidence_html",
     "first_disagreement",
+    "gap_statistic",
+    "item_silhouettes",
+    "profile",
+    "profile_html",
+    "sampled_cophenetic_correlation",
+    "sampled_item_silhouettes",
+    "silhouettes",
+    "spread_places",
+    "stability",
+    "suggest_k",
 ]

@@ -1,4 +1,4 @@
-"""How well a tree, or a cut of it, fits the data. No N x N matrix is ever held."""
+"""How well a tree, or a cut of it, fits the data. Distances are read in strips, never all held."""
 
 import warnings
 from collections.abc import Iterator
@@ -6,91 +6,201 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from dendrostep.arrays import Floats, Ints
+from dendrostep.arrays import Bools, Floats, Ints, strips
 from dendrostep.data import Data
-from dendrostep.engine import RELATIVE
+from dendrostep.engine import RELATIVE, spans
+from dendrostep.errors import InputError
+from dendrostep.memory import require_memory
 from dendrostep.progress import advance, progress
 from dendrostep.tree import Hierarchy
 
 EXACT_UP_TO = 20_000
 FEWEST_SAMPLED = 400
+FEWEST_EACH = 50
 STRIP_CELLS = 1_000_000
 
+Strip = tuple[Ints, Floats]
 
-def _scored_places(n: int, measure: str) -> Ints:
-    """The leaves to compare with every item: all, or as many as take a few seconds."""
-    if n <= EXACT_UP_TO:
-        return np.arange(n)
-    size = min(n, max(FEWEST_SAMPLED, EXACT_UP_TO**2 // (4 * n)))
+
+def warn_of_estimate(measure: str, how: str, exact_up_to: int = EXACT_UP_TO) -> None:
+    """For a function that a tree's method calls: the warning points at the user's line."""
     warnings.warn(
-        f"The {measure} is an estimate: it compares a fixed sample of {size:,} items "
-        f"with all {n:,}. Up to {EXACT_UP_TO:,} items it is exact.",
+        f"The {measure} is an estimate: it {how}. Up to {exact_up_to:,} items it is exact.",
         stacklevel=4,
     )
-    # Evenly spaced along the leaves, so that every cluster gets its fair part of the sample.
+
+
+def spread_places(n: int, size: int) -> Ints:
+    """Up to `size` places evenly spaced along n leaves, so that every cluster has its share."""
+    size = min(n, size)
     return ((np.arange(size) + 0.5) * n / size).astype(np.intp)
 
 
-def _strips(data: Data, order: Ints, places: Ints) -> Iterator[tuple[Ints, Floats]]:
-    """A few of `places` at a time, with their distances to all the items in leaf order."""
-    step = max(8, STRIP_CELLS // len(order))
-    for start in range(0, len(places), step):
-        part = places[start : start + step]
-        strip = data.block(order[part], order)
+def sample_size(n: int) -> int:
+    """How many items to compare with all n: every one, or as many as take a few seconds."""
+    return n if n <= EXACT_UP_TO else min(n, max(FEWEST_SAMPLED, EXACT_UP_TO**2 // (4 * n)))
+
+
+def _about_sample(n: int) -> str:
+    return f"compares a fixed sample of {sample_size(n):,} items with all {n:,}"
+
+
+def distance_strips(
+    data: Data, order: Ints, places: Ints, others: Ints | None = None
+) -> Iterator[Strip]:
+    """A few of `places` at a time, with their distances to `others`: by default, all places."""
+    others = np.arange(len(order)) if others is None else others
+    blocks = data.among(order[np.append(places, others)])
+    for run in strips(len(places), len(others), max(STRIP_CELLS, 8 * len(others))):
+        part, strip = places[run], blocks.block(run, slice(len(places), len(places) + len(others)))
         if data.ceiling:
             strip += data.ceiling
-        strip[np.arange(len(part)), part] = 0.0
+        themselves = np.searchsorted(others, part).clip(max=len(others) - 1)
+        rows = np.flatnonzero(others[themselves] == part)
+        strip[rows, themselves[rows]] = 0.0
         yield part, strip
         advance(len(part))
 
 
 def silhouettes(data: Data, hierarchy: Hierarchy, max_k: int) -> "pd.Series[float]":
-    """The mean silhouette of the cut at each k from 2 to `max_k`, in one pass over the data."""
+    """The mean silhouette of the cut at each k from 2 to `max_k`."""
+    n = len(data)
+    if sample_size(n) < n:
+        warn_of_estimate("silhouette", _about_sample(n))
+    return sampled_silhouettes(data, hierarchy, max_k, sample_size(n))
+
+
+def sampled_silhouettes(
+    data: Data, hierarchy: Hierarchy, max_k: int, size: int
+) -> "pd.Series[float]":
+    """The same from `size` of the items, in one pass over the data."""
     ks = pd.RangeIndex(2, min(max_k, len(data) - 1) + 1, name="k")
     totals = np.zeros(len(ks))
     if len(ks):
         # In leaf order a cluster is a run of columns, and is made of the finest cut's runs.
         starts = [np.sort(hierarchy.starts[hierarchy.clusters(k)]) for k in ks]
-        places = _scored_places(len(data), "silhouette")
+        places = spread_places(len(data), size)
         with progress("Silhouettes", len(places)):
-            for part, strip in _strips(data, hierarchy.leaf_order, places):
+            for part, strip in distance_strips(data, hierarchy.leaf_order, places):
                 finest = np.add.reduceat(strip, starts[-1], axis=1)
                 for cut, edges in enumerate(starts):
                     sums = np.add.reduceat(finest, np.searchsorted(starts[-1], edges), axis=1)
                     own = np.searchsorted(edges, part, side="right") - 1
-                    scores = _silhouette(sums, np.diff(edges, append=len(data)), own)
+                    scores, _ = _silhouette(sums, np.diff(edges, append=len(data)), own, True)
                     totals[cut] += scores.sum() / len(places)
     return pd.Series(totals, index=ks, name="silhouette")
 
 
-def _silhouette(sums: Floats, sizes: Ints, own: Ints) -> Floats:
-    """Each item's score, from its total distance to each cluster. An item alone scores zero."""
-    rows = np.arange(len(own))
-    within = sums[rows, own] / np.maximum(sizes[own] - 1, 1)
-    means = sums / sizes
+def _silhouette(
+    sums: Floats, counts: Ints, own: Ints, is_counted: Bools | bool
+) -> tuple[Floats, Ints]:
+    """Each item's score and nearest other cluster, from its total distance to each cluster.
+
+    `is_counted` says whether an item is itself among the `counts`. An item alone scores zero.
+    """
+    rows, mates = np.arange(len(own)), counts[own] - is_counted
+    within = sums[rows, own] / np.maximum(mates, 1)
+    means = sums / counts
     means[rows, own] = np.inf
-    nearest = means.min(axis=1)
+    neighbours = means.argmin(axis=1)
+    nearest = means[rows, neighbours]
     larger = np.maximum(within, nearest)
-    is_defined = (sizes[own] > 1) & (larger > 0)
-    return np.divide(nearest - within, larger, out=np.zeros(len(own)), where=is_defined)
+    is_defined = (mates > 0) & (larger > 0)
+    return np.divide(nearest - within, larger, out=np.zeros(len(own)), where=is_defined), neighbours
+
+
+def item_silhouettes(data: Data, hierarchy: Hierarchy, k: int) -> pd.DataFrame:
+    """Each item's cluster, nearest other cluster and silhouette, in the order of the input."""
+    n = len(data)
+    compared = sample_size(n)
+    if compared < n:
+        warn_of_estimate("silhouette", f"compares each item with about {compared:,} others")
+    return sampled_item_silhouettes(data, hierarchy, k, n, compared).sort_index()
+
+
+def sampled_item_silhouettes(
+    data: Data, hierarchy: Hierarchy, k: int, scored: int, compared: int
+) -> pd.DataFrame:
+    """The same for about `scored` items, each compared with about `compared`, by input row."""
+    if k < 2:
+        raise InputError("A silhouette compares an item's cluster with the next. Give k=2 or more.")
+    nodes = hierarchy.clusters(k)
+    numbers = np.argsort(hierarchy.starts[nodes])
+    edges, sizes = hierarchy.starts[nodes][numbers], hierarchy.sizes[nodes][numbers]
+    places, others = (_places_in_each(edges, sizes, size) for size in (scored, compared))
+    runs = np.searchsorted(others, edges)
+    counts, is_compared = np.diff(runs, append=len(others)), np.zeros(len(data), bool)
+    is_compared[others] = True
+    found = []
+    with progress("Silhouettes", len(places)):
+        for part, strip in distance_strips(data, hierarchy.leaf_order, places, others):
+            own = np.searchsorted(edges, part, side="right") - 1
+            sums = np.add.reduceat(strip, runs, axis=1)
+            found.append((own, *_silhouette(sums, counts, own, is_compared[part])))
+    own, scores, neighbours = (np.concatenate(column) for column in zip(*found, strict=True))
+    columns = {"cluster": numbers[own], "neighbour": numbers[neighbours], "silhouette": scores}
+    return pd.DataFrame(columns, index=hierarchy.leaf_order[places])
+
+
+def _places_in_each(edges: Ints, sizes: Ints, size: int) -> Ints:
+    """About `size` places, shared among the clusters by their sizes, with a few from the least."""
+    shares = np.ceil(sizes * (size / sizes.sum())).astype(np.intp)
+    counts = np.minimum(sizes, np.maximum(shares, np.clip(size // len(sizes), 2, FEWEST_EACH)))
+    within = (spans(np.zeros_like(counts), counts) + 0.5) * np.repeat(sizes / counts, counts)
+    return np.repeat(edges, counts) + within.astype(np.intp)
+
+
+def _joins(hierarchy: Hierarchy) -> Ints:
+    """The merge that joins each leaf to the next. Two leaves meet at the latest between them."""
+    joins = np.empty(hierarchy.n - 1, np.intp)
+    joins[hierarchy.starts[hierarchy.children[:, 1]] - 1] = np.arange(hierarchy.n - 1)
+    return joins
+
+
+def cophenetic(data: Data, hierarchy: Hierarchy, heights: Floats) -> pd.DataFrame:
+    """The height at which each two items meet, in the data's own units."""
+    n, places = len(data), hierarchy.starts[: len(data)]
+    require_memory(
+        8 * n * n,
+        f"The cophenetic matrix of {n:,} items",
+        "tree.cophenetic_correlation() needs no matrix.",
+    )
+    joins, heights = _joins(hierarchy), data.in_own_units(heights)
+    matrix, row = np.empty((n, n)), np.empty(n)
+    with progress("Cophenetic matrix", n):
+        for item, place in enumerate(places.tolist()):
+            row[place + 1 :] = heights[np.maximum.accumulate(joins[place:])]
+            row[:place] = heights[np.maximum.accumulate(joins[:place][::-1])][::-1]
+            row[place] = data.ceiling
+            row.take(places, out=matrix[item])
+            advance()
+    return pd.DataFrame(matrix, index=data.names, columns=data.names, copy=False)
 
 
 def cophenetic_correlation(data: Data, hierarchy: Hierarchy, heights: Floats) -> float:
     """The correlation, over all pairs, between their distance and the height where they join."""
     n = len(data)
+    if sample_size(n) < n:
+        warn_of_estimate("cophenetic correlation", _about_sample(n))
+    return sampled_cophenetic_correlation(data, hierarchy, heights, sample_size(n))
+
+
+def sampled_cophenetic_correlation(
+    data: Data, hierarchy: Hierarchy, heights: Floats, size: int
+) -> float:
+    """The same over the pairs that hold one of `size` items."""
+    n = len(data)
     if n < 3 or np.ptp(heights) <= RELATIVE * np.abs(heights).max():
         return np.nan
-    # Two leaves are joined by the latest of the merges that join the neighbours between them.
-    joins = np.empty(n - 1, np.intp)
-    joins[hierarchy.starts[hierarchy.children[:, 1]] - 1] = np.arange(n - 1)
+    joins = _joins(hierarchy)
     pairs = hierarchy.sizes[hierarchy.children].prod(axis=1)
     centre = np.average(heights, weights=pairs)
     heights = heights - centre
     count, shift = 0, None
     sums, products = np.zeros(2), np.zeros(3)
-    places = _scored_places(n, "cophenetic correlation")
+    places = spread_places(n, size)
     with progress("Cophenetic correlation", len(places)):
-        for part, strip in _strips(data, hierarchy.leaf_order, places):
+        for part, strip in distance_strips(data, hierarchy.leaf_order, places):
             shift = strip[0, -1] if shift is None else shift  # keeps the sums of squares accurate
             for place, row in zip(part.tolist(), strip, strict=True):
                 sides = [(row[place + 1 :], joins[place:])]

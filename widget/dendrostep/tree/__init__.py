@@ -1,7 +1,7 @@
 """The immutable result: cuts, steps and exports."""
 
 from dendrostep.tree.clustering import cluster
-from dendrostep.tree.cuts import count_below, widest_gap_count
+from dendrostep.tree.cuts import Suggestion, count_below, height_ratio_cut, widest_gap_count
 from dendrostep.tree.explain import explanation
 from dendrostep.tree.explain.arithmetic import cell_arithmetic
 from dendrostep.tree.explain.digits import cell_texts
@@ -13,6 +13,7 @@ from dendrostep.tree.explain.update import NewCell, Update, update_of
 from dendrostep.tree.hierarchy import Hierarchy
 from dendrostep.tree.state import State
 from dendrostep.tree.step import Step
+from dendrostep.tree.tables import unused_name
 from dendrostep.tree.ties import Choice
 from dendrostep.tree.tree import Tree
 
@@ -24,6 +25,7 @@ __all__ = [
     "NewCell",
     "State",
     "Step",
+    "Suggestion",
     "Tree",
     "Update",
     "cell_arithmetic",
@@ -31,6 +33,7 @@ __all__ = [
     "cluster",
     "count_below",
     "explanation",
+    "height_ratio_cut",
     "judge_founder",
     "judge_pair",
     "meeting",
@@ -38,6 +41,7 @@ __all__ = [
     "shorten",
     "shorten_apart",
     "update_of",
+    "unused_name",
     "why_no_line",
     "widest_gap_count",
 ]

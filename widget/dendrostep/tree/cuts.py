@@ -5,13 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from dendrostep.arrays import Bools, Floats, Ints
-from dendrostep.engine import RELATIVE, Tolerance
+from dendrostep.engine import RELATIVE, Merges, Tolerance
 
 MOST_SUGGESTED = 40
 CLEAR_RATIO = 1.5
 """Shapeless data seldom has a larger ratio between successive heights."""
 CLEAR_WARD_RATIO = 1.8
 """Ward's heights also grow with the clusters' sizes."""
+BEYOND_DOUBT = 1.6
+"""Even noise along one line, which gives the largest ratios, stays under this many times those."""
 MOST_STRAYS = 4
 STRAYS_OUTNUMBERED = 10
 MOST_REPEATED_ROWS = 10
@@ -45,10 +47,20 @@ class Suggestion(NamedTuple):
     k: int
     ratio: float
     """The lowest merge that the cut undoes, over the highest that it keeps, strays apart."""
+    clear: float
+    """The ratio that shapeless data seldom exceeds under this method."""
+
+    @property
+    def is_clear(self) -> bool:
+        return self.ratio >= self.clear
+
+    @property
+    def is_beyond_doubt(self) -> bool:
+        return self.ratio >= BEYOND_DOUBT * self.clear
 
 
 def height_ratio_cut(
-    children: Ints, distances: Floats, tolerance: Tolerance, is_ward: bool
+    merges: Merges, ceiling: float, tolerance: Tolerance, is_ward: bool
 ) -> Suggestion:
     """The cut at which the height jumps by the largest factor. It reads only the top of the tree.
 
@@ -57,14 +69,15 @@ def height_ratio_cut(
     the jump above them. Of clear jumps the finer counts for more, because chance gives large
     ratios only near the root. And ratios among the very first merges count for less.
     """
-    n = len(distances) + 1
-    top = distances[::-1][: 2 * MOST_SUGGESTED]
-    top = top[: len(top) - np.argmax(np.append(top[::-1] > tolerance.floor, True))]
+    children, heights = merges.children, merges.heights
+    n, clear = len(heights) + 1, CLEAR_WARD_RATIO if is_ward else CLEAR_RATIO
+    top = heights[::-1][: 2 * MOST_SUGGESTED] + ceiling
+    top = top[: np.argmax(np.append(top <= tolerance.floor, True))]  # equal rows merge at zero
     if n < 3 or len(top) == 0:
-        return Suggestion(1, 1.0)
+        return Suggestion(1, 1.0, clear)
     distinct = len(top) + 1
     are_repeats = distinct <= min(MOST_REPEATED_ROWS, n // 2) or distinct == 2
-    repeats = Suggestion(distinct, np.inf) if are_repeats else Suggestion(1, 1.0)
+    repeats = Suggestion(distinct, np.inf, clear) if are_repeats else Suggestion(1, 1.0, clear)
     if np.ptp(top) <= RELATIVE * top.max():
         return repeats
 
@@ -74,8 +87,7 @@ def height_ratio_cut(
     # With inversions, a level line must pass under all that it undoes and over all that it keeps.
     undone = np.minimum.accumulate(top)[ks - 2]
     kept = np.maximum.accumulate(counted[::-1])[::-1][ks - 1]
-    ratios = np.maximum(undone / kept, RELATIVE)
-    clear = CLEAR_WARD_RATIO if is_ward else CLEAR_RATIO
+    ratios = undone / kept
     excess = np.log(ratios) * (1 - ks / (n + 1)) - np.log(clear)
     scores = np.where(excess > 0, excess * (1 + np.cumsum(joins_groups)[ks - 2]), excess)
     # A cut between tied merges would be decided by the order of the rows.
@@ -83,7 +95,7 @@ def height_ratio_cut(
     if are_repeats and scores.max() < REPEATED_ROWS_SCORE:
         return repeats
     best = int(np.argmax(scores >= scores.max() - RELATIVE))
-    return Suggestion(int(ks[best]), float(ratios[best]))
+    return Suggestion(int(ks[best]), float(ratios[best]), clear)
 
 
 def _picks_up_strays(children: Ints, merge: int) -> bool:

@@ -15,9 +15,9 @@ def _quoted(label: Hashable) -> str:
 
 
 def to_newick(labels: Sequence[Hashable], hierarchy: Hierarchy, distances: Floats) -> str:
-    """A branch's length is the height of its parent less its own."""
+    """By the UPGMA convention: a node lies at half its height, so a path is as long as a height."""
     n, children = hierarchy.n, hierarchy.children.tolist()
-    heights = [0.0] * n + distances.tolist()
+    heights = [0.0] * n + (distances / 2).tolist()
     pieces: list[str] = []
     to_write: list[int | str] = [";", hierarchy.root]
     with progress("Writing Newick", n):

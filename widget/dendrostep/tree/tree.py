@@ -1,26 +1,60 @@
-"""The result of clustering."""
+"""The result of clustering. Its methods check their arguments, and hand the work on.
 
+This is the one file that calls `analysis` and `figures`, which it loads when they are first used.
+"""
+
+from collections.abc import Hashable
 from functools import cached_property
 from numbers import Real
-from typing import Any
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from dendrostep.arrays import Floats, Ints
 from dendrostep.data import Data
-from dendrostep.engine import Divisive, Merges, Method, Tolerance
+from dendrostep.engine import Divisive, Merges, Method, Tolerance, method_phrase
 from dendrostep.errors import InputError, whole_number
-from dendrostep.tree import newick, reports
-from dendrostep.tree.cuts import count_at, height_ratio_cut, widest_gap_count
+from dendrostep.storage import destination, write
+from dendrostep.tree import newick, tables
+from dendrostep.tree.cuts import count_at
 from dendrostep.tree.explain.names import Names
 from dendrostep.tree.hierarchy import Hierarchy
 from dendrostep.tree.state import State
 from dendrostep.tree.step import Step
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+    from dendrostep.analysis import Evidence
+
+MOST_REPEATS = 100_000
+LARGEST_SEED = 2**32 - 1
+
 
 class Tree:
-    """A finished hierarchy. It never changes."""
+    """A finished hierarchy, which `cluster` makes. It never changes.
+
+    Show it to see what was understood of the data. Then `suggest_k` and `evidence` choose and judge
+    a cut; `cut`, `table`, `profile` and `assign` use it; `plot`, `heatmap` and `report` show it.
+
+    Attributes
+    ----------
+    data : data object
+        What was clustered.
+
+    Examples
+    --------
+    >>> import dendrostep as ds
+    >>> tree = ds.cluster([0, 1, 10, 11, 20, 21])
+    >>> tree
+    <Tree: Ward linkage on 6 rows, 1 column, Euclidean distance>
+    >>> tree.cut(k=tree.suggest_k()).tolist()
+    [0, 0, 1, 1, 2, 2]
+    """
 
     def __init__(self, data: Data, rule: Method, merges: Merges) -> None:
         self.data = data
@@ -29,54 +63,111 @@ class Tree:
         merges.heights.flags.writeable = merges.children.flags.writeable = False
 
     def __repr__(self) -> str:
-        return f"<Tree: {len(self.data):,} items, {self.method}, {self.data.unit}>"
+        return f"<Tree: {method_phrase(self.method)} on {self.data.summary.line}>"
+
+    def _repr_html_(self) -> str:
+        summary = self.data.summary
+        headline = f"Tree: {method_phrase(self.method)} on {summary.headline}"
+        return summary._replace(headline=headline).folded()
+
+    # What it is
 
     @property
     def method(self) -> str:
+        """The method's standard name, such as "ward" or "divisive", or a function's own."""
         return self.rule.name
 
     @property
     def is_divisive(self) -> bool:
+        """Whether the steps split clusters, from the top down."""
         return isinstance(self.rule, Divisive)
-
-    @cached_property
-    def hierarchy(self) -> Hierarchy:
-        return Hierarchy(self.merges.children)
-
-    @cached_property
-    def names(self) -> Names:
-        return Names(self.data.names, self.hierarchy)
-
-    @cached_property
-    def tolerance(self) -> Tolerance:
-        return Tolerance.of(self.data)
 
     @property
     def heights(self) -> Floats:
-        """One per step, in step order, in the data's own units."""
+        """The height of each step, in step order, in the data's own units.
+
+        Examples
+        --------
+        >>> import dendrostep as ds
+        >>> ds.cluster([0, 2, 7], "complete").heights
+        array([2., 7.])
+        """
         heights = self.data.in_own_units(self.merges.heights)
         return (heights[::-1] if self.is_divisive else heights).copy()
 
+    @property
+    def leaf_order(self) -> tuple[Hashable, ...]:
+        """The labels from left to right, or top to bottom, in the figures and the widgets.
+
+        At each link, the part with the earlier first row comes first.
+
+        Examples
+        --------
+        >>> import dendrostep as ds
+        >>> ds.cluster([0, 9, 1]).leaf_order
+        ('A', 'C', 'B')
+        """
+        return tuple(self.data.names[self.hierarchy.leaf_order].tolist())
+
+    # Steps
+
     def step(self, number: int) -> Step:
-        """The state after `number` merges (or splits), from 0 to n - 1."""
+        """The state after some merges, or splits.
+
+        Parameters
+        ----------
+        number : int
+            How many have been made, from 0 to n - 1.
+
+        Returns
+        -------
+        Step
+
+        Examples
+        --------
+        >>> import dendrostep as ds
+        >>> ds.cluster([0, 2, 7]).step(1).clusters
+        (('A', 'B'), ('C',))
+        """
         return Step(self.state(number))
 
-    def state(self, number: int) -> State:
-        """A step in node numbers, for the rest of the package."""
-        return State(self, whole_number(number, "The step", 0, len(self.data) - 1))
-
     def step_with(self, k: int) -> Step:
-        """The step at which there are k clusters."""
+        """The step at which there are k clusters.
+
+        Parameters
+        ----------
+        k : int
+            From 1 to n.
+
+        Returns
+        -------
+        Step
+
+        Examples
+        --------
+        >>> import dendrostep as ds
+        >>> ds.cluster([0, 2, 7], "divisive").step_with(2).clusters
+        (('A', 'B'), ('C',))
+        """
         return self.step(self.steps_to(k))
 
-    def steps_to(self, k: int) -> int:
-        """How many merges, or splits, leave k clusters."""
-        k = whole_number(k, "k", 1, len(self.data))
-        return k - 1 if self.is_divisive else len(self.data) - k
-
     def choose(self, step: int, pair: Any) -> "Tree":
-        """The tree that takes `pair`, one of `tree.step(step).ties`, at that step.
+        """The tree that settles a tie the other way, and goes on from there.
 
+        Parameters
+        ----------
+        step : int
+            The step that has the tie.
+        pair : tuple or label
+            One of `tree.step(step).ties`. For divisive it may also be one item that ties inside
+            the split: that item starts the splinter group, or moves next.
+
+        Returns
+        -------
+        Tree
+
+        Examples
+        --------
         >>> import dendrostep as ds
         >>> ds.cluster([1, 2, 3], "complete").choose(0, ("B", "C")).step(1).clusters
         (('A',), ('B', 'C'))
@@ -84,10 +175,591 @@ class Tree:
         state = self.state(step)
         return Tree(self.data, self.rule, state.branch(state.find_tie(pair)))
 
+    def merge_table(self) -> pd.DataFrame:
+        """A row for each step: the two clusters, their height, and their size together.
+
+        Returns
+        -------
+        DataFrame
+            The columns are `left`, `right`, `height` and `size`.
+
+        Examples
+        --------
+        >>> import dendrostep as ds
+        >>> ds.cluster([0, 2, 7], "single").merge_table().loc[2].to_dict()
+        {'left': 'AB', 'right': 'C', 'height': 5.0, 'size': 3}
+        """
+        return tables.merge_table(self.names, self.hierarchy, self.heights, self.is_divisive)
+
+    # Cuts
+
+    def cut(self, k: int | None = None, height: float | None = None) -> "pd.Series[int]":
+        """Each item's cluster, numbered from 0 in the order of their first members.
+
+        Parameters
+        ----------
+        k : int, optional
+            The number of clusters, from 1 to n.
+        height : float, optional
+            Instead of `k`, stop at the first merge beyond this height. One at it is made.
+
+        Returns
+        -------
+        Series
+            It has the index of your table, so `df["cluster"] = tree.cut(k=3)` is right.
+
+        Examples
+        --------
+        >>> import dendrostep as ds
+        >>> ds.cluster([0, 2, 7], "single").cut(height=2).tolist()
+        [0, 0, 1]
+        """
+        return tables.on_users_rows(self.data, {"cluster": self.numbers(k, height)})["cluster"]
+
+    def table(self, k: int | None = None, height: float | None = None) -> pd.DataFrame:
+        """A copy of your table with a `cluster` column, empty for rows that were left out.
+
+        Parameters
+        ----------
+        k, height : int or float
+            The cut: give one of them, as for `cut`.
+
+        Returns
+        -------
+        DataFrame
+
+        Examples
+        --------
+        >>> import dendrostep as ds
+        >>> ds.cluster({"spend": [1, 9, 2]}).table(k=2).to_dict("list")
+        {'spend': [1, 9, 2], 'cluster': [0, 1, 0]}
+        """
+        return tables.with_clusters(self.data, self.numbers(k, height))
+
+    def profile(self, k: int | None = None, height: float | None = None) -> pd.DataFrame:
+        """What each cluster is like, and what sets it apart.
+
+        Parameters
+        ----------
+        k, height : int or float
+            The cut: give one of them, as for `cut`.
+
+        Returns
+        -------
+        DataFrame
+            A row for each cluster, with its `size` and what `stands out` in it. Your columns
+            follow, those that differ most between the clusters first: a mean in the original
+            units with its standard deviation (`spend`, `spend sd`), or the commonest category.
+            Last is a `typical` member. For a matrix it lists `members`, and for texts `terms`.
+
+        Examples
+        --------
+        >>> import dendrostep as ds
+        >>> profile = ds.cluster({"spend": [1, 9, 2, 10]}).profile(k=2)
+        >>> profile["spend"].tolist(), profile["stands out"].tolist()
+        ([1.5, 9.5], ['low spend', 'high spend'])
+        """
+        from dendrostep import analysis
+
+        return analysis.profile(self, self.count(k, height))
+
+    def assign(
+        self, rows: Any, k: int | None = None, height: float | None = None
+    ) -> "pd.Series[int]":
+        """The cluster that each new row is nearest, by the tree's own linkage, metric and scaling.
+
+        The tree does not change, and new rows do not affect each other. A divisive tree takes the
+        least mean distance, as its splits do.
+
+        Parameters
+        ----------
+        rows : table
+            Rows with the columns that were clustered, in their original units. For texts, new
+            texts. For a matrix, each new item's distances or similarities to all the items.
+        k, height : int or float
+            The cut: give one of them, as for `cut`.
+
+        Returns
+        -------
+        Series
+            Numbers as `cut` gives them, on the index of `rows`.
+
+        Examples
+        --------
+        >>> import dendrostep as ds
+        >>> tree = ds.cluster({"spend": [1, 9, 2, 10]}, scale=True)
+        >>> tree.assign({"spend": [8, 3]}, k=2).tolist()
+        [1, 0]
+        """
+        from dendrostep import analysis
+
+        return analysis.assign(self, rows, self.count(k, height))
+
+    # Choosing and judging a cut
+
+    def suggest_k(self, rule: str | None = None) -> int:
+        """A number of clusters to cut into.
+
+        Parameters
+        ----------
+        rule : {"height ratio", "longest gap", "silhouette", "gap statistic"}, optional
+            "height ratio" cuts where the height of the merges jumps by the largest factor.
+            "longest gap" is the textbook's largest difference, which tends to give too few.
+            "silhouette" takes the best of `silhouettes`, and "gap statistic" the choice of
+            `gap_statistic`, which may be 1. The default is the height ratio, with a warning if
+            the data may hold no clusters.
+
+        Returns
+        -------
+        int
+
+        Examples
+        --------
+        >>> import dendrostep as ds
+        >>> tree = ds.cluster([0, 1, 10, 11, 40, 41], "average")
+        >>> tree.suggest_k(), tree.suggest_k("longest gap")
+        (3, 2)
+        """
+        from dendrostep import analysis
+
+        return analysis.suggest_k(self, rule)
+
+    def evidence(self, k: int | None = None, seed: int = 0) -> "Evidence":
+        """Are the clusters real? Every rule's k, silhouettes and stability, with a verdict.
+
+        Past 1,000 items it works from samples, so that it takes seconds.
+
+        Parameters
+        ----------
+        k : int, optional
+            The cut to judge. The default is `suggest_k()`.
+        seed : int, default 0
+            For the resamples and the noise.
+
+        Returns
+        -------
+        Evidence
+            It displays itself, and has `verdict`, `doubtful`, `suggestions`, `by_k` and
+            `by_cluster`.
+
+        Examples
+        --------
+        >>> import dendrostep as ds
+        >>> ds.cluster([0, 1, 2, 10, 11, 12, 20, 21, 22]).evidence().suggestions["silhouette"]
+        3
+        """
+        from dendrostep import analysis
+
+        return analysis.evidence_for(self, None if k is None else self.count(k), _seed(seed))
+
+    def silhouettes(self, max_k: int = 10) -> "pd.Series[float]":
+        """The mean silhouette of each cut. Higher is better, up to 1.
+
+        Past 20,000 items it is estimated from a sample, and warns of that.
+
+        Parameters
+        ----------
+        max_k : int, default 10
+            The cuts run from 2 to this, or to n - 1.
+
+        Returns
+        -------
+        Series
+            By k.
+
+        Examples
+        --------
+        >>> import dendrostep as ds
+        >>> int(ds.cluster([0, 1, 10, 11, 20, 21]).silhouettes().idxmax())
+        3
+        """
+        from dendrostep import analysis
+
+        return analysis.silhouettes(self.data, self.hierarchy, self._max_k(max_k))
+
+    def item_silhouettes(self, k: int | None = None, height: float | None = None) -> pd.DataFrame:
+        """How well each item sits in its cluster, from -1 to 1, as R's `silhouette` gives it.
+
+        Past 20,000 items each is compared with a sample of the others, and it warns of that.
+
+        Parameters
+        ----------
+        k, height : int or float
+            The cut, of two clusters or more: give one of them, as for `cut`.
+
+        Returns
+        -------
+        DataFrame
+            On the index of `cut`: each item's `cluster`, the `neighbour` that it is next
+            nearest on average, and its `silhouette`. An item alone scores 0.
+
+        Examples
+        --------
+        >>> import dendrostep as ds
+        >>> ds.cluster([0, 1, 5]).item_silhouettes(k=2)["silhouette"].tolist()
+        [0.8, 0.75, 0.0]
+        """
+        from dendrostep import analysis
+
+        items = analysis.item_silhouettes(self.data, self.hierarchy, self.count(k, height))
+        return tables.on_users_rows(self.data, {name: items[name].to_numpy() for name in items})
+
+    def gap_statistic(self, max_k: int = 10, references: int = 50, seed: int = 0) -> pd.DataFrame:
+        """How much tighter each cut's clusters are than those of uniform noise, as R's `clusGap`.
+
+        It needs points with numbers and no gaps. Past 20,000 it takes a sample, and warns of that.
+
+        Parameters
+        ----------
+        max_k : int, default 10
+            The cuts run from 1 to this, or to n - 1.
+        references : int, default 50
+            How many sets of noise to cluster by the tree's method, 2 or more.
+        seed : int, default 0
+            For the noise.
+
+        Returns
+        -------
+        DataFrame
+            By k: `log_w`, the log of the sum of squares within clusters; `expected`, its mean for
+            noise; `gap`, the difference; and `se`, its standard error. `suggested` marks the
+            smallest k within two standard errors of the largest gap. 1 means no clusters.
+
+        Examples
+        --------
+        >>> import dendrostep as ds
+        >>> gaps = ds.cluster(ds.datasets.blobs()).gap_statistic(references=10)
+        >>> int(gaps["suggested"].idxmax())
+        3
+        """
+        from dendrostep import analysis
+
+        references = whole_number(references, "references", 2, MOST_REPEATS)
+        return analysis.gap_statistic(self, self._max_k(max_k), references, _seed(seed))
+
+    def stability(self, k: int, resamples: int = 100, seed: int = 0) -> "pd.Series[float]":
+        """How much of each cluster comes back when the rows are resampled, as `fpc::clusterboot`.
+
+        From 0.75 a cluster is stable, and below 0.6 it should not be trusted. Noise can split in a
+        stable way too, so see `gap_statistic`. Past 20,000 items it draws that many, and warns.
+
+        Parameters
+        ----------
+        k : int
+            The number of clusters.
+        resamples : int, default 100
+            How many bootstrap samples to cluster.
+        seed : int, default 0
+            For the samples.
+
+        Returns
+        -------
+        Series
+            By cluster: the mean Jaccard index with the likest cluster of each sample.
+
+        Examples
+        --------
+        >>> import dendrostep as ds
+        >>> ds.cluster(ds.datasets.blobs()).stability(3, resamples=10).tolist()
+        [1.0, 1.0, 1.0]
+        """
+        from dendrostep import analysis
+
+        resamples = whole_number(resamples, "resamples", 1, MOST_REPEATS)
+        return analysis.stability(self, self.count(k), resamples, _seed(seed))
+
+    # Judging the whole tree
+
+    def cophenetic(self) -> pd.DataFrame:
+        """The height at which each two items meet, in the data's own units.
+
+        Returns
+        -------
+        DataFrame
+            N x N, by label, in the order of the input.
+
+        Examples
+        --------
+        >>> import dendrostep as ds
+        >>> ds.cluster([0, 2, 7], "single").cophenetic()["A"].tolist()
+        [0.0, 2.0, 5.0]
+        """
+        from dendrostep import analysis
+
+        return analysis.cophenetic(self.data, self.hierarchy, self.merges.heights)
+
+    def cophenetic_correlation(self) -> float:
+        """How closely the heights at which pairs meet follow their distances: 1 is perfectly.
+
+        Past 20,000 items it is an estimate, and warns of that.
+
+        Returns
+        -------
+        float
+            NaN if all heights are equal.
+
+        Examples
+        --------
+        >>> import dendrostep as ds
+        >>> round(ds.cluster([0, 2, 7], "single").cophenetic_correlation(), 2)
+        0.92
+        """
+        from dendrostep import analysis
+
+        return analysis.cophenetic_correlation(self.data, self.hierarchy, self.merges.heights)
+
+    def coefficient(self) -> float:
+        """The agglomerative or divisive coefficient of R's `cluster` package.
+
+        It is near 1 when items first join far below the top of the tree. It grows with the number
+        of items, and large sets of noise score near 1 too: to judge clusters, use `evidence`.
+
+        Returns
+        -------
+        float
+            NaN if all items are equal.
+
+        Examples
+        --------
+        >>> import dendrostep as ds
+        >>> round(ds.cluster([0, 2, 7], "single").coefficient(), 2)
+        0.4
+        """
+        from dendrostep import analysis
+
+        return analysis.coefficient(self.hierarchy, self._distances)
+
+    # Figures and files
+
+    def plot(
+        self,
+        ax: "Axes | None" = None,
+        k: int | None = None,
+        height: float | None = None,
+        leaves: int | None = None,
+        *,
+        orientation: str = "vertical",
+        groups: Any = None,
+        title: str | None = None,
+    ) -> "Axes":
+        """Draw the dendrogram with matplotlib.
+
+        Parameters
+        ----------
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made, large enough for whole labels.
+        k, height : int or float, optional
+            A cut to colour and number: give one of them, as for `cut`.
+        leaves : int, optional
+            Show only the top of the tree, with this many leaves, up to 5,000. By default 60 items
+            are shown whole (100 in a new horizontal figure), and of more the top 30.
+        orientation : {"vertical", "horizontal"}, default "vertical"
+            Horizontal has a row for each leaf, and suits long labels.
+        groups : column name, list, Series or dict, optional
+            A known group for each item, such as its species. The colours are then the groups'.
+        title : str, optional
+            By default it names the method and the cut. "" leaves it out.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+            Leaves stand at 0, 1, 2 and so on. Save with `ax.figure.savefig("tree.pdf")`.
+
+        Examples
+        --------
+        >>> import dendrostep as ds
+        >>> ax = ds.cluster(ds.datasets.products()).plot(k=2, orientation="horizontal")
+        """
+        from dendrostep.figures import paper
+
+        return paper.plot_tree(self, ax, k, height, leaves, orientation, groups, title)
+
+    def heatmap(
+        self,
+        k: int | None = None,
+        *,
+        height: float | None = None,
+        groups: Any = None,
+        scale: bool | None = None,
+        cluster_columns: bool = True,
+        cmap: Any = None,
+        title: str | None = None,
+    ) -> "Figure":
+        """Draw the table, or the matrix, as a heat map with its dendrograms.
+
+        Up to 100 rows and columns are named. Of more than 1,000 columns it shows the 1,000 that
+        differ most along the tree.
+
+        Parameters
+        ----------
+        k, height : int or float, optional
+            A cut to mark: give one of them, as for `cut`.
+        groups : column name, list, Series or dict, optional
+            A known group for each item, shown as a band beside the rows.
+        scale : bool, optional
+            Whether the colours are z-scores within each column. By default they are if the data
+            was scaled, or if most columns would otherwise be one flat colour.
+        cluster_columns : bool, default True
+            Order the columns by a tree of their own. False keeps the table's order.
+        cmap : str or matplotlib Colormap, optional
+            By default red and blue for values of both signs, and otherwise one ramp.
+        title : str, optional
+            By default it names the method and the cut. "" leaves it out.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+
+        Examples
+        --------
+        >>> import dendrostep as ds
+        >>> figure = ds.cluster(ds.datasets.penguins(), scale=True).heatmap(k=3)
+        """
+        from dendrostep.figures import paper
+
+        return paper.plot_heatmap(self, k, height, groups, scale, cluster_columns, cmap, title)
+
+    def plot_silhouettes(
+        self,
+        k: int | None = None,
+        height: float | None = None,
+        *,
+        ax: "Axes | None" = None,
+        title: str | None = None,
+    ) -> "Axes":
+        """Draw each item's silhouette as a bar, cluster by cluster, the best first.
+
+        Up to 60 items are named. Past 5,000 it draws a sample, and says so.
+
+        Parameters
+        ----------
+        k, height : int or float
+            The cut, of two clusters or more: give one of them, as for `cut`.
+        ax : matplotlib Axes, optional
+            Where to draw. By default a new figure is made.
+        title : str, optional
+            By default it names the method and the cut. "" leaves it out.
+
+        Returns
+        -------
+        matplotlib.axes.Axes
+
+        Examples
+        --------
+        >>> import dendrostep as ds
+        >>> ax = ds.cluster(ds.datasets.blobs()).plot_silhouettes(k=3)
+        """
+        from dendrostep.figures import paper
+
+        return paper.draw_silhouettes(self, self.count(k, height), ax, title)
+
+    def report(
+        self,
+        path: str | PathLike[str],
+        k: int | None = None,
+        *,
+        title: str | None = None,
+        groups: Any = None,
+    ) -> Path:
+        """Write the whole analysis as one page that needs no network.
+
+        It has what was read, the method, the evidence for k, the profiles and the figures. It names
+        the items, and its heat map shows their values, so share it as you would the table.
+
+        Parameters
+        ----------
+        path : str or Path
+            A name that ends in .html. A file of that name is replaced.
+        k : int, optional
+            The number of clusters. The default is `suggest_k()`.
+        title : str, optional
+            The page's heading.
+        groups : column name, list, Series or dict, optional
+            A known group for each item, to colour the figures by.
+
+        Returns
+        -------
+        Path
+
+        Examples
+        --------
+        >>> import tempfile, dendrostep as ds
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     ds.cluster(ds.datasets.products()).report(f"{folder}/report.html").name
+        'report.html'
+        """
+        from dendrostep.figures import paper
+
+        file = destination(path, (".html", ".htm"))
+        write(file, paper.report_page(self, k, title, groups).encode(errors="replace"))
+        return file
+
+    def to_newick(self) -> str:
+        """The tree in Newick format, for programs that draw or compare trees.
+
+        As is usual for UPGMA, the path between two leaves is as long as the height at which they
+        meet. So a node lies at half its height.
+
+        Returns
+        -------
+        str
+
+        Examples
+        --------
+        >>> import dendrostep as ds
+        >>> ds.cluster([0, 2, 7], "single").to_newick()
+        '((A:1,B:1):1.5,C:2.5);'
+        """
+        return newick.to_newick(self.data.labels, self.hierarchy, self._distances)
+
+    def to_scipy(self) -> Floats:
+        """SciPy's linkage matrix. Similarities become the distances `max(1, largest) - s`.
+
+        Returns
+        -------
+        ndarray
+            A row for each merge, from the bottom up: two nodes, their height and their size.
+
+        Examples
+        --------
+        >>> import dendrostep as ds
+        >>> ds.cluster([0, 2, 7], "single").to_scipy().tolist()
+        [[0.0, 1.0, 2.0, 2.0], [2.0, 3.0, 5.0, 3.0]]
+        """
+        children = np.sort(self.merges.children, axis=1)
+        sizes = self.hierarchy.sizes[len(self.data) :]
+        return np.column_stack([children, self._distances, sizes])
+
+    # For the rest of the package
+
+    @cached_property
+    def hierarchy(self) -> Hierarchy:
+        """For the package: the tree's shape, in node numbers."""
+        return Hierarchy(self.merges.children)
+
+    @cached_property
+    def names(self) -> Names:
+        """For the package: each node's short name."""
+        return Names(self.data.names, self.hierarchy, self.is_divisive)
+
+    @cached_property
+    def tolerance(self) -> Tolerance:
+        """For the package: when two of this data's values are tied."""
+        return Tolerance.of(self.data)
+
+    def state(self, number: int) -> State:
+        """For the package: `step`, in node numbers."""
+        return State(self, whole_number(number, "The step", 0, len(self.data) - 1))
+
+    def steps_to(self, k: int) -> int:
+        """For the package: how many merges, or splits, leave k clusters."""
+        k = whole_number(k, "k", 1, len(self.data))
+        return k - 1 if self.is_divisive else len(self.data) - k
+
     def count(self, k: int | None = None, height: float | None = None) -> int:
-        """The number of clusters that `cut` gives for the same arguments."""
+        """For the package: the number of clusters that `cut` gives for the same arguments."""
         if (k is None) == (height is None):
-            raise InputError("Give one of k and height: tree.cut(k=3) or tree.cut(height=2.5).")
+            raise InputError("Give one of k and height, such as k=3 or height=2.5.")
         if height is None:
             return whole_number(k, "k", 1, len(self.data))
         if not isinstance(height, Real) or np.isnan(float(height)):
@@ -95,100 +767,17 @@ class Tree:
         return count_at(self.merges.heights, self.data.in_own_units(float(height)), self.tolerance)
 
     def numbers(self, k: int | None = None, height: float | None = None) -> Ints:
-        """The cut as a plain array, with one number for each item."""
+        """For the package: `cut` as a plain array, with one number for each item."""
         return self.hierarchy.assignment(self.hierarchy.clusters(self.count(k, height)))
-
-    def cut(self, k: int | None = None, height: float | None = None) -> "pd.Series[int]":
-        """Each item's cluster, numbered 0..k-1 by first member. A merge at `height` is made.
-
-        The Series has the index of the user's table, so `df["cluster"] = tree.cut(k=3)` is right.
-        """
-        return reports.as_cut(self.data, self.numbers(k, height))
-
-    def table(self, k: int | None = None, height: float | None = None) -> pd.DataFrame:
-        """A copy of the user's table with a `cluster` column, empty for rows that were left out."""
-        return reports.with_clusters(self.data, self.numbers(k, height))
-
-    def profile(self, k: int | None = None, height: float | None = None) -> pd.DataFrame:
-        """A row for each cluster: its size, and the mean of each column in its original units.
-
-        For a matrix it lists the members instead, and for texts also their weightiest terms.
-
-        >>> import dendrostep as ds
-        >>> ds.cluster({"spend": [1, 9, 2, 10]}).profile(k=2)["spend"].tolist()
-        [1.5, 9.5]
-        """
-        return reports.profile(self.data, self.numbers(k, height))
-
-    def merge_table(self) -> pd.DataFrame:
-        """A row for each step: the two clusters, their height, and their size together."""
-        return reports.merge_table(self.names, self.hierarchy, self.heights, self.is_divisive)
-
-    def suggest_k(self, rule: str | None = None) -> int:
-        """A number of clusters, by "height ratio" (the default), "longest gap" or "silhouette"."""
-        if rule == "longest gap":
-            return widest_gap_count(self.merges.heights)
-        if rule == "silhouette":
-            return int(self.silhouettes().idxmax())
-        is_ward = self.method == "ward"
-        return height_ratio_cut(self.merges.children, self._distances, self.tolerance, is_ward).k
-
-    @property
-    def leaf_order(self) -> tuple[Any, ...]:
-        """The labels, left to right."""
-        return tuple(self.data.names[self.hierarchy.leaf_order].tolist())
-
-    def silhouettes(self, max_k: int = 10) -> "pd.Series[float]":
-        """The mean silhouette for each k from 2 to `max_k` (or n - 1). Higher is better.
-
-        Past 20,000 items it is estimated from a sample, and warns of that.
-
-        >>> import dendrostep as ds
-        >>> int(ds.cluster([0, 1, 10, 11, 20, 21]).silhouettes().idxmax())
-        3
-        """
-        max_k = whole_number(max_k, "max_k", 2, max(len(self.data), 1000))
-        from dendrostep.analysis import quality
-
-        return quality.silhouettes(self.data, self.hierarchy, max_k)
-
-    def cophenetic_correlation(self) -> float:
-        """How closely the heights at which pairs join follow their distances: 1 is perfectly.
-
-        NaN if all heights are equal. Past 20,000 items it is an estimate, and warns of that.
-        """
-        from dendrostep.analysis import quality
-
-        return quality.cophenetic_correlation(self.data, self.hierarchy, self.merges.heights)
-
-    def coefficient(self) -> float:
-        """The agglomerative or divisive coefficient, as in R: near 1 means clear structure."""
-        from dendrostep.analysis import quality
-
-        return quality.coefficient(self.hierarchy, self._distances)
 
     @property
     def _distances(self) -> Floats:
         """The heights from the bottom up, with similarities turned into distances."""
         return self.merges.heights + self.data.ceiling
 
-    def to_newick(self) -> str:
-        """The tree in Newick format. A leaf lies as far below a node as that node's height.
+    def _max_k(self, max_k: int) -> int:
+        return whole_number(max_k, "max_k", 2, max(len(self.data), 1000))
 
-        >>> import dendrostep as ds
-        >>> ds.cluster([0, 2, 7], "single").to_newick()
-        '((A:2,B:2):3,C:5);'
-        """
-        return newick.to_newick(self.data.labels, self.hierarchy, self._distances)
 
-    def to_scipy(self) -> Floats:
-        """The linkage matrix. Similarities become the distances `max(1, largest) - s`."""
-        children = np.sort(self.merges.children, axis=1)
-        sizes = self.hierarchy.sizes[len(self.data) :]
-        return np.column_stack([children, self._distances, sizes])
-
-    def plot(self, ax: Any = None, **options: Any) -> Any:
-        """Draw the dendrogram with matplotlib, coloured by the cut `k=` or `height=`."""
-        from dendrostep.figures.dendrogram import plot_tree
-
-        return plot_tree(self, ax, **options)
+def _seed(seed: int) -> int:
+    return whole_number(seed, "The seed", 0, LARGEST_SEED)

@@ -1,24 +1,19 @@
-"""A tree's results as tables: the user's rows with their clusters, profiles, and the merges."""
+"""A tree's results as tables: the user's rows with their clusters, and the merges."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Mapping
 from itertools import count
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from dendrostep.arrays import Floats, Ints
-from dendrostep.data import Data, Documents, Points, default_labels
+from dendrostep.data import Data, Points, default_labels
 from dendrostep.progress import advance, progress
 from dendrostep.tree.explain.names import Names
 from dendrostep.tree.hierarchy import Hierarchy
 
-TERMS_SHOWN = 8
-MEMBERS_SHOWN = 8
 
-
-def _unused(name: str, taken: Collection[Hashable]) -> str:
+def unused_name(name: str, taken: Collection[Hashable]) -> str:
     """A name for a new column that overwrites none of the user's."""
     return (
         name
@@ -28,7 +23,7 @@ def _unused(name: str, taken: Collection[Hashable]) -> str:
 
 
 def _insert(table: pd.DataFrame, place: int, name: str, values: Any) -> None:
-    name, levels = _unused(name, table.columns), table.columns.nlevels
+    name, levels = unused_name(name, table.columns), table.columns.nlevels
     table.insert(place, name if levels == 1 else (name, *[""] * (levels - 1)), values)
 
 
@@ -40,12 +35,13 @@ def _for_every_row(data: Data, values: Any) -> Any:
     return by_position.reindex(range(len(data.frame))).array
 
 
-def as_cut(data: Data, numbers: Ints) -> "pd.Series[int]":
-    """Cluster numbers that `df["cluster"] = ...` puts on the right rows."""
+def on_users_rows(data: Data, columns: Mapping[str, Any]) -> pd.DataFrame:
+    """Values for each item, indexed so that `df["cluster"] = ...` puts them on the right rows."""
     if data.frame is not None and data.kept is not None and not data.frame.index.is_unique:
-        # pandas matches by index, so a row that was left out would get its namesake's number.
-        return pd.Series(_for_every_row(data, numbers), index=data.frame.index, name="cluster")
-    return pd.Series(numbers, index=data.index.view(), name="cluster")
+        # pandas matches by index, so a row that was left out would get its namesake's values.
+        padded = {name: _for_every_row(data, values) for name, values in columns.items()}
+        return pd.DataFrame(padded, index=data.frame.index)
+    return pd.DataFrame(dict(columns), index=data.index.view(), copy=False)
 
 
 def with_clusters(data: Data, numbers: Ints) -> pd.DataFrame:
@@ -67,36 +63,6 @@ def _shows_labels(data: Data, table: pd.DataFrame) -> bool:
     return data.label_column is not None or data.names.equals(
         letters if data.kept is None else letters[data.kept]
     )
-
-
-def profile(data: Data, numbers: Ints) -> pd.DataFrame:
-    sizes = np.bincount(numbers)
-    averaging: Any = sparse.csr_array((1 / sizes[numbers], (numbers, np.arange(len(data)))))
-    if isinstance(data, Points):
-        table = pd.DataFrame(_means(data, averaging), columns=list(data.columns))
-    else:
-        members = pd.Series(data.names.astype(str)).groupby(numbers)
-        table = pd.DataFrame({"members": [_some(group.tolist()) for _, group in members]})
-    if isinstance(data, Documents):
-        table["terms"] = [
-            ", ".join(data.terms[row.indices[np.argsort(-row.data, kind="stable")[:TERMS_SHOWN]]])
-            for row in sparse.csr_matrix(averaging @ data.weights).sorted_indices()
-        ]
-    _insert(table, 0, "size", sizes)
-    return table.rename_axis("cluster")
-
-
-def _means(data: Points, averaging: Any) -> Floats:
-    means = data.unscaled(averaging @ data.coordinates)
-    if data.scaling is not None:
-        # Undoing the scaling leaves a zero as 1e-17, which pandas would show the whole column in.
-        mean, deviation = data.scaling
-        means[np.abs(means) < 1e-12 * (np.abs(mean) + deviation)] = 0.0
-    return means
-
-
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:MEMBERS_SHOWN] + ["…"] * (len(names) > MEMBERS_SHOWN))
 
 
 def merge_table(

@@ -1,0 +1,109 @@
+"""The heat map, the silhouette plot and the tanglegram, and what all the figures share."""
+
+from itertools import combinations, product
+
+import dendrostep as ds
+import numpy as np
+import pandas as pd
+import pytest
+from dendrostep.figures.fonts import drawable
+from dendrostep.figures.paper.tanglegrams import untangle
+from hypothesis import given
+from hypothesis import strategies as st
+from samples import AWKWARD_LABELS, blobs, book
+
+FIGURES = {
+    "vertical": lambda tree, groups: tree.plot(k=2, groups=groups).figure,
+    "horizontal": lambda tree, groups: tree.plot(orientation="horizontal", groups=groups).figure,
+    "heatmap": lambda tree, groups: tree.heatmap(2, groups=groups),
+    "tanglegram": lambda tree, _: ds.tanglegram(tree, tree, titles=[r"$\bad{$", "<b>"]),
+    "silhouettes": lambda tree, _: tree.plot_silhouettes(2).figure,
+}
+
+
+def texts(labels):
+    return [label.get_text() for label in labels]
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.parametrize("kind", FIGURES)
+def test_labels_are_whole_plain_in_leaf_order_and_on_the_page(kind):
+    table = pd.DataFrame(blobs(6), AWKWARD_LABELS, [r"$\bad{$", "a long name for a column"])
+    tree = ds.cluster(table)
+    figure = FIGURES[kind](tree, AWKWARD_LABELS)
+    drawn, ax = figure.draw_without_rendering() or figure.get_tightbbox(), figure.axes[0]
+    names = texts(ax.get_xticklabels() if kind == "vertical" else ax.get_yticklabels())
+    in_order = sorted if kind == "silhouettes" else list
+    assert in_order(names) == in_order(map(drawable, tree.leaf_order))
+    assert (drawn.min > -0.01).all() and (drawn.max < figure.get_size_inches() + 0.01).all()
+
+
+def test_each_cell_is_under_its_own_row_and_column():
+    table = pd.DataFrame(blobs(8, 5), list("pqrstuvw"), list("abcde"))
+    for scale, expected in [(False, table), (True, (table - table.mean()) / table.std(ddof=0))]:
+        ax = ds.cluster(table, scale=scale).heatmap().axes[0]
+        rows, columns = texts(ax.get_yticklabels()), texts(ax.get_xticklabels())
+        assert ax.images[0].get_array().data == pytest.approx(
+            expected.loc[rows, columns].to_numpy()
+        )
+        assert tuple(columns) == ds.cluster(expected.T).leaf_order
+    kept = ds.cluster(table).heatmap(cluster_columns=False).axes[0]
+    assert texts(kept.get_xticklabels()) == list("abcde")
+
+
+def test_a_matrix_has_its_tree_on_both_sides():
+    tree = ds.cluster(ds.distances([[9], [2, 8]]))
+    ax = tree.heatmap().axes[0]
+    assert texts(ax.get_xticklabels()) == ["A", "C", "B"]
+    assert ax.images[0].get_array().tolist() == [[0, 2, 9], [2, 0, 8], [9, 8, 0]]
+
+
+def test_large_tables_are_averaged_and_their_telling_columns_kept(monkeypatch):
+    monkeypatch.setattr("dendrostep.figures.paper.cells.MOST_ROWS", 4)
+    monkeypatch.setattr("dendrostep.figures.paper.cells.MOST_COLUMNS", 2)
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 6)), columns=list("abcdef"))
+    table.loc[::2, ["b", "e"]] += 20
+    ax = ds.cluster(table).heatmap(scale=False).axes[0]
+    assert sorted(texts(ax.get_xticklabels())) == ["b", "e"]
+    assert "2 columns of 6" in ax.get_xlabel()
+    assert ax.images[0].get_array()[:, 0].tolist() == pytest.approx([20, 20, 0, 0], abs=1.5)
+
+
+def test_each_bar_is_its_items_silhouette():
+    tree = ds.cluster(book())
+    ax = tree.plot_silhouettes(2)
+    bars = zip(texts(ax.get_yticklabels()), ax.patches, strict=True)
+    expected = dict(zip("ABCDE", tree.item_silhouettes(2)["silhouette"], strict=True))
+    assert {name: bar.get_width() for name, bar in bars} == pytest.approx(expected)
+
+
+def orders(hierarchy, node):
+    if node < hierarchy.n:
+        return [[node]]
+    pairs = list(product(*(orders(hierarchy, part) for part in hierarchy.parts(node))))
+    return [a + b for a, b in pairs] + [b + a for a, b in pairs]
+
+
+@given(st.permutations(range(6)), st.lists(st.integers(0, 9), min_size=6, max_size=6))
+def test_untangling_finds_the_fewest_crossings(places, values):
+    hierarchy = ds.cluster(values).hierarchy
+    crossings = {
+        tuple(order): sum(places[a] > places[b] for a, b in combinations(order, 2))
+        for order in orders(hierarchy, hierarchy.root)
+    }
+    order, count = untangle(hierarchy, np.array(places))
+    assert count == crossings[tuple(order)] == min(crossings.values())
+
+
+def test_a_tanglegram_matches_items_by_label():
+    table = pd.DataFrame(blobs(9), list("pqrstuvwx"))
+    tree = ds.cluster(table)
+    left, right, _ = ds.tanglegram(tree, ds.cluster(table[::-1])).axes
+    assert texts(left.get_yticklabels()) == texts(right.get_yticklabels())
+    figure = ds.tanglegram(tree, ds.cluster(table, scale=True))
+    assert [ax.get_title() for ax in figure.axes[:2]] == [
+        "Ward linkage, unscaled",
+        "Ward linkage, scaled",
+    ]
+    with pytest.raises(ds.InputError, match="1 label that the other lacks, such as 'p'"):
+        ds.tanglegram(tree, ds.cluster(table[1:]))

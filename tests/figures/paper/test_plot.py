@@ -1,0 +1,91 @@
+"""The dendrogram for a paper."""
+
+import dendrostep as ds
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import pytest
+from dendrostep.figures.paper.groups import known_groups
+from samples import blobs, book
+from scipy.cluster.hierarchy import dendrogram
+
+
+def brackets(ax):
+    return [path for path in ax.collections[0].get_segments() if len(path) == 4]
+
+
+@pytest.mark.parametrize("method", ["average", "centroid", "divisive"])
+@pytest.mark.parametrize(("orientation", "axis"), [("vertical", 1), ("horizontal", 0)])
+def test_it_draws_the_links_that_scipy_does(method, orientation, axis):
+    tree = ds.cluster(blobs(15), method)
+    theirs = np.sort(dendrogram(tree.to_scipy(), no_plot=True)["dcoord"]).tolist()
+    ours = brackets(tree.plot(orientation=orientation))
+    assert sorted(sorted(path[:, axis]) for path in ours) == sorted(theirs)
+
+
+def test_it_is_coloured_by_the_cut():
+    tree = ds.cluster(book(), "average")
+    colours = [tuple(colour) for colour in tree.plot(k=2).collections[0].get_colors()[:4]]
+    assert colours[1] == colours[2] and len({*colours}) == 3  # AB, DE, CDE, and above the cut
+    assert [badge.get_text() for badge in tree.plot(k=2).texts] == ["0", "1"]
+    assert tree.plot(height=4).lines[0].get_ydata()[0] == 4
+
+
+def test_a_large_tree_counts_its_leaves():
+    names = ds.cluster(np.arange(1200) ** 2, "single").plot().get_xticklabels()
+    assert len(names) == 30 and names[0].get_text() == "(1,171)"
+
+
+def test_similarities_stay_similarities_on_the_users_axes():
+    _, ax = plt.subplots()
+    assert ds.cluster(ds.similarities("0.9\n0.1 0.2"), "single").plot(ax) is ax
+    assert ax.yaxis_inverted() and [path[1, 1] for path in brackets(ax)] == [0.9, 0.2]
+
+
+def test_leaves_are_coloured_by_their_group():
+    ax = ds.cluster(book()).plot(orientation="horizontal", groups=["_x", "y", "y", None, "_x"])
+    a, b, c, d, e = (label.get_color() for label in ax.get_yticklabels())
+    assert a == e and b == c and len({a, b, d}) == 3
+    assert [text.get_text() for text in ax.get_legend().get_texts()] == ["_x", "y", "not known"]
+
+
+TABLE = pd.DataFrame(
+    {"name": list("pqrs"), "x": [1, None, 9, 2], "kind": list("aabc")}, [7, 5, 3, 1]
+)
+
+
+@pytest.mark.parametrize(
+    "groups",
+    [
+        "kind",
+        list("abc"),
+        list("aabc"),
+        TABLE["kind"],
+        TABLE["kind"].sort_index(),
+        TABLE.set_index("name")["kind"][::-1],
+        {"s": "c", "r": "b", "p": "a"},
+    ],
+)
+def test_groups_reach_the_right_items(groups):
+    known = known_groups(ds.points(TABLE, labels="name", missing="drop"), groups)
+    assert [known.names[code] for code in known.codes] == ["a", "b", "c"]
+
+
+def test_the_rarest_of_many_groups_share_a_colour():
+    known = known_groups(ds.points(blobs(22)), [*range(20), 19, 19])
+    assert known.names[-2:] == ["19", "9 others"] and len(set(known.colours)) == len(known.names)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"orientation": "left"}, "'vertical' or 'horizontal'"),
+        ({"groups": "knid"}, "Did you mean 'kind'"),
+        ({"groups": ["a"]}, "1 entries, for 3 items"),
+        ({"groups": {"z": 1}}, "none of the items"),
+    ],
+)
+def test_bad_options_are_refused_before_a_figure_is_made(options, cause):
+    with pytest.raises(ds.InputError, match=cause):
+        ds.cluster(TABLE, missing="drop").plot(**options)
+    assert not plt.get_fignums()

@@ -1,0 +1,70 @@
+"""The rules for choosing k, and the warning when the data may hold no clusters."""
+
+import warnings
+from typing import Any
+
+from dendrostep.analysis import gap, quality
+from dendrostep.data import Data
+from dendrostep.engine import Custom
+from dendrostep.errors import InputError
+from dendrostep.tree import Suggestion, Tree, height_ratio_cut, widest_gap_count
+from dendrostep.wording import did_you_mean
+
+RULES = ("height ratio", "longest gap", "silhouette", "gap statistic")
+USUAL_MAX_K = 10
+REFERENCES = 50
+FEWEST_DOUBTED = 20
+"""Fewer items are an exercise, and too few to tell from noise."""
+MOST_CHECKED = 100_000
+CHECK_ROWS, CHECK_REFERENCES = 200, 10
+
+
+def suggest_k(tree: Tree, rule: Any) -> int:
+    """The k that a rule gives. With no rule it is the height ratio's, and noise draws a warning."""
+    name = " ".join(str(rule).lower().replace("_", " ").split())
+    if rule is not None and name not in RULES:
+        raise InputError(
+            f"There is no rule {rule!r}.{did_you_mean(name, RULES)} Use {', '.join(RULES)}."
+        )
+    if name == "longest gap":
+        return widest_gap_count(tree.merges.heights)
+    cut = by_height_ratio(tree)
+    if rule is None and (doubt := _quick_doubt(tree, cut)):
+        warnings.warn(f"{doubt} tree.evidence() has more.", stacklevel=3)
+    if rule is None or name == "height ratio" or _is_one_cluster(tree):
+        return cut.k
+    if name == "silhouette":
+        return int(quality.silhouettes(tree.data, tree.hierarchy, max_k_for(cut)).idxmax())
+    return int(gap.gap_statistic(tree, max_k_for(cut), REFERENCES, 0)["suggested"].idxmax())
+
+
+def by_height_ratio(tree: Tree) -> Suggestion:
+    """The default rule's answer, with how much that cut stands out."""
+    return height_ratio_cut(tree.merges, tree.data.ceiling, tree.tolerance, tree.method == "ward")
+
+
+def max_k_for(cut: Suggestion) -> int:
+    """How far the slower rules look: past ten only where the heights point there."""
+    return max(USUAL_MAX_K, cut.k + 2 if cut.is_clear else 0)
+
+
+def _is_one_cluster(tree: Tree) -> bool:
+    data: Data = tree.data
+    return len(data) < 3 or tree.merges.heights.max() + data.ceiling <= tree.tolerance.floor
+
+
+def _quick_doubt(tree: Tree, cut: Suggestion) -> str | None:
+    """Why the cut should not be believed. A small gap statistic decides, where one is quick."""
+    n = len(tree.data)
+    if n < FEWEST_DOUBTED or cut.k == 1 or cut.is_beyond_doubt:
+        return None
+    if n > MOST_CHECKED or isinstance(tree.rule, Custom) or gap.why_no_gap(tree.data):
+        weak = f"No cut stands out: even at k={cut.k} the height rises only {cut.ratio:.2f} times."
+        return None if cut.is_clear else f"{weak} The data may hold no clusters."
+    gaps = gap.sampled_gaps(tree, max_k_for(cut), CHECK_REFERENCES, 0, CHECK_ROWS)
+    if gaps["suggested"].idxmax() > 1:
+        return None
+    return (
+        f"The best cut is at k={cut.k}, but these may not be real clusters: uniform noise splits "
+        "about as well by this method."
+    )

@@ -1,0 +1,194 @@
+"""All the evidence for a cut in one value, with what it amounts to in words."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pandas as pd
+
+from dendrostep.analysis import gap, quality
+from dendrostep.analysis.choice import FEWEST_DOUBTED, by_height_ratio, max_k_for, suggest_k
+from dendrostep.analysis.fragments import evidence_html
+from dendrostep.analysis.resampling import sampled_stability
+from dendrostep.engine import Custom
+from dendrostep.tree import Tree
+from dendrostep.wording import capitalised, counted, sentence_list
+
+# Small enough for the whole of it to take a few seconds.
+ROWS, ROWS_FOR_A_FUNCTION = 1000, 100
+REFERENCES, RESAMPLES, MOST_K = 20, 50, 42
+# Kaufman and Rousseeuw's reading of a mean silhouette, and Hennig's of a mean Jaccard index.
+STRONG, REASONABLE, WEAK = 0.7, 0.5, 0.25
+STABLE, UNSTABLE = 0.75, 0.6
+
+_tables: WeakKeyDictionary[Tree, dict[tuple[int, int], pd.DataFrame]] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Evidence:
+    """How well the data supports one cut. `Tree.evidence` makes it, and it displays itself.
+
+    Attributes
+    ----------
+    k : int
+        The number of clusters that is judged.
+    doubtful : bool
+        Whether the data may hold no clusters at all.
+    verdict : str
+        What the measures amount to, in a few sentences.
+    suggestions : dict
+        The k that each rule gives, by the rule's name.
+    by_k : DataFrame
+        For each k: `height ratio`, `silhouette`, and where there is one `gap` with its `se`.
+    by_cluster : DataFrame
+        For each cluster: `size`, mean `silhouette` and `stability`.
+    basis : str
+        How many rows, resamples and sets of noise the figures rest on.
+
+    Examples
+    --------
+    >>> import dendrostep as ds
+    >>> evidence = ds.cluster([0, 1, 2, 10, 11, 12, 20, 21, 22]).evidence()
+    >>> evidence.k, evidence.doubtful, evidence.by_cluster["size"].tolist()
+    (3, False, [3, 3, 3])
+    """
+
+    k: int
+    doubtful: bool
+    verdict: str
+    suggestions: dict[str, int]
+    by_k: pd.DataFrame
+    by_cluster: pd.DataFrame
+    basis: str
+
+    def __repr__(self) -> str:
+        tables = [table.round(2).to_string(na_rep="") for table in (self.by_k, self.by_cluster)]
+        return "\n\n".join([self.verdict, *tables, self.basis])
+
+    def html(self) -> str:
+        """The verdict and both tables, as a piece of a page in that page's own colours."""
+        return evidence_html(self)
+
+    _repr_html_ = html
+
+
+def evidence_for(tree: Tree, k: int | None, seed: int) -> Evidence:
+    """The evidence for the cut at k, or at the suggested k."""
+    n, cut = len(tree.data), by_height_ratio(tree)
+    k = cut.k if k is None else k
+    rows = ROWS_FOR_A_FUNCTION if isinstance(tree.rule, Custom) else ROWS
+    max_k = max(max_k_for(cut), *(min(each, MOST_K) for each in (k, cut.k)))
+    known = _tables.setdefault(tree, {})
+    if (max_k, seed) not in known:
+        known[max_k, seed] = _by_k(tree, max_k, seed, rows)
+    by_k = known[max_k, seed].copy()
+    suggestions = {"height ratio": cut.k, "longest gap": suggest_k(tree, "longest gap")}
+    if cut.k > 1:
+        suggestions["silhouette"] = int(by_k["silhouette"].idxmax())
+    if "gap" in by_k:
+        suggestions["gap statistic"] = int(by_k.pop("suggested").idxmax())
+    by_cluster = _by_cluster(tree, k, seed, rows)
+    doubt = None if cut.is_beyond_doubt else _doubt(n, suggestions, by_k)
+    sentences = [doubt, _about_rules(k, suggestions)]
+    if k > 1:
+        sentences += [_about_silhouette(by_cluster), _about_stability(by_cluster["stability"])]
+    verdict = " ".join(filter(None, sentences))
+    return Evidence(k, bool(doubt), verdict, suggestions, by_k, by_cluster, _basis(tree, rows))
+
+
+def _by_k(tree: Tree, max_k: int, seed: int, rows: int) -> pd.DataFrame:
+    data, n = tree.data, len(tree.data)
+    table = pd.DataFrame(index=pd.RangeIndex(1, max(min(max_k, n - 1), 1) + 1, name="k"))
+    top = pd.Series(tree.merges.heights[::-1][:max_k] + data.ceiling)
+    table["height ratio"] = (top.shift() / top).set_axis(top.index + 1)
+    size = min(ROWS, quality.sample_size(n))
+    table["silhouette"] = quality.sampled_silhouettes(data, tree.hierarchy, max_k, size)
+    if gap.why_no_gap(data):
+        return table
+    gaps = gap.sampled_gaps(tree, max_k, REFERENCES, seed, rows)
+    return table.join(gaps[["gap", "se", "suggested"]])
+
+
+def _by_cluster(tree: Tree, k: int, seed: int, rows: int) -> pd.DataFrame:
+    sizes = tree.hierarchy.sizes[tree.hierarchy.clusters(k)]
+    table = pd.DataFrame({"size": sizes}).rename_axis("cluster")
+    if k == 1:
+        return table.assign(silhouette=np.nan, stability=np.nan)
+    items = quality.sampled_item_silhouettes(tree.data, tree.hierarchy, k, ROWS, 20 * ROWS)
+    return table.assign(
+        silhouette=items.groupby("cluster")["silhouette"].mean(),
+        stability=sampled_stability(tree, k, RESAMPLES, seed, min(len(tree.data), rows)),
+    )
+
+
+def _doubt(n: int, suggestions: dict[str, int], by_k: pd.DataFrame) -> str | None:
+    lead = "There may be no real clusters here:"
+    if suggestions["height ratio"] == 1:
+        return f"{lead} no merge is higher than those before it."
+    if suggestions.get("gap statistic") == 1:
+        if n < FEWEST_DOUBTED:
+            return f"{lead} {n} items are too few to tell these groups from chance."
+        return f"{lead} uniform noise splits about as well by this method."
+    best = by_k["silhouette"].max()
+    if "gap statistic" not in suggestions and best <= REASONABLE:
+        return f"{lead} the best mean silhouette is {best:z.2f}, which noise can reach too."
+    return None
+
+
+def _about_rules(k: int, suggestions: dict[str, int]) -> str:
+    if set(suggestions.values()) == {k}:
+        return f"Every rule suggests {counted(k, 'cluster')}."
+    camps: dict[int, list[str]] = {k: []}
+    for rule, count in suggestions.items():
+        camps.setdefault(count, []).append(f"the {rule}")
+    parts = [
+        f"{sentence_list(rules) or 'no rule'} suggest{'s' * (len(rules) < 2)} "
+        + (counted(count, "cluster") if count == k else f"{count:,}")
+        for count, rules in camps.items()
+    ]
+    return capitalised("; ".join(parts)) + "."
+
+
+def _about_silhouette(by_cluster: pd.DataFrame) -> str:
+    mean = np.average(by_cluster["silhouette"], weights=by_cluster["size"])
+    readings = {
+        STRONG: "are far apart",
+        REASONABLE: "are fairly well apart",
+        WEAK: "touch, or are not round",
+        -np.inf: "overlap, or are not round",
+    }
+    reading = next(words for lowest, words in readings.items() if mean > lowest)
+    return f"At k={len(by_cluster):,} the mean silhouette is {mean:z.2f}: the clusters {reading}."
+
+
+def _about_stability(scores: "pd.Series[float]") -> str:
+    if scores.min() >= STABLE:
+        return "Each cluster comes back when the rows are resampled."
+    named = partial(_clusters_where, scores)
+    parts = [
+        named(scores >= STABLE, "comes back", "come back"),
+        named(scores.between(UNSTABLE, STABLE, "left"), "is uncertain", "are uncertain"),
+        named(scores < UNSTABLE, "breaks up", "break up"),
+    ]
+    return f"When the rows are resampled, {'; '.join(filter(None, parts))}."
+
+
+def _clusters_where(scores: "pd.Series[float]", chosen: Any, one: str, many: str) -> str:
+    numbers = [str(number) for number in scores.index[chosen]]
+    if len(numbers) > 1:
+        return f"clusters {sentence_list(numbers)} {many}"
+    return f"cluster {numbers[0]} {one}" if numbers else ""
+
+
+def _basis(tree: Tree, rows: int) -> str:
+    n, reason = len(tree.data), gap.why_no_gap(tree.data)
+    sentences = [f"Stability is from {RESAMPLES} resamples"]
+    if reason:
+        sentences[0] += f". There is no gap statistic, because {reason}."
+    else:
+        sentences[0] += f", and the gap statistic from {REFERENCES} sets of noise."
+    if n > rows:
+        sentences.append(f"The figures are estimates from samples of {rows:,} of the {n:,} items.")
+    return " ".join(sentences)

@@ -1,0 +1,109 @@
+"""The gap statistic of Tibshirani, Walther and Hastie: the tree against trees of uniform noise."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+import pandas as pd
+
+from dendrostep.analysis.quality import EXACT_UP_TO, warn_of_estimate
+from dendrostep.analysis.resampling import hierarchy_of
+from dendrostep.arrays import Floats
+from dendrostep.data import Data, Points
+from dendrostep.errors import InputError
+from dendrostep.progress import advance, progress
+from dendrostep.tree import Hierarchy, Tree
+
+SUITED_METRICS = (
+    *("euclidean", "sqeuclidean", "cityblock", "chebyshev", "minkowski"),
+    *("cosine", "correlation", "spearman"),
+)
+STANDARD_ERRORS = 2
+
+
+def why_no_gap(data: Data) -> str | None:
+    """What keeps this data from being compared with noise, as the end of a sentence."""
+    if not isinstance(data, Points):
+        return "a matrix gives no coordinates to draw the noise in"
+    if data.metric not in SUITED_METRICS:
+        return f"uniform noise is no fair comparison under the {data.unit}"
+    if data.has_gaps:
+        return "this table has gaps"
+    if len(data) < 3 or not np.ptp(data.coordinates, axis=0).any():
+        return "it needs three rows or more, and not all alike"
+    return None
+
+
+def gap_statistic(tree: Tree, max_k: int, references: int, seed: int) -> pd.DataFrame:
+    """The table of R's `clusGap(d.power=2)`, with the k that it suggests."""
+    n = len(tree.data)
+    if reason := why_no_gap(tree.data):
+        raise InputError(
+            f"The gap statistic compares the data with uniform noise, but {reason}. "
+            "Use tree.stability(k) and tree.silhouettes() instead."
+        )
+    if n > EXACT_UP_TO:
+        warn_of_estimate("gap statistic", f"clusters {EXACT_UP_TO:,} of the {n:,} items")
+    return sampled_gaps(tree, max_k, references, seed, EXACT_UP_TO)
+
+
+def sampled_gaps(tree: Tree, max_k: int, references: int, seed: int, size: int) -> pd.DataFrame:
+    """The same for up to `size` of the rows."""
+    data, random = tree.data, np.random.default_rng(seed)
+    assert isinstance(data, Points)
+    with progress("Clustering noise", references):
+        if len(data) > size:
+            data = data.subset(np.sort(random.choice(len(data), size, replace=False)))
+        hierarchy = tree.hierarchy if data is tree.data else hierarchy_of(data, tree.rule)
+        ks = pd.RangeIndex(1, min(max_k, len(data) - 1) + 1, name="k")
+        noise = uniform_references(data, references, random)
+        return gap_table(log_spreads(data, hierarchy, ks), noise_spreads(tree, noise, ks), ks)
+
+
+def uniform_references(data: Points, count: int, random: np.random.Generator) -> Iterator[Points]:
+    """Sets of the data's size, uniform in the box around it along its principal axes."""
+    centre = data.coordinates.mean(axis=0)
+    left, lengths, axes = np.linalg.svd(data.coordinates - centre, full_matrices=False)
+    turned = left * lengths
+    low, high = turned.min(axis=0), turned.max(axis=0)
+    for _ in range(count):
+        noise = random.uniform(low, high, turned.shape)
+        # Turning changes no Euclidean distance, and a wide table has far fewer axes than columns.
+        yield data.with_coordinates(noise if data.is_euclidean else noise @ axes + centre)
+        advance()
+
+
+def noise_spreads(tree: Tree, references: Iterable[Points], ks: pd.RangeIndex) -> Floats:
+    """`log_spreads` for each reference set, clustered by the tree's method."""
+    return np.array([log_spreads(each, hierarchy_of(each, tree.rule), ks) for each in references])
+
+
+def log_spreads(data: Points, hierarchy: Hierarchy, ks: pd.RangeIndex) -> Floats:
+    """The log of the sum of squares within the clusters, for each k.
+
+    Under a metric of angles, it is that of the rows as unit vectors.
+    """
+    values = (data.embedding.points if data.embedding else data.coordinates)[hierarchy.leaf_order]
+    squares: dict[int, float] = {}
+    totals = []
+    for k in ks:
+        nodes = hierarchy.clusters(k).tolist()
+        for node in set(nodes) - squares.keys():
+            members = values[hierarchy.starts[node] :][: hierarchy.sizes[node]]
+            squares[node] = len(members) * (members - members[0]).var(axis=0).sum()
+        totals.append(sum(squares[node] for node in nodes))
+    with np.errstate(divide="ignore"):  # clusters of equal rows have no spread
+        return np.log(totals)
+
+
+def gap_table(observed: Floats, noise: Floats, ks: pd.RangeIndex) -> pd.DataFrame:
+    """The suggested k is the smallest whose gap is within two standard errors of the largest.
+
+    The paper's rule stops at the first k whose successor is no better. That says "one cluster"
+    for many plainly separate groups, where two halves of them are no tighter than two of noise.
+    """
+    expected = noise.mean(axis=0)
+    gaps, errors = expected - observed, noise.std(axis=0, ddof=1) * np.sqrt(1 + 1 / len(noise))
+    best = gaps.argmax()
+    chosen = np.argmax(gaps >= gaps[best] - STANDARD_ERRORS * errors[best])
+    columns = {"log_w": observed, "expected": expected, "gap": gaps, "se": errors}
+    return pd.DataFrame({**columns, "suggested": np.arange(len(ks)) == chosen}, index=ks)

@@ -1,0 +1,106 @@
+"""What a heat map shows: which columns, on what scale, in what order."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from dendrostep.analysis import spread_places
+from dendrostep.arrays import Floats
+from dendrostep.data import Points
+from dendrostep.engine import NAMES
+from dendrostep.reading import points
+from dendrostep.tree import Tree, cluster
+
+MOST_ROWS = 1000
+MOST_COLUMNS = 1000
+MOST_CATEGORIES = 12
+DWARFED = 0.2
+"""Colours are standardised if a typical column spreads over less than this part of the scale."""
+
+
+class Cells(NamedTuple):
+    values: Floats
+    """With the rows in leaf order. Of very many rows, each stands for its neighbours too."""
+    meaning: str
+    """What a colour measures."""
+    columns: list[str]
+    column_tree: Tree | None
+    note: str = ""
+
+
+def cells_of(tree: Tree, scale: bool | None, cluster_columns: bool) -> Cells:
+    """A table's values, or a matrix's proximities."""
+    data, order = tree.data, tree.hierarchy.leaf_order
+    if not isinstance(data, Points):
+        rows = order[spread_places(len(data), MOST_ROWS)]
+        values = data.in_own_units(data.block(rows, rows))
+        np.fill_diagonal(values, np.nan if data.is_similarity else 0.0)
+        return Cells(values, data.unit, [str(name) for name in data.names[order]], tree)
+    table, meaning = _on_one_scale(data, scale)
+    note = ""
+    if table.shape[1] > MOST_COLUMNS:
+        note = f"the {MOST_COLUMNS:,} columns of {table.shape[1]:,} that differ most"
+        table = table.iloc[:, _most_telling(table.to_numpy()[order])]
+    values, column_tree = _in_bands(table.to_numpy()[order]), None
+    if cluster_columns and table.shape[1] > 1:
+        column_tree = _tree_of_columns(tree, values)
+        across = column_tree.hierarchy.leaf_order
+        table, values = table.iloc[:0, across], values[:, across]
+    return Cells(values, meaning, [str(name) for name in table.columns], column_tree, note)
+
+
+def _on_one_scale(data: Points, scale: bool | None) -> tuple[pd.DataFrame, str]:
+    names = pd.Index(data.columns, tupleize_cols=False)
+    table = pd.DataFrame(data.unscaled(data.coordinates), columns=names)
+    categories = [data.columns[place] for place in data.categories]
+    if categories or (data.metric == "gower" and not scale):
+        # As Gower's distance sees them.
+        numbers = table.drop(columns=categories)
+        numbers = (numbers - numbers.min()) / (numbers.max() - numbers.min()).replace(0, 1)
+        kinds = [_one_column_a_category(data, place) for place in data.categories]
+        return pd.concat([numbers, *kinds], axis=1), "part of the column's range"
+    spreads = table.std(ddof=0)
+    if scale is None:
+        is_dwarfed = spreads[spreads > 0].median() < DWARFED * np.nanstd(table.to_numpy())
+        scale = data.scaling is not None or is_dwarfed
+    if not scale:
+        return table, "value"
+    return (table - table.mean()) / spreads.replace(0, 1), "z-score within the column"
+
+
+def _one_column_a_category(data: Points, place: int) -> pd.DataFrame:
+    """Ones and zeros for each of the commonest categories. Of two, one says it all."""
+    codes, levels = pd.Series(data.coordinates[:, place]), data.categories[place].levels
+    shown = [1] if len(levels) == 2 else sorted(codes.value_counts().index[:MOST_CATEGORIES])
+    ones = {f"{data.columns[place]}: {levels[int(code)]}": codes == code for code in shown}
+    return pd.DataFrame(ones, dtype=float).where(codes.notna(), axis=0)
+
+
+def _most_telling(values: Floats) -> Floats:
+    """The columns whose variance is most a matter of where in the tree a row lies."""
+    filled = _filled(values)
+    shared = np.einsum(
+        "ij,ij->j", *(rows - filled.mean(axis=0) for rows in (filled[1:], filled[:-1]))
+    )
+    return np.sort(np.argsort(-shared, kind="stable")[:MOST_COLUMNS])
+
+
+def _in_bands(values: Floats) -> Floats:
+    """Means of neighbouring rows, where there are more rows than a printer has dots for."""
+    if len(values) <= MOST_ROWS:
+        return values
+    bands = np.arange(len(values)) * MOST_ROWS // len(values)
+    return pd.DataFrame(values).groupby(bands).mean().to_numpy()
+
+
+def _filled(values: Floats) -> Floats:
+    """With each gap at its column's mean."""
+    gaps = np.isnan(values)
+    means = np.nansum(values, axis=0) / np.maximum((~gaps).sum(axis=0), 1)
+    return np.where(gaps, means, values)
+
+
+def _tree_of_columns(tree: Tree, values: Floats) -> Tree:
+    """By the Euclidean distance between the columns as shown, and the tree's own method."""
+    return cluster(points(_filled(values).T), tree.method if tree.method in NAMES else "average")

@@ -1,0 +1,165 @@
+"""A finished dendrogram, upright or on its side."""
+
+from textwrap import fill
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.transforms import ScaledTranslation, blended_transform_factory, offset_copy
+
+from dendrostep.errors import InputError, whole_number
+from dendrostep.figures.paper import canvas
+from dendrostep.figures.paper.canvas import MUTED, POINTS, TEXT_SIZE, TITLE_SIZE, lettered, widest
+from dendrostep.figures.paper.drawing import Drawing, cut_title, item_names
+from dendrostep.figures.paper.groups import KnownGroups, as_ink, known_groups
+from dendrostep.scene.dendrogram.branches import height_unit
+from dendrostep.scene.dendrogram.rules import MOST_WHOLE, TOP_LEAVES, cut_colours, leaves_for
+from dendrostep.tree import Tree
+
+MOST_LEAVES = 5000
+MOST_NAMED, MOST_NAMED_ROWS = 150, 500
+ROWS_ON_A_PAGE = 100
+LONGEST_IN_GIVEN_AXES = 24
+TREE_HEIGHT, TREE_WIDTH = 2.9, 4.2
+BAND_GAP, BAND, MIXED_BAND = 0.03, 0.1, 0.3
+
+
+def plot_tree(
+    tree: Tree,
+    ax: Axes | None,
+    k: int | None,
+    height: float | None,
+    leaves: int | None,
+    orientation: str,
+    groups: Any,
+    title: str | None,
+    is_shown: bool = True,
+) -> Axes:
+    """`Tree.plot`. Leaves are one unit apart from 0, and heights are in the data's own units."""
+    if orientation not in ("vertical", "horizontal"):
+        raise InputError(f"orientation must be 'vertical' or 'horizontal', not {orientation!r}.")
+    is_upright, known = orientation == "vertical", known_groups(tree.data, groups)
+    k = None if k is None and height is None else tree.count(k, height)
+    if leaves is None:
+        room = TOP_LEAVES if is_upright or ax is not None else ROWS_ON_A_PAGE
+        leaves = min(leaves_for(len(tree.data), k or 1, room), MOST_LEAVES)
+    leaves = whole_number(leaves, "leaves", 1, MOST_LEAVES)
+    drawing = Drawing.of(tree, leaves, "top" if is_upright else "left")
+    count = len(drawing.branches.leaves)
+    names = _leaf_names(drawing, is_ours=ax is None)
+    band = 0 if known is None else BAND if count == len(tree.data) else MIXED_BAND
+    if ax is None:
+        size = (_upright_size if is_upright else _sideways_size)(count, names, band, known)
+        ax = canvas.new_figure(*size, is_shown, "constrained").add_subplot()
+
+    drawing.draw(ax, drawing.colours(k, known), 1.5 if count <= MOST_WHOLE else 0.8, margin=0.2)
+    if k is not None:
+        colours = cut_colours(tree, k) if known is None else [MUTED] * k
+        drawing.number_clusters(ax, k, drawing.draw_cut(ax, k, height), colours)
+    ax.set_title(*lettered(cut_title(tree, k) if title is None else title, TITLE_SIZE))
+    canvas.keep_spines(ax, "left" if is_upright else "bottom")
+    unit = fill(height_unit(tree), 44)
+    (ax.set_ylabel if is_upright else ax.set_xlabel)(*lettered(unit))
+    _name_leaves(ax, drawing, names, band)
+    if known is not None:
+        _show_groups(ax, drawing, known, band)
+    return ax
+
+
+def _leaf_names(drawing: Drawing, is_ours: bool) -> list[str]:
+    """Labels stay whole, except under upright axes that cannot grow to hold them."""
+    tree, leaves = drawing.branches.tree, drawing.branches.leaves
+    is_upright = drawing.root == "top"
+    if len(leaves) > (MOST_NAMED_ROWS if is_ours and not is_upright else MOST_NAMED):
+        return []
+    longest = LONGEST_IN_GIVEN_AXES if is_upright and not is_ours else canvas.LONGEST_TEXT
+    names = item_names(tree, tree.hierarchy.firsts[leaves], longest)
+    several = (
+        "{size:,} items" if tree.data.names.dtype.kind in "iuf" else "{name} and {rest:,} more"
+    )
+    several = "({size:,})" if is_upright else several
+    return [
+        name if size == 1 else several.format(name=name, size=size, rest=size - 1)
+        for name, size in zip(names, tree.hierarchy.sizes[leaves].tolist(), strict=True)
+    ]
+
+
+def _upright_lettering(names: list[str], width: float) -> tuple[float, float]:
+    """The size and rotation of names along an axis so wide."""
+    room = width / max(len(names), 1)
+    if widest(names, TEXT_SIZE) < 0.92 * room:
+        return TEXT_SIZE, 0
+    return float(np.clip(0.85 * room * POINTS, 4, TEXT_SIZE)), 90
+
+
+def _upright_size(
+    count: int, names: list[str], band: float, known: KnownGroups | None
+) -> tuple[float, float]:
+    width = max(5.6 if count <= 20 else 7.2, 0.125 * len(names))
+    size, rotation = _upright_lettering(names, width)
+    below = widest(names, size) if rotation else 0.15
+    legend = known.legend_width() if known else 0
+    return width + 0.8 + legend, TREE_HEIGHT + band + below + 0.7
+
+
+def _sideways_size(
+    count: int, names: list[str], band: float, known: KnownGroups | None
+) -> tuple[float, float]:
+    pitch, size = canvas.row_pitch(count)
+    legend = 0.25 + 0.2 * -(-len(known.names) // _legend_columns(known)) if known else 0
+    rows = max(count * pitch, 1) if names else 8
+    return TREE_WIDTH + band + widest(names, size) + 0.4, rows + 0.9 + legend
+
+
+def _legend_columns(known: KnownGroups) -> int:
+    return max(1, int(TREE_WIDTH / known.legend_width()))
+
+
+def _name_leaves(ax: Axes, drawing: Drawing, names: list[str], band: float) -> None:
+    n, count = len(drawing.branches.tree.data), len(drawing.branches.leaves)
+    width, height = ax.bbox.size / ax.figure.dpi
+    if drawing.root == "top":
+        axis = ax.xaxis
+        canvas.name_ticks(axis, names, *_upright_lettering(names, width))
+        if count < n:
+            axis.set_label_text(*lettered(f"{n:,} items; (n) counts those under a leaf"))
+    else:
+        axis = ax.yaxis  # type: ignore[assignment]
+        axis.set(ticks_position="right", label_position="right")
+        size = np.clip(height / count * POINTS, 4, canvas.row_pitch(count)[1])
+        canvas.name_ticks(axis, names, size)
+    clearance = 3.5 + (band + BAND_GAP) * POINTS * bool(band)
+    axis.set_tick_params(pad=clearance)
+    if not names:
+        axis.set_label_text(*lettered(f"{n:,} items"))
+        axis.labelpad = clearance
+
+
+def _show_groups(ax: Axes, drawing: Drawing, known: KnownGroups, band: float) -> None:
+    """A band along the leaves, shared out within a leaf as its items are, and coloured names."""
+    counts = known.counts(drawing.branches.tree.hierarchy, drawing.branches.leaves)
+    shares = band * counts / counts.sum(axis=1, keepdims=True)
+    places, codes = np.nonzero(counts)
+    far = BAND_GAP + shares.cumsum(axis=1)[places, codes]
+    near, half = far - shares[places, codes], 0.43 if len(counts) <= MOST_NAMED else 0.5
+    across = places[:, None] + np.array([-half, half, half, -half])
+    along = np.column_stack([near, near, far, far])
+    is_upright = drawing.root == "top"
+    corner = ScaledTranslation(0 if is_upright else 1, 0, ax.transAxes)  # type: ignore[arg-type]
+    inches = ax.figure.dpi_scale_trans + corner
+    if is_upright:
+        corners, frame = np.stack([across, -along], -1), (ax.transData, inches)
+        known.add_legend(ax, loc="upper left", bbox_to_anchor=(1, 1))
+    else:
+        corners, frame = np.stack([along, across], -1), (inches, ax.transData)
+        below = offset_copy(ax.transAxes, ax.figure, y=-0.42)  # type: ignore[arg-type]
+        place = {"loc": "upper left", "bbox_to_anchor": (0, 0), "bbox_transform": below}
+        known.add_legend(ax, ncols=_legend_columns(known), **place)
+    patches = PolyCollection(list(corners), color=np.array(known.colours)[codes], linewidth=0)
+    patches.set(transform=blended_transform_factory(*frame), clip_on=False, in_layout=False)
+    ax.add_collection(patches, autolim=False)
+    labels = ax.get_xticklabels() if is_upright else ax.get_yticklabels()
+    for label, row in zip(labels, counts, strict=False):
+        if np.count_nonzero(row) == 1:
+            label.set_color(as_ink(known.colours[row.argmax()]))

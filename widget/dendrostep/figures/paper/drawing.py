@@ -1,0 +1,113 @@
+"""A dendrogram's branches on matplotlib axes. Every figure for a paper draws its trees so."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+
+from dendrostep.arrays import Floats
+from dendrostep.engine import method_phrase
+from dendrostep.figures.paper.canvas import LONGEST_TEXT, MUTED, one_line
+from dendrostep.figures.paper.groups import KnownGroups
+from dendrostep.scene.dendrogram.branches import Branches
+from dendrostep.scene.dendrogram.rules import branch_colours
+from dendrostep.tree import Tree
+from dendrostep.wording import capitalised, counted
+
+RootSide = Literal["top", "left", "right"]
+MOST_NUMBERED = 12
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """The top of a tree, with its root on one side. The first leaf is at the left, or the top."""
+
+    branches: Branches
+    root: RootSide
+    is_to_scale: bool = False
+    """Whether a leaf is as wide as its items, to stand beside them, and not one unit."""
+
+    @classmethod
+    def of(cls, tree: Tree, leaves: int, root: RootSide, is_to_scale: bool = False) -> "Drawing":
+        return cls(Branches(tree, [tree.hierarchy.root], leaves), root, is_to_scale)
+
+    def points(self, corners: Floats) -> Floats:
+        """Places across and heights, as the axes' x and y."""
+        if self.is_to_scale:
+            hierarchy, leaves = self.branches.tree.hierarchy, self.branches.leaves
+            middles = hierarchy.starts[leaves] + (hierarchy.sizes[leaves] - 1) / 2
+            across = np.interp(corners[..., 0], np.arange(len(leaves)), middles)
+            corners = np.stack([across, corners[..., 1]], axis=-1)
+        return corners if self.root == "top" else corners[..., ::-1]
+
+    def colours(self, k: int | None, groups: KnownGroups | None = None) -> list[str]:
+        """By the cut, or by the groups, so that a colour means one thing in a figure."""
+        if groups is None:
+            return branch_colours(self.branches, k)
+        nodes = np.append(self.branches.links, self.branches.leaves)
+        counts = groups.counts(self.branches.tree.hierarchy, nodes)
+        is_pure = np.count_nonzero(counts, axis=1) == 1
+        return np.where(is_pure, np.array(groups.colours)[counts.argmax(axis=1)], MUTED).tolist()
+
+    def draw(self, ax: Axes, colours: Sequence[str] | str, width: float, margin: float = 0) -> None:
+        """Draw the branches, and fit the axes to them with `margin` more at each end."""
+        branches = self.branches
+        paths = [
+            *self.points(branches.brackets(branches.links)),
+            *self.points(branches.stems(branches.leaves)),
+        ]
+        lines = LineCollection(paths, colors=colours, linewidths=width, joinstyle="miter")
+        ax.add_collection(lines, autolim=False)
+        if not isinstance(colours, str):
+            ax.add_collection(self._legs(colours, width), autolim=False)
+        count = len(branches.tree.data) if self.is_to_scale else len(branches.leaves)
+        across, heights = (-0.5 - margin, count - 0.5 + margin), branches.height_range()
+        if self.root == "top":
+            ax.set(xlim=across, ylim=heights)
+        else:
+            ax.set(ylim=across[::-1], xlim=heights[::-1] if self.root == "left" else heights)
+
+    def _legs(self, colours: Sequence[str], width: float) -> LineCollection:
+        """Each part keeps its colour up to the link that joins it to one of another."""
+        branches, hierarchy = self.branches, self.branches.tree.hierarchy
+        colour_of = dict(zip([*branches.links, *branches.leaves], colours, strict=True))
+        parts = hierarchy.children[branches.links - hierarchy.n].ravel()
+        own = np.array([colour_of[part] for part in parts], str)
+        differs = own != np.repeat(np.array(colours[: len(branches.links)], str), 2)
+        legs = self.points(branches.brackets(branches.links)).reshape(-1, 2, 2)
+        return LineCollection(list(legs[differs]), colors=own[differs], linewidths=width)
+
+    def draw_cut(self, ax: Axes, k: int, height: float | None = None) -> float:
+        """A dashed line that leaves k clusters. Returns its height."""
+        level = sum(self.branches.gap(k)) / 2 if height is None else height
+        line = ax.axhline if self.root == "top" else ax.axvline
+        line(level, color=MUTED, linestyle=(0, (4, 3)), linewidth=0.8)
+        return level
+
+    def number_clusters(self, ax: Axes, k: int, level: float, colours: Sequence[str]) -> None:
+        """The numbers that `cut` gives, so that the figure can be read beside a profile."""
+        if k > min(MOST_NUMBERED, len(self.branches.leaves)):
+            return
+        places = self.branches.tops(self.branches.tree.hierarchy.clusters(k))
+        places[:, 1] = level
+        for number, (x, y) in enumerate(self.points(places)):
+            badge = {"boxstyle": "circle,pad=0.18", "fc": "white", "lw": 1.3, "ec": colours[number]}
+            ax.text(
+                x, y, str(number), ha="center", va="center_baseline", size=8.5, c="k", bbox=badge
+            )
+
+
+def item_names(
+    tree: Tree, rows: Sequence[int] | np.ndarray, longest: int = LONGEST_TEXT
+) -> list[str]:
+    """The labels of some items, whole unless they are longer than `longest`."""
+    return [one_line(label, longest) or "(blank)" for label in tree.data.names[rows].tolist()]
+
+
+def cut_title(tree: Tree, k: int | None) -> str:
+    """ "Ward linkage, cut into 3 clusters"."""
+    cut = "" if k is None else f", cut into {counted(k, 'cluster')}"
+    return capitalised(method_phrase(tree.method)) + cut

@@ -1,0 +1,163 @@
+"""The data as a heat map, with the dendrograms of its rows and of its columns."""
+
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import Colormap, Normalize, to_rgba_array
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from dendrostep.analysis import spread_places
+from dendrostep.arrays import Floats
+from dendrostep.errors import InputError
+from dendrostep.figures.paper import canvas
+from dendrostep.figures.paper.canvas import MUTED, TITLE_SIZE, axes_at, lettered, one_line, widest
+from dendrostep.figures.paper.cells import MOST_ROWS, Cells, cells_of
+from dendrostep.figures.paper.drawing import Drawing, cut_title, item_names
+from dendrostep.figures.paper.groups import UNKNOWN, KnownGroups, known_groups
+from dendrostep.scene.dendrogram.rules import cut_colours
+from dendrostep.tree import Tree
+from dendrostep.wording import counted, did_you_mean
+
+MOST_NAMED = 100
+MOST_LEAVES = 150
+MOST_RULED = 40
+MOST_SEPARATED = 30
+ROW_TREE, COLUMN_TREE, BAND, GAP, MARGIN, HEADING = 1.5, 0.75, 0.13, 0.04, 0.15, 0.42
+KEY_WIDTH, KEY_HEIGHT = 1.25, 0.1
+CLIPPED = 0.005
+"""The part of a large table at each extreme that shares the last colour."""
+
+
+def plot_heatmap(
+    tree: Tree,
+    k: int | None,
+    height: float | None,
+    groups: Any,
+    scale: bool | None,
+    cluster_columns: bool,
+    cmap: Any,
+    title: str | None,
+    is_shown: bool = True,
+) -> Figure:
+    """`Tree.heatmap`. The figure is laid out in inches, around legible cells and names."""
+    k = None if k is None and height is None else tree.count(k, height)
+    n, known = len(tree.data), known_groups(tree.data, groups)
+    cells = cells_of(tree, scale, cluster_columns)
+    colouring, m = _colouring(cells, cmap, tree), len(cells.columns)
+    rows = item_names(tree, tree.hierarchy.leaf_order) if n <= MOST_NAMED else []
+    columns = [one_line(name) for name in cells.columns] if m <= MOST_NAMED else []
+
+    (row_pitch, row_size), (pitch, size) = canvas.row_pitch(n), canvas.row_pitch(m)
+    tall = max(n * row_pitch, 1.0) if rows else 5.6
+    wide = max(m * pitch, min(m * 0.6, 3.4)) if columns else 5.6
+    wide = tall if cells.column_tree is tree else wide
+    rotation = 0 if widest(columns, size) < 0.92 * wide / m else 90
+    left = MARGIN + ROW_TREE + GAP + (BAND + GAP) * (known is not None)
+    top = HEADING + COLUMN_TREE + GAP
+    right = left + wide + (widest(rows, row_size) if rows else 0.25) + 0.1
+    legend = (known.legend_width(), 0.2 * len(known.names) + 0.3) if known else (0, 0)
+    heading = lettered(cut_title(tree, k) if title is None else title, TITLE_SIZE)
+    figure = canvas.new_figure(
+        max(right + legend[0], MARGIN + widest(heading[:1], TITLE_SIZE)) + MARGIN,
+        top + max(tall + (widest(columns, size) if rotation else 0.2) + 0.1, legend[1]) + MARGIN,
+        is_shown,
+    )
+    across, up = figure.get_size_inches()
+    figure.text(MARGIN / across, 1 - MARGIN / up, *heading, va="top")
+
+    ax = axes_at(figure, left, top, wide, tall)
+    extent = (-0.5, m - 0.5, n - 0.5, -0.5)
+    image = ax.imshow(cells.values, aspect="auto", interpolation="none", extent=extent, **colouring)
+    canvas.keep_spines(ax)
+    ax.yaxis.set(ticks_position="right", label_position="right")
+    canvas.name_ticks(ax.yaxis, rows, row_size)
+    canvas.name_ticks(ax.xaxis, columns, size, rotation)
+    ax.set_ylabel(*lettered("" if rows else counted(n, "item")))
+    noun = "item" if cells.column_tree is tree else "column"
+    ax.set_xlabel(*lettered(cells.note or ("" if columns else counted(m, noun))))
+    _rule(ax, tree, k, cells)
+
+    _side_tree(axes_at(figure, MARGIN, top, ROW_TREE, tall), tree, k, height, known)
+    if cells.column_tree is not None:
+        above = axes_at(figure, left, HEADING, wide, COLUMN_TREE)
+        drawing = Drawing.of(cells.column_tree, MOST_LEAVES, "top", is_to_scale=True)
+        is_cut = cells.column_tree is tree and k is not None
+        drawing.draw(above, drawing.colours(k, known) if is_cut else MUTED, _line_width(m))
+        above.set_axis_off()
+    if known is not None:
+        _group_band(axes_at(figure, left - BAND - GAP, top, BAND, tall), tree, known)
+        place = (right / across, 1 - top / up)
+        known.add_legend(figure, loc="upper left", bbox_to_anchor=place, borderaxespad=0)
+    _colour_key(axes_at(figure, MARGIN + 0.1, top - 0.4, KEY_WIDTH, KEY_HEIGHT), image, cells)
+    return figure
+
+
+def _colouring(cells: Cells, cmap: Any, tree: Tree) -> dict[str, Any]:
+    """Red and blue about a white zero for values of both signs, and otherwise one ramp."""
+    if isinstance(cmap, str) and cmap not in matplotlib.colormaps:
+        raise InputError(f"There is no cmap {cmap!r}.{did_you_mean(cmap, matplotlib.colormaps)}")
+    known: Floats = cells.values[~np.isnan(cells.values)]
+    known = known if known.size else np.zeros(1)
+    low = np.quantile(known, CLIPPED, method="lower")
+    high = np.quantile(known, 1 - CLIPPED, method="higher")
+    low, high = (low, high) if low < high else (known.min(), known.max())
+    usual = "YlGnBu_r" if cells.column_tree is tree and not tree.data.is_similarity else "YlGnBu"
+    if low < 0 < high and min(-low, high) > 0.1 * max(-low, high):
+        low, high, usual = min(low, -high), max(high, -low), "RdBu_r"
+    colours: Colormap = matplotlib.colormaps.get_cmap(usual if cmap is None else cmap)
+    return {"cmap": colours.with_extremes(bad=UNKNOWN), "norm": Normalize(low, high)}
+
+
+def _line_width(leaves: int) -> float:
+    return 1.3 if leaves <= MOST_RULED else 0.8
+
+
+def _rule(ax: Axes, tree: Tree, k: int | None, cells: Cells) -> None:
+    """Hairlines between the cells of a small table, and wider lines between clusters."""
+    n, m = len(tree.data), len(cells.columns)
+    rows, columns = (-0.5, n - 0.5), (-0.5, m - 0.5)
+    if max(n, m) <= MOST_RULED:
+        ax.hlines(np.arange(1, n) - 0.5, *columns, "white", linewidth=0.5)
+    if m <= MOST_RULED and (n <= MOST_RULED or m < n):
+        ax.vlines(np.arange(1, m) - 0.5, *rows, "white", linewidth=0.5)
+    if k is not None and k <= MOST_SEPARATED:
+        edges = np.sort(tree.hierarchy.starts[tree.hierarchy.clusters(k)])[1:] - 0.5
+        width = 2.5 if n <= MOST_NAMED else 1.2
+        ax.hlines(edges, *columns, "white", linewidth=width)
+        if cells.column_tree is tree:
+            ax.vlines(edges, *rows, "white", linewidth=width)
+
+
+def _side_tree(
+    ax: Axes, tree: Tree, k: int | None, height: float | None, known: KnownGroups | None
+) -> None:
+    drawing = Drawing.of(tree, MOST_LEAVES, "left", is_to_scale=True)
+    colours = MUTED if k is None and known is None else drawing.colours(k, known)
+    drawing.draw(ax, colours, _line_width(len(tree.data)))
+    if k is not None:
+        rings = cut_colours(tree, k) if known is None else [MUTED] * k
+        drawing.number_clusters(ax, k, drawing.draw_cut(ax, k, height), rings)
+    ax.set_axis_off()
+
+
+def _group_band(ax: Axes, tree: Tree, known: KnownGroups) -> None:
+    rows = tree.hierarchy.leaf_order[spread_places(len(tree.data), MOST_ROWS)]
+    ax.imshow(
+        to_rgba_array(known.colours)[known.codes[rows], None], aspect="auto", interpolation="none"
+    )
+    ax.set_axis_off()
+
+
+def _colour_key(ax: Axes, image: Any, cells: Cells) -> None:
+    below, above = (cells.values < image.norm.vmin).any(), (cells.values > image.norm.vmax).any()
+    extend = [["neither", "max"], ["min", "both"]][int(below)][int(above)]
+    key = ax.figure.colorbar(
+        image, ax, orientation="horizontal", extend=extend, ticks=MaxNLocator(4)
+    )
+    key.outline.set_visible(False)  # type: ignore[operator]
+    ax.tick_params(labelsize=canvas.SMALL_SIZE, length=2, pad=2, color=MUTED)
+    ax.xaxis.get_offset_text().set_fontsize(canvas.SMALL_SIZE)
+    ax.set_title(*lettered(one_line(cells.meaning, 28), canvas.SMALL_SIZE + 0.5), pad=3)

@@ -1,0 +1,183 @@
+"""Two trees of the same items face to face, with a line joining each item's two leaves."""
+
+from collections.abc import Sequence
+from textwrap import fill
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from dendrostep.analysis import spread_places
+from dendrostep.arrays import Ints
+from dendrostep.data import Points
+from dendrostep.engine import Merges, method_phrase
+from dendrostep.errors import InputError
+from dendrostep.figures.paper import canvas
+from dendrostep.figures.paper.canvas import MUTED, TITLE_SIZE, axes_at, lettered, widest
+from dendrostep.figures.paper.drawing import Drawing, item_names
+from dendrostep.figures.paper.groups import KnownGroups
+from dendrostep.scene.dendrogram.branches import height_unit
+from dendrostep.scene.dendrogram.rules import cut_colours
+from dendrostep.tree import Hierarchy, Tree
+from dendrostep.wording import capitalised, counted, quoted
+
+MOST_ITEMS = 100_000
+MOST_NAMED = 100
+MOST_LEAVES = 200
+MOST_LINES = 1500
+TREE_WIDTH, MARGIN, HEADING, FOOTING = 2.3, 0.2, 0.55, 0.85
+
+
+def tanglegram(
+    tree: Tree, other: Tree, k: int | None = None, *, titles: Sequence[str] | None = None
+) -> Figure:
+    """Draw two trees of the same items face to face, to show where they disagree.
+
+    The first tree keeps its `leaf_order`. The second is turned at its links, which does not change
+    it, until as few lines cross as can be. So lines that cross far are real disagreements.
+
+    Parameters
+    ----------
+    tree, other : Tree
+        Trees of the same items, such as by two methods, or scaled and unscaled. Items are matched
+        by label, and may be in any order. Up to 100 are named.
+    k : int, optional
+        The lines are coloured by this cut of the first tree, as are the second tree's branches
+        that lie within one of its clusters. The default is its suggested k.
+    titles : two strings, optional
+        The headings. By default they say how the two trees were made.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import dendrostep as ds
+    >>> products = ds.datasets.products()
+    >>> figure = ds.tanglegram(ds.cluster(products, "single"), ds.cluster(products, "complete"))
+    """
+    if not (isinstance(tree, Tree) and isinstance(other, Tree)):
+        raise InputError("A tanglegram takes two trees: ds.tanglegram(ds.cluster(...), ...).")
+    if titles is not None and (isinstance(titles, str) or len(titles) != 2):
+        raise InputError("titles= takes two headings, such as ('Unscaled', 'Scaled').")
+    n, partners = len(tree.data), _partners(tree, other)
+    if n > MOST_ITEMS:
+        raise InputError(
+            f"A tanglegram holds up to {MOST_ITEMS:,} items. Cluster a sample of them."
+        )
+    k = tree.suggest_k("height ratio") if k is None else tree.count(k)
+    titles = titles or _headings(tree, other)
+    order, crossings = untangle(other.hierarchy, tree.hierarchy.starts[partners])
+    turned, partners = _reordered(other, order), partners[order]
+    colours = cut_colours(tree, k)
+    clusters = KnownGroups("", [""] * k, colours, tree.numbers(k)[partners])
+
+    pitch, size = canvas.row_pitch(n)
+    names = item_names(tree, range(n)) if n <= MOST_NAMED else []
+    tall, room = (max(n * pitch, 1), widest(names, size) + 0.12) if names else (5.6, 0.04)
+    between = 1.2 if names else 2.2
+    width = 2 * (MARGIN + TREE_WIDTH + room) + between
+    figure = canvas.new_figure(width, HEADING + tall + FOOTING, is_shown=True)
+    left = axes_at(figure, MARGIN, HEADING, TREE_WIDTH, tall)
+    right = axes_at(figure, width - MARGIN - TREE_WIDTH, HEADING, TREE_WIDTH, tall)
+    middle = axes_at(figure, MARGIN + TREE_WIDTH + room, HEADING, between, tall)
+
+    first = Drawing.of(tree, MOST_LEAVES, "left", is_to_scale=True)
+    second = Drawing.of(turned, MOST_LEAVES, "right", is_to_scale=True)
+    first.draw(left, first.colours(k), 1.4 if names else 0.8)
+    second.draw(right, second.colours(None, clusters), 1.4 if names else 0.8)
+    left.yaxis.tick_right()
+    for ax, each, title, rows in zip(
+        (left, right), (tree, other), titles, (tree.hierarchy.leaf_order, partners), strict=True
+    ):
+        canvas.keep_spines(ax, "bottom")
+        canvas.name_ticks(ax.yaxis, [names[row] for row in rows] if names else [], size)
+        ax.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+        ax.set_title(*lettered(fill(str(title), 28), TITLE_SIZE))
+        ax.set_xlabel(*lettered(fill(height_unit(each), 40), canvas.SMALL_SIZE + 1))
+    _join_leaves(middle, tree.hierarchy.starts[partners], np.array(colours)[clusters.codes])
+    caption = f"{counted(crossings, 'crossing')}. Colours: the left tree's {counted(k, 'cluster')}."
+    figure.text(0.5, 0.1 / figure.get_figheight(), *lettered(caption), ha="center", color=MUTED)
+    return figure
+
+
+def _partners(tree: Tree, other: Tree) -> Ints:
+    """For each item of `other`, its row in `tree`."""
+    ours, theirs = tree.data.names, other.data.names
+    if ours.equals(theirs):
+        return np.arange(len(ours))
+    for one, another, which in ((ours, theirs, "first"), (theirs, ours, "second")):
+        if len(alone := one[~one.isin(another)]):
+            raise InputError(
+                f"A tanglegram needs two trees of the same items, but the {which} has "
+                f"{counted(len(alone), 'label')} that the other lacks, such as {quoted(alone[0])}."
+            )
+    if not (ours.is_unique and theirs.is_unique):
+        raise InputError(
+            "Labels repeat, so the two trees' items cannot be matched. Give both the same rows "
+            "in the same order."
+        )
+    return ours.get_indexer(theirs)
+
+
+def untangle(hierarchy: Hierarchy, places: Ints) -> tuple[Ints, int]:
+    """The order of a tree's items with the fewest lines crossing to `places`, and that number.
+
+    Turning a link changes only the crossings between its two parts, so each is decided alone.
+    """
+    n, crossings = hierarchy.n, 0
+    below = dict(enumerate(places[:, None]))
+    children = hierarchy.children.tolist()
+    for node, parts in enumerate(children, n):
+        first, second = below.pop(parts[0]), below.pop(parts[1])
+        crossed = len(first) * len(second) - int(first.searchsorted(second).sum())
+        if (turned := len(first) * len(second) - crossed) < crossed:
+            parts.reverse()
+        crossings += min(crossed, turned)
+        below[node] = np.sort(np.concatenate([first, second]), kind="stable")
+    order, unopened = [], [hierarchy.root]
+    while unopened:
+        if (node := unopened.pop()) < n:
+            order.append(node)
+        else:
+            unopened += reversed(children[node - n])
+    return np.array(order), crossings
+
+
+def _reordered(tree: Tree, order: Ints) -> Tree:
+    """The same tree with its rows in `order`, which is then its leaf order."""
+    numbers = np.append(np.argsort(order), np.arange(len(order), 2 * len(order) - 1))
+    merges = Merges(numbers[tree.merges.children], tree.merges.heights)
+    return Tree(tree.data.subset(order), tree.rule, merges)
+
+
+def _headings(*trees: Tree) -> list[str]:
+    """Each tree's method, with whatever else tells the two apart."""
+    facts = [_facts(tree) for tree in trees]
+    differing = [0, *(place for place in (1, 2, 3) if facts[0][place] != facts[1][place])]
+    return [capitalised(", ".join(filter(None, (own[at] for at in differing)))) for own in facts]
+
+
+def _facts(tree: Tree) -> tuple[str, str, str, str]:
+    data, scaled, columns = tree.data, "", ""
+    if isinstance(data, Points):
+        scaled = "unscaled" if data.scaling is None else "scaled"
+        columns = counted(len(data.columns), "column")
+    return method_phrase(tree.method), data.unit, scaled, columns
+
+
+def _join_leaves(ax: Axes, places: Ints, colours: Any) -> None:
+    """An S-shaped line from each place on the left to the next place on the right."""
+    n, along = len(places), np.linspace(0, 1, 25)
+    ends = spread_places(n, MOST_LINES)
+    heights = places[ends, None] + (ends - places[ends])[:, None] * along**2 * (3 - 2 * along)
+    paths = np.stack(np.broadcast_arrays(along, heights), axis=-1)
+    width, opacity = (1.2, 0.9) if n <= MOST_NAMED else (0.5, min(0.8, 12 / np.sqrt(len(ends))))
+    lines = LineCollection(list(paths), colors=colours[ends], linewidths=width, alpha=opacity)
+    ax.add_collection(lines, autolim=False)
+    ax.set(xlim=(0, 1), ylim=(n - 0.5, -0.5))
+    ax.set_axis_off()
