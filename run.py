@@ -9,6 +9,7 @@ import subprocess
 import sys
 import venv
 from pathlib import Path
+from subprocess import DEVNULL
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
@@ -20,13 +21,24 @@ JOBS = {
 }
 
 
+def create():
+    """Leave a working interpreter alone, since the course may be running on it."""
+    if not PYTHON.exists():
+        for link in PYTHON.parent.glob("python*"):  # to a Python that has since been removed
+            link.unlink()
+        # As `python -m venv` does. Some builds of Python do not work when copied.
+        venv.create(ENVIRONMENT, symlinks=os.name != "nt")
+    if subprocess.call([PYTHON, "-m", "pip", "--version"], stdout=DEVNULL, stderr=DEVNULL):
+        subprocess.call([PYTHON, "-m", "ensurepip"], stdout=DEVNULL)
+
+
 def install(extra):
     """Once, and again whenever the list of dependencies changes."""
     receipt, wanted = ENVIRONMENT / f"{extra}.installed", (ROOT / "pyproject.toml").read_bytes()
-    if receipt.exists() and receipt.read_bytes() == wanted:
+    if PYTHON.exists() and receipt.exists() and receipt.read_bytes() == wanted:
         return
     print(f"Installing into {ENVIRONMENT}. This takes a minute or two, once.", flush=True)
-    venv.create(ENVIRONMENT, with_pip=True)
+    create()
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.call([*pip, "--editable", f".[{extra}]"], cwd=ROOT):
         sys.exit("The installation failed: see pip's message above.")
