@@ -1,6 +1,7 @@
 """`dendrostep course`, from a checkout and from a wheel."""
 
 import errno
+import json
 import os
 import shutil
 import subprocess
@@ -8,6 +9,7 @@ import sys
 import zipfile
 from pathlib import Path
 
+import dendrostep as ds
 import pytest
 from dendrostep import cli
 from dendrostep.course import copying, notebooks
@@ -50,6 +52,28 @@ def mine(course, tmp_path):
 def test_the_default_folder_gets_the_student_copies_and_no_solutions(mine, release):
     assert contents(mine) == contents(release) and notebooks.START in contents(mine)
     assert not (mine / "solutions").exists()
+
+
+@pytest.mark.parametrize("inside", [".", "solutions", "my notes/week 1"])
+def test_inside_a_course_it_is_that_course_that_is_meant(course, mine, monkeypatch, inside):
+    (mine / inside).mkdir(parents=True, exist_ok=True)
+    monkeypatch.chdir(mine / inside)
+    assert f"The course is in {mine}\n" in course()
+    assert not list(mine.rglob("dendrostep-course"))
+
+
+def test_a_returning_student_is_told_where_to_go_on(course, mine, monkeypatch):
+    assert f"Start with {notebooks.START}" in course()
+    monkeypatch.chdir(mine)
+    ds.lesson(2).check("three_linkages_by_hand", {"single": 3, "complete": 15, "average": 8})
+    assert 'Go on with lesson 2. What is "closest"?, at exercise 2' in course()
+
+
+def test_a_teacher_can_say_where_colab_gets_dendrostep(course, tmp_path):
+    course("for-colab", "--colab-source", address := 'https://example.org/a "b".whl')
+    for notebook in contents(tmp_path / "for-colab").values():
+        exec("".join(json.loads(notebook)["cells"][1]["source"]).split("if ")[0], names := {})
+        assert names["SOURCE"] == address
 
 
 def test_a_teacher_can_ask_for_the_solutions(course, tmp_path, release):

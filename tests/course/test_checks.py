@@ -13,6 +13,8 @@ from sklearn.metrics.pairwise import cosine_similarity
 
 EXERCISES = {name: item for n in range(1, 10) for name, item in exercises_of(n).items()}
 
+BLANK = (..., ..., ...)
+
 
 def first_smallest(matrix, where):
     return np.unravel_index(np.where(where, matrix, np.inf).argmin(), matrix.shape)
@@ -21,6 +23,14 @@ def first_smallest(matrix, where):
 def spoiling_the_matrix(matrix):
     np.fill_diagonal(matrix, np.inf)
     return first_smallest(matrix, True)
+
+
+def searching(rows, columns):
+    def closest_pair(matrix):
+        cells = [(a, b) for a in rows(len(matrix)) for b in columns(a, len(matrix))]
+        return min([(0, 1), *cells], key=lambda cell: matrix[cell])
+
+    return closest_pair
 
 
 def loop_giving(choose_method):
@@ -99,6 +109,10 @@ WRONG = {
         (lambda matrix: matrix[matrix > 0].min(), "two row numbers"),
         (lambda matrix: first_smallest(matrix + 1e9 * np.eye(len(matrix)), True), "np.inf"),
         (spoiling_the_matrix, "changed the matrix"),
+        (searching(lambda n: range(n - 2), lambda a, n: range(a + 1, n)), "Do your loops get to"),
+        (searching(lambda n: range(1, n), lambda a, n: range(a + 1, n)), "Do your loops get to"),
+        (searching(range, lambda a, n: range(a + 1, n - 1)), "Do your loops get to"),
+        (searching(range, lambda a, n: range(a + 2, n)), "Do your loops get to"),
     ],
     "average_update_function": [(lambda a, b, m, n: (a + b) / 2, "averages the averages")],
     "merge_loop_function": [
@@ -126,7 +140,12 @@ WRONG = {
         (lambda heights, limit: sum(h > limit for h in heights), "one short"),
     ],
     "threshold_or_k": [("c", "chain")],
-    "silhouette_by_hand": [(0.71, "itself"), (0.76, "nearest other"), (0.6, "mean distances")],
+    "silhouette_by_hand": [
+        (0.71, "itself"),
+        (0.76, "nearest other"),
+        (0.6, "mean distances"),
+        (0.58, "close"),
+    ],
     "evidence_for_clusters": [("a", "uniform noise")],
     "count_splits_function": [(lambda n: 2**n - 2, "twice"), (lambda n: 2 ** (n - 1), "empty")],
     "found_the_splinter_group": [
@@ -197,6 +216,8 @@ RIGHT = [
     ("read_the_dendrogram", {"Phone", "Book", "Tablet"}),
     ("ward_in_two_units", {"height": 12.4, "increase": 76.8}),
     ("ward_update_by_hand", 9.6),
+    ("silhouette_by_hand", 0.57),
+    ("cosine_by_hand", 0.66),
     ("ward_breaking_point", round((540 / 0.97) ** 0.5, 2)),
     ("closest_pair_function", lambda m: list(first_smallest(m, ~np.eye(len(m), dtype=bool)))),
     ("merge_loop_function", loop_giving(lambda name: name.removesuffix("_update"))),
@@ -225,6 +246,28 @@ def test_a_plausible_mistake_is_rejected_with_its_reason(name):
 def test_a_right_answer_passes_in_any_reasonable_form(name, answer):
     outcome, message = EXERCISES[name].judge(answer)
     assert outcome == "right", message
+
+
+@pytest.mark.parametrize(
+    "name, answer, outcome",
+    [
+        ("update_one_row", {"B": ..., "C": ..., "E": ...}, "not attempted"),
+        ("update_one_row", {"B": 7, "C": ..., "E": ...}, "unfinished"),
+        ("update_one_row", {"B": ..., "C": ..., "E": 11}, "wrong"),
+        ("single_linkage_by_hand", [("A", "D", 3), *[BLANK] * 3], "not attempted"),
+        ("single_linkage_by_hand", [("A", "D", 3), ("B", "E", 4), BLANK, BLANK], "unfinished"),
+        ("single_linkage_by_hand", [("A", "D", 3), ("B", "E", ...), BLANK, BLANK], "unfinished"),
+        ("single_linkage_by_hand", [("A", "D", 3), ("B", "C", 9), BLANK, BLANK], "wrong"),
+        ("average_linkage_by_hand", [("A", "B", 2)], "unfinished"),
+        ("diana_by_hand", [BLANK] * 4, "not attempted"),
+        ("diana_by_hand", [("AE", "BCD", 14), *[BLANK] * 3], "unfinished"),
+        ("found_the_splinter_group", {"item": ..., "average": 11}, "unfinished"),
+        ("found_the_splinter_group", {"item": "B", "average": ...}, "wrong"),
+        ("choose_a_method", methods(..., "complete", ...), "unfinished"),
+    ],
+)
+def test_a_half_filled_answer_is_checked_as_far_as_it_goes(name, answer, outcome):
+    assert EXERCISES[name].judge(answer).outcome == outcome
 
 
 nonsense = st.recursive(

@@ -30,17 +30,9 @@ def test_the_latest_answer_decides_the_outcome(lesson, shown):
         assert lesson.passed("distance_by_hand") == (outcome == "right")
 
 
-@pytest.mark.parametrize(
-    "name, answer",
-    [
-        ("distance_function", stub),
-        ("update_one_row", {"B": 7, "C": ..., "E": ...}),
-        ("single_linkage_by_hand", [("A", "D", 3), (..., ..., ...)]),
-    ],
-)
-def test_a_stub_or_a_half_filled_form_is_not_attempted(lesson, name, answer):
-    lesson.check(name, answer)
-    assert lesson.outcomes[name] == "not attempted"
+def test_a_stub_is_not_attempted(lesson):
+    lesson.check("distance_function", stub)
+    assert lesson.outcomes["distance_function"] == "not attempted"
 
 
 def test_progress_says_how_to_count_earlier_answers_until_all_are_attempted(lesson, shown):

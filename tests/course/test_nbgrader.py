@@ -32,6 +32,9 @@ def test_a_blank_scores_zero_the_solution_full_marks_and_a_slip_loses_its_points
     nbgrader("generate_assignment", "lesson1")
     put(tmp_path / "release" / "lesson1" / solution.name, "submitted", "blank")
     put(solution, "submitted", "solved")
+    # This student replaces the dots in nbgrader's copy, and leaves its `raise` where it is.
+    told = put(tmp_path / "release" / "lesson1" / solution.name, "submitted", "told")
+    told.write_bytes(told.read_bytes().replace(b"wallet_to_book = ...", b"wallet_to_book = 13"))
     # This student works in the copy from `dendrostep course`, and tries to disarm a check.
     partly = put(notebooks.folder() / solution.name, "submitted", "partly")
     text = partly.read_text(encoding="utf-8")
@@ -46,4 +49,7 @@ def test_a_blank_scores_zero_the_solution_full_marks_and_a_slip_loses_its_points
         marks = {
             row["student_id"]: (row["score"], row["max_score"]) for row in csv.DictReader(file)
         }
-    assert marks == {"blank": ("0.0", "8.0"), "partly": ("1.0", "8.0"), "solved": ("8.0", "8.0")}
+    scores = {"blank": "0.0", "partly": "1.0", "solved": "8.0", "told": "1.0"}
+    assert marks == {student: (score, "8.0") for student, score in scores.items()}
+    marked = nbformat.read(tmp_path / "autograded" / "told" / "lesson1" / solution.name, 4)
+    assert [cell.outputs for cell in marked.cells if "wallet_to_book = 13" in cell.source] == [[]]

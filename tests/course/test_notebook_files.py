@@ -25,7 +25,7 @@ def assigned(cell):
 def test_there_are_nine_lessons_and_a_start_page_that_lists_them():
     names = [path.name for path in SOLUTIONS]
     assert len(names) == 9
-    assert sorted(path.name for path in notebooks.folder().glob("0*.ipynb")) == [
+    assert sorted(path.name for path in notebooks.folder().glob("[0-9]*.ipynb")) == [
         notebooks.START,
         *names,
     ]
@@ -44,7 +44,7 @@ def test_the_student_copy_is_not_stale(path):
 @every_lesson
 def test_the_student_copy_gives_no_answer_away(path):
     copy = nbformat.read(notebooks.folder() / path.name, 4)
-    assert not any("SOLUTION" in cell.source for cell in copy.cells)
+    assert not any(re.search("SOLUTION|unanswered", cell.source) for cell in copy.cells)
     for cell in graded(copy, "solution"):
         assert "..." in cell.source or "raise NotImplementedError" in cell.source
 
@@ -70,7 +70,7 @@ def test_each_exercise_has_a_heading_an_answer_a_check_hints_and_a_solution(path
         assert len(exercise.hints) >= 2
         shown = notebooks.solution_code(number, name)
         assert "SOLUTION" not in shown and "..." not in shown
-        assert set(shown.splitlines()) <= set(answer.source.splitlines())
+        assert all(line in answer.source for line in shown.splitlines())
         compile(shown, name, "exec")
 
 

@@ -8,8 +8,14 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
-from dendrostep.course.copying import Action, copy_course
-from dendrostep.course.notebooks import START
+from dendrostep.course import (
+    NEW_FOLDER,
+    START,
+    Action,
+    copy_course,
+    course_progress,
+    default_folder,
+)
 from dendrostep.errors import InputError
 
 # What is said about each group of notebooks, and whether they are named.
@@ -26,21 +32,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     split = words.index("--") if "--" in words else len(words)
     options = _parser().parse_args(words[:split])
-    folder = Path(options.folder).expanduser().absolute()
+    folder = Path(options.folder or default_folder(Path.cwd())).expanduser().absolute()
     try:
-        actions = copy_course(folder, options.solutions)
+        actions = copy_course(folder, options.solutions, options.colab_source)
     except (OSError, InputError) as error:
         print(
-            f"Cannot put the course in {folder}: {error}\n"
-            "Name a folder that you can write to: dendrostep course FOLDER",
+            f"{error}\nThe course is not complete, but none of your work was changed. Try again, "
+            "or name a folder that you can write to: dendrostep course FOLDER",
             file=sys.stderr,
         )
         return 1
     print(_report(folder, actions), flush=True)
-    if options.no_open:
-        print(f"Start with {START}.")
-        return 0
-    return _open_lab(folder, words[split + 1 :])
+    progress = course_progress(folder)
+    print(f"\n{progress}" if progress.is_begun else f"Start with {START}.", flush=True)
+    return 0 if options.no_open else _open_lab(folder, words[split + 1 :])
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -58,13 +63,18 @@ def _parser() -> argparse.ArgumentParser:
     course.add_argument(
         "folder",
         nargs="?",
-        default="dendrostep-course",
         metavar="FOLDER",
-        help="where the lessons go (default: %(default)s)",
+        help=f"where the lessons go (default: the course folder that you are in, or {NEW_FOLDER})",
     )
     course.add_argument("--no-open", action="store_true", help="copy, but do not start JupyterLab")
     course.add_argument(
         "--solutions", action="store_true", help="also copy the solutions, to FOLDER/solutions"
+    )
+    course.add_argument(
+        "--colab-source",
+        default="",
+        metavar="ADDRESS",
+        help="where you have put dendrostep's wheel or ZIP file, for Google Colab to install",
     )
     return parser
 

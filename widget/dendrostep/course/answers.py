@@ -8,15 +8,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dendrostep.course.exercise import Wrong
+from dendrostep.course.exercise import BLANK, NotAttempted, Unfinished, Wrong
 from dendrostep.data import Data
 from dendrostep.grading import grade
 
 Mistakes = Iterable[tuple[Any, str]]
 """Results that known slips lead to, each with what to tell the student."""
 
-TWO_DECIMALS = 0.011
-"""Room for an answer to two decimals whose working was rounded too."""
+TWO_DECIMALS = 0.0051
+"""Room for an answer that was rounded to two decimals."""
+ROUNDED_WORKING = 0.011
+"""The same, where the working has steps that are likely to be rounded too."""
 LONGEST_QUOTE = 400
 
 
@@ -49,15 +51,22 @@ def as_number(answer: Any) -> float:
 def expect_number(
     answer: Any, right: float, otherwise: str, mistakes: Mistakes = (), within: float = TWO_DECIMALS
 ) -> None:
+    if answer is ...:
+        return
     given = as_number(answer)
-    if abs(given - right) <= within:
+    if _stands_for(given, right, within):
         return
     for value, why in mistakes:
-        if abs(given - value) <= within:
+        if _stands_for(given, value, within):
             raise Wrong(why)
-    if abs(given - right) <= 5 * within and not given.is_integer():
+    if abs(given - right) <= 10 * within and not given.is_integer():
         raise Wrong(f"{quote(given)} is close. Keep more decimals, and round only at the end.")
     raise Wrong(f"It is not {quote(given)}. {otherwise}")
+
+
+def _stands_for(given: float, value: float, within: float) -> bool:
+    """Near enough, or cut short after two decimals, as 0.66 for two thirds."""
+    return abs(given - value) <= within or given == np.trunc(value * 100) / 100
 
 
 def as_fields(answer: Any, *keys: str) -> list[Any]:
@@ -90,7 +99,7 @@ def as_labels(answer: Any, data: Data) -> frozenset[str]:
     """Items of `data`, given as a list, or as text such as "AB" or "Book, Tablet"."""
     known = {str(label).lower(): str(label) for label in data.labels}
     parts = answer if isinstance(answer, Iterable) and not isinstance(answer, str) else [answer]
-    text = re.sub(r"\band\b", " ", " ".join(map(str, parts)))
+    text = re.sub(r"\band\b", " ", " ".join(str(part) for part in parts if part is not ...))
     are_letters = all(len(label) == 1 for label in known)
     labels = set()
     for label in re.findall(r"\w" if are_letters else r"\w+", text):
@@ -106,8 +115,15 @@ def listing(labels: Iterable[Any]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def expect_merges(answer: Any, data: Data, method: str) -> None:
-    """A whole tree worked by hand. The grader finds the first wrong step and names the slip."""
+def expect_merges(answer: Any, data: Data, method: str, form: Any = None) -> None:
+    """A tree worked by hand. The grader finds the first wrong step and names the slip.
+
+    `form` is the table as the student got it, if some of it was filled in for them.
+    """
+    if isinstance(answer, list) and repr(answer) == repr(form):
+        raise NotAttempted(BLANK)
     result = grade(data, method, answer)
+    if result.mistake == "not attempted":
+        raise Wrong("There is no step here. Write each as `(one cluster, the other, height)`.")
     if not result.correct:
-        raise Wrong(result.message)
+        raise (Unfinished if result.is_right_so_far else Wrong)(result.message)

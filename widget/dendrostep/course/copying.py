@@ -13,11 +13,20 @@ from dendrostep.course import notebooks
 from dendrostep.storage import write
 
 RECORD = ".dendrostep-course.json"
+NEW_FOLDER = "dendrostep-course"
 
 Action = Literal["added", "current", "updated", "kept", "kept older"]
 
 
-def copy_course(target: Path, solutions: bool = False) -> dict[str, Action]:
+def default_folder(here: Path) -> Path:
+    """The course that the student is in or beside, so that no second one is made inside it."""
+    for place in (here, here / NEW_FOLDER, *here.parents):
+        if (place / RECORD).is_file() or (place / notebooks.START).is_file():
+            return place
+    return here / NEW_FOLDER
+
+
+def copy_course(target: Path, solutions: bool = False, colab_source: str = "") -> dict[str, Action]:
     """Copy what is missing or untouched. Returns what happened to each notebook, by name."""
     source = notebooks.folder()
     originals = sorted(source.glob("*.ipynb"))
@@ -28,7 +37,8 @@ def copy_course(target: Path, solutions: bool = False) -> dict[str, Action]:
     actions: dict[str, Action] = {}
     try:
         for original in originals:
-            name, content = original.relative_to(source).as_posix(), original.read_bytes()
+            name = original.relative_to(source).as_posix()
+            content = notebooks.with_source(original.read_bytes(), colab_source)
             actions[name] = _decide(target / name, _digest(content), recorded.get(name))
             if actions[name] in ("added", "updated"):
                 write(target / name, content)

@@ -7,10 +7,20 @@ from contextlib import redirect_stderr
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-Outcome = Literal["not attempted", "wrong", "right"]
+Outcome = Literal["not attempted", "unfinished", "wrong", "right"]
 Check = Callable[[Any], str]
-"""Takes an answer. Returns what a right one has shown, and raises Wrong for any other."""
+"""Takes an answer. Returns what a right one has shown, and raises Wrong for any other.
 
+It passes over the parts that are still `...`, so that a student can check as they go.
+"""
+
+TITLES: dict[Outcome, str] = {
+    "right": "✓ Right.",
+    "unfinished": "◐ Right so far.",
+    "wrong": "✗ Not yet.",
+    "not attempted": "○ Not attempted.",
+}
+GO_ON = "What you have filled in is right. Go on to the next `...`."
 BLANK = "Replace each `...` with your answer, run that cell, and then run this check again."
 
 
@@ -18,8 +28,12 @@ class Wrong(Exception):
     """The answer is wrong, and the message says why."""
 
 
+class Unfinished(Exception):
+    """The answer is right as far as it goes, and the message says what is missing."""
+
+
 class NotAttempted(Exception):
-    """A function is still the stub that the student was given, and the message says which."""
+    """The answer is still as the student was given it, and the message says what to do."""
 
 
 class Verdict(NamedTuple):
@@ -39,13 +53,17 @@ class Exercise:
     def judge(self, answer: Any) -> Verdict:
         """The verdict on any answer at all: this does not raise."""
         try:
-            if _has_blank(answer):
+            blanks = _blanks(answer)
+            if blanks and all(blanks):
                 return Verdict("not attempted", BLANK)
             # nbgrader gives no marks to a cell that writes to stderr, even a harmless warning.
             with warnings.catch_warnings(action="ignore"), redirect_stderr(sys.stdout):
-                return Verdict("right", self.check(answer))
+                praise = self.check(answer)
+            return Verdict("unfinished", GO_ON) if any(blanks) else Verdict("right", praise)
         except NotAttempted as reason:
             return Verdict("not attempted", str(reason))
+        except Unfinished as reason:
+            return Verdict("unfinished", str(reason))
         except Wrong as reason:
             return Verdict("wrong", str(reason))
         except Exception as error:
@@ -61,9 +79,10 @@ def exercise(*hints: str) -> Callable[[Check], Exercise]:
     return lambda check: Exercise(check, hints)
 
 
-def _has_blank(answer: Any) -> bool:
+def _blanks(answer: Any) -> list[bool]:
+    """For each part of an answer, whether it is still `...`."""
     if isinstance(answer, Mapping):
         answer = list(answer.values())
     if isinstance(answer, list | tuple | set):
-        return any(map(_has_blank, answer))
-    return answer is ...
+        return [is_blank for part in answer for is_blank in _blanks(part)]
+    return [answer is ...]

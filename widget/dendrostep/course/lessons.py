@@ -2,13 +2,16 @@
 
 import os
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from IPython.display import display
 
-from dendrostep.course.exercise import Exercise, Outcome
-from dendrostep.course.notebooks import solution_code
-from dendrostep.course.notes import Note
+from dendrostep.course.exercise import TITLES, Exercise, Outcome
+from dendrostep.course.notebooks import outline, solution_code
+from dendrostep.course.notes import Line, Note
+from dendrostep.course.record import recall, remember
+from dendrostep.course.stops import Stop, Stops
 from dendrostep.errors import InputError, whole_number
 
 TOPICS = (
@@ -22,16 +25,24 @@ TOPICS = (
     "documents",
     "scale",
 )
-TITLES = {"right": "✓ Right.", "wrong": "✗ Not yet.", "not attempted": "○ Not attempted."}
-RECOUNT = (
-    "The count starts afresh each time the lesson's first cell is run. "
-    "To count earlier answers, choose Run ▸ Run All Cells."
-)
+RECOUNT = "To check every answer as it now stands, choose Run ▸ Run All Cells."
 
 
 def lesson(number: int) -> "Lesson":
-    """The checks, hints and solutions for a lesson of the course, from 1 to 9.
+    """The checks, hints and solutions for a lesson of the course.
 
+    Parameters
+    ----------
+    number : int
+        The lesson, from 1 to 10.
+
+    Returns
+    -------
+    Lesson
+        With the methods `check`, `hint`, `solution`, `passed` and `progress`.
+
+    Examples
+    --------
     >>> first = lesson(1)
     >>> first.check("distance_by_hand", ...)
     ○ Not attempted.
@@ -49,42 +60,103 @@ def exercises_of(number: int) -> dict[str, Exercise]:
 
 
 class Lesson:
-    """One reader's way through a lesson. It remembers each latest outcome, and the hints seen."""
+    """One reader's way through a lesson, as `lesson(number)` makes it.
+
+    It remembers each latest outcome and the hints seen. Beside the lesson's notebook, it also
+    keeps the outcomes on disk, for `progress` and the start page.
+    """
 
     def __init__(self, number: int) -> None:
         self._number = number
         self._exercises = exercises_of(number)
-        self._outcomes: dict[str, Outcome] = dict.fromkeys(self._exercises, "not attempted")
+        self._outcomes: dict[str, Outcome] = {}
         self._hints_seen = dict.fromkeys(self._exercises, 0)
+        file, _, self._places = outline(number)
+        self._notebook = Path(file).absolute()
+        self._stops = Stops(self._places)
 
     def __repr__(self) -> str:
         return f"<Lesson {self._number}: {', '.join(self._exercises)}>"
 
     @property
     def outcomes(self) -> dict[str, Outcome]:
-        """For each exercise: "not attempted", "wrong" or "right"."""
-        return dict(self._outcomes)
+        """For each exercise, in this run: "not attempted", "unfinished", "wrong" or "right"."""
+        return {name: self._outcomes.get(name, "not attempted") for name in self._exercises}
 
     def check(self, name: str, answer: Any) -> None:
-        """Say whether an answer is right, and if not, why. Under nbgrader, fail unless it is."""
+        """Say whether an answer is right, and if not, why. Under nbgrader, fail unless it is.
+
+        Parameters
+        ----------
+        name : str
+            The exercise, as its notebook names it.
+        answer : object
+            In the form that the exercise asks for. Parts of it may still be `...`.
+
+        Examples
+        --------
+        >>> lesson(1).check("update_one_row", {"B": 7, "C": ..., "E": ...})
+        ◐ Right so far.
+        What you have filled in is right. Go on to the next `...`.
+        """
         exercise = self._find(name)
         outcome, message = exercise.judge(answer)
         self._outcomes[name] = outcome
-        if outcome == "right":
-            display(Note(outcome, TITLES[outcome], (message,)))
-        elif os.environ.get("NBGRADER_EXECUTION"):
+        if not os.environ.get("NBGRADER_EXECUTION"):
+            remember(self._notebook, name, outcome)
+        elif outcome != "right":
             raise AssertionError(f"{TITLES[outcome]} {message}")
-        else:
-            way_out = ("Solution", f'Run `lesson.solution("{name}")` in a new cell.')
-            folds = (*_numbered(exercise.hints), way_out)
-            display(Note(outcome, TITLES[outcome], (message,), folds=folds))
+        way_out = ("Solution", f'Run `lesson.solution("{name}")` in a new cell.')
+        folds = () if outcome == "right" else (*_numbered(exercise.hints), way_out)
+        display(Note(outcome, TITLES[outcome], (message,), folds=folds))
+
+    def unanswered(self, name: str, answer: Any) -> bool:
+        """Whether an answer is still the blank form that the notebook came with.
+
+        Parameters
+        ----------
+        name : str
+            The exercise.
+        answer : object
+            As for `check`.
+
+        Examples
+        --------
+        >>> lesson(1).unanswered("distance_by_hand", ...)
+        True
+        """
+        return self._find(name).judge(answer).outcome == "not attempted"
 
     def passed(self, name: str) -> bool:
-        """Whether the latest answer to an exercise was right."""
-        return self._outcomes[self._find(name).name] == "right"
+        """Whether the latest answer to an exercise, in this run of the notebook, was right.
+
+        Parameters
+        ----------
+        name : str
+            The exercise.
+
+        Examples
+        --------
+        >>> lesson(1).passed("distance_by_hand")
+        False
+        """
+        return self._outcomes.get(self._find(name).name) == "right"
 
     def hint(self, name: str) -> None:
-        """Show one more hint than last time."""
+        """Show one more hint than last time.
+
+        Parameters
+        ----------
+        name : str
+            The exercise.
+
+        Examples
+        --------
+        >>> lesson(1).hint("distance_by_hand")
+        Hints
+        Hint 1 of 2: The table gives the wallet as 12 by 11 and the book as 24 by 16.
+        Run this again for the next hint.
+        """
         hints = _numbered(self._find(name).hints)
         self._hints_seen[name] += 1
         lines = [f"{title}: {text}" for title, text in hints[: self._hints_seen[name]]]
@@ -95,20 +167,60 @@ class Lesson:
         display(Note("help", "Hints", tuple(lines)))
 
     def solution(self, name: str) -> None:
-        """Show the worked answer, from the lesson's solution notebook."""
+        """Show the worked answer, from the lesson's solution notebook.
+
+        Parameters
+        ----------
+        name : str
+            The exercise.
+
+        Examples
+        --------
+        >>> lesson(9).solution("matrix_memory_by_hand")
+        Solution
+        gigabytes = 50_000 * 49_999 / 2 * 8 / 1e9  # 10.0
+        """
         display(Note("help", "Solution", code=solution_code(self._number, self._find(name).name)))
 
     def progress(self) -> None:
-        """Show where each exercise stands."""
-        right, total = sum(map(self.passed, self._exercises)), len(self._exercises)
-        lines = tuple(
-            f"Exercise {position}: {TITLES[outcome]} `{name}`"
-            for position, (name, outcome) in enumerate(self._outcomes.items(), 1)
-        )
-        if "not attempted" in self._outcomes.values():
-            lines += (RECOUNT,)
+        """Show where each exercise stands, and point to any cell at which Run All stops.
+
+        Examples
+        --------
+        >>> lesson(5).progress()  # doctest: +ELLIPSIS
+        Lesson 5: 0 of 5 exercises right
+        Exercise 1: count the splits — ○ Not checked yet.
+        ...
+        """
+        known = recall(self._notebook) | self._outcomes
+        broken = self._stops.in_answers
+        right = sum(known.get(name) == "right" and name not in broken for name in self._exercises)
+        lines: list[str | Line] = [
+            Line("", place.heading, place.anchor, f" — {self._standing(name, known.get(name))}")
+            for name, place in self._places.items()
+        ]
+        total = len(self._exercises)
         title = f"Lesson {self._number}: {right} of {total} exercises right"
-        display(Note("right" if right == total else "help", title, lines))
+        display(Note("right" if right == total else "help", title, (*lines, *self._advice())))
+
+    def _standing(self, name: str, outcome: Outcome | None) -> str:
+        if name in self._stops.in_answers:
+            return "✗ Its cell stops with an error."
+        if outcome is None:
+            return "○ Not checked yet."
+        return TITLES[outcome] + ("" if name in self._outcomes else " (When last checked.)")
+
+    def _advice(self) -> list[str | Line]:
+        for name, place in self._places.items():
+            if stop := self._stops.in_answers.get(name):
+                mend = "Finish that answer, or put `...` back, and then run the cells from there."
+                after = f", in {_described(stop)}. {mend}"
+                return [Line("Run All stops at ", place.heading, place.anchor, after)]
+        if len(self._outcomes) == len(self._exercises):
+            return []
+        if stop := self._stops.elsewhere:
+            return [f"Run All stops in {_described(stop)}. Mend it, and run the cells from there."]
+        return [RECOUNT]
 
     def _find(self, name: str) -> Exercise:
         if not isinstance(name, str) or name not in self._exercises:
@@ -121,3 +233,8 @@ class Lesson:
 
 def _numbered(hints: tuple[str, ...]) -> list[tuple[str, str]]:
     return [(f"Hint {position} of {len(hints)}", text) for position, text in enumerate(hints, 1)]
+
+
+def _described(stop: Stop) -> str:
+    cell = "the cell" if stop.cell is None else f"cell [{stop.cell}]"
+    return f"{cell} that begins `{stop.first_line}`, with {stop.error}"

@@ -1,22 +1,47 @@
 """The solution notebooks, and all that is derived from them.
 
-An answer is marked as nbgrader marks it. Inside a function it is the body; at the top level of a
-cell it comes after a blank form, such as `height = ...`, which is what the student gets.
+An answer is marked as nbgrader marks it. Inside a function it is the body. Otherwise it follows a
+blank form, such as `height = ...`, and stands under `if lesson.unanswered(...)`: nbgrader puts a
+`raise` in its place, which must not stop a student who has filled in the form.
 """
 
 import json
 import re
 from pathlib import Path
-from typing import Any
+from textwrap import dedent
+from typing import Any, NamedTuple
 
 import dendrostep
+from dendrostep.storage import write
 
 START = "00-start-here.ipynb"
 ANSWER = re.compile(
-    r"^(?P<indent> *)### BEGIN SOLUTION\n(?P<code>.*?)^ *### END SOLUTION$\n?",
-    re.MULTILINE | re.DOTALL,
+    r"^(?P<guard>\nif lesson\.unanswered\(.*\):\n)?"
+    r" +### BEGIN SOLUTION\n(?P<code>(?s:.*?))^ +### END SOLUTION$\n?",
+    re.MULTILINE,
 )
-STUB = "raise NotImplementedError  # replace this line with your code\n"
+CHECK = re.compile(r'lesson\.check\("(?P<name>\w+)", (?P<variable>\w+)')
+STUB = "    raise NotImplementedError  # replace this line with your code\n"
+NO_SOURCE = 'SOURCE = ""'
+"""The line of each notebook's Colab cell that can say where dendrostep is to be had."""
+
+
+class Place(NamedTuple):
+    """Where an exercise is in its notebook."""
+
+    heading: str
+    variable: str
+
+    @property
+    def anchor(self) -> str:
+        """The link that Jupyter gives the heading."""
+        return "#" + self.heading.replace(" ", "-")
+
+
+class Outline(NamedTuple):
+    file: str
+    title: str
+    places: dict[str, Place]
 
 
 def folder() -> Path:
@@ -29,27 +54,39 @@ def folder() -> Path:
 
 def solution_notebooks() -> list[Path]:
     """One per lesson, in order."""
-    return sorted((folder() / "solutions").glob("0[1-9]-*.ipynb"))
+    return sorted((folder() / "solutions").glob("[0-9][0-9]-*.ipynb"))
+
+
+def outline(number: int) -> Outline:
+    """A lesson's file name and title, and the place of each exercise, by name."""
+    path = solution_notebooks()[number - 1]
+    sources = ["".join(cell["source"]) for cell in read_notebook(path)["cells"]]
+    headings = re.findall(r"^### (Exercise \d+.*)", "\n".join(sources), re.MULTILINE)
+    checks = filter(None, map(CHECK.match, sources))
+    places = {
+        check["name"]: Place(heading, check["variable"])
+        for heading, check in zip(headings, checks, strict=True)
+    }
+    return Outline(path.name, sources[0].splitlines()[0].removeprefix("# "), places)
 
 
 def solution_code(number: int, name: str) -> str:
     """The answer to an exercise: the whole cell for a function, or else just the marked lines."""
-    for cell in _read(solution_notebooks()[number - 1])["cells"]:
+    for cell in read_notebook(solution_notebooks()[number - 1])["cells"]:
         if cell["metadata"].get("nbgrader", {}).get("grade_id") == name:
             source = "".join(cell["source"])
-            answers = list(ANSWER.finditer(source))
-            if answers[0]["indent"]:
-                return ANSWER.sub(r"\g<code>", source).rstrip()
-            return "".join(answer["code"] for answer in answers).rstrip()
+            (answer,) = ANSWER.finditer(source)
+            code = dedent(answer["code"]) if answer["guard"] else ANSWER.sub(r"\g<code>", source)
+            return code.rstrip()
     raise LookupError(f"The solutions to lesson {number} have no cell {name!r}.")
 
 
 def student_copy(solution: Path) -> str:
     """The text of the notebook without its answers."""
-    notebook = _read(solution)
+    notebook = read_notebook(solution)
     for cell in notebook["cells"]:
-        source = ANSWER.sub(_blank, "".join(cell["source"])).rstrip()
-        cell["source"] = source.splitlines(keepends=True)
+        source = ANSWER.sub(lambda answer: "" if answer["guard"] else STUB, "".join(cell["source"]))
+        cell["source"] = source.rstrip().splitlines(keepends=True)
         if cell["cell_type"] == "code":
             cell.update(outputs=[], execution_count=None)
     return json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
@@ -59,13 +96,16 @@ def write_student_copies() -> list[Path]:
     written = []
     for solution in solution_notebooks():
         written.append(folder() / solution.name)
-        written[-1].write_text(student_copy(solution), encoding="utf-8", newline="\n")
+        write(written[-1], student_copy(solution).encode())
     return written
 
 
-def _blank(answer: re.Match[str]) -> str:
-    return answer["indent"] + STUB if answer["indent"] else ""
+def with_source(notebook: bytes, source: str) -> bytes:
+    """A notebook's file, with its Colab cell set to install dendrostep from `source`."""
+    lines = NO_SOURCE, f"SOURCE = {json.dumps(source)}"
+    old, new = (json.dumps(line)[1:-1].encode() for line in lines)
+    return notebook.replace(old, new)
 
 
-def _read(path: Path) -> dict[str, Any]:
-    return json.loads(path.read_text(encoding="utf-8"))
+def read_notebook(path: Path) -> dict[str, Any]:
+    return json.loads(path.read_bytes())

@@ -3,9 +3,33 @@
 import re
 from dataclasses import dataclass
 from html import escape
+from typing import NamedTuple
+from urllib.parse import quote
 
 # Tints over the page's own background, so that they suit light and dark themes.
-COLOURS = {"right": "#009e73", "wrong": "#d55e00", "not attempted": "#8a8a8a", "help": "#3d8fd1"}
+COLOURS = {
+    "right": "#009e73",
+    "unfinished": "#b07d00",
+    "wrong": "#d55e00",
+    "not attempted": "#8a8a8a",
+    "help": "#3d8fd1",
+}
+
+
+class Line(NamedTuple):
+    """Text with a link in it."""
+
+    before: str
+    link: str
+    address: str
+    after: str = ""
+
+    def __str__(self) -> str:
+        return self.before + self.link + self.after
+
+    def html(self) -> str:
+        link = f'<a href="{quote(self.address, safe="#:,?")}">{escape(self.link)}</a>'
+        return _html(self.before) + link + _html(self.after)
 
 
 @dataclass(frozen=True, repr=False)
@@ -14,13 +38,13 @@ class Note:
 
     kind: str
     title: str
-    lines: tuple[str, ...] = ()
+    lines: tuple[str | Line, ...] = ()
     code: str = ""
     folds: tuple[tuple[str, str], ...] = ()
     """Titled texts that open on a click, each inside the one before."""
 
     def __repr__(self) -> str:
-        return "\n".join(filter(None, [self.title, *self.lines, self.code]))
+        return "\n".join(filter(None, [self.title, *map(str, self.lines), self.code]))
 
     def _repr_html_(self) -> str:
         folded = ""
@@ -41,5 +65,7 @@ class Note:
         )
 
 
-def _html(text: str) -> str:
+def _html(text: str | Line) -> str:
+    if isinstance(text, Line):
+        return text.html()
     return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))

@@ -87,7 +87,7 @@ def update_one_row(answer: Any) -> str:
     "B and E merge second. Now work out how far BE is from AD and from C.",
 )
 def single_linkage_by_hand(answer: Any) -> str:
-    expect_merges(answer, VILLAGES, "single")
+    expect_merges(answer, VILLAGES, "single", form=[("A", "D", 3), *[(..., ..., ...)] * 3])
     return "That is the whole algorithm. Notice that the heights never go down."
 
 

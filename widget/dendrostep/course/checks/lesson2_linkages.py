@@ -6,7 +6,13 @@ import numpy as np
 from scipy.spatial.distance import cdist, euclidean
 
 from dendrostep.arrays import Floats
-from dendrostep.course.answers import as_fields, expect_choice, expect_merges, expect_number
+from dendrostep.course.answers import (
+    ROUNDED_WORKING,
+    as_fields,
+    expect_choice,
+    expect_merges,
+    expect_number,
+)
 from dendrostep.course.exercise import exercise
 from dendrostep.course.trials import Trial, rounds
 from dendrostep.engine import ward_factor
@@ -98,7 +104,8 @@ def ward_in_two_units(answer: Any) -> str:
     expect_number(
         increase, right**2 / 2, "The increase needs both centroids and both sizes.", slips
     )
-    expect_number(height, right, "The height is the square root of 2Δ.", _height_slips(P, Q))
+    rule = "The height is the square root of 2Δ."
+    expect_number(height, right, rule, _height_slips(P, Q), ROUNDED_WORKING)
     return "Both numbers describe one merge: a textbook may print either."
 
 

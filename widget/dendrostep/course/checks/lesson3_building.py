@@ -8,7 +8,7 @@ import numpy as np
 from scipy.spatial.distance import squareform
 
 from dendrostep.arrays import Floats
-from dendrostep.course.answers import expect_choice, expect_number, quote
+from dendrostep.course.answers import ROUNDED_WORKING, expect_choice, expect_number, quote
 from dendrostep.course.exercise import Wrong, exercise
 from dendrostep.course.trials import Trial, random_matrix, rounds
 from dendrostep.engine import LINKAGES
@@ -44,9 +44,15 @@ def _expect_closest_pair(answer: Any, matrix: Floats) -> None:
     if a == b:
         raise trial.wrong("That cell is on the diagonal: a cluster cannot merge with itself.")
     if matrix[a, b] > (smallest := squareform(matrix).min()):
+        row, column = np.argwhere(np.triu(matrix == smallest, 1))[0]
+        advice = (
+            "Skip the diagonal, not every zero."
+            if smallest == 0
+            else f"Do your loops get to `matrix[{row}, {column}]`, and keep it when they do?"
+        )
         raise trial.wrong(
-            f"Those two are {quote(matrix[a, b])} apart, but two others are {quote(smallest)} "
-            f"apart.{' Skip the diagonal, not every zero.' if smallest == 0 else ''}"
+            f"Those two are {quote(matrix[a, b])} apart, but rows {row} and {column} are "
+            f"{quote(smallest)} apart. {advice}"
         )
     if a > b:
         raise trial.wrong("That is the right pair. Put the smaller row number first.")
@@ -61,11 +67,14 @@ def _expect_closest_pair(answer: Any, matrix: Floats) -> None:
 )
 def closest_pair_function(answer: Any) -> str:
     matrices = [random_matrix(size, generator) for size, generator in rounds()]
+    # The closest pair in each cell in turn, for a loop that misses a row or a column.
+    matrices += [squareform(np.roll([2.0, 9, 5, 8, 6, 7], shift)) for shift in range(6)]
     matrices += [squareform([4.0]), squareform([3.0, 0.0, 3.0])]  # two rows; identical items
     for matrix in matrices:
         _expect_closest_pair(answer, matrix)
     try:
-        _expect_closest_pair(answer, squareform([9e12, 8e12, 7e12]))
+        # The same pair has just been found, so only the size of the numbers can be at fault.
+        _expect_closest_pair(answer, matrices[0] * 1e12)
     except Wrong as reason:
         raise Wrong(
             "It works until the distances are very large. If a big number stands in for infinity, "
@@ -139,7 +148,8 @@ def ward_update_by_hand(answer: Any) -> str:
         (update(9, 7, 4), "Ward's rule works on squares. Square the three distances first."),
         (update(9**2, 7**2, -(4**2)) ** 0.5, "The term for d(A, B) is subtracted."),
     ]
-    expect_number(answer, squared**0.5, "Check which size goes with which distance.", slips)
+    rule = "Check which size goes with which distance."
+    expect_number(answer, squared**0.5, rule, slips, ROUNDED_WORKING)
     return "It exceeds both old distances, because a larger cluster costs more to merge."
 
 

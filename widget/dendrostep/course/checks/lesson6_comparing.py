@@ -109,6 +109,8 @@ def mark_noise_function(answer: Any) -> str:
 )
 def choose_a_method(answer: Any) -> str:
     for (job, objections), given in zip(JOBS.items(), as_fields(answer, *JOBS), strict=True):
+        if given is ...:
+            continue
         try:
             objection = objections[standard_name(given)]
         except (InputError, KeyError):

@@ -1,0 +1,59 @@
+"""Notice the cells that end in an error, since Run All stops there without a word."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from IPython.core.getipython import get_ipython
+
+from dendrostep.course.notebooks import Place
+
+
+class Stop(NamedTuple):
+    cell: int | None
+    """The number that Jupyter shows beside the cell."""
+    first_line: str
+    error: str
+
+
+class Stops:
+    """The answer cells whose latest run failed, and any other cell that has just failed."""
+
+    _watching: "Stops | None" = None
+
+    def __init__(self, places: Mapping[str, Place]) -> None:
+        self.in_answers: dict[str, Stop] = {}
+        self.elsewhere: Stop | None = None
+        self._places = places
+        if (shell := get_ipython()) is not None:
+            if Stops._watching is None:
+                shell.events.register("post_run_cell", Stops._after_cell)
+            Stops._watching = self
+
+    @staticmethod
+    def _after_cell(result: Any) -> None:
+        if Stops._watching is not None and result is not None:
+            Stops._watching._note(result)
+
+    def _note(self, result: Any) -> None:
+        source, error = result.info.raw_cell, result.error_before_exec or result.error_in_exec
+        name = self._answered_by(source)
+        if error is not None:
+            reason = error.msg if isinstance(error, SyntaxError) else str(error).partition("\n")[0]
+            what = ": ".join(filter(None, [type(error).__name__, reason]))
+            stop = Stop(result.execution_count, source.strip().partition("\n")[0], what)
+            if name is None:
+                self.elsewhere = stop
+            else:
+                self.in_answers[name] = stop
+        elif name is not None:
+            self.in_answers.pop(name, None)
+        elif ".progress(" not in source:
+            self.elsewhere = None
+
+    def _answered_by(self, source: str) -> str | None:
+        """By the text, because a half-typed cell cannot be parsed."""
+        for name, place in self._places.items():
+            if re.search(rf"^(def {place.variable}\b|{place.variable} *=)", source, re.MULTILINE):
+                return name
+        return None
