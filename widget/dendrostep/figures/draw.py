@@ -94,7 +94,14 @@ def _draw_stroke(figure: Figure, place: Transform, stroke: Stroke) -> None:
     if pen.dots:
         style: dict[str, Any] = {"linestyle": "", "marker": "o", "markeredgewidth": 0}
         figure.add_artist(
-            Line2D(xy[:, 0], xy[:, 1], color=pen.stroke, markersize=pen.width, **style, **shared)
+            Line2D(
+                xy[:, 0],
+                xy[:, 1],
+                color=plain_colour(pen.stroke),
+                markersize=pen.width,
+                **style,
+                **shared,
+            )
         )
         return
     codes = np.where(np.roll(lifted, 1), Path.MOVETO, Path.LINETO)[~lifted]
@@ -104,6 +111,7 @@ def _draw_stroke(figure: Figure, place: Transform, stroke: Stroke) -> None:
         edgecolor=to_rgba(plain_colour(pen.stroke), pen.stroke_opacity if pen.stroke else 0),
         linewidth=pen.width,
         linestyle=(0, [length / pen.width for length in pen.dashes]) if pen.dashes else "solid",
+        snap=None if pen.width < 5 else False,  # snapping can shorten a badge's line to nothing
         capstyle="round",
         joinstyle="round",
         **shared,

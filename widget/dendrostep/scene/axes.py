@@ -1,12 +1,13 @@
 """Round ticks, and the axes that carry them."""
 
+import re
 from math import ceil, floor, log10
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from dendrostep.arrays import Floats
-from dendrostep.scene.lettering import fitted
+from dendrostep.scene.lettering import first_to_fit
 from dendrostep.scene.picture import Box, Picture
 from dendrostep.wording import number
 
@@ -55,13 +56,19 @@ def _tick_labels(ticks: Floats) -> list[str]:
     return labels if len(set(labels)) == len(labels) else [*labels[:1], *[""] * (len(labels) - 1)]
 
 
+def _titled(title: str, room: float) -> str:
+    """Short of room, a title loses its explanation first."""
+    choices = [title, title.replace(" of the variance", ""), re.split(r" = | \(", title)[0]]
+    return first_to_fit(choices, "x-title", room)
+
+
 def draw_x_axis(picture: Picture, box: Box, scale: Scale, title: str) -> None:
-    ticks = round_ticks(*scale.values)
+    ticks = round_ticks(*scale.values, most=min(max(int(box.width / 45), 4), 9))
     picture.line("axis", [(box.left, box.bottom), (box.right, box.bottom)])
     picture.lines("grid", [[(x, box.top), (x, box.bottom)] for x in scale(ticks)])
     for x, label in zip(scale(ticks), _tick_labels(ticks), strict=True):
         picture.write("x-tick", min(x, picture.width - 14), box.bottom + 10, label)
-    picture.write("x-title", box.centre[0], box.bottom + 25, fitted(title, "x-title", box.width))
+    picture.write("x-title", box.centre[0], box.bottom + 25, _titled(title, box.width))
 
 
 def draw_y_axis(picture: Picture, box: Box, scale: Scale, title: str) -> None:
@@ -71,4 +78,4 @@ def draw_y_axis(picture: Picture, box: Box, scale: Scale, title: str) -> None:
     for y, label in zip(scale(ticks), _tick_labels(ticks), strict=True):
         picture.write("y-tick", box.left - 4, y, label)
     if title:
-        picture.write("y-title", 8, box.centre[1], fitted(title, "y-title", box.height + 30))
+        picture.write("y-title", 8, box.centre[1], _titled(title, box.height + 30))

@@ -4,11 +4,10 @@ from bisect import bisect_left
 from functools import cached_property
 
 import numpy as np
-from scipy.spatial import Delaunay
 
 from dendrostep.arrays import Floats, Ints
 from dendrostep.scene.pens import GREY, PALETTE
-from dendrostep.scene.scatter.plane import Plane, evenly_sampled, flatten
+from dendrostep.scene.scatter.plane import Plane, evenly_sampled, flatten, triangulated
 from dendrostep.tree import Hierarchy, Tree
 
 MOST_COLOURED_ALONE = 6
@@ -98,10 +97,8 @@ class _Painted:
         n = self._hierarchy.n
         items = evenly_sampled(n, MOST_MAPPED)
         xy = (self._plane or flatten(self._tree.data)).xy[items]
-        # The jitter parts equal points, and points on one line, which have no triangulation.
-        jitter = np.random.default_rng(0).normal(0, 1e-4, xy.shape)
-        xy = (xy - xy.mean(axis=0)) / (np.ptp(xy, axis=0).max() or 1) + jitter
-        bounds, far = Delaunay(xy).vertex_neighbor_vertices
+        mesh = triangulated(xy)
+        xy, (bounds, far) = mesh.points, mesh.vertex_neighbor_vertices
         near = np.repeat(np.arange(len(items)), np.diff(bounds))
         leaves = self._hierarchy.starts[items]
         order = np.argsort(leaves[near], kind="stable")

@@ -1,14 +1,16 @@
 """Fit text into the room it has. Widths are estimates that err on the wide side."""
 
+from collections.abc import Sequence
+from copy import copy
 from functools import lru_cache
 from unicodedata import category, east_asian_width
 
 import numpy as np
 
 from dendrostep.arrays import Floats
-from dendrostep.scene.pens import FONTS
+from dendrostep.scene.pens import BADGE, FONTS
 from dendrostep.scene.picture import Box, Picture
-from dendrostep.tree import shorten
+from dendrostep.tree import State, cell_texts, shorten_apart
 
 # Above first, then the sides, below, and the corners.
 DIRECTIONS = np.array([(0, -1), (1, 0), (-1, 0), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1)])
@@ -24,6 +26,8 @@ def _ems(text: str) -> float:
             return 1.0
         if letter in " .,:;'|!()ijlftrI-":
             return 0.35
+        if letter.isdigit():
+            return 0.64
         return 0.72 if letter.isupper() or letter in "+#<>=" else 0.61
 
     return sum(map(width, text))
@@ -34,12 +38,35 @@ def text_width(text: str, font: str) -> float:
 
 
 def fitted(text: str, font: str, room: float) -> str:
-    """The text, with as little of its middle left out as makes it fit. A count stays whole."""
-    head, mark, count = " ".join(text.split()).partition(" (+")
-    longest, short = min(len(head), int(room)), head
-    while longest > 3 and text_width(short + mark + count[:12], font) > room:
-        short, longest = shorten(head, longest), longest - 1
-    return short + mark + shorten(count, 12)
+    """The text, with as little of its middle left out as makes it fit."""
+    return fitted_apart([text], font, room)[0]
+
+
+def fitted_apart(texts: Sequence[str], font: str, room: float) -> list[str]:
+    """The texts, shortened until all fit, in such a way that those which differed still do."""
+    return list(_fitted_apart(tuple(texts), font, room))
+
+
+@lru_cache(maxsize=256)
+def _fitted_apart(texts: tuple[str, ...], font: str, room: float) -> list[str]:
+    lines = [" ".join(text.split()) for text in texts]
+    short = list(lines)
+    longest = min(max(map(len, lines), default=0), int(room / FONTS[font].size * 3))
+    while longest >= 3 and (wide := [text_width(text, font) > room for text in short]).count(True):
+        # Each text stops shrinking once it fits, unless that leaves it the same as another.
+        tighter = shorten_apart(lines, longest)
+        short = [
+            new if is_wide else old for old, new, is_wide in zip(short, tighter, wide, strict=True)
+        ]
+        short = short if len(set(short)) == len(set(lines)) else tighter
+        longest -= 1
+    return short
+
+
+def first_to_fit(choices: Sequence[str], font: str, room: float) -> str:
+    """Of several ways to say a thing, from the fullest down. The last is shortened if need be."""
+    fitting = (words for words in choices if text_width(words, font) <= room)
+    return next(fitting, None) or fitted(choices[-1], font, room)
 
 
 def wrapped(text: str, font: str, room: float) -> list[str]:
@@ -56,9 +83,30 @@ def wrapped(text: str, font: str, room: float) -> list[str]:
     return [line for line in lines if line]
 
 
-def write_heading(picture: Picture, title: str, subtitle: str) -> None:
-    picture.write("title", 4, 10, fitted(title, "title", picture.width - 8))
-    picture.write("subtitle", 4, 27, fitted(subtitle, "subtitle", picture.width - 8))
+def value_text(step: State, value: float) -> str:
+    """A proximity, with the digits that it has in the step's matrix."""
+    return str(cell_texts(step, [value])[0])
+
+
+def write_heading(picture: Picture, title: str, *subtitles: str, in_line: bool = False) -> None:
+    """A title, and under or beside it the first of the subtitles that fits."""
+    title = fitted(title, "title", picture.width - 8)
+    picture.write("title", 4, 10, title)
+    x, y = (text_width(title, "title") + 12, 11) if in_line else (4, 27)
+    picture.write("subtitle", x, y, first_to_fit(subtitles, "subtitle", picture.width - x - 4))
+
+
+def badge_width(words: object) -> float:
+    """Round for a number of one or two digits."""
+    return BADGE if len(str(words)) <= 2 else text_width(str(words), "badge") + 8
+
+
+def write_badge(picture: Picture, xy: Floats, words: object, colour: int) -> None:
+    """A number or a name, ringed in a cluster's colour."""
+    reach = max(badge_width(words) - BADGE, 0.5) / 2
+    for pen in (f"badge-{colour}", "badge"):
+        picture.line(pen, [xy - (reach, 0), xy + (reach, 0)])
+    picture.write("badge", xy[0], xy[1], str(words))
 
 
 class Placer:
@@ -69,9 +117,23 @@ class Placer:
         self._dots = self._labels = np.empty((0, 4))
         self.avoid(dots)
 
-    def place(self, font: str, point: Floats, gap: float, text: str, must: bool = False) -> bool:
-        """Write the label if it has room. One that `must` show may cover dots, but no label."""
-        half = np.array([text_width(text, font), FONTS[font].size]) / 2
+    def place(self, font: str, point: Floats, gap: float, text: str) -> bool:
+        """Write the label if it has room."""
+        spot = self._claim(point, gap, (text_width(text, font), FONTS[font].size), 0)
+        if spot is not None:
+            self._picture.write(font, spot[0], spot[1], text)
+        return spot is not None
+
+    def place_badge(self, point: Floats, gap: float, text: str, colour: int) -> None:
+        """A badge may cover dots, but no label."""
+        spot = self._claim(point, gap, (badge_width(text), BADGE), len(self._dots))
+        if spot is not None:
+            write_badge(self._picture, spot, text, colour)
+
+    def _claim(
+        self, point: Floats, gap: float, size: tuple[float, float], most_covered: int
+    ) -> Floats | None:
+        half = np.array(size) / 2
         centres = point + DIRECTIONS * half + UNIT_DIRECTIONS * gap
         centres = centres.clip(self._bounds[:2] + half, self._bounds[2:] - half)
         spots = np.hstack([centres - half, centres + half])
@@ -81,11 +143,10 @@ class Placer:
         pulls = offsets / (np.square(offsets).sum(axis=1, keepdims=True) + 1)
         crowding = np.square((pulls @ UNIT_DIRECTIONS.T).clip(0)).sum(axis=0)
         best = np.lexsort([crowding.round(9), covered])[0]
-        if covered[best] > (len(self._dots) if must else 0):
-            return False
+        if covered[best] > most_covered:
+            return None
         self.keep_clear(Box(*spots[best]).grown(2))
-        self._picture.write(font, centres[best, 0], centres[best, 1], text)
-        return True
+        return centres[best]
 
     def avoid(self, xy: Floats) -> None:
         """Treat these points as dots too."""
@@ -94,11 +155,17 @@ class Placer:
     def keep_clear(self, box: Box) -> None:
         self._labels = np.vstack([self._labels, box])
 
-    def copy_to(self, picture: Picture) -> "Placer":
-        """Carry on in another picture that starts with the same labels."""
-        placer = Placer(picture, self._bounds, np.empty((0, 2)), self._radius)
-        placer._dots, placer._labels = self._dots, self._labels
-        picture.texts += self._picture.texts
+    def clearances(self, xy: Floats) -> Floats:
+        """How far each point is from the nearest dot or label."""
+        boxes = np.vstack([self._dots, self._labels])
+        outside = np.maximum(boxes[:, :2] - xy[:, None], xy[:, None] - boxes[:, 2:]).clip(0)
+        return np.linalg.norm(outside, axis=2).min(axis=1)
+
+    def copy(self, picture: Picture | None = None) -> "Placer":
+        """Carry on in another picture, which starts with the same labels."""
+        placer = copy(self)
+        placer._picture = picture or Picture()
+        placer._picture.texts += self._picture.texts
         return placer
 
 

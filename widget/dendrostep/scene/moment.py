@@ -9,7 +9,7 @@ import numpy as np
 from dendrostep.arrays import Ints
 from dendrostep.engine import Move
 from dendrostep.scene.pens import GREY
-from dendrostep.scene.scatter.layout import Layout
+from dendrostep.scene.scatter.placement import Placement
 from dendrostep.scene.sizes import Size, arrange
 from dendrostep.scene.stage import Stage
 
@@ -64,8 +64,12 @@ class Moment:
         """The clusters in the finished dendrogram's order."""
 
     @property
-    def layout(self) -> Layout:
-        return self.stage.layout_in(self.sizes["scatter"])
+    def layout(self) -> Placement:
+        return self.placement
+
+    @property
+    def placement(self) -> Placement:
+        return self.stage.placement(self.sizes["scatter"])
 
     @cached_property
     def starts(self) -> Ints:

@@ -15,6 +15,8 @@ THEMED = {"ink": "#1C1F24", "muted": "#5F6670", "paper": "#FFFFFF"}
 HIGHLIGHTER = "#FFD21F"
 HEAT = "#5B7FB5"
 SHADES = 6
+BADGE = 16.0
+"""The width of the ring around a number."""
 DOT_SIZES = {"large": 9.0, "medium": 6.5, "small": 4.5, "tiny": 3.0}
 
 
@@ -53,6 +55,7 @@ PENS = {
     "selected": Pen(HIGHLIGHTER, 1.5, HIGHLIGHTER, 0.35),
     "selected-line": Pen(HIGHLIGHTER, 8, stroke_opacity=0.6),
     **{f"hull-{i}": Pen(colour, 1.2, colour, 0.17) for i, colour in enumerate(COLOURS)},
+    **{f"nest-{i}": Pen(colour, 1.2) for i, colour in enumerate(COLOURS)},
     "axis": Pen("muted", stroke_opacity=0.7),
     "trunk": Pen("muted", 1.6),
     **{f"link-{i}": Pen(colour, 2.2) for i, colour in enumerate(COLOURS)},
@@ -68,6 +71,8 @@ PENS = {
         for size, width in DOT_SIZES.items()
         for i, colour in reversed(list(enumerate(COLOURS)))
     },
+    **{f"badge-{i}": Pen(colour, BADGE) for i, colour in enumerate(COLOURS)},
+    "badge": Pen("paper", BADGE - 2.4),
     "knob": Pen("ink", 1, "ink"),
     "centre": Pen("ink", 2),
 }
@@ -84,6 +89,7 @@ FONTS = {
     "y-title": Font(11, colour="muted", angle=90),
     "label": Font(12, halo=True),
     "value": Font(12, bold=True, halo=True),
+    "badge": Font(11),
     "note": Font(11, "start", "muted", halo=True),
     "row": Font(12, "end"),
     "row-small": Font(11, "end"),

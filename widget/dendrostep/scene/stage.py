@@ -7,7 +7,7 @@ import numpy as np
 from dendrostep.arrays import Ints
 from dendrostep.scene.colours import node_colours
 from dendrostep.scene.picture import Box
-from dendrostep.scene.scatter.layout import Frame, Layout
+from dendrostep.scene.scatter.placement import Frame, Placement
 from dendrostep.scene.scatter.plane import Plane, evenly_sampled, flatten
 from dendrostep.scene.sizes import USUAL_HEIGHT, USUAL_WIDTH, Size
 from dendrostep.tree import Tree
@@ -26,7 +26,8 @@ class Stage:
         self.plane = plane or flatten(tree.data)
         self.frames = dict(frames or {})
         """The scatter's axes, for each size at which it has been drawn."""
-        self._layouts: dict[Size, Layout] = {}
+        self.placement = lru_cache(maxsize=3)(self._place)
+        """The scatter in a panel of some size."""
         n = len(tree.data)
         self.is_truncated = n > MOST_STEPPED_ITEMS
         self.most_clusters = TOP_STEPS + 1 if self.is_truncated else n
@@ -57,15 +58,15 @@ class Stage:
         return np.union1d(sample, hierarchy.firsts[hierarchy.clusters(self.most_clusters)])
 
     @property
-    def layout(self) -> Layout:
-        return self.layout_in(Size(USUAL_WIDTH, USUAL_HEIGHT))
+    def layout(self) -> Placement:
+        return self.placement(Size(USUAL_WIDTH, USUAL_HEIGHT))
 
-    def layout_in(self, size: Size) -> Layout:
-        """The scatter in a panel of this size."""
-        if size not in self._layouts:
-            right, bottom = size.width - 8, size.height
-            boxes = [Box(6, 40, right, bottom - 8), Box(10, 100, right - 2, bottom - 100)]
-            box = [*boxes, Box(46, 40, right, bottom - 34)][len(self.plane.axis_titles)]
-            layout = Layout(self.tree, self.plane.xy, self.shown, box, self.frames.get(size))
-            self._layouts[size], self.frames[size] = layout, layout.frame
-        return self._layouts[size]
+    def _place(self, size: Size) -> Placement:
+        right, bottom = size.width - 8, size.height
+        middle = (bottom + 6) / 2
+        boxes = [Box(6, 40, right, bottom - 8), Box(10, middle - 65, right - 2, middle + 65)]
+        box = [*boxes, Box(48, 40, right, bottom - 34)][len(self.plane.axis_titles)]
+        frame = self.frames.get(size)
+        placement = Placement(self.tree, self.plane, self.shown, box, frame, nests=True)
+        self.frames[size] = placement.frame
+        return placement

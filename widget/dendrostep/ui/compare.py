@@ -13,7 +13,7 @@ from dendrostep.analysis import agreement, cluster_each, first_disagreement
 from dendrostep.engine import MethodLike, method_name
 from dendrostep.errors import whole_number
 from dendrostep.reading import as_data
-from dendrostep.scene.comparison import COLUMN_HEIGHT, COLUMN_WIDTH, Comparison
+from dendrostep.scene.comparison import Comparison
 from dendrostep.scene.scene import Scene
 from dendrostep.tree import Tree
 from dendrostep.ui.canvas import Canvas
@@ -41,9 +41,7 @@ class Compare(Root):
         self.first_disagreement = first_disagreement(self.trees, self._comparison.most_clusters)
         """The fewest clusters at which the methods differ, or None if they never do."""
 
-        self._canvases = {
-            name: Canvas("column", COLUMN_WIDTH, COLUMN_HEIGHT) for name in self.trees
-        }
+        self._canvases = {name: Canvas("column", 200, 350) for name in self.trees}
         self._slider = styled(
             widgets.IntSlider(k, 1, self._comparison.most_clusters, description="Clusters"),
             "slider",
@@ -89,7 +87,7 @@ class Compare(Root):
         save_still(path, self._still_scene())
 
     def _still_scene(self) -> Scene:
-        return self._comparison.scene(self.k, self.agreement, has_table=False)
+        return self._comparison.scene(self.k, self.agreement)
 
     def _checked(self, k: Any) -> int:
         return whole_number(k, "k", 1, self._comparison.most_clusters)

@@ -18,20 +18,41 @@ def height_unit(tree: Tree) -> str:
 
 
 class Branches:
-    """The top of the subtrees under `roots`, opened from the last merge down to `most` leaves."""
+    """The top of the subtrees under `roots`, opened from the last merge down to `most` leaves.
 
-    def __init__(self, tree: Tree, roots: Iterable[int], most: int) -> None:
+    `starts` orders the leaves, if not as the finished tree does. A node that is `unknown` shows
+    no links: it opens straight to its items if they fit, and else stays one leaf.
+    """
+
+    def __init__(
+        self,
+        tree: Tree,
+        roots: Iterable[int],
+        most: int,
+        starts: Ints | None = None,
+        unknown: Iterable[int] = (),
+    ) -> None:
         self.tree = tree
-        hierarchy = tree.hierarchy
-        frontier, opened = sorted(-root for root in roots), []
-        while len(frontier) < most and -frontier[0] >= hierarchy.n:
-            opened.append(-heapq.heappop(frontier))
-            for part in hierarchy.parts(opened[-1]):
-                heapq.heappush(frontier, -part)
-        leaves = -np.array(frontier)
-        self.leaves: Ints = leaves[np.argsort(hierarchy.starts[leaves])]
+        hierarchy, closed = tree.hierarchy, set(unknown)
+        frontier, opened, leaves, spread = sorted(-root for root in roots), [], [], []
+        while frontier and len(frontier) + len(leaves) < most and -frontier[0] >= hierarchy.n:
+            node = -heapq.heappop(frontier)
+            if node not in closed:
+                opened.append(node)
+                for part in hierarchy.parts(node):
+                    heapq.heappush(frontier, -part)
+            elif len(frontier) + len(leaves) + hierarchy.sizes[node] <= most:
+                spread.append(node)
+                leaves += hierarchy.members(node).tolist()
+            else:
+                leaves.append(node)
+        ends = np.array(leaves + [-node for node in frontier])
+        self.leaves: Ints = ends[np.argsort((hierarchy.starts if starts is None else starts)[ends])]
         self.links: Ints = np.array(opened[::-1], np.intp)
+        self._nodes = np.array([*self.leaves.tolist(), *spread, *opened])
         self._places = {leaf: float(place) for place, leaf in enumerate(self.leaves.tolist())}
+        for node in spread:
+            self._places[node] = np.mean([self._places[item] for item in hierarchy.members(node)])
         for node in self.links.tolist():
             left, right = hierarchy.parts(node)
             self._places[node] = (self._places[left] + self._places[right]) / 2
@@ -61,9 +82,10 @@ class Branches:
         ends[:, 1, 1] = self.ground
         return ends
 
-    def height_range(self) -> tuple[float, float]:
-        """From the ground to a little beyond the highest link."""
-        rises = self.tops(np.append(self.links, self.leaves))[:, 1] - self.ground
+    def height_range(self, whole: bool = False) -> tuple[float, float]:
+        """From the ground to a little beyond the highest link here, or in the `whole` tree."""
+        heights = self.tops(self._nodes)[:, 1]
+        rises = (np.append(heights, self.tree.heights) if whole else heights) - self.ground
         reach = rises[np.abs(rises).argmax()] or self.tree.data.in_own_units(1.0)
         return self.ground, self.ground + 1.09 * reach
 

@@ -5,26 +5,30 @@ import numpy as np
 from dendrostep.arrays import Floats, Ints
 from dendrostep.scene.axes import Scale
 from dendrostep.scene.dendrogram.branches import Branches
-from dendrostep.scene.lettering import text_width
+from dendrostep.scene.dendrogram.leaves import LeafNames
+from dendrostep.scene.dendrogram.rules import TRUNK, branch_shades, leaves_for
 from dendrostep.scene.moment import Moment
-from dendrostep.scene.picture import PANEL_HEIGHT, Box, Picture
+from dendrostep.scene.picture import Box, Picture
 
-MOST_FIXED_LEAVES = 60
-MOST_NAMED_LEAVES = 30
 MOST_UNZOOMED = 12
-TOP_LEAVES = 24
 ZOOMED_CLUSTERS = 10
-LEFT, TOP, RIGHT = 46, 40, 334
+LEAF_ROOM = 11.5
+LEFT = 48
+WIDE = 620
+"""In a panel this wide, the subtitle goes beside the title."""
 
 
 class Dendrogram:
-    """Branches fitted into a box."""
+    """Branches fitted into a box, over their leaves' names. `heights` are those of its edges."""
 
-    def __init__(self, branches: Branches, box: Box, zoom: int = 1) -> None:
-        ground, sky = branches.height_range()
-        self.branches, self.box = branches, box
-        self.across = Scale((-0.5, len(branches.leaves) - 0.5), (box.left + 2, box.right))
-        self.up = Scale((ground, ground + (sky - ground) / zoom), (box.bottom, box.top))
+    def __init__(
+        self, branches: Branches, room: Box, heights: tuple[float, float], is_named: bool = True
+    ) -> None:
+        self.branches = branches
+        self.across = Scale((-0.5, len(branches.leaves) - 0.5), (room.left + 2, room.right))
+        self.names = LeafNames(branches, self.across, room)
+        self.box = box = room._replace(bottom=room.bottom - (self.names.height if is_named else 8))
+        self.up = Scale(heights, (box.bottom, box.top))
 
     def pixels(self, corners: Floats) -> Floats:
         return np.stack([self.across(corners[..., 0]), self.up(corners[..., 1])], axis=-1)
@@ -35,11 +39,10 @@ class Dendrogram:
     def draw_coloured(self, picture: Picture, moment: Moment, colours: Ints) -> None:
         """The links inside each cluster. `colours` runs with `moment.left_to_right`."""
         links, leaves = self.branches.links, self.branches.leaves
-        links = links[moment.step.is_formed(links)]
         stems = self.pixels(self.branches.stems(leaves))
         for nodes, paths in [(links, self.brackets(links)), (leaves, stems)]:
-            shades = colours[moment.place_of(nodes)]
-            for colour in np.unique(shades):
+            shades = branch_shades(self.branches, nodes, moment.left_to_right, colours)
+            for colour in set(shades.tolist()) - {TRUNK}:
                 picture.lines(f"link-{colour}", paths[shades == colour])
 
     def draw_trunk(self, picture: Picture, moment: Moment) -> None:
@@ -63,50 +66,40 @@ class Dendrogram:
         return self.up(sum(self.branches.gap(moment.step.k)) / 2)
 
 
-def leaves_for(n: int, k: int = 1) -> int:
-    """How many leaves to draw of n items, so that k clusters can be told apart."""
-    return n if n <= MOST_FIXED_LEAVES else max(TOP_LEAVES, k)
-
-
 def dendrogram_for(moment: Moment) -> Dendrogram:
     """All the leaves if they fit. Otherwise the top of the tree, or the part that is changing."""
-    tree, step, n = moment.tree, moment.step, moment.hierarchy.n
-    roots, most = [moment.hierarchy.root], leaves_for(n, step.k if moment.focus.cut else 1)
-    if not moment.focus.cut and step.k + tree.is_divisive > most and n > most:
-        roots = moment.around_the_action(ZOOMED_CLUSTERS).tolist()
-        if step.pair_nodes and not tree.is_divisive:
-            roots = [root for root in roots if root not in step.pair_nodes] + [step.next_node]
-    branches = Branches(tree, roots, most)
-    room = _room_for_names(branches) if n <= MOST_FIXED_LEAVES else 46
-    box = Box(LEFT, TOP, RIGHT, PANEL_HEIGHT - 14 - room)
-    return Dendrogram(branches, box, _zoom(moment, branches))
+    width, height = moment.sizes["dendrogram"]
+    room = Box(LEFT, 28 if width >= WIDE else 40, width - 6, height)
+    k = moment.step.k if moment.focus.cut else 1
+    most = leaves_for(moment.hierarchy.n, k, int(room.width / LEAF_ROOM))
+    # A question shows nothing that is still to come: no link, no order and no height.
+    is_closed = moment.is_question and moment.tree.is_divisive
+    unknown = moment.step.nodes if is_closed else ()
+    branches = Branches(moment.tree, _roots(moment, most), most, moment.starts, unknown)
+    return Dendrogram(branches, room, _heights(moment, branches))
 
 
-def _zoom(moment: Moment, branches: Branches) -> int:
+def _roots(moment: Moment, most: int) -> list[int]:
+    step, is_divisive = moment.step, moment.tree.is_divisive
+    is_whole = moment.focus.cut or moment.hierarchy.n <= most or step.k + is_divisive <= most
+    if is_whole:
+        is_loose = moment.is_question and not is_divisive
+        return step.nodes.tolist() if is_loose else [moment.hierarchy.root]
+    roots: list[int] = moment.around_the_action(ZOOMED_CLUSTERS).tolist()
+    if moment.next_node is None or is_divisive:
+        return roots
+    return [root for root in roots if root not in (moment.pair or ())] + [moment.next_node]
+
+
+def _heights(moment: Moment, branches: Branches) -> tuple[float, float]:
     """Stretch the heights, by a power of three, while the links made so far would look flat."""
-    tree, upcoming = moment.tree, moment.step.next_node
-    if len(tree.data) <= MOST_UNZOOMED or tree.is_divisive or moment.focus.cut or not upcoming:
-        return 1
+    tree, step = moment.tree, moment.step
+    if tree.is_divisive or moment.focus.cut or moment.is_last:
+        return branches.height_range()
+    ground, sky = branches.height_range(whole=moment.is_question)
     nodes = np.append(branches.links, branches.leaves)
-    ground, sky = branches.height_range()
-    share = ((branches.tops(nodes[nodes <= upcoming])[:, 1] - ground) / (sky - ground)).max()
-    return 3 ** int(np.log(max(0.9 / share, 1)) / np.log(3)) if share > 1e-9 else 1
-
-
-def leaf_font(branches: Branches) -> str | None:
-    count = len(branches.leaves)
-    if count > MOST_NAMED_LEAVES:
-        return None
-    for font in ("leaf", "leaf-small"):
-        widths = np.array([text_width(name, font) for name in branches.leaf_names()])
-        if (widths[1:] + widths[:-1]).max(initial=0) / 2 + 3 < (RIGHT - LEFT) / count:
-            return font
-    return "leaf-slanted" if count <= 10 and len(branches.tree.data) == count else "leaf-upright"
-
-
-def _room_for_names(branches: Branches) -> float:
-    font = leaf_font(branches)
-    if font not in ("leaf-slanted", "leaf-upright"):
-        return 20
-    widest = max(text_width(name, font) for name in branches.leaf_names())
-    return min(widest * 0.65 + 6, 60) if font == "leaf-slanted" else min(widest, 80)
+    drawn = nodes[step.is_formed(nodes) | (nodes == moment.next_node)]
+    share = ((branches.tops(drawn)[:, 1] - ground) / (sky - ground)).max()
+    if len(tree.data) <= MOST_UNZOOMED or share <= 1e-9:
+        return ground, sky
+    return ground, ground + (sky - ground) / 3 ** int(np.log(max(0.9 / share, 1)) / np.log(3))

@@ -7,10 +7,10 @@ import numpy as np
 
 from dendrostep.arrays import Floats
 from dendrostep.engine import Linkage, extreme_pair
+from dendrostep.scene.lettering import value_text
 from dendrostep.scene.moment import Moment
 from dendrostep.scene.picture import Picture
 from dendrostep.scene.scatter.plane import evenly_sampled
-from dendrostep.wording import number
 
 MOST_SPOKES = 60
 CROSS = np.array([[(-4, -4), (4, 4)], [(-4, 4), (4, -4)]])
@@ -43,7 +43,7 @@ class Evidence:
 
 def evidence_for(moment: Moment) -> Evidence:
     """For the selected cell, or else for the next merge or split."""
-    step, pixels = moment.step, moment.stage.layout.pixels
+    step, pixels = moment.step, moment.placement.pixels
     if len(moment.focus.selected) == 2:
         a, b = moment.focus.selected
         return _between(moment, a, b, step.proximity(a, b))
@@ -54,22 +54,22 @@ def evidence_for(moment: Moment) -> Evidence:
         return _between(moment, *moment.hierarchy.parts(moment.next_node), height)
     if not moment.moves:
         ends = pixels[list(step.diameter_ends(moment.next_node))]
-        return Evidence("Line: the diameter of the widest cluster", number(height, 3), ends)
+        return Evidence("Line: the widest diameter", value_text(moment.step, height), ends)
     item, members = moment.moves[-1].item, moment.hierarchy.members(moment.next_node)
     spokes, note = _all_pairs(pixels[[item]], pixels[members[members != item]])
-    return Evidence(f"Lines: {note} distances in the averages", spokes=spokes)
+    return Evidence(f"Lines: {note} distances averaged", spokes=spokes)
 
 
 def _between(moment: Moment, a: int, b: int, proximity: float) -> Evidence:
-    rule, pixels = moment.tree.rule, moment.stage.layout.pixels
+    rule, pixels = moment.tree.rule, moment.placement.pixels
     one, other = moment.hierarchy.members(a), moment.hierarchy.members(b)
-    value = number(proximity, 3)
+    value = value_text(moment.step, proximity)
     if len(one) == len(other) == 1:
-        return Evidence("Line: the distance between two items", value, pixels[[a, b]])
+        return Evidence("Line: the two items' distance", value, pixels[[a, b]])
     looks_at = rule.looks_at if isinstance(rule, Linkage) else "all pairs"
     if looks_at == "all pairs":
         spokes, note = _all_pairs(pixels[one], pixels[other])
-        return Evidence(f"Lines: {note} pairs across the two", value, spokes=spokes)
+        return Evidence(f"Lines: {note} pairs across", value, spokes=spokes)
     if looks_at == "centres":
         centres = np.array([moment.step.centre(node, pixels) for node in (a, b)])
         is_length = isinstance(rule, Linkage) and not rule.size_factor
@@ -83,5 +83,5 @@ def _between(moment: Moment, a: int, b: int, proximity: float) -> Evidence:
 def _all_pairs(here: Floats, there: Floats) -> tuple[Floats, str]:
     count = len(here) * len(there)
     rows, columns = np.divmod(evenly_sampled(count, MOST_SPOKES), len(there))
-    note = f"all {count}" if count <= MOST_SPOKES else f"{MOST_SPOKES} of the {count:,}"
+    note = f"all {count}" if count <= MOST_SPOKES else f"{MOST_SPOKES} of {count:,}"
     return np.stack([here[rows], there[columns]], axis=1), note

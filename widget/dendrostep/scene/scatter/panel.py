@@ -1,17 +1,20 @@
-"""The scatter panel: points, the hulls of their clusters, and what happens next."""
+"""The scatter panel: points, the outlines of their clusters, and what happens next."""
 
 import numpy as np
 
 from dendrostep.arrays import Floats, Ints
 from dendrostep.scene.axes import draw_x_axis, draw_y_axis
-from dendrostep.scene.lettering import Placer, fitted, write_heading
+from dendrostep.scene.lettering import Placer, fitted, write_badge, write_heading
 from dendrostep.scene.moment import Moment
+from dendrostep.scene.pens import BADGE, GREY
 from dendrostep.scene.picture import Box, Picture
 from dendrostep.scene.scatter.evidence import Evidence, evidence_for
-from dendrostep.scene.scatter.layout import MOST_LABELLED, Layout, circle, rounded_hull
+from dendrostep.scene.scatter.outlines import Shape, convex, draw_shape, grown
+from dendrostep.scene.scatter.placement import MOST_LABELLED, Placement
 
 MOST_HULLS = 60
 MOST_NAMED = 8
+MOST_NUMBERED = 30
 MOST_TIE_LINES = 200
 SPECK = 16
 """A pair that spans fewer pixels than this gets a magnifier."""
@@ -20,107 +23,167 @@ SHORTEST_MEASURED = 50
 
 
 def scatter_picture(moment: Moment) -> Picture:
-    picture, layout = Picture(), moment.stage.layout
+    picture, placement = Picture(*moment.sizes["scatter"]), moment.placement
     _draw_axes(picture, moment)
-    draw_clusters(picture, layout, moment.left_to_right, moment.colours)
-    dots = layout.pixels[layout.shown]
-    is_item_picked = moment.tree.is_divisive and moment.focus.predict
-    nodes = layout.shown if is_item_picked else moment.cluster_of(layout.shown)
-    picture.add_targets(np.hstack([dots, dots]), nodes)
-
-    for node in moment.focus.selected:
-        picture.line("selected", layout.hull(node, 3))
-    _draw_ties(picture, moment)
-    if moment.moves:
-        gone = [move.item for move in moment.moves if move.leaves]
-        picture.line("next", rounded_hull(layout.pixels[gone], layout.margin + 2.5))
+    placer = placement.labels[0].copy(picture)
+    if _is_nested(moment):
+        _draw_nested(picture, moment, placer)
     else:
-        for node in moment.pair or ():
-            picture.line("next", layout.hull(node, 2.5))
+        draw_outlines(picture, placement, moment.left_to_right, moment.colours)
+    dots = placement.pixels[placement.shown]
+    picture.coloured_dots(placement.dot_size, dots, moment.colour_of(placement.shown))
+    picture.add_targets(np.hstack([dots, dots]), placement.shown)
+    _draw_selection(picture, moment)
+    _draw_next(picture, moment)
     evidence = evidence_for(moment)
     evidence.draw(picture)
 
-    placer = layout.labels[0].copy_to(picture)
     _magnify(picture, moment, evidence, placer)
     if evidence.value and evidence.length > SHORTEST_MEASURED:
         placer.avoid(np.linspace(evidence.ends[0], evidence.ends[1], 9))
-        placer.place("value", evidence.ends.mean(axis=0), layout.margin, evidence.value)
+        placer.place("value", evidence.ends.mean(axis=0), placement.margin, evidence.value)
     _name_clusters(moment, placer)
-    write_heading(picture, _title(moment), moment.stage.plane.caption or evidence.caption)
+    captions = moment.stage.plane.captions or _captions(moment, evidence)
+    write_heading(picture, _title(moment), *captions)
     return picture
 
 
-def draw_clusters(picture: Picture, layout: Layout, left_to_right: Ints, colours: Ints) -> None:
-    """Dots and hulls. Of very many hulls, the smallest would only be clutter."""
-    hierarchy = layout.tree.hierarchy
-    sizes = hierarchy.sizes[left_to_right]
+def draw_outlines(picture: Picture, placement: Placement, clusters: Ints, colours: Ints) -> None:
+    """Of very many outlines, the smallest would only be clutter."""
+    hierarchy = placement.tree.hierarchy
+    sizes = hierarchy.sizes[clusters]
     largest = np.argsort(-sizes, kind="stable")[:MOST_HULLS]
     # A lone item among a few large clusters is an outlier, and easily missed without a ring.
     rings_loners = len(sizes) <= MOST_NAMED and hierarchy.n > MOST_LABELLED
     for place in largest[(sizes[largest] > 1) | rings_loners]:
-        picture.line(f"hull-{colours[place]}", layout.hull(int(left_to_right[place])))
-    places = np.searchsorted(np.cumsum(sizes), hierarchy.starts[layout.shown], side="right")
-    picture.coloured_dots(layout.dot_size, layout.pixels[layout.shown], colours[places])
+        draw_shape(picture, f"hull-{colours[place]}", placement.outlines.of(int(clusters[place])))
+
+
+def _is_nested(moment: Moment) -> bool:
+    """Under a cut the clusters have the cut's numbers, which the merges' would only confuse."""
+    return moment.placement.nest is not None and not moment.focus.cut
+
+
+def _outline(moment: Moment, node: int) -> Shape:
+    placement = moment.placement
+    return (placement.nest if placement.nest and _is_nested(moment) else placement.outlines).of(
+        node
+    )
+
+
+def _draw_nested(picture: Picture, moment: Moment, placer: Placer) -> None:
+    """The clusters that stand, and the earlier ones in or around them, numbered by their steps."""
+    hierarchy, step = moment.hierarchy, moment.step
+    standing = [node for node in step.nodes.tolist() if node >= hierarchy.n]
+    for node in standing:
+        draw_shape(picture, f"hull-{moment.colour_of(node)}", _outline(moment, node))
+    for number in range(1, step.number + 1):
+        is_divisive = moment.tree.is_divisive
+        node = hierarchy.root + 1 - number if is_divisive else hierarchy.n - 1 + number
+        colour, spot = (
+            GREY if is_divisive else moment.colour_of(node),
+            moment.placement.badges[node],
+        )
+        if node not in standing:
+            draw_shape(picture, f"nest-{colour}", _outline(moment, node))
+        write_badge(picture, spot, number, colour)
+        placer.keep_clear(Box(*spot, *spot).grown(BADGE / 2))
 
 
 def _title(moment: Moment) -> str:
     shown, n = len(moment.stage.shown), len(moment.tree.data)
-    return f"Points: a sample of {shown:,} in {n:,}" if shown < n else "Points"
+    return f"Points: a sample of {shown:,}" if shown < n else "Points"
+
+
+def _captions(moment: Moment, evidence: Evidence) -> list[str]:
+    if evidence.caption or not (_is_nested(moment) and moment.step.number):
+        return [evidence.caption]
+    order = f"order of the {'splits' if moment.tree.is_divisive else 'merges'}"
+    return [f"Outlines are numbered in the {order}", f"Numbers: the {order}"]
 
 
 def _draw_axes(picture: Picture, moment: Moment) -> None:
-    layout, titles = moment.stage.layout, moment.stage.plane.axis_titles
-    for draw, scale, title in zip([draw_x_axis, draw_y_axis], layout.frame, titles, strict=False):
-        draw(picture, layout.box, scale, title)
+    placement, titles = moment.placement, moment.stage.plane.axis_titles
+    for draw, scale, title in zip(
+        [draw_x_axis, draw_y_axis], placement.frame, titles, strict=False
+    ):
+        draw(picture, placement.box, scale, title)
     if not titles:
-        picture.boxes("grid", layout.box)
+        picture.boxes("grid", placement.box)
 
 
-def _draw_ties(picture: Picture, moment: Moment) -> None:
-    layout, ties = moment.stage.layout, moment.ties[:MOST_TIE_LINES]
+def _ring(picture: Picture, pen: str, xy: Floats, radius: float) -> None:
+    turns = np.linspace(0, 2 * np.pi, 25)
+    picture.lines(pen, xy[:, None] + radius * np.column_stack([np.cos(turns), np.sin(turns)]))
+
+
+def _draw_selection(picture: Picture, moment: Moment) -> None:
+    placement, focus = moment.placement, moment.focus
+    for node in focus.selected:
+        draw_shape(picture, "selected", grown(_outline(moment, node), 3))
+    inside = [item for item in focus.chosen if item not in focus.selected]
+    _ring(picture, "selected-cell", placement.pixels[inside], placement.radius + 2.5)
+
+
+def _draw_next(picture: Picture, moment: Moment) -> None:
+    """The next pair or the splinter group so far, and whatever ties with it."""
+    placement, ties = moment.placement, moment.ties[:MOST_TIE_LINES]
+    if moment.moves:
+        gone = [move.item for move in moment.moves if move.leaves]
+        draw_shape(picture, "next", grown(convex(placement.pixels[gone]), placement.radius + 4))
+    else:
+        for node in moment.pair or ():
+            is_part = moment.tree.is_divisive
+            shape = placement.outlines.of(node) if is_part else _outline(moment, node)
+            draw_shape(picture, "next", grown(shape, -1 if is_part and _is_nested(moment) else 2.5))
     if moment.tree.is_divisive:
         for node in moment.hierarchy.parents[ties[:MOST_HULLS, 0]].tolist():
-            picture.line("tie", layout.hull(node, 2.5))
+            draw_shape(picture, "tie", grown(_outline(moment, node), 2.5))
+        tied = list(moment.tied_items)[:MOST_TIE_LINES]
+        _ring(picture, "tie", placement.pixels[tied], placement.radius + 4)
     elif len(ties):
         nodes, places = np.unique(ties, return_inverse=True)
-        centres = moment.hierarchy.groups(nodes).centres(layout.pixels)
+        centres = moment.hierarchy.groups(nodes).centres(placement.pixels)
         picture.lines("tie", centres[places.reshape(-1, 2)])
 
 
 def _name_clusters(moment: Moment, placer: Placer) -> None:
-    """Where points have no labels, name the clusters that the narration speaks of, or all."""
-    layout, step = moment.stage.layout, moment.step
-    labelled = layout.labels[1]
+    """Name the clusters that the narration speaks of, or all, unless their items' labels do."""
+    placement, step, is_cut = moment.placement, moment.step, moment.focus.cut
+    labelled, names = placement.labels[1], step.names
     spoken_of = moment.focus.selected or [move.item for move in moment.moves[-1:]] or moment.pair
     nodes = list(spoken_of or ())
-    if not labelled and step.k <= MOST_NAMED and not (moment.tree.is_divisive and nodes):
+    is_few = step.k <= MOST_NAMED and not (labelled or moment.tree.is_divisive and nodes)
+    if is_few or (is_cut and step.k <= MOST_NUMBERED):
         nodes += step.nodes.tolist()
     for node in dict.fromkeys(nodes):
-        if moment.hierarchy.firsts[node] not in labelled:
-            xy = layout.pixels_of(node)
-            name = fitted(moment.tree.names[node], "label", 110)
+        is_plain = moment.hierarchy.firsts[node] in labelled and not names.note(node)
+        if node != moment.hierarchy.root and (is_cut or not (is_plain or _is_nested(moment))):
+            xy = placement.outlines.members(node)
+            name = names.short(node) if is_cut and step.k > MOST_NAMED else names[node]
             central = xy[np.square(xy - xy.mean(axis=0)).sum(axis=1).argmin()]
-            gap = 8 if np.ptp(xy, axis=0).max() > SHORTEST_MEASURED else SPECK + 1
-            placer.place("label", central, gap, name, must=True)
+            gap = 4 if np.ptp(xy, axis=0).max() > SHORTEST_MEASURED else placement.margin + 6
+            placer.place_badge(central, gap, fitted(name, "badge", 110), moment.colour_of(node))
 
 
 def _magnify(picture: Picture, moment: Moment, evidence: Evidence, placer: Placer) -> None:
     """Ring a pair too small to see, and draw it again, enlarged, in the emptiest corner."""
-    layout = moment.stage.layout
+    placement = moment.placement
     nodes = moment.focus.selected if len(moment.focus.selected) == 2 else moment.pair
-    if not nodes or len(layout.shown) <= MOST_LABELLED or moment.moves:
+    if not nodes or len(placement.shown) <= MOST_LABELLED or moment.moves:
         return
-    xy = np.vstack([layout.pixels_of(node) for node in nodes])
+    sides = [placement.outlines.members(node) for node in nodes]
+    xy = np.vstack(sides)
     span, middle = np.ptp(xy, axis=0).max(), (xy.min(axis=0) + xy.max(axis=0)) / 2
     if span >= SPECK:
         return
-    picture.line("cut", middle + SPECK * circle(32)[[*range(32), 0]])
-    placer.keep_clear(Box(*middle, *middle).grown(SPECK))
+    _ring(picture, "cut", middle[None], SPECK)
+    placer.keep_clear(Box(*middle, *middle).grown(SPECK / 2))
     if span < 1e-9:
         return
 
-    dots = layout.pixels[layout.shown]
-    box = layout.box
+    dots = placement.pixels[placement.shown]
+    box = placement.box
     corners = [
         Box(left, top, left + LOUPE, top + LOUPE)
         for top in (box.top, box.bottom - LOUPE)
@@ -136,10 +199,12 @@ def _magnify(picture: Picture, moment: Moment, evidence: Evidence, placer: Place
     picture.new_layer()
     picture.boxes("backing", loupe)
     inside = loupe.grown(-4).holds(enlarge(dots))
-    picture.coloured_dots("medium", enlarge(dots[inside]), moment.colour_of(layout.shown[inside]))
+    picture.coloured_dots(
+        "medium", enlarge(dots[inside]), moment.colour_of(placement.shown[inside])
+    )
     pen = "selected" if len(moment.focus.selected) == 2 else "next"
-    for node in nodes:
-        picture.line(pen, rounded_hull(enlarge(layout.pixels_of(node)), 8))
+    for side in sides:
+        draw_shape(picture, pen, grown(convex(enlarge(side)), 8))
     evidence.draw(picture, enlarge)
     picture.write("note", loupe.left + 3, loupe.top + 8, f"×{zoom:,.0f}")
     placer.keep_clear(loupe)

@@ -3,19 +3,27 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import eigh
+from scipy.spatial import Delaunay
 
 from dendrostep.arrays import Floats, Ints
 from dendrostep.data import Data, Points
 
 LANDMARKS = 400
 MOST_FITTED = 20_000
+SKETCH = 16
 
 
 class Plane(NamedTuple):
     xy: Floats
     axis_titles: tuple[str, ...]
     """Two, one for data on a line, or none where the axes mean nothing."""
-    caption: str
+    captions: tuple[str, ...] = ()
+    """What the viewer should know of the map, said at length and then more briefly."""
+    is_true: bool = False
+    """Whether the positions are the data itself, with nothing left out."""
+    stretch: float = 1.0
+    """How long a unit across is, in units up."""
 
 
 def evenly_sampled(count: int, most: int) -> Ints:
@@ -25,20 +33,54 @@ def evenly_sampled(count: int, most: int) -> Ints:
     return np.sort(np.random.default_rng(0).choice(count, most, replace=False))
 
 
+def triangulated(xy: Floats) -> Delaunay:
+    """A jitter parts equal points, and points on one line, which have no triangulation."""
+    jitter = np.random.default_rng(0).normal(0, 1e-5, xy.shape)
+    return Delaunay((xy - xy.mean(axis=0)) / (np.ptp(xy, axis=0).max() or 1) + jitter)
+
+
 def flatten(data: Data) -> Plane:
-    if isinstance(data, Points) and len(data.columns) <= 2:
-        titles = tuple(
-            (f"column {name}" if isinstance(name, int) else str(name))
-            + (" (scaled)" if data.scaling else "")
-            for name in data.columns
-        )
-        if len(titles) == 2:
-            return Plane(data.coordinates, titles, "")
+    if isinstance(data, Points) and data.metric == "haversine":
+        return _chart(data)
+    if isinstance(data, Points) and data.is_numeric:
+        if len(data.columns) <= 2:
+            return _as_given(data)
+        if data.is_euclidean:
+            return _project(data)
+    captions = "Approximate map (MDS); merges use the real values", "Approximate map (MDS)"
+    return Plane(_embed(data), (), captions)
+
+
+def _as_given(data: Points) -> Plane:
+    titles = tuple(
+        (f"column {name}" if isinstance(name, int) else str(name))
+        + (" (scaled)" if data.scaling else "")
+        for name in data.columns
+    )
+    if len(titles) == 1:
         titles = (titles[0].replace("column 0", "value"),)
-        return Plane(_padded(data.coordinates), titles, "One column, so the items lie on a line")
-    if isinstance(data, Points) and data.is_euclidean:
-        return _project(data)
-    return Plane(_embed(data), (), "Approximate map (MDS); merges use the real values")
+        captions = "One column, so the items lie on a line", "The items lie on a line"
+        return Plane(_padded(data.coordinates), titles, captions, is_true=True)
+    # Gower's distance measures each column by its range.
+    across, up = np.ptp(data.coordinates, axis=0)
+    stretch = up / across if data.metric == "gower" and across and up else 1.0
+    return Plane(data.coordinates, titles, is_true=True, stretch=stretch)
+
+
+def _chart(data: Points) -> Plane:
+    """North up, true to scale at the middle latitude, and parted where there are no items."""
+    north, east = data.coordinates.T
+    east = (east + 180) % 360 - 180
+    around = np.unique(east)
+    gaps = np.diff(around, append=around[0] + 360)
+    title = "longitude"
+    if gaps.max() > max(gaps[-1], 180):
+        east, title = east % 360, "longitude (0 to 360° east)"
+    stretch = max(np.cos(np.radians((north.min() + north.max()) / 2)), 0.1)
+    xy = np.column_stack([east, north])
+    captions = "Merges use distances over the globe", "Distances are over the globe"
+    is_wide = np.ptp(xy, axis=0).max() > 20
+    return Plane(xy, (title, "latitude"), captions * int(is_wide), is_true=True, stretch=stretch)
 
 
 def _padded(xy: Floats) -> Floats:
@@ -46,19 +88,27 @@ def _padded(xy: Floats) -> Floats:
 
 
 def _project(data: Points) -> Plane:
-    from sklearn.decomposition import PCA
-
+    """The first two principal components, by subspace iteration: exact up to `SKETCH` columns."""
     sample = data.coordinates[evenly_sampled(len(data), MOST_FITTED)]
-    caption = f"Projected (PCA); merges use all {len(data.columns):,} columns"
+    count = f"{len(data.columns):,} columns"
+    captions = f"Projected (PCA); merges use all {count}", f"Projected (PCA) from {count}"
     if not np.ptp(sample, axis=0).any():
-        return Plane(np.zeros((len(data), 2)), (), caption)
+        return Plane(np.zeros((len(data), 2)), (), captions)
     middle = sample.mean(axis=0)
-    pca = PCA(2, random_state=0).fit(sample - middle)
+    sample -= middle
+    sample /= np.abs(sample).max()
+    basis = np.linalg.qr(np.random.default_rng(0).normal(size=(len(middle), SKETCH)))[0]
+    for _ in range(5 if len(middle) > SKETCH else 0):
+        basis = np.linalg.qr(sample.T @ (sample @ basis))[0]
+    sketch = sample @ basis
+    variances, directions = np.linalg.eigh(sketch.T @ sketch)
+    axes = basis @ directions[:, [-1, -2]]
+    axes *= np.sign(axes[np.abs(axes).argmax(axis=0), [0, 1]])
     titles = tuple(
-        f"component {place} ({share:.0%} of the variance)"
-        for place, share in enumerate(pca.explained_variance_ratio_, 1)
+        f"component {place} ({abs(variance) / np.vdot(sample, sample):.0%} of the variance)"
+        for place, variance in enumerate(variances[[-1, -2]], 1)
     )
-    return Plane(pca.transform(data.coordinates - middle), titles, caption)
+    return Plane((data.coordinates - middle) @ axes, titles, captions)
 
 
 def _embed(data: Data) -> Floats:
@@ -71,7 +121,9 @@ def _embed(data: Data) -> Floats:
 
     among = products(landmarks)
     means = among.mean(axis=0)
-    strengths, directions = np.linalg.eigh(among - means - means[:, None] + means.mean())
+    largest = max(len(landmarks) - 2, 0), len(landmarks) - 1
+    centred = among - means - means[:, None] + means.mean()
+    strengths, directions = eigh(centred, subset_by_index=largest)
     kept = [
         axis for axis in (-1, -2)[: len(landmarks)] if strengths[axis] > 1e-9 * strengths[-1] > 0
     ]

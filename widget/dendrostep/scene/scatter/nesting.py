@@ -1,0 +1,81 @@
+"""The textbook's nested diagram: each merge's outline goes around those of its two parts."""
+
+from functools import cached_property
+
+import numpy as np
+import shapely
+
+from dendrostep.arrays import Floats
+from dendrostep.scene.lettering import Placer
+from dendrostep.scene.pens import BADGE
+from dendrostep.scene.picture import Box
+from dendrostep.scene.scatter.outlines import Outlines, Shape, grown
+
+WIDEST_GAP, NARROWEST_GAP = 6.0, 1.8
+ALONG = np.arange(32) / 32
+ROUNDINGS = (40, 16, 5)
+"""How widely to round an outline's dents, tried in turn until no other item is inside."""
+
+
+def room_for_nesting(n: int, box: Box) -> float:
+    """The same for any tree of n items, so that the axes hold still when the method changes."""
+    return min(WIDEST_GAP * max(n - 2, 0), 0.1 * min(box.width, max(box.height, 240)))
+
+
+class Nest:
+    """`room` is how far the outermost outline may lie beyond the innermost."""
+
+    def __init__(self, outlines: Outlines, room: float) -> None:
+        self._outlines, self._hierarchy = outlines, outlines.hierarchy
+        layers = int(self._hierarchy.depths.max())
+        self._gap = min(WIDEST_GAP, room / max(layers - 1, 1))
+
+    def of(self, node: int) -> Shape:
+        return self._shapes[node]
+
+    @cached_property
+    def _shapes(self) -> list[Shape]:
+        hierarchy, outlines = self._hierarchy, self._outlines
+        shapes = [outlines.of(item) for item in range(hierarchy.n)]
+        for node in range(hierarchy.n, hierarchy.root + 1):
+            parts = hierarchy.parts(node)
+            if max(parts) < hierarchy.n:
+                shapes.append(outlines.of(node))
+                continue
+            # A lone item has no outline of its own to keep clear of.
+            inner = [grown(shapes[p], -self._gap * (p < hierarchy.n) / 2) for p in parts]
+            shapes.append(self._around(node, *inner))
+        return shapes
+
+    def _around(self, node: int, one: Shape, other: Shape) -> Shape:
+        outlines = self._outlines
+        core = shapely.convex_hull(shapely.union(one, other))
+        if outlines.takes_in(node, grown(core, outlines.margins[0] + NARROWEST_GAP)):
+            sides = [shapely.multipoints(outlines.members(p)) for p in self._hierarchy.parts(node)]
+            bridge = grown(shapely.shortest_line(*sides), outlines.margins[0])
+            joined = shapely.union_all([one, other, bridge])
+            for rounding in ROUNDINGS:
+                core = shapely.union(grown(grown(joined, rounding), -rounding), joined)
+                if not outlines.takes_in(node, grown(core, outlines.margins[0] + NARROWEST_GAP)):
+                    break
+        free = outlines.clearance(node, core, 99) - outlines.margins[0]
+        gap = min(self._gap, max(free / 2, NARROWEST_GAP))
+        return shapely.simplify(grown(core, gap), 0.1)
+
+    def spots(self, labels: Placer) -> dict[int, Floats]:
+        """For each outline's number, the spot farthest from dots, words and other outlines."""
+        placer, nodes = labels.copy(), range(self._hierarchy.n, self._hierarchy.root + 1)
+        rims = np.array([shapely.boundary(self.of(node)) for node in nodes], object)
+        spots = {}
+        for node, rim in zip(nodes, rims, strict=True):
+            # On the line, unless a number would cover a dot there: then against its outside.
+            tracks = np.array([[rim], [shapely.boundary(grown(self.of(node), BADGE / 2))]], object)
+            points = shapely.line_interpolate_point(tracks, ALONG, normalized=True).ravel()
+            xy = shapely.get_coordinates(points)
+            others = np.delete(rims, node - nodes.start)
+            lines = shapely.distance(points[:, None], others).min(axis=1, initial=BADGE * 0.75)
+            free = placer.clearances(xy).clip(max=BADGE / 2 + 2)
+            is_off = np.repeat([0, 1], len(ALONG))
+            spots[node] = xy[np.argmax(3 * free + lines - 10 * is_off - xy[:, 1] / 200)]
+            placer.keep_clear(Box(*spots[node], *spots[node]).grown(BADGE / 2))
+        return spots

@@ -1,0 +1,161 @@
+"""A cluster's outline: convex, unless that would take in another cluster's points."""
+
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+import shapely
+
+from dendrostep.arrays import Bools, Floats, Ints
+from dendrostep.scene.picture import Picture
+from dendrostep.scene.scatter.plane import triangulated
+from dendrostep.tree import Hierarchy
+
+Shape = Any
+"""A shapely polygon, or several."""
+
+
+def grown(shape: Shape, margin: float) -> Shape:
+    """Rounded with no more corners than the eye needs."""
+    return shapely.buffer(shape, margin, quad_segs=7 if abs(margin) > 6 else 3)
+
+
+def convex(xy: Floats) -> Shape:
+    """The convex hull, which for one point or a row of them has no area."""
+    return shapely.convex_hull(shapely.linestrings(np.vstack([xy, xy[:1]])))
+
+
+def draw_shape(picture: Picture, pen: str, shape: Shape) -> None:
+    for ring in _rings(shape):
+        picture.line(pen, ring)
+
+
+@lru_cache(maxsize=256)
+def _rings(shape: Shape) -> list[Floats]:
+    """Holes run the other way round, so that a renderer leaves them empty."""
+    rings = []
+    for part in shapely.get_parts(shape):
+        for place, ring in enumerate(shapely.get_rings(part)):
+            xy = shapely.get_coordinates(ring)
+            rings.append(xy if shapely.is_ccw(ring) == (place == 0) else xy[::-1])
+    return rings
+
+
+class Outlines:
+    """The outline of any node. `margins` are the least and the usual distance from its points.
+
+    Only where the map `is_true` do outlines avoid other points: on a projection, clusters overlap.
+    """
+
+    def __init__(
+        self,
+        hierarchy: Hierarchy,
+        pixels: Floats,
+        shown: Ints,
+        margins: tuple[float, float],
+        is_true: bool,
+    ) -> None:
+        self.hierarchy, self.margins, self.is_true = hierarchy, margins, is_true
+        self._pixels = pixels
+        in_leaf_order = shown[np.argsort(hierarchy.starts[shown])]
+        self._xy, self._starts = pixels[in_leaf_order], hierarchy.starts[in_leaf_order]
+        self.of = lru_cache(maxsize=256)(self._outline)
+
+    def _span(self, node: int) -> slice:
+        start = self.hierarchy.starts[node]
+        return slice(*np.searchsorted(self._starts, [start, start + self.hierarchy.sizes[node]]))
+
+    def members(self, node: int) -> Floats:
+        """The pixels of the members that are drawn, or failing those of the first."""
+        xy = self._xy[self._span(node)]
+        return xy if len(xy) else self._pixels[[self.hierarchy.firsts[node]]]
+
+    def strangers(self, node: int, shape: Shape, reach: float = 0) -> Floats:
+        """The other items, in or near a shape's bounding box, that an outline has to avoid."""
+        low, high = np.reshape(shapely.bounds(shape), (2, 2))
+        is_near = ((self._xy >= low - reach) & (self._xy <= high + reach)).all(axis=1)
+        is_near[self._span(node)] = False
+        return self._xy[is_near & self.is_true]
+
+    def takes_in(self, node: int, shape: Shape) -> bool:
+        return bool(shapely.intersects_xy(shape, self.strangers(node, shape)).any())
+
+    def clearance(self, node: int, shape: Shape, most: float) -> float:
+        """How far a shape is from the nearest other item, up to `most`."""
+        others = self.strangers(node, shape, most)
+        return (
+            min(shapely.distance(shape, shapely.multipoints(others)), most) if len(others) else most
+        )
+
+    def _outline(self, node: int) -> Shape:
+        core = convex(self.members(node))
+        if len(self.members(node)) > 2 and self.takes_in(node, core):
+            return self._following(node)
+        return grown(core, self._margin(node, core))
+
+    def _margin(self, node: int, core: Shape) -> float:
+        """Less than usual where another item is near: half the way to it."""
+        least, usual = self.margins
+        return max(self.clearance(node, core, 2 * usual) / 2, least)
+
+    def _following(self, node: int) -> Shape:
+        """An alpha shape: the members' own Delaunay triangles, less those that span a bay.
+
+        No other item can lie in such a triangle. A spanning tree holds the pieces together.
+        """
+        span, xy, triangles = self._span(node), self._xy, self._triangles
+        is_member = (triangles >= span.start) & (triangles < span.stop)
+        touching = is_member.any(axis=1)
+        own = is_member[touching][:, _SIDES].all(axis=2)
+        codes = np.sort(triangles[touching][:, _SIDES], axis=2) @ (len(xy), 1)
+        spine = _spanning_tree(xy, np.unique(codes[own]))
+        bay = max(2 * _lengths(xy, spine).max(initial=0), 4 * self.margins[1])
+        is_kept = own.all(axis=1) & (_lengths(xy, codes).max(axis=1) <= bay)
+        edges, uses = np.unique(codes[is_kept], return_counts=True)
+        rim = np.union1d(edges[uses == 1], np.setdiff1d(spine, edges))
+        # A line between equal points has no outline, so they count as loose ones.
+        rim, spine = (each[_lengths(xy, each) > 0] for each in (rim, spine))
+        loose = np.setdiff1d(np.arange(span.start, span.stop), _ends(xy, spine))
+        pieces = list(shapely.points(np.unique(xy[loose], axis=0)))
+        if len(rim):
+            pieces.append(shapely.line_merge(shapely.multilinestrings(xy[_ends(xy, rim)])))
+        core = shapely.geometrycollections(pieces)
+        # Growing and then shrinking rounds the dents off.
+        margin = self._margin(node, core)
+        shape = self._without_empty_holes(node, grown(core, 1.6 * margin))
+        return shapely.simplify(grown(shape, -0.6 * margin), 0.2)
+
+    def _without_empty_holes(self, node: int, shape: Shape) -> Shape:
+        others, parts = self.strangers(node, shape), []
+        for part in shapely.get_parts(shape):
+            outer, *holes = shapely.get_rings(part)
+            areas = shapely.polygons(np.array(holes, object)) if holes else np.empty(0, object)
+            is_lived_in: Bools = shapely.intersects_xy(areas[:, None], *others.T).any(axis=1)
+            parts.append(shapely.Polygon(outer, [holes[i] for i in np.flatnonzero(is_lived_in)]))
+        return shapely.union_all(parts)
+
+    @cached_property
+    def _triangles(self) -> Ints:
+        return triangulated(self._xy).simplices.astype(np.intp)
+
+
+_SIDES = np.array([(0, 1), (1, 2), (2, 0)])
+
+
+def _ends(xy: Floats, edges: Ints) -> Ints:
+    """An edge is one number, made of the places of its two ends."""
+    return np.stack(np.divmod(edges, len(xy)), axis=-1)
+
+
+def _lengths(xy: Floats, edges: Ints) -> Floats:
+    return np.linalg.norm(xy[edges // len(xy)] - xy[edges % len(xy)], axis=-1)
+
+
+def _spanning_tree(xy: Floats, edges: Ints) -> Ints:
+    from scipy.sparse import coo_matrix
+    from scipy.sparse.csgraph import minimum_spanning_tree
+
+    # A length of zero would read as no edge.
+    graph = coo_matrix((_lengths(xy, edges) + 1, tuple(_ends(xy, edges).T)), (len(xy), len(xy)))
+    ends = np.sort(minimum_spanning_tree(graph).nonzero(), axis=0).astype(np.intp)
+    return ends[0] * len(xy) + ends[1]

@@ -1,0 +1,83 @@
+"""The items in a scatter panel of one size: their pixels, outlines and labels."""
+
+from functools import cached_property
+
+import numpy as np
+
+from dendrostep.arrays import Floats, Ints
+from dendrostep.scene.axes import Scale
+from dendrostep.scene.lettering import Placer, fitted_apart
+from dendrostep.scene.pens import DOT_SIZES
+from dendrostep.scene.picture import Box, Picture
+from dendrostep.scene.scatter.nesting import Nest, room_for_nesting
+from dendrostep.scene.scatter.outlines import Outlines
+from dendrostep.scene.scatter.plane import Plane
+from dendrostep.tree import Tree
+
+MOST_LABELLED = 30
+MOST_NESTED = 15
+Frame = tuple[Scale, Scale]
+
+
+def frame_around(xy: Floats, box: Box, padding: float, stretch: float) -> Frame:
+    """Scales that centre the points in a box, with a unit across `stretch` times a unit up."""
+    low, high, lengths = xy.min(axis=0), xy.max(axis=0), np.array([stretch, 1])
+    room = np.array([box.width, box.height])
+    per_pixel = ((high - low) * lengths / np.maximum(room - 2 * padding, room / 4)).max()
+    spans = room * (per_pixel or max(np.abs(high).max(), 1) / 100) / lengths
+    (left, bottom), (right, top) = (low + high) / 2 + np.outer([-0.5, 0.5], spans)
+    return Scale((left, right), (box.left, box.right)), Scale((bottom, top), (box.bottom, box.top))
+
+
+def in_frame(frame: Frame, xy: Floats) -> Floats:
+    return np.column_stack([frame[0](xy[:, 0]), frame[1](xy[:, 1])])
+
+
+class Placement:
+    """`frame` is kept if the points still fit in it. `nests` leaves room for nested outlines."""
+
+    def __init__(
+        self,
+        tree: Tree,
+        plane: Plane,
+        shown: Ints,
+        box: Box,
+        frame: Frame | None = None,
+        nests: bool = False,
+    ) -> None:
+        self.tree, self.shown, self.box = tree, shown, box
+        crowding = len(shown) * 280**2 / (box.width * max(box.height, 200))
+        level = int(np.searchsorted([36, 100, 500], crowding))
+        self.dot_size = list(DOT_SIZES)[level]
+        self.radius = DOT_SIZES[self.dot_size] / 2
+        self.margin = (9.5, 7.5, 5.0, 3.5)[level]
+        """How far an outline stands off its points."""
+        nests &= len(shown) <= MOST_NESTED
+        room = room_for_nesting(len(shown), box) if nests else 0
+        padding = self.margin + max(room + 4, 18 if len(shown) <= MOST_LABELLED else 6)
+        if frame is None or not box.grown(1).holds(in_frame(frame, plane.xy)).all():
+            frame = frame_around(plane.xy, box, padding, plane.stretch)
+        self.frame = frame
+        self.pixels = in_frame(frame, plane.xy)
+        margins = self.radius + 1.5, self.margin
+        self.outlines = Outlines(tree.hierarchy, self.pixels, shown, margins, plane.is_true)
+        self.nest = Nest(self.outlines, room) if nests else None
+
+    @cached_property
+    def labels(self) -> tuple[Placer, set[int]]:
+        """The labels that stay put from step to step, and the items that have one."""
+        placer = Placer(Picture(), self.box.grown(3), self.pixels[self.shown], self.radius + 1)
+        rows = self.shown.tolist() if len(self.shown) <= MOST_LABELLED else []
+        room = min(100, self.box.width / 2.5)
+        names = fitted_apart([self.tree.names[row] for row in rows], "label", room)
+        gap = self.margin + 4 if len(rows) <= 12 else self.radius + 3
+        return placer, {
+            row
+            for row, name in zip(rows, names, strict=True)
+            if placer.place("label", self.pixels[row], gap, name)
+        }
+
+    @cached_property
+    def badges(self) -> dict[int, Floats]:
+        """Where on each nested outline its number goes."""
+        return self.nest.spots(self.labels[0]) if self.nest else {}
