@@ -3,8 +3,8 @@
 from dendrostep.tree.clustering import cluster
 from dendrostep.tree.cuts import Suggestion, count_below, height_ratio_cut, widest_gap_count
 from dendrostep.tree.explain import explanation
-from dendrostep.tree.explain.arithmetic import cell_arithmetic
-from dendrostep.tree.explain.digits import cell_texts
+from dendrostep.tree.explain.arithmetic import cell_arithmetic, has_few_coordinates
+from dendrostep.tree.explain.digits import added, bracketed, cell_texts, term_texts
 from dendrostep.tree.explain.explanation import why_no_line
 from dendrostep.tree.explain.meeting import Meeting, meeting
 from dendrostep.tree.explain.names import Names, shorten, shorten_apart
@@ -28,11 +28,14 @@ __all__ = [
     "Suggestion",
     "Tree",
     "Update",
+    "added",
+    "bracketed",
     "cell_arithmetic",
     "cell_texts",
     "cluster",
     "count_below",
     "explanation",
+    "has_few_coordinates",
     "height_ratio_cut",
     "judge_founder",
     "judge_pair",
@@ -40,8 +43,9 @@ __all__ = [
     "question",
     "shorten",
     "shorten_apart",
-    "update_of",
+    "term_texts",
     "unused_name",
+    "update_of",
     "why_no_line",
     "widest_gap_count",
 ]

@@ -40,7 +40,7 @@ def cell_arithmetic(step: "State", a: int, b: int) -> str:
         return cost
     elif not isinstance(rule, Linkage) or max(a, b) < len(data):
         return _between_items(step, cell, a, b, value, digits)
-    elif rule.squared and _has_few_coordinates(data):
+    elif rule.squared and has_few_coordinates(data):
         working = _between_centres(step, a, b, value, digits)
     elif rule.squared or rule.equal_halves:
         working = _from_update(step, a, b, value, digits)
@@ -55,7 +55,8 @@ def _between_items(step: "State", cell: str, a: int, b: int, value: float, digit
     return f"{equation}, where {'; '.join(remarks)}" if remarks else equation
 
 
-def _has_few_coordinates(data: Data) -> bool:
+def has_few_coordinates(data: Data) -> bool:
+    """Whether a cluster's centre can be printed."""
     return isinstance(data, Points) and data.is_euclidean and len(data.columns) <= MOST_COORDINATES
 
 
