@@ -17,12 +17,7 @@ def quiz(tmp_path_factory):
     return ds.problem_set(tmp_path_factory.mktemp("class") / "quiz", CLASS, n=5, method="ward")
 
 
-@pytest.fixture
-def no_pictures(monkeypatch):
-    monkeypatch.setattr("dendrostep.problems.exhibits.dendrogram", lambda *_: "")
-
-
-def test_thirty_students_get_thirty_answers(tmp_path, no_pictures):
+def test_thirty_students_get_thirty_answers(tmp_path):
     quiz = ds.problem_set(tmp_path, 30, n=4, method="single")
     assert len({repr(problem.solution) for problem in quiz.values()}) == 30
     own = quiz.grade({student: quiz[student].solution for student in range(1, 31)})
@@ -42,19 +37,19 @@ def test_handouts_hold_neither_key_nor_secret(quiz):
     assert [path.name for path in quiz.folder.parent.iterdir()] == ["quiz"]
 
 
-def test_the_same_call_elsewhere_gives_other_problems(quiz, tmp_path, no_pictures):
+def test_the_same_call_elsewhere_gives_other_problems(quiz, tmp_path):
     other = ds.problem_set(tmp_path / "quiz", CLASS, n=5, method="ward")
     assert all(other[student].statement != quiz[student].statement for student in CLASS)
 
 
-def test_a_saved_secret_gives_the_same_problems_in_every_release(tmp_path, no_pictures):
+def test_a_saved_secret_gives_the_same_problems_in_every_release(tmp_path):
     record = {"secret": "abc", "n": 4, "method": "single", "title": "T", "batches": [["x"], ["y"]]}
     (tmp_path / "private").mkdir()
     (tmp_path / "private" / "set.json").write_text(json.dumps(record))
     assert ds.problem_set(tmp_path)["y"].statement == ds.problem("abc/y/0", 4, "single").statement
 
 
-def test_running_again_or_adding_a_student_changes_no_page(tmp_path, no_pictures):
+def test_running_again_or_adding_a_student_changes_no_page(tmp_path):
     first = ds.problem_set(tmp_path, ["a", "b"], n=4, title="Quiz")
     (tmp_path / "handouts" / "all.html").write_text("edited")
     before = contents(tmp_path)
@@ -62,7 +57,8 @@ def test_running_again_or_adding_a_student_changes_no_page(tmp_path, no_pictures
     ds.problem_set(tmp_path, ["B", "a"], n=4, method="UPGMA")
     assert contents(tmp_path) == before
 
-    later = ds.problem_set(tmp_path, ["late", "a"])
+    with pytest.warns(UserWarning, match="Adding late. Not in this list, but still in the set: b"):
+        later = ds.problem_set(tmp_path, ["late", "a"])
     assert list(later) == ["a", "b", "late"] and later["b"].solution == first["b"].solution
     changed = {path.name for path, page in contents(tmp_path).items() if before.get(path) != page}
     assert changed == {"set.json", "all-2.html", "003-late.html", "keys-2.html"}
@@ -78,7 +74,7 @@ def test_other_work_is_left_alone(quiz, tmp_path):
         ds.problem_set(quiz.folder, CLASS, method="single")
 
 
-def test_git_does_not_pick_up_the_keys(tmp_path, no_pictures):
+def test_git_does_not_pick_up_the_keys(tmp_path):
     ds.problem_set(tmp_path / "quiz", 1)
     subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
     seen = subprocess.check_output(["git", "ls-files", "-o", "--exclude-standard"], cwd=tmp_path)

@@ -6,6 +6,7 @@ import dendrostep as ds
 import numpy as np
 import pytest
 from dendrostep.engine.methods import NAMES
+from dendrostep.tree import update_of
 from scipy.spatial.distance import squareform
 
 BOOK = ds.distances(squareform([2, 6, 10, 9, 5, 9, 8, 4, 5, 3]))
@@ -32,7 +33,8 @@ def test_each_step_has_its_matrix_its_pair_and_its_arithmetic(method):
         assert list(map(float, cells(section))) == pytest.approx(triangle, abs=1e-3)
         assert list(map(float, cells(section, "best"))) == pytest.approx([step.height], abs=1e-3)
         assert step.arithmetic(*step.pair) in "".join(section.itertext())
-    assert tree.step(1).arithmetic("AB", "E") in "".join(sections[0].itertext())
+        for cell in update_of(tree.state(number)).cells:
+            assert cell.sentence in "".join(section.itertext())
 
 
 def test_a_split_shows_the_figures_behind_each_move():

@@ -1,5 +1,6 @@
 """The one place that writes files. Each is written whole or not at all."""
 
+import re
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
@@ -7,11 +8,22 @@ from uuid import uuid4
 
 from dendrostep.errors import InputError
 
+SET_RECORD = Path("private", "set.json")
+"""The file that makes a folder a problem set."""
+SET_FILES = re.compile(
+    r"handouts/(all(-\d+)?|\d{3,}-.*)\.html|private/(keys(-\d+)?\.html|set\.json)", re.IGNORECASE
+)
 
-def write(path: Path, content: bytes) -> None:
-    """Make or replace a file, and its folders. A failure leaves an older file as it was."""
-    partial = path.with_name(f".{uuid4().hex}.partial")
+
+def write(path: Path, content: bytes, *, is_the_sets_own: bool = False) -> None:
+    """Make or replace a file, and its folders. A failure leaves an older file as it was.
+
+    Only a problem set itself may write its handouts, keys and record.
+    """
+    partial = path.parent / f".{uuid4().hex}.partial"
     try:
+        if not is_the_sets_own:
+            _spare_problem_sets(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             partial.write_bytes(content)
@@ -19,14 +31,38 @@ def write(path: Path, content: bytes) -> None:
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
-        raise InputError(f"Cannot write {str(path)!r}: {error.strerror or error}.") from None
+        raise unwritable(path, error) from None
+
+
+def unwritable(path: Path, error: OSError) -> InputError:
+    return InputError(f"Cannot write {str(path)!r}: {error.strerror or error}.")
 
 
 def destination(path: str | PathLike[str], suffixes: Sequence[str]) -> Path:
     """The path that a user asked to save to, checked before any work is done."""
+    path = with_suffix_among(path, suffixes)
+    try:
+        if not path.parent.is_dir():
+            raise InputError(f"Cannot save {path.name!r}: there is no folder {str(path.parent)!r}.")
+        _spare_problem_sets(path)
+    except OSError as error:
+        raise unwritable(path, error) from None
+    return path
+
+
+def with_suffix_among(path: str | PathLike[str], suffixes: Sequence[str]) -> Path:
+    if not isinstance(path, str | PathLike):
+        raise InputError(f"Give a file's name that ends in {', '.join(suffixes)}, not {path!r}.")
     path = Path(path).expanduser()
     if path.suffix.lower() not in suffixes:
         raise InputError(f"Cannot save {path.name!r}: end the name in {', '.join(suffixes)}.")
-    if not path.parent.is_dir():
-        raise InputError(f"Cannot save {path.name!r}: there is no folder {str(path.parent)!r}.")
     return path
+
+
+def _spare_problem_sets(path: Path) -> None:
+    folder = path.parent.resolve()
+    if SET_FILES.fullmatch(f"{folder.name}/{path.name}") and (folder.parent / SET_RECORD).exists():
+        raise InputError(
+            f"Cannot save {path.name!r}: that name belongs to the problem set in "
+            f"{str(folder.parent)!r}. Choose another."
+        )

@@ -24,6 +24,7 @@ from dendrostep.grading.rules.mistakes import (
     Diagnosis,
     Mistake,
     known_mistakes,
+    mistaken_answers,
     right_rule,
 )
 from dendrostep.grading.rules.replay import Group, Pair, Rule, group_of, pairs_of
@@ -59,6 +60,7 @@ __all__ = [
     "is_unanswered",
     "keeps_row",
     "known_mistakes",
+    "mistaken_answers",
     "pairs_of",
     "read_number",
     "right_rule",

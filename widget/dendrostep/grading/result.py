@@ -1,7 +1,9 @@
 """The marks for one answer."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
+from statistics import fmean
 from typing import NamedTuple
 
 import pandas as pd
@@ -9,7 +11,7 @@ import pandas as pd
 from dendrostep.wording import capitalised, escape
 
 RIGHT, FOLLOWS, MISSING = "right", "follows through", "missing"
-NO_HEIGHT = "no height"
+NO_HEIGHT, NOT_ATTEMPTED = "no height", "not attempted"
 
 
 class StepMark(NamedTuple):
@@ -63,10 +65,24 @@ class Grade:
         # A step too many costs half a step's marks, so that only a right answer scores 1.
         score = max(min(sum(mark.score for mark in marks), steps - 0.5), 0) / max(steps, 1)
         if all(mark.verdict == MISSING for mark in marks):
-            return cls(False, "not attempted", capitalised(first.message), 1, 0.0, tuple(marks))
+            return cls(False, NOT_ATTEMPTED, capitalised(first.message), 1, 0.0, tuple(marks))
         name = "incomplete" if first.verdict == MISSING else first.verdict
         message = f"{noun} {step}: {first.message}" if noun else capitalised(first.message)
         return cls(False, name, message, step, score, tuple(marks))
+
+    @classmethod
+    def joined(cls, parts: Mapping[str, "Grade"]) -> "Grade":
+        """One grade for several that weigh the same, each under its title."""
+        marks = tuple(mark for part in parts.values() for mark in part._marks)
+        title, first = next(((t, part) for t, part in parts.items() if not part), ("", None))
+        if first is None:
+            return cls.of(marks)
+        before = sum(len(part._marks) for part in takewhile(bool, parts.values()))
+        is_begun = any(part.mistake != NOT_ATTEMPTED for part in parts.values())
+        name = "incomplete" if is_begun and first.mistake == NOT_ATTEMPTED else first.mistake
+        message = f"{title}. {first.message}" if is_begun else first.message
+        score = fmean(part.score for part in parts.values())
+        return cls(False, name, message, before + (first.step or 1), score, marks)
 
     @property
     def steps(self) -> pd.DataFrame:

@@ -1,7 +1,11 @@
-"""Questions, sets of them, handouts and worked solutions."""
+"""Questions of several kinds, sets of them for a class, handouts, exports and worked solutions.
 
-from dendrostep.problems.problem_sets import problem_set
-from dendrostep.problems.problems import problem
+`worksheet` holds the widget, and is not loaded with the rest.
+"""
+
+from dendrostep.problems.kinds.base import Problem
+from dendrostep.problems.problems import KINDS, problem, problem_exposing
+from dendrostep.problems.sets.problem_sets import problem_set
 from dendrostep.problems.worked import worked_solution
 
-__all__ = ["problem", "problem_set", "worked_solution"]
+__all__ = ["KINDS", "Problem", "problem", "problem_exposing", "problem_set", "worked_solution"]

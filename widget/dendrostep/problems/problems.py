@@ -2,106 +2,165 @@
 
 import secrets
 import unicodedata
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import islice, permutations
 from numbers import Integral
-from string import ascii_uppercase
-from textwrap import fill
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from dendrostep.data import Data, Points
+from dendrostep.data import Data
 from dendrostep.engine import MAIN_NAMES, standard_name
 from dendrostep.errors import InputError, whole_number
-from dendrostep.grading import Group
-from dendrostep.problems.seeding import Solution, draw
-from dendrostep.reading import distances, points
+from dendrostep.grading import steps_showing
+from dendrostep.problems.kinds.base import Problem
+from dendrostep.problems.kinds.readings import CopheneticProblem, CutProblem, WhichLinkage
+from dendrostep.problems.kinds.seeding import (
+    RIVALS,
+    Drawn,
+    choose_cut,
+    choose_items,
+    fair_draws,
+    letters_of,
+)
+from dendrostep.problems.kinds.whole_trees import TreeProblem, TwoLinkages
+from dendrostep.reading import distances, points, similarities
+from dendrostep.wording import did_you_mean
 
+KINDS = (
+    "merges",
+    "similarities",
+    "coordinates",
+    "two linkages",
+    "cut",
+    "cophenetic",
+    "dendrograms",
+)
 FEWEST_ITEMS, MOST_ITEMS = 4, 12
-
-Merge = tuple[str | list[str], str | list[str], float]
-
-HEIGHTS = {
-    "single": "the smallest distance from a member of one to a member of the other",
-    "complete": "the largest distance from a member of one to a member of the other",
-    "average": "the mean distance from a member of one to a member of the other",
-    "ward": "√(2 × the increase in the sum of squares), which for two single points is their "
-    "Euclidean distance",
-}
+CANDIDATES = 8
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Problem:
-    """Data to cluster by hand. It shows as its statement, and does not keep its seed."""
+class Question(NamedTuple):
+    """What a problem is about, apart from its seed, in standard spelling."""
 
-    data: Data
-    method: str
-    _solution: Solution
+    kind: str
+    methods: tuple[str, ...]
+    n: int
 
-    @property
-    def solution(self) -> list[Merge]:
-        """The one right answer, in the form that `grade` takes."""
-        return [(_letters(a), _letters(b), height) for (a, b), height in self._solution]
+    def __str__(self) -> str:
+        return f"{self.kind}, {' and '.join(self.methods)}, {self.n} items"
 
-    @property
-    def task(self) -> str:
-        n = len(self.data)
-        if self.method == "divisive":
-            return (
-                f"The table gives the distances between {n} items. Use divisive clustering "
-                "(DIANA), always splitting the cluster with the largest diameter. For each split, "
-                "in order, give the two parts and the diameter of the cluster that was split."
-            )
-        given = "the coordinates of" if self.method == "ward" else "the distances between"
-        name = "Ward's method" if self.method == "ward" else f"{self.method} linkage"
-        rounded = " Give heights to two decimals." if self.method in ("average", "ward") else ""
-        return (
-            f"The table gives {given} {n} items. Cluster them with {name}. For each merge, in "
-            f"order, give the two clusters and the height: {HEIGHTS[self.method]}.{rounded}"
+    @classmethod
+    def checked(cls, kind: Any, method: Any, n: Any) -> "Question":
+        n = whole_number(n, "n", FEWEST_ITEMS, MOST_ITEMS)
+        name = " ".join(str(kind).lower().replace("_", " ").split())
+        if name not in KINDS:
+            hint = did_you_mean(name, KINDS)
+            raise InputError(f"There is no kind {kind!r}.{hint} Use {', '.join(KINDS)}.")
+        methods = tuple(
+            map(_problem_method, method if isinstance(method, list | tuple) else [method])
         )
+        if name == "dendrograms":
+            return cls(name, RIVALS, n)
+        if name == "two linkages" and len(methods) == 1:
+            methods += ("complete" if methods == ("single",) else "single",)
+        if len(set(methods)) != len(methods) or len(methods) != 1 + (name == "two linkages"):
+            wanted = "two different methods" if name == "two linkages" else "one method"
+            raise InputError(f"A problem of kind {name!r} takes {wanted}, not {method!r}.")
+        if name == "similarities" and methods == ("ward",):
+            raise InputError("Ward's method needs coordinates. For similarities, use another one.")
+        return cls(name, methods, n)
 
-    @property
-    def table(self) -> pd.DataFrame:
-        """The coordinates or distances that the student is given."""
-        data, labels = self.data, list(self.data.labels)
-        if isinstance(data, Points):
-            return pd.DataFrame(data.coordinates.astype(int), labels, list(data.columns))
-        return pd.DataFrame(data.square().astype(int), labels, labels)
+    def drawn_from(self, seed: str) -> Problem:
+        kind, methods, n = self
+        gives_points = kind == "coordinates" or "ward" in methods
+        draws = fair_draws(seed, n, methods, kind, gives_points)
+        return next(filter(None, (self._posed(drawn, gives_points) for drawn in draws)))
 
-    @property
-    def statement(self) -> str:
-        """The task and its table, as plain text."""
-        return f"{fill(self.task, 80)}\n\n{self.table.to_string()}"
+    def _posed(self, drawn: Drawn, gives_points: bool) -> Problem | None:
+        """None if these numbers have nothing worth asking."""
+        kind, methods, steps = self.kind, self.methods, drawn.solutions[0]
+        given = _given_data(drawn, kind, gives_points), methods, kind
+        match kind:
+            case "two linkages":
+                return TwoLinkages(*given, drawn.solutions)
+            case "similarities":
+                return TreeProblem(*given, [[(pair, (100 - gap) / 100) for pair, gap in steps]])
+            case "cut":
+                height = choose_cut(drawn, methods[0])
+                return CutProblem(*given, height, steps) if height else None
+            case "cophenetic":
+                items = choose_items(drawn, methods[0])
+                return CopheneticProblem(*given, items, steps) if items else None
+            case "dendrograms":
+                orders = list(permutations(methods))
+                return WhichLinkage(*given, orders[drawn.luck % len(orders)])
+        return TreeProblem(*given, [steps])
 
-    def __repr__(self) -> str:
-        return self.statement
 
-
-def problem(seed: int | str | None = None, n: int = 6, method: str = "average") -> Problem:
+def problem(
+    seed: int | str | None = None,
+    n: int = 6,
+    method: str | Sequence[str] = "average",
+    kind: str = "merges",
+) -> Problem:
     """A problem with exactly one right answer, which the common mistakes miss.
 
-    The seed is a whole number or text, and gives the same problem in every release. Whoever knows
-    it can get the solution: for marked work, use `problem_set`. Without one, the problem is new.
+    Parameters
+    ----------
+    seed : int or str, optional
+        A seed gives the same problem in every release. Whoever knows it can get the solution: for
+        marked work, use `problem_set`. Without one, the problem is new each time.
+    n : int, default 6
+        The number of items, from 4 to 12.
+    method : {"single", "complete", "average", "ward", "divisive"}, default "average"
+        For "two linkages", a pair of these. One alone is set against single linkage, and single
+        against complete. "dendrograms" always shows single, complete and average.
+    kind : str, default "merges"
+        - "merges": every step, from a matrix of distances (for Ward, from coordinates).
+        - "similarities": every step, from a matrix of similarities.
+        - "coordinates": every step, from points in the plane.
+        - "two linkages": every step of two methods, on one table.
+        - "cut": the clusters at a given height.
+        - "cophenetic": the height at which two given items are joined.
+        - "dendrograms": which of three dendrograms is which linkage.
 
+    Returns
+    -------
+    Problem
+        It shows as its statement, and has `data`, `method`, `task`, `table` and `solution`.
+
+    Examples
+    --------
     >>> problem(seed=7, n=4, method="single").solution
     [('B', 'D', 6.0), (['B', 'D'], 'C', 11.0), ('A', ['B', 'C', 'D'], 16.0)]
+    >>> cut = problem(seed=7, kind="cut")
+    >>> cut.grade(cut.solution).correct
+    True
     """
-    n = whole_number(n, "n", FEWEST_ITEMS, MOST_ITEMS)
-    method = problem_method(method)
-    drawn = draw(secrets.token_hex(16) if seed is None else as_text(seed, "A seed"), n, method)
-    labels = list(ascii_uppercase[:n])
-    if method == "ward":
-        return Problem(
-            points(pd.DataFrame(drawn.points, labels, ["x", "y"])), method, drawn.solution
-        )
-    return Problem(distances(drawn.distances, labels), method, drawn.solution)
+    return Question.checked(kind, method, n).drawn_from(_seed_text(seed))
 
 
-def problem_method(method: Any) -> str:
-    name = None if callable(method) else standard_name(method)
-    if name is None or name not in MAIN_NAMES:
-        raise InputError(f"Problems are set for {', '.join(MAIN_NAMES)}; not for {method!r}.")
-    return name
+def problem_exposing(
+    mistakes: Iterable[str],
+    n: int = 6,
+    method: str = "average",
+    kind: str = "merges",
+    seed: int | str | None = None,
+) -> Problem:
+    """Of several problems, the one in which these mistakes show at most steps.
+
+    The mistakes go by the names that `grade` gives. One that is listed twice counts twice.
+    """
+    question, text, weights = Question.checked(kind, method, n), _seed_text(seed), Counter(mistakes)
+    candidates = (question.drawn_from(f"{text}/{attempt}") for attempt in range(CANDIDATES))
+
+    def exposure(candidate: Problem) -> int:
+        shown = steps_showing(candidate.trees[0])
+        return sum(weight * shown[name] for name, weight in weights.items())
+
+    return max(islice(candidates, CANDIDATES if weights else 1), key=exposure)
 
 
 def as_text(name: Any, what: str) -> str:
@@ -113,6 +172,21 @@ def as_text(name: Any, what: str) -> str:
     raise InputError(f"{what} must be a whole number or some text, not {name!r}.")
 
 
-def _letters(cluster: Group) -> str | list[str]:
-    letters = [ascii_uppercase[row] for row in sorted(cluster)]
-    return letters if len(letters) > 1 else letters[0]
+def _seed_text(seed: Any) -> str:
+    return secrets.token_hex(16) if seed is None else as_text(seed, "A seed")
+
+
+def _problem_method(method: Any) -> str:
+    name = None if callable(method) else standard_name(method)
+    if name is None or name not in MAIN_NAMES:
+        raise InputError(f"Problems are set for {', '.join(MAIN_NAMES)}; not for {method!r}.")
+    return name
+
+
+def _given_data(drawn: Drawn, kind: str, gives_points: bool) -> Data:
+    labels = list(letters_of(range(len(drawn.points))))
+    if gives_points:
+        return points(pd.DataFrame(drawn.points, labels, ["x", "y"]))
+    if kind == "similarities":
+        return similarities((100 - drawn.distances) / 100, labels)
+    return distances(drawn.distances, labels)

@@ -1,101 +1,129 @@
 """A tree worked out in full, for a notebook or a printer."""
 
+from collections.abc import Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from dendrostep import storage
 from dendrostep.data import Points
 from dendrostep.engine import method_phrase
 from dendrostep.errors import InputError
-from dendrostep.problems import exhibits
-from dendrostep.problems.pages import STYLE, beside, document, paragraph, section, sheet, tag
-from dendrostep.problems.problems import Problem
-from dendrostep.tree import State, Step, Tree, cell_arithmetic, cluster
+from dendrostep.problems.kinds.base import Problem
+from dendrostep.problems.pages import exhibits
+from dendrostep.problems.pages.blocks import Beside, Block, Paragraph, PrintedPage, Section
+from dendrostep.problems.pages.latex import FIRST_LINE, latex_file
+from dendrostep.problems.pages.sketches import sketch_dendrogram
+from dendrostep.problems.pages.web import html_file, html_for_cell
+from dendrostep.tree import State, Step, Tree, update_of
+from dendrostep.tree.explain.digits import added, term_texts
 from dendrostep.wording import capitalised, counted, number
 
 MOST_ITEMS = 15
 TITLE = "Worked solution"
 LONGEST_BESIDE = 64
 WARD_NOTE = (
-    "Merging clusters of m and n items, whose centres are g apart, increases the sum of squares "
-    "by (m × n / (m + n)) × g²."
+    "Merging clusters of m and n items, whose centroids are g apart, increases the sum of squares "
+    "by (m × n / (m + n)) × g². The height is √(2 × the increase)."
 )
 
 
 class WorkedSolution:
-    """Shows in a notebook, prints as plain text, and saves as a page."""
+    """Shows in a notebook, prints as plain text, and saves as a web page or as LaTeX."""
 
-    def __init__(self, tree: Tree, task: str = "") -> None:
-        self._tree = tree
+    def __init__(self, trees: Sequence[Tree], task: str = "", conclusion: str = "") -> None:
+        self._trees = trees
         self._task = task
-        self._steps = [tree.state(count) for count in range(len(tree.data) - 1)]
+        self._conclusion = conclusion
 
     def save(self, path: str | PathLike[str]) -> Path:
-        """Write one self-contained HTML page. Only an earlier worked solution is replaced."""
-        path = Path(path).expanduser()
-        if path.suffix.lower() not in (".html", ".htm"):
+        """Write one file that needs no other. Only an earlier worked solution is replaced.
+
+        Parameters
+        ----------
+        path : str or Path
+            Ending in .html for a web page, or .tex for LaTeX. Missing folders are made.
+
+        Returns
+        -------
+        Path
+
+        Examples
+        --------
+        >>> import dendrostep as ds
+        >>> ds.worked_solution(ds.problem(1)).save("solution.tex")  # doctest: +SKIP
+        """
+        if str(path).lower().endswith(".pdf"):
             raise InputError(
-                f"A worked solution is saved as a web page, such as {path.stem}.html. "
-                "For a PDF, open that page and print it."
+                "For a PDF, save as .html and print it, or save as .tex and compile it."
             )
-        page = document(TITLE, [self._sheet()])
-        opening = page[: page.index("<style>")].encode()
-        if path.exists() and not (path.is_file() and path.read_bytes().startswith(opening)):
+        path = storage.with_suffix_among(path, (".html", ".htm", ".tex"))
+        if path.suffix.lower() == ".tex":
+            opening = f"% {TITLE}\n{FIRST_LINE}"
+            content = f"% {TITLE}\n{latex_file(self._pages())}"
+        else:
+            content = html_file(TITLE, self._pages())
+            opening = content[: content.index("<style>")]
+        try:
+            is_another = path.exists() and not path.read_bytes().startswith(opening.encode())
+        except OSError as error:
+            raise storage.unwritable(path, error) from None
+        if is_another:
             raise InputError(f"{path} exists and is not a worked solution. Choose another name.")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(page.encode())
+        storage.write(path, content.encode())
         return path
 
     def __repr__(self) -> str:
-        parts = [self._subtitle(), self._task]
-        for step in self._steps:
-            lines = [
-                _heading(step),
-                Step(step).matrix.to_string(),
-                *_reasons(step),
-                *_updates(step),
-            ]
-            parts.append("\n".join(lines))
-        return "\n\n".join(filter(None, parts))
+        parts = []
+        for tree in self._trees:
+            parts += [_subtitle(tree), self._task * (tree is self._trees[0])]
+            for step in _states(tree):
+                matrix = Step(step).matrix.to_string(float_format=step.text)
+                parts.append("\n".join([_heading(step), matrix, *_reasons(step), *_sums(step)]))
+        return "\n\n".join(filter(None, [*parts, self._conclusion]))
 
     def _repr_html_(self) -> str:
-        return tag("style", STYLE) + self._sheet()
+        return html_for_cell(self._pages())
 
-    def _subtitle(self) -> str:
-        data = self._tree.data
-        facts = [method_phrase(self._tree.method), counted(len(data), "item"), data.unit]
-        if isinstance(data, Points) and data.scaling is not None:
-            facts.append("standardised columns")
-        return capitalised(" · ".join(facts))
-
-    def _sheet(self) -> str:
-        tree = self._tree
-        notes = [paragraph(self._task)] if self._task else []
-        notes.append(paragraph(exhibits.matrix_legend(tree), "note"))
-        if tree.method == "ward":
-            notes.append(paragraph(WARD_NOTE, "note"))
-        longest_name = max(map(len, tree.names.items))
-        picture = exhibits.dendrogram(tree, max(3.6, len(tree.data) / 3), 2.3 + longest_name / 14)
-        return sheet(
-            TITLE,
-            self._subtitle(),
-            tag("section", beside(exhibits.data_table(tree), *notes)),
-            *map(_step_section, self._steps),
-            section("Result", beside(exhibits.answer_table(tree), picture)),
-        )
+    def _pages(self) -> Iterator[PrintedPage]:
+        for tree in self._trees:
+            notes = [Paragraph(self._task)] if self._task and tree is self._trees[0] else []
+            notes.append(Paragraph(exhibits.matrix_legend(tree), "note"))
+            notes += [Paragraph(WARD_NOTE, "note")] * (tree.method == "ward")
+            result: list[Block] = [Beside(exhibits.answer_table(tree), [sketch_dendrogram(tree)])]
+            if self._conclusion and tree is self._trees[-1]:
+                result.append(Paragraph(self._conclusion))
+            opening = Section("", [Beside(exhibits.data_table(tree), notes)])
+            steps = map(_step_section, _states(tree))
+            yield PrintedPage(TITLE, _subtitle(tree), [opening, *steps, Section("Result", result)])
 
 
 def worked_solution(source: Any) -> WorkedSolution:
     """Each matrix, the pair, the arithmetic and the dendrogram, of a problem or a small tree.
 
-    >>> print(worked_solution(cluster([0, 2, 7], "single")))  # doctest: +ELLIPSIS
+    Parameters
+    ----------
+    source : problem or Tree
+        A problem of any kind, or a tree of 2 to 15 items.
+
+    Returns
+    -------
+    WorkedSolution
+        It shows in a notebook, prints as text, and has `save` for .html and .tex.
+
+    Examples
+    --------
+    >>> import dendrostep as ds
+    >>> print(worked_solution(ds.cluster([0, 2, 7], "single")))  # doctest: +ELLIPSIS
     Single linkage · 3 items · Euclidean distance
     ...
     d(AB, C) = min(7, 5) = 5
     ...
     """
     if isinstance(source, Problem):
-        return WorkedSolution(cluster(source.data, source.method), source.task)
+        return WorkedSolution(source.trees, source.task, source.conclusion)
     if not isinstance(source, Tree):
         raise InputError(
             f"worked_solution takes a problem or a tree, not a {type(source).__name__}. "
@@ -106,11 +134,22 @@ def worked_solution(source: Any) -> WorkedSolution:
             f"A worked solution prints every matrix, so it takes 2 to {MOST_ITEMS} items, and "
             f"this tree has {len(source.data):,}. ds.Stepper goes through trees of any size."
         )
-    return WorkedSolution(source)
+    return WorkedSolution([source])
+
+
+def _states(tree: Tree) -> list[State]:
+    return [tree.state(count) for count in range(len(tree.heights))]
+
+
+def _subtitle(tree: Tree) -> str:
+    facts = [method_phrase(tree.method), counted(len(tree.data), "item"), tree.data.unit]
+    if isinstance(tree.data, Points) and tree.data.scaling is not None:
+        facts.append("standardised columns")
+    return capitalised(" · ".join(facts))
 
 
 def _heading(step: State) -> str:
-    a, b = (step.tree.names[node] for node in step.pair_nodes or ())
+    a, b = (step.names[node] for node in step.pair_nodes or ())
     action = f"split into {a} and {b}" if step.tree.is_divisive else f"merge {a} and {b}"
     return f"Step {step.number + 1}: {action}"
 
@@ -121,30 +160,40 @@ def _reasons(step: State) -> list[str]:
     return lines[:-1] if len(step.moves) == 1 else lines  # two items need no splinter group
 
 
-def _updates(step: State) -> list[str]:
-    """The arithmetic of each cell in the merged cluster's row."""
-    if step.tree.is_divisive or step.next_node is None:
-        return []
-    after, merged = step.tree.state(step.number + 1), step.next_node
-    return [cell_arithmetic(after, merged, node) for node in after.nodes.tolist() if node != merged]
+def _sums(step: State) -> list[str]:
+    """A sentence, and then the arithmetic that it brings in."""
+    if step.tree.is_divisive:
+        averages = list(_deciding_averages(step))
+        return ["The averages behind each move:", *averages] if averages else []
+    update = update_of(step)
+    cells = [cell.sentence for cell in update.cells]
+    centroid = ""
+    if step.tree.method in ("ward", "centroid") and exhibits.data_table(step.tree):
+        place = ", ".join(map(number, step.centre(update.merged)))
+        centroid = f", whose centroid is ({place})"
+    opening = f"The row of {step.names[update.merged]}{centroid}. {update.rule}"
+    return [opening, *cells] if cells else []
 
 
-def _step_section(step: State) -> str:
-    matrix, reasons = exhibits.step_matrix(step), [paragraph(line) for line in _reasons(step)]
-    updates = _updates(step)
-    if not updates:
-        return section(_heading(step), beside(matrix, *reasons))
-    lines = (paragraph(line, "sum") for line in updates)
-    sums = tag("div", paragraph(_about_new_row(step)), *lines, kind="sums")
-    if max(map(len, updates)) <= LONGEST_BESIDE:
-        return section(_heading(step), beside(matrix, *reasons, sums))
-    return section(_heading(step), beside(matrix, *reasons), sums)
+def _deciding_averages(step: State) -> Iterator[str]:
+    assert step.next_node is not None
+    data, rest = step.tree.data, step.tree.hierarchy.members(step.next_node).tolist()
+    splinter: list[int] = []
+    for move in step.moves if len(rest) > 2 else ():
+        rest.remove(move.item)
+        for side, others in {"the rest": rest, "the splinter group": splinter}.items():
+            if len(others) > 1:
+                terms = data.in_own_units(data.block(np.array([move.item]), np.array(others)))[0]
+                total = added(term_texts(terms, np.mean, terms.mean()))
+                name = step.names.items[move.item]
+                yield f"{name} to {side}: ({total}) / {len(others)} = {number(terms.mean())}"
+        splinter.append(move.item)
 
 
-def _about_new_row(step: State) -> str:
-    tree, merged = step.tree, step.next_node
-    assert merged is not None
-    if tree.method == "ward" and exhibits.shows_coordinates(tree):
-        centre = ", ".join(map(number, step.centre(merged)))
-        return f"The row of {tree.names[merged]}, whose centre is ({centre}):"
-    return f"The row of {tree.names[merged]}:"
+def _step_section(step: State) -> Section:
+    matrix, reasons = exhibits.step_matrix(step), [Paragraph(line) for line in _reasons(step)]
+    lines = _sums(step)
+    sums = [Paragraph(line, "sum" if at else "") for at, line in enumerate(lines)]
+    if max(map(len, lines[1:]), default=0) <= LONGEST_BESIDE:
+        return Section(_heading(step), [Beside(matrix, [*reasons, *sums])])
+    return Section(_heading(step), [Beside(matrix, reasons), *sums])

@@ -1,4 +1,4 @@
-"""Clusters as people write them: "A", ["A", "B"], "AB", "A+B", "{A, B}" or "Book (+3)"."""
+"""Clusters as people write them: "A", ["A", "B"], "AB", "A+B", "{A, B}" or "Group 3"."""
 
 import re
 from collections import Counter
@@ -39,12 +39,21 @@ class ClusterNotation:
         self._item = re.compile(f"(?:{'|'.join(map(re.escape, names))}){ending}", re.IGNORECASE)
         self.has_digits = any(letter.isdigit() for name in names for letter in name)
         self._counted: dict[tuple[int, int], Group] = {}
+        self._numbered: dict[str, Group] = {}
         for node in range(len(labels), tree.hierarchy.root):
             self.learn(group_of(tree, node))
+            if tree.names.note(node):
+                self._name(group_of(tree, node), tree.names[node].split()[-1])
 
-    def learn(self, cluster: Group) -> None:
-        """Let "Book (+3)" mean this cluster, if it has four items and Book is the first."""
+    def learn(self, cluster: Group, merge: int | None = None) -> None:
+        """Let this cluster go by its merge, "Group 3", and by first item and size, "Book (+3)"."""
         self._counted[min(cluster), len(cluster)] = cluster
+        if merge:
+            self._name(cluster, str(merge))
+
+    def _name(self, cluster: Group, number: str) -> None:
+        word = self._tree.names.group_word.lower()
+        self._numbered[word + number] = self._numbered[word[0] + number] = cluster
 
     def tell_apart(self, steps: list[Any]) -> list[Any]:
         """Where labels repeat, the tree's own `pair`s stand for the tree's own items."""
@@ -104,6 +113,8 @@ class ClusterNotation:
             text = text[:-2]  # a table with float heights makes floats of numbered labels too
         elif isinstance(written, Iterable) and not isinstance(written, str | bytes):
             return [row for part in written for row in self._find(part, depth - 1)]
+        if numbered := self._numbered.get(text.lower().replace(" ", "")):
+            return sorted(numbered)
         counted = COUNTED.fullmatch(text)
         if counted and (first := self._row(counted[1])) is not None:
             if cluster := self._counted.get((first, int(counted[2]) + 1)):

@@ -13,7 +13,7 @@ from dendrostep.data import Points
 from dendrostep.engine import LINKAGES, Custom, Divisive, Linkage, suits
 from dendrostep.grading.rounding import round_half_up
 from dendrostep.grading.rules.merging import Merging, keeps_row
-from dendrostep.grading.rules.replay import Group, Rule, unchanged
+from dendrostep.grading.rules.replay import Group, Pair, Rule, unchanged
 from dendrostep.grading.rules.splitting import AroundFarthestPair, Splitting, UpsideDown
 from dendrostep.tree import Tree
 
@@ -80,6 +80,17 @@ def known_mistakes(tree: Tree, right: Merging | Splitting) -> Iterator[Mistake]:
         yield from _wrong_units(right, right.linkage, tree.data.is_similarity)
         yield from _misreadings(tree, right)
     yield from _wrong_updates(tree, right)
+
+
+def mistaken_answers(tree: Tree) -> Iterator[tuple[Mistake, list[tuple[Pair, float]]]]:
+    """The steps that a student ends up with, who makes one common mistake throughout."""
+    for mistake in known_mistakes(tree, right_rule(tree)):
+        rule = mistake.rule
+        # The other rules can only judge a split, and not make one.
+        if mistake.is_common and (isinstance(rule, Merging) or type(rule) is Splitting):
+            pairs = next(rule.answers())
+            heights = (turn.height for turn in rule.follow(pairs))
+            yield mistake, list(zip(pairs, heights, strict=True))
 
 
 def _misreadings(tree: Tree, right: Merging | Splitting) -> Iterator[Mistake]:

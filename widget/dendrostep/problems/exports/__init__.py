@@ -1,0 +1,1 @@
+"""A set for other programs: Moodle XML, QTI for Canvas, and marks for a gradebook."""

@@ -1,0 +1,86 @@
+"""Moodle XML: a category for each question, holding its versions as cloze questions."""
+
+import re
+from base64 import b64encode
+from collections.abc import Sequence
+from html import escape
+from xml.etree.ElementTree import Element
+
+from dendrostep.problems.exports.online import (
+    answer_feedback,
+    decimal_text,
+    element,
+    platform_html,
+    platform_table,
+    xml_file,
+)
+from dendrostep.problems.kinds.base import Problem
+from dendrostep.problems.kinds.blanks import Blank, ChoiceBlank, ClusterBlank, NumberBlank
+from dendrostep.progress import advance
+
+HOW_TO_WRITE = (
+    "<p>Write a cluster as its letters in alphabetical order, such as XYZ. "
+    "In each row, put the cluster with the earliest letter first.</p>"
+)
+
+
+def moodle_xml(title: str, questions: Sequence[Sequence[Problem]]) -> bytes:
+    # A slash parts the levels of a category unless it is doubled. Moodle strips tags from names.
+    name = title.replace("<", "‹").replace(">", "›")
+    quiz = element("quiz")
+    for at, versions in enumerate(questions, 1):
+        path = f"$course$/top/ {name.replace('/', '//')} /Question {at}"
+        quiz.append(
+            element("question", element("category", element("text", path)), type="category")
+        )
+        for version, problem in enumerate(versions, 1):
+            quiz.append(_cloze(f"{name}, question {at}, version {version:03}", problem))
+            advance()
+    return xml_file(quiz)
+
+
+def _cloze(name: str, problem: Problem) -> Element:
+    files: list[Element] = []
+
+    def attach(png: bytes) -> str:
+        file = f"dendrogram-{len(files) + 1}.png"
+        content = b64encode(png).decode()
+        files.append(element("file", content, name=file, path="/", encoding="base64"))
+        return f"@@PLUGINFILE@@/{file}"
+
+    html, forms = platform_html(problem.blocks(), attach), problem.forms()
+    html += HOW_TO_WRITE * isinstance(forms[0].rows[0][1][0], ClusterBlank)
+    for columns, rows, caption in forms:
+        html += platform_table(columns, [(a, [*map(_gap, blanks)]) for a, blanks in rows], caption)
+    return element(
+        "question",
+        element("name", element("text", name)),
+        element("questiontext", element("text", html), *files, format="html"),
+        element("generalfeedback", element("text", answer_feedback(problem)), format="html"),
+        type="cloze",
+    )
+
+
+def _gap(blank: Blank) -> str:
+    """A height weighs as much as its two clusters. Moodle takes the first answer that fits."""
+    match blank:
+        case ClusterBlank(letters):
+            spellings = dict.fromkeys(joint.join(letters) for joint in ("", ",", ", ", " ", "+"))
+            return f"{{1:SHORTANSWER:{'~'.join(f'={one}' for one in spellings)}}}"
+        case NumberBlank(value, margin, mistakes):
+            within = decimal_text(margin + 0.0001)  # the value itself is rounded
+            answers = [f"={decimal_text(value)}:{within}"]
+            answers += [f"%0%{decimal_text(v)}:{within}#{_in_gap(why)}" for v, why in mistakes]
+            return f"{{2:NUMERICAL:{'~'.join(answers)}}}"
+        case ChoiceBlank(options, right):
+            answers = [
+                ("=" if at == right else "%0%") + _in_gap(option) + (why and f"#{_in_gap(why)}")
+                for at, (option, why) in enumerate(options)
+            ]
+            return f"{{1:MULTICHOICE:{'~'.join(answers)}}}"
+
+
+def _in_gap(words: str) -> str:
+    """Our own advice holds none of the signs that end a gap or part its answers."""
+    assert not re.search(r"[}#~\\]", words), words
+    return escape(words, quote=False)

@@ -1,0 +1,159 @@
+"""QTI 1.2 as Canvas writes it: a quiz with a group for each question, which picks one version.
+
+Canvas has no question with several numeric blanks, so each version asks for one thing. Its importer
+takes every numeric answer for a right one, so the known mistakes go into the feedback instead.
+"""
+
+from collections.abc import Sequence
+from hashlib import sha256
+from io import BytesIO
+from xml.etree.ElementTree import Element
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from dendrostep.problems.exports.online import (
+    Attach,
+    answer_feedback,
+    decimal_text,
+    element,
+    platform_html,
+    xml_file,
+)
+from dendrostep.problems.kinds.base import Problem
+from dendrostep.problems.kinds.blanks import ChoiceBlank, NumberBlank
+from dendrostep.problems.pages.blocks import Paragraph
+from dendrostep.progress import advance
+
+QTI = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
+MANIFEST = "http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"
+RESPONSE = "response1"
+
+
+def qti_package(title: str, questions: Sequence[Sequence[Problem]]) -> bytes:
+    # Canvas updates what it has imported under the same identifier, so each set has its own.
+    first_paper = "".join(versions[0].statement for versions in questions)
+    ident = f"ds{sha256(first_paper.encode()).hexdigest()[:24]}"
+    pictures: dict[str, bytes] = {}
+
+    def attach(png: bytes) -> str:
+        path = f"{ident}_pictures/{len(pictures) + 1:05}.png"
+        pictures[path] = png
+        return f"$IMS-CC-FILEBASE$/{path}"
+
+    groups = [_group(f"{ident}_q{at}", at, one, attach) for at, one in enumerate(questions, 1)]
+    section = element("section", *groups, ident="root_section")
+    quiz = element("assessment", _metadata(cc_maxattempts="1"), section, ident=ident, title=title)
+    quiz_path = f"{ident}/{ident}.xml"
+    resources = [_resource(ident, "imsqti_xmlv1p2", quiz_path)]
+    resources += [_resource(f"{ident}_p{at}", "webcontent", p) for at, p in enumerate(pictures)]
+    manifest = element(
+        "manifest",
+        element("metadata", element("schema", "IMS Content"), element("schemaversion", "1.1.3")),
+        element("organizations"),
+        element("resources", *resources),
+        identifier=f"{ident}_manifest",
+        xmlns=MANIFEST,
+    )
+    with ZipFile(file := BytesIO(), "w", ZIP_DEFLATED) as package:
+        package.writestr("imsmanifest.xml", xml_file(manifest))
+        package.writestr(quiz_path, xml_file(element("questestinterop", quiz, xmlns=QTI)))
+        for path, png in pictures.items():
+            package.writestr(path, png)
+    return file.getvalue()
+
+
+def _resource(ident: str, kind: str, path: str) -> Element:
+    return element("resource", element("file", href=path), identifier=ident, type=kind, href=path)
+
+
+def _metadata(**fields: str) -> Element:
+    entries = (
+        element("qtimetadatafield", element("fieldlabel", label), element("fieldentry", entry))
+        for label, entry in fields.items()
+    )
+    return element("qtimetadata", *entries)
+
+
+def _group(ident: str, at: int, versions: Sequence[Problem], attach: Attach) -> Element:
+    points = element("selection_extension", element("points_per_item", "1"))
+    pick = element("selection", element("selection_number", "1"), points)
+    items = [
+        _item(f"{ident}_v{version}", f"Question {at}, version {version:03}", problem, attach)
+        for version, problem in enumerate(versions, 1)
+    ]
+    order = element("selection_ordering", pick)
+    return element("section", order, *items, ident=ident, title=f"Question {at}")
+
+
+def _item(ident: str, title: str, problem: Problem, attach: Attach) -> Element:
+    advance()
+    prompt, blank = problem.sole_blank()
+    html = platform_html([*problem.blocks(), *[Paragraph(prompt)] * bool(prompt)], attach)
+    feedback = {"general_fb": answer_feedback(problem)}
+    conditions = [_condition(element("other"), feedback="general_fb")]
+    if isinstance(blank, NumberBlank):
+        kind, response, right = "numerical_question", _number_box(), _within_margin(blank)
+        said = [Paragraph(f"If you got {value:.4g}: {why}") for value, why in blank.mistakes]
+        feedback["general_incorrect_fb"] = platform_html(said, attach)
+    else:
+        kind, response = "multiple_choice_question", _options(blank)
+        right = _is_equal(str(blank.right + 1))
+        for at, (_, why) in enumerate(blank.options, 1):
+            if why:
+                feedback[f"{at}_fb"] = platform_html([Paragraph(why)], attach)
+                conditions.append(_condition(_is_equal(str(at)), feedback=f"{at}_fb"))
+    conditions.append(_condition(right))
+    if feedback.get("general_incorrect_fb"):
+        conditions.append(_condition(element("other"), feedback="general_incorrect_fb"))
+    score = element("decvar", maxvalue="100", minvalue="0", varname="SCORE", vartype="Decimal")
+    return element(
+        "item",
+        element("itemmetadata", _metadata(question_type=kind, points_possible="1")),
+        element("presentation", _material(f"<div>{html}</div>"), response),
+        element("resprocessing", element("outcomes", score), *conditions),
+        *(
+            element("itemfeedback", element("flow_mat", _material(words)), ident=name)
+            for name, words in feedback.items()
+            if words
+        ),
+        ident=ident,
+        title=title,
+    )
+
+
+def _material(words: str, kind: str = "text/html") -> Element:
+    return element("material", element("mattext", words, texttype=kind))
+
+
+def _number_box() -> Element:
+    box = element("render_fib", element("response_label", ident="answer1"), fibtype="Decimal")
+    return element("response_str", box, ident=RESPONSE, rcardinality="Single")
+
+
+def _options(blank: ChoiceBlank) -> Element:
+    labels = (
+        element("response_label", _material(option, "text/plain"), ident=str(at))
+        for at, (option, _) in enumerate(blank.options, 1)
+    )
+    choices = element("render_choice", *labels)
+    return element("response_lid", choices, ident=RESPONSE, rcardinality="Single")
+
+
+def _is_equal(answer: str) -> Element:
+    return element("varequal", answer, respident=RESPONSE)
+
+
+def _within_margin(blank: NumberBlank) -> Element:
+    value, margin = round(blank.value, 4), round(blank.margin, 4) + 0.0001
+    lowest = element("vargte", decimal_text(value - margin), respident=RESPONSE)
+    highest = element("varlte", decimal_text(value + margin), respident=RESPONSE)
+    return element("or", _is_equal(decimal_text(value)), element("and", lowest, highest))
+
+
+def _condition(test: Element, feedback: str = "") -> Element:
+    """Show this feedback and go on, or with none, give full marks and stop."""
+    if feedback:
+        action = element("displayfeedback", feedbacktype="Response", linkrefid=feedback)
+    else:
+        action = element("setvar", "100", action="Set", varname="SCORE")
+    go_on = "Yes" if feedback else "No"
+    return element("respcondition", element("conditionvar", test), action, continue_=go_on)

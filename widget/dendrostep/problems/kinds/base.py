@@ -1,0 +1,128 @@
+"""What all kinds of problem have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from textwrap import fill
+from typing import Any
+
+import pandas as pd
+
+from dendrostep.data import Data, Points
+from dendrostep.engine import method_phrase
+from dendrostep.grading import Grade
+from dendrostep.problems.kinds.blanks import AnswerForm, SoleBlank
+from dendrostep.problems.pages.blocks import (
+    Beside,
+    Block,
+    Paragraph,
+    PrintedPage,
+    PrintedTable,
+    Section,
+    plain_row,
+)
+from dendrostep.problems.pages.web import html_for_cell
+from dendrostep.tree import Tree, cluster
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Problem(ABC):
+    """Data and a task to do by hand. It shows as its statement, and does not keep its seed.
+
+    Attributes
+    ----------
+    data : data object
+        What is to be clustered. `cluster`, `Stepper` and `grade` take the problem itself too.
+    methods : tuple of str
+        The methods that the task calls for. `method` is the first, and for most kinds the only one.
+    kind : str
+        One of the kinds that `problem` lists.
+    """
+
+    data: Data
+    methods: tuple[str, ...]
+    kind: str
+
+    @property
+    def method(self) -> str:
+        return self.methods[0]
+
+    @property
+    @abstractmethod
+    def task(self) -> str:
+        """What the student is asked, in words."""
+
+    @property
+    @abstractmethod
+    def solution(self) -> Any:
+        """The one right answer, in the form that `grade` takes."""
+
+    @abstractmethod
+    def grade(self, answer: Any) -> Grade:
+        """The marks for an answer. `ds.grade(problem, answer)` is the same."""
+
+    @abstractmethod
+    def forms(self) -> Sequence[AnswerForm]:
+        """The tables that the student fills in."""
+
+    @abstractmethod
+    def sole_blank(self) -> SoleBlank:
+        """The one thing to ask, where only one can be asked."""
+
+    @property
+    def conclusion(self) -> str:
+        """The answer as a sentence, if it is something other than the trees themselves."""
+        return ""
+
+    @property
+    def identity(self) -> str:
+        """What must differ between two students' problems."""
+        return self.table.to_csv()
+
+    @cached_property
+    def trees(self) -> tuple[Tree, ...]:
+        """The right tree for each of `methods`."""
+        return tuple(cluster(self.data, method) for method in self.methods)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """The coordinates, distances or similarities that the student is given."""
+        data, labels = self.data, list(self.data.labels)
+        if isinstance(data, Points):
+            return pd.DataFrame(data.coordinates.astype(int), labels, list(data.columns))
+        if data.is_similarity:
+            return pd.DataFrame(data.table.to_numpy(), labels, labels)
+        return pd.DataFrame(data.square().astype(int), labels, labels)
+
+    @property
+    def statement(self) -> str:
+        """The task and its table, as plain text."""
+        return f"{fill(self.task, 80)}\n\n{self.table.to_string()}"
+
+    def blocks(self) -> list[Block]:
+        """The statement, for a page."""
+        given, style = self.table, "{:.2f}" if self.data.is_similarity else "{}"
+        rows = [plain_row(name, [*map(style.format, line)]) for name, line in given.iterrows()]
+        return [Beside(PrintedTable(["", *given.columns], rows), [Paragraph(self.task)])]
+
+    def __repr__(self) -> str:
+        return self.statement
+
+    def _repr_html_(self) -> str:
+        return html_for_cell([PrintedPage("Problem", "", [Section("", self.blocks())])])
+
+    @property
+    def _given(self) -> str:
+        n = len(self.data)
+        if isinstance(self.data, Points):
+            measure = "" if self.methods == ("ward",) else " Use Euclidean distance."
+            return f"The table gives the coordinates of {n} items.{measure}"
+        if self.data.is_similarity:
+            return f"The table gives the similarities between {n} items: larger means closer."
+        return f"The table gives the distances between {n} items."
+
+
+def method_in_task(method: str) -> str:
+    special = {"ward": "Ward's method", "divisive": "divisive clustering (DIANA)"}
+    return special.get(method, method_phrase(method))

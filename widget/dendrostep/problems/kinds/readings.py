@@ -1,0 +1,323 @@
+"""Problems that ask for something read off a tree: a cut, a cophenetic distance, its linkage."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import permutations
+from numbers import Integral
+from typing import Any
+
+import pandas as pd
+
+from dendrostep.errors import InputError
+from dendrostep.grading import (
+    MISSING,
+    RIGHT,
+    TOO_ROUND,
+    ClusterNotation,
+    Diagnosis,
+    Grade,
+    Group,
+    Margin,
+    StepMark,
+    is_rounding_of,
+    is_unanswered,
+    mistaken_answers,
+    read_number,
+)
+from dendrostep.problems.kinds.base import Problem, method_in_task
+from dendrostep.problems.kinds.blanks import AnswerForm, ChoiceBlank, NumberBlank, SoleBlank
+from dendrostep.problems.kinds.seeding import Solution, cut_of, letters_of, meeting_height
+from dendrostep.problems.kinds.whole_trees import HEIGHTS, METHOD_WORD
+from dendrostep.problems.pages.blocks import Block, Flow
+from dendrostep.problems.pages.sketches import sketch_dendrogram, told
+from dendrostep.tree import Tree
+from dendrostep.wording import number, sentence_list
+
+MOST_OPTIONS = 6
+LONGEST_ANSWER = 2_000
+
+Partition = frozenset[Group]
+
+
+def _one_mark(answer: str, score: float, verdict: str, message: str = "") -> Grade:
+    return Grade.of([StepMark(answer, None, None, score, verdict, message)], noun="")
+
+
+def _unanswered(example: str) -> Grade:
+    return _one_mark("", 0, MISSING, f"there is no answer yet. Write it as in {example}.")
+
+
+def _instruction(problem: Problem) -> str:
+    height = f" The height is {HEIGHTS[problem.method]}." * (problem.method in ("ward", "divisive"))
+    return f"{problem._given} Cluster them with {method_in_task(problem.method)}.{height}"
+
+
+def _written_out(clusters: Iterable[Group]) -> str:
+    return ", ".join(sorted(map(letters_of, clusters)))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CutProblem(Problem):
+    """Give the clusters at a height."""
+
+    height: float
+    _steps: Solution
+
+    @property
+    def task(self) -> str:
+        return (
+            f"{_instruction(self)} Cut the dendrogram at height {self.height:g}, and list the "
+            "clusters, single items included."
+        )
+
+    @property
+    def solution(self) -> list[list[str]]:
+        return sorted(list(letters_of(cluster)) for cluster in self._clusters)
+
+    @property
+    def conclusion(self) -> str:
+        return f"A cut at {self.height:g} leaves the clusters {_written_out(self._clusters)}."
+
+    @property
+    def _clusters(self) -> Partition:
+        return cut_of(self._steps, self.height)
+
+    def _wrong_cuts(self) -> Iterator[tuple[Partition, Diagnosis]]:
+        why = f"That is this tree at another height. Keep just the links below {self.height:g}."
+        levels = sorted(
+            {0, *(height for _, height in self._steps)}, key=lambda h: abs(h - self.height)
+        )
+        others = [(cut_of(self._steps, level), Diagnosis("wrong level", why)) for level in levels]
+        mistaken = [
+            (cut_of(steps, self.height), Diagnosis(mistake.name, mistake.advice))
+            for mistake, steps in mistaken_answers(self.trees[0])
+            if not mistake.is_of_units and "read as" not in mistake.name
+        ]
+        # Another linkage may well give another level of the same tree, and then either is likely.
+        levelled = dict(others)
+        for cut, diagnosis in mistaken:
+            if cut in levelled:
+                advice = f"{why} (Other mistakes give this too: {diagnosis.mistake}.)"
+                diagnosis = Diagnosis("wrong level", advice)
+            yield cut, diagnosis
+        yield from others
+
+    def grade(self, answer: Any) -> Grade:
+        if is_unanswered(answer):
+            return _unanswered("XY, Z")
+        try:
+            given = _read_clusters(answer, self.trees[0])
+        except InputError as error:
+            return _one_mark("", 0, "unreadable", str(error))
+        right, written = self._clusters, _written_out(given)
+        if given == right:
+            return _one_mark(written, 1, RIGHT)
+        score = len(given & right) / max(len(given), len(right))
+        if given < right:
+            why = f"so far so good, but {_written_out(right - given)} must be listed too."
+            return _one_mark(written, score, "incomplete", why)
+        found = (diagnosis for cut, diagnosis in self._wrong_cuts() if cut == given)
+        name, advice = next(found, Diagnosis("wrong clusters", ""))
+        return _one_mark(written, score, name, f"{self.conclusion} {advice}".strip())
+
+    def _choice(self) -> ChoiceBlank:
+        feedback = {_written_out(self._clusters): "Correct."}
+        for cut, diagnosis in self._wrong_cuts():
+            if len(feedback) < MOST_OPTIONS:
+                feedback.setdefault(_written_out(cut), diagnosis.message)
+        options = sorted(feedback)
+        right = options.index(_written_out(self._clusters))
+        return ChoiceBlank([(option, feedback[option]) for option in options], right)
+
+    def forms(self) -> list[AnswerForm]:
+        return [AnswerForm(["Height", "Clusters"], [(f"{self.height:g}", [self._choice()])])]
+
+    def sole_blank(self) -> SoleBlank:
+        return SoleBlank("", self._choice())
+
+
+def _read_clusters(answer: Any, tree: Tree) -> Partition:
+    """From "AB, C", "{A, B} {C}", a list of clusters, or a number for each item as `cut` gives."""
+    notation = ClusterNotation(tree)
+    if isinstance(answer, str):
+        lines = [
+            line for line in answer[:LONGEST_ANSWER].splitlines() if notation.is_mentioned(line)
+        ]
+        text = "\n".join(line.rpartition(":")[2] for line in lines) or answer[:LONGEST_ANSWER]
+        # Brackets or a stronger separator hold a cluster together, and commas then part its items.
+        inner = r"[{(\[]([^{}()\[\]]*)[})\]]"
+        outside = re.sub(inner, ";", text)
+        separator = r"[;|/\n]" if outside == text and re.search(r"[;|/\n]", text) else r"[;|/,\s]+"
+        parts = [*re.findall(inner, text), *re.split(separator, re.sub(r"\band\b", " ", outside))]
+        answer = [part.rstrip(". ") for part in parts if re.search(r"\w", part)]
+    if not isinstance(answer, Iterable) or getattr(answer, "ndim", 1) != 1:
+        raise InputError("the answer must be a list of clusters, such as ['XY', 'Z'].")
+    parts = list(answer.values() if isinstance(answer, Mapping) else answer)
+    if len(parts) == len(tree.data) and all(isinstance(part, Integral) for part in parts):
+        return frozenset(frozenset(i for i, b in enumerate(parts) if a == b) for a in parts)
+    return frozenset(map(notation.read, parts))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CopheneticProblem(Problem):
+    """Give the height at which two items meet."""
+
+    _pair: tuple[int, int]
+    _steps: Solution
+
+    @property
+    def items(self) -> tuple[str, str]:
+        """The two items that the task names."""
+        one, other = letters_of(self._pair)
+        return one, other
+
+    @property
+    def task(self) -> str:
+        return (
+            f"{_instruction(self)} What is the cophenetic distance of {sentence_list(self.items)}, "
+            "the height of the link that joins them in the dendrogram? Give two decimals."
+        )
+
+    @property
+    def solution(self) -> float:
+        return meeting_height(self._steps, self._pair)
+
+    @property
+    def conclusion(self) -> str:
+        return f"The link that joins {sentence_list(self.items)} is at {number(self.solution)}."
+
+    def _wrong_heights(self) -> Iterator[tuple[float, Diagnosis]]:
+        why = "That is their own distance. They are joined only when their two clusters are."
+        yield float(self.data.square()[self._pair]), Diagnosis("direct distance", why)
+        for mistake, steps in mistaken_answers(self.trees[0]):
+            yield meeting_height(steps, self._pair), Diagnosis(mistake.name, mistake.advice)
+        why = "That is the height of another link. Follow both items up until their paths meet."
+        yield from ((height, Diagnosis("wrong level", why)) for _, height in self._steps)
+
+    def grade(self, answer: Any) -> Grade:
+        if is_unanswered(answer):
+            return _unanswered("5.5")
+        try:
+            written = _last_number(answer)
+        except InputError as error:
+            return _one_mark("", 0, "unreadable", str(error))
+        margin, true = Margin.of(self.trees[0]), self.solution
+        shown = sentence_list(self.items), written, true
+        if margin.accepts(written, true):
+            return Grade.of([StepMark(*shown, 1, RIGHT)])
+        found = (one for value, one in self._wrong_heights() if margin.accepts(written, value))
+        is_rough = is_rounding_of(written, true)
+        slip = (
+            Diagnosis(TOO_ROUND, "Give two decimals.")
+            if is_rough
+            else Diagnosis("wrong height", "")
+        )
+        name, advice = next(found, slip)
+        message = f"{self.conclusion} {advice}".strip()
+        return Grade.of([StepMark(*shown, (name == TOO_ROUND) / 2, name, message)], noun="")
+
+    def _number(self) -> NumberBlank:
+        margin, true = Margin.of(self.trees[0]), self.solution
+        wrong = [
+            (v, one.message) for v, one in self._wrong_heights() if not margin.accepts(v, true)
+        ]
+        return NumberBlank(true, margin.around(true), wrong)
+
+    def forms(self) -> list[AnswerForm]:
+        row = sentence_list(self.items), [self._number()]
+        return [AnswerForm(["Items", "Cophenetic distance"], [row])]
+
+    def sole_blank(self) -> SoleBlank:
+        return SoleBlank("", self._number())
+
+
+def _last_number(answer: Any) -> float:
+    """A number, or the one that ends a sentence. Lines with a long ID in them are passed over."""
+    if isinstance(answer, str):
+        lines = [
+            one
+            for one in answer[:LONGEST_ANSWER].splitlines()
+            if not re.search(r"(?<![\d.,])\d{4}", one)
+        ]
+        figure = r"(?:(?:√|sqrt) ?\(?)?-?[.\d]*\d(?:,\d+)?(?: ?/ ?[\d.]*\d)?"
+        answer = [answer, *re.findall(figure, " ; ".join(lines))][-1]
+    return read_number(answer)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class WhichLinkage(Problem):
+    """Match three dendrograms to their linkages."""
+
+    _order: tuple[str, ...]
+
+    @property
+    def task(self) -> str:
+        return (
+            f"{self._given} The three dendrograms show the order of the merges under single, "
+            "complete and average linkage, without the heights. Which dendrogram is which linkage?"
+        )
+
+    @property
+    def solution(self) -> list[str]:
+        return list(self._order)
+
+    @property
+    def conclusion(self) -> str:
+        return f"The dendrograms are: {_numbered(self._order)}."
+
+    @property
+    def _shown(self) -> list[Tree]:
+        return [self.trees[self.methods.index(method)] for method in self._order]
+
+    @property
+    def statement(self) -> str:
+        lines = (f"Dendrogram {at}: {told(tree)}" for at, tree in enumerate(self._shown, 1))
+        return "\n".join([super().statement, "", *lines])
+
+    def blocks(self) -> list[Block]:
+        sketches = [
+            sketch_dendrogram(tree, f"Dendrogram {at}", by_step=True, height=100, width=130)
+            for at, tree in enumerate(self._shown, 1)
+        ]
+        return [*super().blocks(), Flow(sketches)]
+
+    def grade(self, answer: Any) -> Grade:
+        if is_unanswered(answer):
+            return _unanswered("'1 complete, 2 ...'")
+        given = _read_matches(answer)
+        if not given:
+            return _one_mark("", 0, "unreadable", "name a linkage for each of 1, 2 and 3.")
+        marks = []
+        for at, right in enumerate(self._order, 1):
+            named = given.get(at, "")
+            verdict = RIGHT if named == right else "wrong match" if named else MISSING
+            why = f"this is {right} linkage, not {named}." if named else "this one is missing."
+            is_right = verdict == RIGHT
+            marks.append(StepMark(named, None, None, is_right, verdict, "" if is_right else why))
+        return Grade.of(marks, noun="Dendrogram")
+
+    def forms(self) -> list[AnswerForm]:
+        names = sorted(self._order)
+        rows = [
+            (str(at), [ChoiceBlank([(name, "") for name in names], names.index(right))])
+            for at, right in enumerate(self._order, 1)
+        ]
+        return [AnswerForm(["Number", "Linkage"], rows)]
+
+    def sole_blank(self) -> SoleBlank:
+        orders = sorted(permutations(self._order))
+        options = [(_numbered(order), "") for order in orders]
+        return SoleBlank("", ChoiceBlank(options, orders.index(self._order)))
+
+
+def _numbered(methods: Sequence[str]) -> str:
+    return ", ".join(f"{at} {method}" for at, method in enumerate(methods, 1))
+
+
+def _read_matches(answer: Any) -> dict[int, str]:
+    """Linkages in the dendrograms' order, or each beside its number."""
+    text = str(answer.to_dict() if isinstance(answer, pd.Series) else answer)[:LONGEST_ANSWER]
+    names = [name.lower().replace("upgma", "average") for name in METHOD_WORD.findall(text)]
+    places = [int(place) for place in re.findall(r"(?<!\w)[123](?!\w)", text)]
+    return dict(zip(places if len(places) == len(names) else range(1, 4), names, strict=False))

@@ -1,0 +1,212 @@
+"""From a seed to the numbers of a fair problem.
+
+A seed's problem must stay the same in every release. So nothing here may change its outcome,
+or lean on something that could: not on a library's random numbers, on the grader's rounding, or
+on its list of mistakes. A test holds the fingerprints.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from hashlib import shake_256
+from itertools import combinations, count, pairwise, takewhile
+from string import ascii_uppercase
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial.distance import pdist, squareform
+
+from dendrostep.arrays import Floats, Ints
+from dendrostep.engine import LINKAGES, Tolerance
+from dendrostep.grading import (
+    AroundFarthestPair,
+    Group,
+    Merging,
+    Pair,
+    Rule,
+    Sheet,
+    Splitting,
+    UpsideDown,
+    keeps_row,
+)
+
+# Odd values, so that no simple fraction lands on them and leaves the last bit to decide.
+CLEAR_CHOICE = 0.19317
+"""By how much every decision is won, so that rounding to one decimal cannot turn it."""
+CLEAR_MISS = 0.51317
+"""By how much a mistake that picks all the right pairs must miss some height."""
+SIMILARITY_SIDE, SIMILARITY_MISS = 66, 1.1317
+"""Similarities are 1 less a hundredth of the distance, so the distances may reach 92."""
+RIVALS = ("single", "complete", "average")
+EXACT = Tolerance(0.0)
+
+Solution = list[tuple[Pair, float]]
+
+
+class Drawn(NamedTuple):
+    points: Ints
+    distances: Floats
+    """Between the points: exact if the student is given the points, and else rounded up."""
+    solutions: list[Solution]
+    """One for each method."""
+    luck: int
+    """A random number, for any choice that is left."""
+
+
+def fair_draws(
+    seed: str, n: int, methods: Sequence[str], kind: str, gives_points: bool
+) -> Iterator[Drawn]:
+    """The seed's candidates that have one answer, which the common mistakes miss."""
+    side = max(10, n + 4) if methods == ("ward",) else max(24, 3 * n)
+    side, miss = (
+        (SIMILARITY_SIDE, SIMILARITY_MISS) if kind == "similarities" else (side, CLEAR_MISS)
+    )
+    recipe = methods[0] if kind == "merges" else "/".join([kind, *methods])
+    for attempt in count():
+        digest = shake_256(f"{recipe}/{n}/{attempt}/{seed}".encode()).digest(4 * n + 4)
+        points = np.frombuffer(digest[:-4], ">u2").astype(np.intp).reshape(n, 2) % side
+        distances = np.sqrt(squareform(pdist(points, "sqeuclidean")))
+        if not gives_points:
+            distances = np.ceil(distances)  # unlike rounding, this keeps the triangle inequality
+        if np.count_nonzero(distances) < n * (n - 1):
+            continue
+        solutions = list(takewhile(bool, (_only_answer(distances, method) for method in methods)))
+        # Where one table has several trees, it is for their differences that it is chosen.
+        if len(solutions) == len(methods) and (
+            _all_differ(solutions)
+            if len(methods) > 1
+            else all(_misses(one, solutions[0], miss) for one in _rivals(distances, methods[0]))
+        ):
+            yield Drawn(points, distances, solutions, int.from_bytes(digest[-4:]))
+
+
+def choose_cut(drawn: Drawn, method: str) -> float | None:
+    """A round height, well clear of any link, that leaves several clusters and tells the method."""
+    (solution,), n = drawn.solutions, len(drawn.points)
+    heights = sorted(height for _, height in solution)
+    rivals = [_some_answer(drawn.distances, name) for name in RIVALS if name != method]
+    cuts = [
+        cut
+        for low, high in pairwise(heights[1:] if n < 6 else heights[1:-1])
+        if low + CLEAR_CHOICE < (cut := round(low + high + 1e-6) / 2) < high - CLEAR_CHOICE
+        and all(cut_of(rival, cut) != cut_of(solution, cut) for rival in rivals)
+    ]
+    return cuts[drawn.luck % len(cuts)] if cuts else None
+
+
+def choose_items(drawn: Drawn, method: str) -> tuple[int, int] | None:
+    """Two items whose link is not at their own distance, nor where another method puts it."""
+    (solution,), n = drawn.solutions, len(drawn.points)
+    # Among a few items, DIANA's diameters are nearly always complete linkage's heights.
+    names = {*RIVALS, "weighted"} - {method, "complete" if method == "divisive" else method}
+    rivals = [_some_answer(drawn.distances, name) for name in names]
+
+    def is_telling(pair: tuple[int, int]) -> bool:
+        others = [drawn.distances[pair], *(meeting_height(one, pair) for one in rivals)]
+        others.append(drawn.distances.max())  # which takes no work to find
+        return min(abs(meeting_height(solution, pair) - other) for other in others) > CLEAR_MISS
+
+    pairs = list(filter(is_telling, combinations(range(n), 2)))
+    return pairs[drawn.luck % len(pairs)] if pairs else None
+
+
+def letters_of(rows: Iterable[int]) -> str:
+    return "".join(ascii_uppercase[row] for row in sorted(rows))
+
+
+def cut_of(steps: Solution, height: float) -> frozenset[Group]:
+    """The largest clusters whose links are at or below a height."""
+    clusters = {frozenset([row]) for row in range(len(steps) + 1)}
+    clusters |= {a | b for (a, b), link in steps if link <= height}
+    return frozenset(one for one in clusters if not any(one < other for other in clusters))
+
+
+def meeting_height(steps: Solution, items: tuple[int, int]) -> float:
+    i, j = items
+    return next(height for (a, b), height in steps if {i, j} <= a | b and (i in a) != (j in a))
+
+
+def _only_answer(distances: Floats, method: str) -> Solution:
+    """Empty if some choice in it is a close call."""
+    if method == "divisive":
+        return _only_splits(Splitting(distances, EXACT))
+    return _only_merges(Merging(distances, LINKAGES[method], EXACT))
+
+
+def _some_answer(distances: Floats, method: str) -> Solution:
+    sheet, solution = Sheet(Merging(distances, LINKAGES[method], EXACT)), []
+    while sheet.cells:
+        # Rounded, so that a tie falls the same way whatever the last bit of either cell.
+        pair = min(sheet.cells, key=lambda pair: round(sheet[pair] + 1e-11, 7))
+        solution.append((pair, round(sheet[pair], 7)))
+        sheet.merge(*pair)
+    return solution
+
+
+def _all_differ(solutions: list[Solution]) -> bool:
+    return len({frozenset(pair for pair, _ in one) for one in solutions}) == len(solutions)
+
+
+def _rivals(distances: Floats, method: str) -> Iterator[Rule]:
+    if method == "divisive":
+        return _splitting_mistakes(Splitting(distances, EXACT))
+    return _merging_mistakes(Merging(distances, LINKAGES[method], EXACT), method)
+
+
+def _is_close_call(values: list[float]) -> bool:
+    return len(values) > 1 and abs(values[0] - values[1]) < CLEAR_CHOICE
+
+
+def _only_merges(rule: Merging) -> Solution:
+    sheet, solution = Sheet(rule), []
+    while sheet.cells:
+        if _is_close_call(sorted(sheet.cells.values())):
+            return []
+        pair = sheet.closest()
+        solution.append((pair, sheet[pair]))
+        sheet.merge(*pair)
+    return solution
+
+
+def _only_splits(rule: Splitting) -> Solution:
+    waiting = [frozenset(range(len(rule.matrix)))]
+    solution: Solution = []
+    while waiting:
+        waiting.sort(key=rule.diameter, reverse=True)
+        widths = [rule.diameter(cluster) for cluster in waiting[:2]]
+        pair, margin = rule.split(waiting.pop(0))
+        if _is_close_call(widths) or margin < CLEAR_CHOICE:
+            return []
+        if solution and solution[-1][1] == widths[0]:
+            return []  # two splits at one height could not be told apart in the dendrogram
+        solution.append((pair, widths[0]))
+        waiting += [part for part in pair if len(part) > 1]
+    return solution
+
+
+def _merging_mistakes(right: Merging, method: str) -> Iterator[Rule]:
+    for name in ("weighted", "average", "single", "complete", "centroid", "median", "ward"):
+        if name != method:
+            yield replace(right, linkage=LINKAGES[name])
+    yield replace(right, linkage=keeps_row(second=False))
+    yield replace(right, linkage=keeps_row(second=True))
+    if method == "ward":
+        yield replace(right, linkage=replace(LINKAGES["ward"], looks_at="all pairs"))
+    # Other units, and taking the largest cell first, miss on any data of this size.
+
+
+def _splitting_mistakes(right: Splitting) -> Iterator[Rule]:
+    yield replace(right, stops="at once")
+    if len(right.matrix) > 4:  # hardly any four items catch all of these at once
+        yield UpsideDown(Merging(right.matrix, LINKAGES["complete"], EXACT))
+        yield AroundFarthestPair(right.matrix, EXACT)
+        yield replace(right, sums=True)
+
+
+def _misses(mistake: Rule, solution: Solution, by: float) -> bool:
+    """Whether the mistake cannot give the solution, however its ties are broken."""
+    turns = mistake.follow([pair for pair, _ in solution])
+    for _, height in solution:
+        turn = next(turns, None)
+        if turn is None or not turn.allowed or abs(turn.height - height) > by:
+            return True
+    return False

@@ -1,0 +1,98 @@
+"""What a page is made of. All text in here is plain: whoever sets it does the escaping."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    words: str
+    style: Literal["", "note", "sum"] = ""
+
+
+class PrintedCell(NamedTuple):
+    words: str
+    border: Literal["", "best", "tied"] = ""
+    is_shaded: bool = False
+
+
+class PrintedRow(NamedTuple):
+    heading: str
+    cells: Sequence[PrintedCell]
+    has_rule_above: bool = False
+
+
+@dataclass(frozen=True)
+class PrintedTable:
+    columns: Sequence[str]
+    """The first heads the rows' own headings."""
+    rows: Sequence[PrintedRow]
+    style: Literal["numbers", "steps", "blank"] = "numbers"
+    caption: str = ""
+
+    @property
+    def widest_cell(self) -> int:
+        return max(len(cell.words) for row in self.rows for cell in row.cells)
+
+
+class Lettering(NamedTuple):
+    x: float
+    y: float
+    """The middle of the line of text, at its anchor."""
+    words: str
+    anchor: Literal["middle", "end"] = "middle"
+    is_upright: bool = False
+
+
+@dataclass(frozen=True)
+class Sketch:
+    """Lines and words, in points from the top left corner."""
+
+    width: float
+    height: float
+    lines: Sequence[tuple[float, float, float, float]]
+    letterings: Sequence[Lettering]
+    description: str
+
+
+@dataclass(frozen=True)
+class Beside:
+    """A table with other blocks next to it, or under it if the table is wide."""
+
+    left: PrintedTable | None
+    right: "Sequence[Block]"
+
+
+@dataclass(frozen=True)
+class Flow:
+    """Small tables or sketches, as many to a line as fit."""
+
+    blocks: Sequence[PrintedTable | Sketch]
+
+
+Block = Paragraph | PrintedTable | Sketch | Beside | Flow
+
+
+class Section(NamedTuple):
+    heading: str
+    blocks: Sequence[Block] = ()
+
+
+class PrintedPage(NamedTuple):
+    """What starts on a new sheet of paper."""
+
+    title: str
+    subtitle: str
+    sections: Sequence[Section]
+    has_name_line: bool = False
+
+
+def plain_row(heading: object, cells: Sequence[object]) -> PrintedRow:
+    return PrintedRow(str(heading), [PrintedCell(str(cell)) for cell in cells])
+
+
+def printable(words: str) -> str:
+    """Without the control characters that XML, spreadsheets and TeX refuse. Line breaks stay."""
+    return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", " ", words)

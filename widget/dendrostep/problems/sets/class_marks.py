@@ -1,0 +1,108 @@
+"""A class's answers, matched to their students and marked."""
+
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from dendrostep.errors import InputError
+from dendrostep.grading import Grade, is_unanswered
+from dendrostep.problems.kinds.base import Problem
+from dendrostep.problems.sets.roster import plain_name
+from dendrostep.wording import did_you_mean, sentence_list
+
+
+class Script(NamedTuple):
+    """One student's answers and their grades, question by question."""
+
+    answers: Sequence[Any]
+    grades: Sequence[Grade]
+
+
+def mark_class(
+    answers: Any, papers: Mapping[str, Sequence[Problem]], by_plain_name: Mapping[str, str]
+) -> dict[str, Script]:
+    count = len(next(iter(papers.values())))
+    handed_in: dict[str, Sequence[Any]] = {}
+    nameless: dict[int, Sequence[Any]] = {}
+    for row, (name, answer) in enumerate(_named_rows(answers, count), 1):
+        parts = _by_question(answer, count, name)
+        if is_unanswered(name):
+            nameless |= {} if all(map(is_unanswered, parts)) else {row: parts}
+        elif (student := by_plain_name.get(plain_name(name))) is None:
+            hint = did_you_mean(name, papers)
+            raise InputError(f"There is an answer from {name!r}, who is not in this set.{hint}")
+        elif student in handed_in:
+            raise InputError(f"There are two answers from {student!r}. Keep the one that counts.")
+        else:
+            handed_in[student] = parts
+    silent = {student: paper for student, paper in papers.items() if student not in handed_in}
+    for row, parts in nameless.items():
+        warnings.warn(_about_nameless(row, parts, silent), stacklevel=4)
+    return {
+        student: _marked(paper, handed_in.get(student, [None] * count))
+        for student, paper in papers.items()
+    }
+
+
+def _marked(paper: Sequence[Problem], answers: Sequence[Any]) -> Script:
+    return Script(answers, [one.grade(answer) for one, answer in zip(paper, answers, strict=True)])
+
+
+def _named_rows(answers: Any, count: int) -> Iterable[tuple[Any, Any]]:
+    if isinstance(answers, Mapping | pd.Series):
+        return answers.items()
+    is_table = isinstance(answers, pd.DataFrame) and not isinstance(answers.index, pd.RangeIndex)
+    is_table = is_table or (isinstance(answers, pd.DataFrame) and answers.index.name is not None)
+    if is_table and answers.shape[1] == count:
+        rows = answers.to_numpy(object).tolist()
+        return zip(answers.index, rows if count > 1 else [row[0] for row in rows], strict=True)
+    columns = '"answer"' if count == 1 else str([f"Q{at}" for at in range(1, count + 1)])
+    raise InputError(
+        "Give the answers by student. From a table, that is "
+        f'table.set_index("student")[{columns}], with your own column names.'
+    )
+
+
+def _by_question(answer: Any, count: int, name: Any) -> Sequence[Any]:
+    if count == 1:
+        return [answer]
+    if isinstance(answer, Mapping) and set(answer) <= set(range(1, count + 1)):
+        return [answer.get(at) for at in range(1, count + 1)]
+    if isinstance(answer, list | tuple) and len(answer) == count:
+        return answer
+    if is_unanswered(answer):
+        return [None] * count
+    raise InputError(
+        f"This set has {count} questions, so give {name!r} a list of {count} answers, "
+        "with None for one that is missing."
+    )
+
+
+def _about_nameless(row: int, parts: Sequence[Any], silent: Mapping[str, Sequence[Problem]]) -> str:
+    """Each student has their own numbers, so a good answer shows whose it is."""
+    fits = [
+        repr(student)
+        for student, paper in silent.items()
+        if min(grade.score for grade in _marked(paper, parts).grades) > 0.7
+    ]
+    whose = f" It fits the paper of {sentence_list(fits)}." if fits else ""
+    return f"Row {row} of the answers has no name, and was not marked.{whose}"
+
+
+def marks_table(scripts: Mapping[str, Script]) -> pd.DataFrame:
+    """A row for each student: the whole paper, and then each question if there are several."""
+    rows = []
+    for _, grades in scripts.values():
+        titled = {f"Question {at}": grade for at, grade in enumerate(grades, 1)}
+        whole = Grade.joined(titled) if len(grades) > 1 else grades[0]
+        step = next((grade.step for grade in grades if not grade), None)
+        row = {"correct": whole.correct, "score": whole.score, "step": step}
+        row |= {"mistake": whole.mistake, "message": whole.message}
+        for at, grade in enumerate(grades if len(grades) > 1 else (), 1):
+            row |= {
+                f"{part} {at}": getattr(grade, part) for part in ("score", "mistake", "message")
+            }
+        rows.append(row)
+    return pd.DataFrame(rows, pd.Index(list(scripts), name="student")).astype({"step": "Int64"})

@@ -1,0 +1,64 @@
+"""A problem's two printed pages: the student's, and the marker's."""
+
+from typing import NamedTuple
+
+from dendrostep.grading import Margin
+from dendrostep.problems.kinds.base import Problem, method_in_task
+from dendrostep.problems.pages import exhibits
+from dendrostep.problems.pages.blocks import Beside, Block, Flow, Paragraph, PrintedPage, Section
+from dendrostep.problems.pages.sketches import sketch_dendrogram
+from dendrostep.wording import capitalised
+
+MOST_ITEMS_WORKED = 6
+"""The matrices of a larger problem do not fit on its key's one page."""
+
+
+class Heading(NamedTuple):
+    title: str
+    student: str
+    question: str
+    """Such as "Question 2 of 3", or nothing if there is only one."""
+
+    @property
+    def paper(self) -> str:
+        return f"Paper {self.student}" if self.student.isdigit() else f"Paper for {self.student}"
+
+
+def handout_page(problem: Problem, heading: Heading) -> PrintedPage:
+    sections = [
+        Section(heading.question or "Problem", problem.blocks()),
+        Section("Your answer", [form.on_paper() for form in problem.forms()]),
+        Section("Your working"),
+    ]
+    return PrintedPage(heading.title, heading.paper, sections, has_name_line=True)
+
+
+def key_page(problem: Problem, heading: Heading) -> PrintedPage:
+    trees, n = problem.trees, len(problem.data)
+    answer: list[Block] = [Paragraph(problem.conclusion)] if problem.conclusion else []
+    for tree in trees:
+        table = exhibits.answer_table(tree, capitalised(method_in_task(tree.method)))
+        answer.append(Beside(table, [sketch_dendrogram(tree, height=120 - 20 * (len(trees) - 1))]))
+    sections = [Section("Answer", [*answer, Paragraph(_marking_scheme(problem), "note")])]
+    if n <= MOST_ITEMS_WORKED and len(trees) == 1:
+        (tree,) = trees
+        tables = [exhibits.step_matrix(tree.state(s), f"Step {s + 1}") for s in range(n - 1)]
+        flow = Flow([*filter(None, [exhibits.data_table(tree)]), *tables])
+        sections.append(Section("Working", [Paragraph(exhibits.matrix_legend(tree), "note"), flow]))
+    else:
+        sections.append(Section("Problem", problem.blocks()[:1]))
+    subtitle = " · ".join(filter(None, [heading.title, heading.question]))
+    return PrintedPage(f"Key: {heading.student}", subtitle, sections)
+
+
+def _marking_scheme(problem: Problem) -> str:
+    within = f"within {Margin.of(problem.trees[0]).around(0):g}, or 0.5% if that is more"
+    return {
+        "cut": "Marks: the share of the clusters that are right.",
+        "cophenetic": f"Accept a height {within}.",
+        "dendrograms": "Marks: a third for each dendrogram.",
+    }.get(
+        problem.kind,
+        f"Marks for each step: half for the pair, and half for a height {within}. "
+        "After a slip, judge each step from the student's own clusters.",
+    )

@@ -1,0 +1,86 @@
+"""`private/set.json`: all that is needed to make a set's problems again."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from dendrostep import storage
+from dendrostep.errors import InputError
+from dendrostep.problems.problems import Question
+
+VERSION = 2
+
+
+@dataclass(frozen=True)
+class SetRecord:
+    secret: str
+    title: str
+    questions: tuple[Question, ...]
+    batches: list[list[str]] = field(default_factory=list)
+    """The students, as they were added. Each batch has its own pages."""
+    first_names: dict[str, str] = field(default_factory=dict)
+    """For each student whose name was corrected, the name that their problems are drawn from."""
+
+    @property
+    def students(self) -> list[str]:
+        return [student for batch in self.batches for student in batch]
+
+    def save(self, folder: Path) -> None:
+        stored = {
+            "version": VERSION,
+            "secret": self.secret,
+            "title": self.title,
+            "questions": [question._asdict() for question in self.questions],
+            "batches": self.batches,
+            "first_names": self.first_names,
+        }
+        content = json.dumps(stored, indent=2, ensure_ascii=False).encode()
+        storage.write(folder / storage.SET_RECORD, content, is_the_sets_own=True)
+
+
+def read_set_record(folder: Path) -> SetRecord | None:
+    path = folder / storage.SET_RECORD
+    try:
+        stored = json.loads(path.read_bytes())
+        version = stored.get("version", 1)
+        if version <= VERSION:
+            return _from_json(stored if version > 1 else _from_version_1(stored))
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise InputError(f"Cannot read {str(path)!r}: {error.strerror}.") from None
+    except (ValueError, TypeError, KeyError, AttributeError):
+        raise InputError(
+            f"{path} is damaged, or is not a problem set's. Restore it from a copy, "
+            "or use another folder."
+        ) from None
+    raise InputError(f"{path} was made by a newer dendrostep. Upgrade to open it.")
+
+
+def _from_version_1(stored: dict[str, Any]) -> dict[str, Any]:
+    question = {"kind": "merges", "methods": [stored["method"]], "n": stored["n"]}
+    return stored | {"questions": [question], "first_names": {}}
+
+
+def _from_json(stored: dict[str, Any]) -> SetRecord:
+    questions = [Question.checked(q["kind"], q["methods"], q["n"]) for q in stored["questions"]]
+    record = SetRecord(
+        stored["secret"],
+        stored["title"],
+        tuple(questions),
+        stored["batches"],
+        stored["first_names"],
+    )
+    names = [record.secret, *record.students, *record.first_names.values()]
+    is_sound = (
+        questions
+        and record.batches
+        and all(isinstance(batch, list) and batch for batch in record.batches)
+        and all(isinstance(name, str) and name.strip() for name in names)
+        and isinstance(record.title, str)
+        and len(set(record.students)) == len(record.students)
+    )
+    if not is_sound:
+        raise ValueError("not a set's record")
+    return record
