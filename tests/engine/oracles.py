@@ -1,40 +1,13 @@
 """What the engine is checked against, and the awkward data that it is checked on."""
 
-from contextlib import ExitStack, contextmanager
-from unittest.mock import patch
-
 import numpy as np
+import pandas as pd
+from dendrostep.data import make_points
 from dendrostep.engine.linkages import LINKAGES
 from dendrostep.engine.textbook import agglomerate
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
-MOVED = {
-    "paths": "choose",
-    "square": "matrix.square",
-    "stored": "matrix.stored",
-    "chain": "matrix.nn_chain",
-    "rounds": "matrix.rounds",
-    "lowest": "matrix.generic",
-    "spanning": "single.prim",
-    "boruvka": "single.boruvka",
-    "boxes": "single.dual_tree",
-    "bridges": "single.bridges",
-    "ward": "centres.reciprocal",
-    "nearby": "centres.nearby",
-    "heap": "centres.heap",
-    "members": "pairwise.members",
-    "all_pairs": "pairwise.all_pairs",
-    "sparse": "pairwise.reciprocal",
-    "passes": "pairwise.passes",
-    "ripple": "pairwise.ripple",
-    "shells": "pairwise.shells",
-    "centres": "search.positions",
-    "graphs": "search.graphs",
-    "neighbours": "search.close_pairs",
-    "screen": "search.screen",
-    "extremes": "search.extremes",
-}
 METHODS = list(LINKAGES)
 FOR_ANY_METRIC = ["single", "complete", "average", "weighted"]
 
@@ -80,8 +53,8 @@ def shaped(shape, n, d, seed=0):
     return SHAPES[shape](np.random.default_rng(seed), n, d)
 
 
-def awkward_points(most=60, dimensions=(1, 2, 3, 7, 20)):
-    sizes, seeds = st.integers(2, most), st.integers(0, 10**6)
+def awkward_points(most=60, dimensions=(1, 2, 3, 7, 20), least=2):
+    sizes, seeds = st.integers(least, most), st.integers(0, 10**6)
     return st.builds(
         shaped, st.sampled_from(list(SHAPES)), sizes, st.sampled_from(dimensions), seeds
     )
@@ -95,15 +68,9 @@ def tied_points(draw, most=9):
     return np.array(rows) * draw(st.sampled_from([1.0, 0.1, 1e-7, 1e6 / 3]))
 
 
-@contextmanager
-def settings_of(**values):
-    """Change the engine's thresholds for a while: `paths__PLAIN_UP_TO=0`."""
-    with ExitStack() as stack:
-        for name, value in values.items():
-            module, name = name.split("__", 1)
-            module = MOVED.get(module, module)
-            stack.enter_context(patch(f"dendrostep.engine.{module}.{name}", value))
-        yield
+def measured_by(metric, points):
+    rows, columns = points.shape
+    return make_points(np.array(points, float), pd.RangeIndex(rows), range(columns), metric=metric)
 
 
 def by_definition(points, method, one, other, metric="euclidean"):

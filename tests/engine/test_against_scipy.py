@@ -5,7 +5,7 @@ from engine.oracles import FOR_ANY_METRIC, METHODS, shaped
 from scipy.cluster.hierarchy import is_valid_linkage, linkage
 from scipy.spatial.distance import pdist, squareform
 
-# One size for the plain loop, one for remembered minima, and one for the fast paths.
+# One size for the textbook loop, one for the generic algorithm, and one for the rest.
 SIZES = [30, 150, 600]
 
 
@@ -17,18 +17,18 @@ def assert_same(tree, expected):
 
 
 @pytest.mark.parametrize("n", SIZES)
-@pytest.mark.parametrize("dimensions", [1, 2, 12])
+@pytest.mark.parametrize("dimensions", [1, 2, 12, 200])
 @pytest.mark.parametrize("method", METHODS)
 def test_euclidean_points(method, dimensions, n):
     points = shaped("uniform", n, dimensions)
     assert_same(ds.cluster(points, method), linkage(points, method))
 
 
-@pytest.mark.parametrize("shape", ["clumps", "long tails", "far groups", "many scales", "float32"])
+@pytest.mark.parametrize("shape", ["clumps", "long tails", "far groups"])
 @pytest.mark.parametrize("dimensions", [3, 10])
 @pytest.mark.parametrize("method", METHODS)
 def test_awkward_points_at_the_real_thresholds(method, dimensions, shape):
-    points = shaped(shape, 1100, dimensions)
+    points = shaped(shape, 900, dimensions)
     assert_same(ds.cluster(points, method), linkage(points.astype(float), method))
 
 

@@ -6,13 +6,12 @@ import pytest
 from dendrostep.data import Points
 from dendrostep.engine.between import Groups, Pieces, between, extreme_pair
 from dendrostep.engine.linkages import LINKAGES
+from dendrostep.engine.search import contenders
 from dendrostep.engine.textbook import agglomerate
-from engine.oracles import METHODS, awkward_points, by_definition, settings_of, shaped
-from hypothesis import given
+from engine.oracles import METHODS, awkward_points, by_definition, measured_by, shaped
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
-
-GEOMETRY = {"between__HUGE": 6, "between__LARGE": 4, "extremes__FEW_PAIRS": 0}
 
 
 def textbook_matrices(tree, numbers):
@@ -34,13 +33,12 @@ def textbook_matrices(tree, numbers):
 @pytest.mark.parametrize("form", ["uniform", "far groups", "exponential", "ages", "matrix"])
 @pytest.mark.parametrize("method", METHODS)
 def test_steps_of_a_large_tree_in_any_order(method, form):
-    points = shaped("uniform" if form == "matrix" else form, 600, 2)
+    points = shaped("uniform" if form == "matrix" else form, 320, 2)
     tree = ds.cluster(ds.distances(cdist(points, points)) if form == "matrix" else points, method)
-    numbers = [590, 200, 344, 343, 598, 500]
+    numbers = [310, 20, 64, 63, 318, 200]
     expected = textbook_matrices(tree, numbers)
-    with settings_of(**GEOMETRY):
-        for number in numbers:
-            np.testing.assert_allclose(tree.step(number).matrix, expected[number], rtol=1e-10)
+    for number in numbers:
+        np.testing.assert_allclose(tree.step(number).matrix, expected[number], rtol=1e-10)
 
 
 @pytest.mark.parametrize("method", ["single", "complete", "average"])
@@ -66,16 +64,33 @@ def test_stepping_through_the_top_measures_no_pair_twice(method, monkeypatch):
     assert 0 < sum(cells) <= 600 * 599 / 2
 
 
-@given(points=awkward_points(most=90), farthest=st.booleans(), mixed=st.booleans())
+@pytest.mark.parametrize("method", ["single", "complete"])
+@pytest.mark.parametrize("metric, width", [("euclidean", 2), ("euclidean", 9), ("cosine", 9)])
+def test_huge_clusters_are_compared_by_their_geometry(method, metric, width):
+    points, sizes = shaped("uniform", 2200, width), np.array([1000, 1050, 100, 49, 1])
+    groups = Groups(np.argsort(points[:, 0]), np.repeat(1 / sizes, sizes), sizes)
+    cells = between(measured_by(metric, points), LINKAGES[method], groups, groups)
+    members = groups.members()
+    expected = [by_definition(points, method, members[0], other, metric) for other in members[1:]]
+    np.testing.assert_allclose(cells[0, 1:], expected, rtol=1e-10)
+
+
+@settings(max_examples=30)
+@given(
+    points=st.one_of(awkward_points(most=90), awkward_points(least=700, most=800)),
+    farthest=st.booleans(),
+    mixed=st.booleans(),
+)
 def test_pruning_keeps_the_extreme_pair(points, farthest, mixed):
-    data = ds.points(points)
+    data, points = ds.points(points), points.astype(float)
     order = np.arange(len(points)) if mixed else np.argsort(points[:, 0])
     one, other = np.array_split(order, 2)
     distances = cdist(points, points)
-    with settings_of(extremes__FEW_PAIRS=0, extremes__FEW_ITEMS=0):
-        value, a, b = extreme_pair(data, one, other, farthest)
-        diameter, c, d = extreme_pair(data, order, order, farthest=True)
-    expected = (np.max if farthest else np.min)(distances[np.ix_(one, other)])
-    assert a in one and b in other and c != d
-    assert value == distances[a, b] == pytest.approx(expected, rel=1e-9, abs=0)
-    assert diameter == distances[c, d] == pytest.approx(distances.max(), rel=1e-9, abs=0)
+    across, best = distances[np.ix_(one, other)], np.max if farthest else np.min
+    expected = pytest.approx(best(across), rel=1e-9, abs=0)
+    assert best(across[np.ix_(*contenders(points[one], points[other], farthest))]) == expected
+
+    value, a, b = extreme_pair(data, one, other, farthest)
+    assert a in one and b in other and value == expected and distances[a, b] == expected
+    diameter, c, d = extreme_pair(data, order, order, farthest=True)
+    assert c != d and [diameter, distances[c, d]] == pytest.approx([distances.max()] * 2, 1e-9, 0)

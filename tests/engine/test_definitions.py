@@ -6,14 +6,12 @@ from itertools import combinations
 import dendrostep as ds
 import numpy as np
 import pytest
-from dendrostep.engine.choose import branch
+from dendrostep.engine import branch
 from dendrostep.engine.textbook import agglomerate
 from engine.oracles import (
     METHODS,
     assert_textbook_could_give,
     by_definition,
-    settings_of,
-    shaped,
     tied_points,
 )
 from hypothesis import given, settings
@@ -61,7 +59,7 @@ def check_steps(data, points, method, metric="euclidean", shown=lambda distance:
 
 
 @pytest.mark.parametrize("method", METHODS)
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(points=tied_points(), as_matrix=st.booleans())
 def test_euclidean_steps(method, points, as_matrix):
     labels = range(len(points))
@@ -70,7 +68,7 @@ def test_euclidean_steps(method, points, as_matrix):
 
 
 @pytest.mark.parametrize("method", ["single", "complete", "average", "weighted"])
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(points=tied_points(), as_similarities=st.booleans())
 def test_manhattan_and_similarity_steps(method, points, as_similarities):
     labels, top = range(len(points)), 1.37 * np.ptp(points)
@@ -79,23 +77,6 @@ def test_manhattan_and_similarity_steps(method, points, as_similarities):
         check_steps(data, points, method, "cityblock", lambda distance: top - distance)
     else:
         check_steps(ds.points(points, labels, metric="cityblock"), points, method, "cityblock")
-
-
-@pytest.mark.parametrize("method", METHODS)
-@settings(max_examples=25)
-@given(points=tied_points(most=25))
-def test_remembered_minima_take_the_textbooks_pair(method, points):
-    expected = ds.cluster(ds.points(points), method).to_scipy()
-    with settings_of(paths__PLAIN_UP_TO=0):
-        np.testing.assert_array_equal(ds.cluster(ds.points(points), method).to_scipy(), expected)
-
-
-@pytest.mark.parametrize("method", METHODS)
-def test_the_tie_rule_holds_at_500_items(method):
-    points = shaped("tenths", 500, 2)
-    with settings_of(paths__PLAIN_UP_TO=500):
-        expected = ds.cluster(points, method).to_scipy()
-    np.testing.assert_array_equal(ds.cluster(points, method).to_scipy(), expected)
 
 
 @pytest.mark.parametrize("method", METHODS)

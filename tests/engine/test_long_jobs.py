@@ -1,6 +1,7 @@
 """Memory refusals and progress bars."""
 
 import io
+import re
 import subprocess
 import sys
 import tracemalloc
@@ -10,7 +11,8 @@ import dendrostep as ds
 import numpy as np
 import pytest
 from dendrostep import memory, progress
-from engine.oracles import METHODS, settings_of, shaped
+from dendrostep.engine import resolve, why_unfit
+from engine.oracles import METHODS, shaped
 from scipy.cluster.hierarchy import linkage
 
 MB = 10**6
@@ -62,7 +64,7 @@ def test_without_control_groups_the_machine_decides(container):
 @pytest.mark.parametrize(
     "metric, method, message",
     [
-        ("euclidean", "divisive", "needs 400 MB, and 50 MB is free.*ward, single, centroid"),
+        ("euclidean", "divisive", "needs 400 MB, and 50 MB is free.*ward, single, complete"),
         ("euclidean", np.max, "needs 200 MB"),
         ("cityblock", "average", "needs 200 MB.*single does without"),
     ],
@@ -83,7 +85,7 @@ def test_what_the_refusal_offers_does_work(little_memory):
 @pytest.mark.parametrize(
     "method, free, message",
     [
-        ("average", 500, "200,000 distinct points needs 818 MB.*Ward, single"),
+        ("average", 500, "200,000 distinct points needs 821 MB.*Ward, single"),
         ("ward", 20, "200,000 points needs"),
     ],
 )
@@ -93,14 +95,27 @@ def test_too_many_points(container, method, free, message):
         ds.cluster(shaped("uniform", 200_000, 2), method)
 
 
+def percentages(printed):
+    return [int(number) for number in re.findall(r"(\d+)%\|", printed)]
+
+
 @pytest.mark.parametrize("method", [*METHODS, "divisive"])
-def test_a_long_job_counts_every_step_on_a_bar(method, monkeypatch, capsys):
+def test_a_long_job_fills_a_bar(method, monkeypatch, capsys):
     monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
     monkeypatch.setattr(progress, "REDRAW_SECONDS", 0)
     ds.cluster(shaped("uniform", 501, 2).round(2), method)
     printed = capsys.readouterr()
-    assert f"Clustering ({method})" in printed.err and "500 of 500 steps" in printed.err
-    assert printed.out == ""
+    shown = percentages(printed.err)
+    assert f"Clustering ({method})" in printed.err and printed.out == ""
+    assert shown == sorted(shown) and shown[0] < 10 and shown[-1] == 100
+
+
+def test_cheap_merges_do_not_fill_the_bar_before_every_pair_is_measured(monkeypatch, capsys):
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(progress, "REDRAW_SECONDS", 0)
+    ds.cluster(np.tile(shaped("uniform", 1500, 2), (30, 1)), "average")
+    printed = capsys.readouterr().err
+    assert percentages(printed[: printed.index("measuring")])[-1] < 25
 
 
 @pytest.mark.parametrize(
@@ -131,7 +146,7 @@ def test_an_interrupted_job_clears_its_bar(monkeypatch, capsys):
     with pytest.raises(KeyboardInterrupt):
         ds.cluster([1, 2, 4], impatient)
     printed = capsys.readouterr().err
-    assert "measuring 0%" in printed and printed.endswith(" \r")
+    assert "measuring" in printed and printed.endswith(" \r")
 
 
 def test_a_short_job_prints_nothing(capsys):
@@ -144,8 +159,7 @@ def test_a_bar_loads_no_widgets():
         "import sys, dendrostep, dendrostep.progress as p; p.QUIET_SECONDS = 0;"
         "dendrostep.cluster([1, 2, 4]); print('tqdm' in sys.modules, 'ipywidgets' in sys.modules)"
     )
-    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert result.stdout == "True False\n"
+    assert run(script) == "True False\n"
 
 
 def test_too_many_pairs_to_measure():
@@ -153,23 +167,66 @@ def test_too_many_pairs_to_measure():
         ds.cluster(shaped("uniform", 250_001, 2), "complete")
 
 
-@pytest.mark.parametrize("shape", ["uniform", "long tails"])
-@pytest.mark.parametrize("method", ["complete", "average"])
+@pytest.mark.parametrize("method, shape", [("complete", "uniform"), ("average", "long tails")])
 def test_a_job_that_starts_fits_in_the_memory_it_asked_for(container, method, shape):
-    points = ds.points(shaped(shape, 3000, 50))
-    with settings_of(passes__LARGEST_MATRIX=1000):
-        container("0::/", {"memory.max": 38 * MB, "memory.current": 0})
-        with pytest.raises(ds.InputError, match="needs 39 MB"):
-            ds.cluster(points, method)
-        container("0::/", {"memory.max": 40 * MB})
-        tracemalloc.start()
-        try:
-            heights = ds.cluster(points, method).heights
-            peak = tracemalloc.get_traced_memory()[1]
-        finally:
-            tracemalloc.stop()
-    assert peak < 39 * MB
+    points = ds.points(shaped(shape, 2500, 50))
+    container("0::/", {"memory.max": 79 * MB, "memory.current": 0})
+    with pytest.raises(ds.InputError, match="needs 80 MB"):
+        ds.cluster(points, method)
+    container("0::/", {"memory.max": 81 * MB})
+    tracemalloc.start()
+    try:
+        heights = ds.cluster(points, method).heights
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 80 * MB
     np.testing.assert_allclose(heights, linkage(points.coordinates, method)[:, 2], rtol=1e-9)
+
+
+def test_whether_a_method_fits_can_be_asked_first(little_memory):
+    data = ds.points(shaped("uniform", 5000, 2))
+    assert why_unfit(data, resolve("ward", data)) is None
+    assert "needs 400 MB, and 50 MB is free" in why_unfit(data, resolve("divisive", data))
+
+
+def run(script):
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the limit")
+def test_ulimit_is_heeded():
+    printed = run("""
+import resource, psutil, numpy as np, dendrostep as ds
+limit = psutil.Process().memory_info().vms + 500_000_000
+resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
+points = np.random.default_rng(0).random((6000, 2))
+print(len(ds.cluster(points, "single").heights))
+try:
+    ds.cluster(points, "divisive")
+except ds.InputError as error:
+    print(error)
+""")
+    assert printed.startswith("5999") and "needs 576 MB, and" in printed
+
+
+def test_clustering_needs_neither_psutil_nor_threads():
+    printed = run("""
+import sys, threading, warnings
+sys.modules["psutil"] = None
+def refuse(thread):
+    raise RuntimeError("can't start new thread")
+threading.Thread.start = refuse
+import numpy as np, dendrostep as ds, dendrostep.progress
+warnings.simplefilter("error")
+dendrostep.progress.QUIET_SECONDS = 0
+points = np.random.default_rng(0).random((9000, 2))
+print(len(ds.cluster(points, "single").heights))
+print(len(ds.cluster(ds.points(points[:1200], metric="manhattan")).heights))
+""")
+    assert printed.split() == ["8999", "1199"]
 
 
 def test_in_a_notebook_the_bar_is_not_error_output(monkeypatch, capsys):

@@ -1,15 +1,17 @@
 """Refuse work that cannot fit, before the kernel is killed for trying."""
 
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
-
-import psutil
 
 from dendrostep.errors import InputError
 
 # Less than this is never refused, so the many small requests cost nothing.
 TRIFLE = 10_000_000
+RESERVE = 150_000_000
+"""Address space that threads and BLAS map without filling it, which counts against a ulimit."""
+OWN_PAGES = Path("/proc/self/statm")
 MEMBERSHIPS = Path("/proc/self/cgroup")
 CONTROL_GROUPS = Path("/sys/fs/cgroup")
 
@@ -41,8 +43,27 @@ def fits(needed: int) -> bool:
 
 
 def free_memory() -> int:
-    """The bytes that this process can still take, on the machine and inside any container."""
-    return max(0, min([psutil.virtual_memory().available, *_room_in_containers()]))
+    """The bytes that this process can still take: on the machine, in a container, by ulimit."""
+    return max(0, min([_room_on_machine(), *_room_in_containers(), *_room_under_ulimits()]))
+
+
+def _room_on_machine() -> int:
+    try:
+        import psutil
+    except ImportError:  # as in Pyodide, where the address space is the limit
+        return sys.maxsize
+    return psutil.virtual_memory().available
+
+
+def _room_under_ulimits() -> Iterator[int]:
+    """`ulimit -v` and `ulimit -d`, which only Linux enforces."""
+    if sys.platform == "linux" and OWN_PAGES.exists():
+        import resource
+
+        pages = OWN_PAGES.read_text().split()
+        for kind, used in ((resource.RLIMIT_AS, pages[0]), (resource.RLIMIT_DATA, pages[5])):
+            if (limit := resource.getrlimit(kind)[0]) != resource.RLIM_INFINITY:
+                yield limit - int(used) * resource.getpagesize() - RESERVE
 
 
 def _room_in_containers() -> Iterator[int]:

@@ -12,15 +12,21 @@ from typing import Any, TypeVar
 
 QUIET_SECONDS = 2.0
 REDRAW_SECONDS = 0.5
-# Steps differ too much in cost for a rate or a time left to mean anything.
-LAYOUT = "{desc}: {percentage:3.0f}%|{bar}| {n:,} of {total:,} steps{postfix}"
+# Stages differ too much in speed for a time left to mean anything.
+LAYOUT = "{desc}: {percentage:3.0f}%|{bar}| done{postfix}"
 
 Part = TypeVar("Part")
 
 
 class _Job:
+    """The steps that are left share evenly what is left of the bar, once stages have had theirs."""
+
     def __init__(self, title: str, total: int) -> None:
-        self.title, self.total, self.done = title, total, 0
+        self.title, self.left = title, total
+        self.done = 0.0
+        """From 0 to 1."""
+        self.stage: tuple[float, float] | None = None
+        """Where on the bar the stage that is running starts, and its width."""
         self.started = monotonic()
         self.due = self.started + QUIET_SECONDS
         self.bar: Any = None
@@ -35,10 +41,11 @@ class _Job:
             stream = (
                 sys.stdout if type(sys.stdout).__module__.startswith("ipykernel") else sys.stderr
             )
-            self.bar = tqdm(
+            plain = type("Bar", (tqdm,), {"monitor_interval": 0})  # no thread to watch it
+            self.bar = plain(
                 file=stream,
                 desc=self.title,
-                total=self.total,
+                total=1,
                 initial=self.done,
                 leave=False,
                 bar_format=LAYOUT,
@@ -57,6 +64,9 @@ def progress(title: str, total: int) -> Iterator[None]:
     token = _current.set(job)
     try:
         yield
+        if job.bar is not None:
+            job.done = 1.0
+            job.draw()
     finally:
         _current.reset(token)
         if job.bar is not None:
@@ -65,9 +75,29 @@ def progress(title: str, total: int) -> Iterator[None]:
 
 def advance(steps: int = 1) -> None:
     if job := _current.get():
-        job.done += steps
+        if job.stage is None and steps:
+            job.done += (1 - job.done) * steps / max(job.left, steps)
+        job.left -= steps
         if monotonic() >= job.due:
             job.draw()
+
+
+@contextmanager
+def stage(share: float) -> Iterator[None]:
+    """Give a stretch of work this share of what is left of the bar, however many steps it takes.
+
+    Cheap steps would otherwise race ahead of the work. `watched` moves the bar inside a stage.
+    """
+    job = _current.get()
+    if job is None or job.stage is not None:
+        yield
+        return
+    start, width = job.stage = job.done, share * (1 - job.done)
+    try:
+        yield
+    finally:
+        job.stage, job.done = None, start + width
+    advance(0)
 
 
 def report(doing: str) -> None:
@@ -77,7 +107,12 @@ def report(doing: str) -> None:
 
 
 def watched(parts: Sequence[Part], doing: str) -> Iterator[Part]:
-    """The parts of such a stretch, with its own percentage."""
+    """The parts of such a stretch. Outside a stage, it shows a percentage of its own."""
+    job = _current.get()
     for count, part in enumerate(parts):
-        report(f"{doing} {count / len(parts):.0%}")
+        if job and job.stage:
+            job.done = max(job.done, job.stage[0] + job.stage[1] * count / len(parts))
+            report(doing)
+        else:
+            report(f"{doing} {count / len(parts):.0%}")
         yield part

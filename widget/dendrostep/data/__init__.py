@@ -1,5 +1,6 @@
 """The strict core: points, matrices, their metrics and texts. It guesses nothing."""
 
+from dendrostep.data.blocks import Squares
 from dendrostep.data.definitions import ANGLES, EARTH_RADIUS, ranks
 from dendrostep.data.embedding import Embedding
 from dendrostep.data.labels import (
@@ -41,6 +42,7 @@ __all__ = [
     "METRICS_FOR_GAPS",
     "Matrix",
     "Points",
+    "Squares",
     "TINY",
     "YES_NO_METRICS",
     "as_labels",

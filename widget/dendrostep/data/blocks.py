@@ -14,6 +14,7 @@ from scipy.spatial.distance import cdist
 
 from dendrostep.arrays import EPSILON, PRECISION, Bools, Floats, squared_norms, strips
 from dendrostep.data.definitions import Options, by_definition
+from dendrostep.data.embedding import roots
 from dendrostep.errors import InputError
 from dendrostep.wording import quoted
 
@@ -303,7 +304,7 @@ class GappyAngles(Blocks):
 def blocks_of(rows: Floats, metric: str, options: Options, has_gaps: bool) -> Blocks:
     """For a metric that has no embedding, or a table with gaps."""
     if metric in ("euclidean", "sqeuclidean"):
-        return Squares(rows, np.sqrt if metric == "euclidean" else np.asarray, has_gaps)
+        return Squares(rows, roots if metric == "euclidean" else np.asarray, has_gaps)
     kind = Blocks
     if metric == "gower" or (has_gaps and metric == "cityblock"):
         kind = Gower

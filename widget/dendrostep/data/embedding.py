@@ -15,27 +15,35 @@ class Embedding(NamedTuple):
 
     points: Floats
     from_squares: Callable[[Floats], Floats]
-    """The metric's distances, from the squared ones, whose array it may reuse."""
-    is_linear: bool
-    """Whether the metric is a multiple of the squares, so that means carry over as well."""
+    """The metric's distances from the squared ones, whose array it may reuse. As a function of
+    the straight-line distance it is convex, so a mean of them is at least that of the mean.
+    """
 
 
 def embed(coordinates: Floats, metric: str) -> Embedding | None:
     """For a table without gaps."""
     if metric == "euclidean":
-        return Embedding(coordinates, lambda squares: np.sqrt(squares, out=squares), False)
+        return Embedding(coordinates, roots)
     if metric == "sqeuclidean":
-        return Embedding(coordinates, lambda squares: squares, True)
+        return Embedding(coordinates, np.asarray)
     if metric in ANGLES:
-        return Embedding(_unit_vectors(coordinates, metric), lambda x: _part_of(x, 0.5), True)
+        return Embedding(_unit_vectors(coordinates, metric), _halves)
     if metric == "haversine":
-        return Embedding(_on_globe(coordinates), lambda x: arc(_part_of(x, 0.25)), False)
+        return Embedding(_on_globe(coordinates), _arcs)
     return None
 
 
-def _part_of(squares: Floats, part: float) -> Floats:
+def roots(squares: Floats) -> Floats:
+    return np.sqrt(squares, out=squares)
+
+
+def _arcs(squares: Floats) -> Floats:
+    return arc(_halves(squares) / 2)
+
+
+def _halves(squares: Floats) -> Floats:
     squares[squares < SAME_DIRECTION] = 0.0
-    squares *= part
+    squares *= 0.5
     return squares
 
 

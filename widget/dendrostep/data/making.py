@@ -74,12 +74,33 @@ def make_points(
     )
 
 
-def with_rows(data: Points, rows: pd.DataFrame) -> Points:
+def with_rows(data: Points, rows: pd.DataFrame | Floats) -> Points:
     """The items of `data` and then some new ones, measured by the scaling and ranges of `data`.
 
-    `rows` has the columns of `data` in their order: numbers in the table's own units, categories
-    as their levels. A level that `data` lacks differs from all that it has.
+    `rows` has the columns of `data` in their order, with numbers in the table's own units. A frame
+    gives categories as their levels, and an array as their codes. A level that `data` lacks differs
+    from all that it has.
     """
+    values, categories = (
+        _coded(data, rows) if isinstance(rows, pd.DataFrame) else (rows, data.categories)
+    )
+    if data.scaling:
+        values = (values - data.scaling[0]) / data.scaling[1]
+    index = (
+        rows.index.to_flat_index() if isinstance(rows, pd.DataFrame) else pd.RangeIndex(len(rows))
+    )
+    names = data.names.append(index)
+    both = data.with_coordinates(np.vstack([data.coordinates, values]), names)
+
+    def row_name(row: int) -> str:
+        return f"{'new row' if row >= len(data) else 'row'} {quoted(names[row])}"
+
+    _check(both.coordinates, data.metric, row_name)
+    metrics.check_rows(values, data.metric, lambda row: row_name(len(data) + row))
+    return replace(both, categories=categories)
+
+
+def _coded(data: Points, rows: pd.DataFrame) -> tuple[Floats, Mapping[int, Categories]]:
     values, categories = np.empty(rows.shape), dict(data.categories)
     numbers = [place for place in range(len(data.columns)) if place not in categories]
     values[:, numbers] = rows.iloc[:, numbers].to_numpy(float, na_value=np.nan)
@@ -94,17 +115,7 @@ def with_rows(data: Points, rows: pd.DataFrame) -> Points:
         categories[place] = Categories((*levels, *unseen), kind)
         codes = {level: code for code, level in enumerate(categories[place].levels)}
         values[:, place] = [codes.get(cell, np.nan) for cell in cells]
-    if data.scaling:
-        values = (values - data.scaling[0]) / data.scaling[1]
-    names = data.names.append(rows.index.to_flat_index())
-    both = data.with_coordinates(np.vstack([data.coordinates, values]), names)
-
-    def row_name(row: int) -> str:
-        return f"{'new row' if row >= len(data) else 'row'} {quoted(names[row])}"
-
-    _check(both.coordinates, data.metric, row_name)
-    metrics.check_rows(values, data.metric, lambda row: row_name(len(data) + row))
-    return replace(both, categories=categories)
+    return values, categories
 
 
 def _check(values: Floats, metric: str, row_name: RowName) -> bool:

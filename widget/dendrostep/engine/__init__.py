@@ -1,8 +1,12 @@
-"""Proximities in, merges out."""
+"""Proximities in, merges out.
+
+Start with `linkages.py` (the Lance-Williams formulas), `textbook.py` (the plain loop) and
+`choose.py` (which algorithm does which job). The rest of the package uses only the names below.
+"""
 
 from dendrostep.arrays import strips
 from dendrostep.engine.between import Groups, Pieces, between, extreme_pair
-from dendrostep.engine.choose import branch, link
+from dendrostep.engine.choose import link, why_unfit
 from dendrostep.engine.diana import (
     ChosenSplits,
     Move,
@@ -12,6 +16,7 @@ from dendrostep.engine.diana import (
     splinter_moves,
 )
 from dendrostep.engine.groups import spans
+from dendrostep.engine.jobs import branch
 from dendrostep.engine.linkages import LINKAGES, Linkage, ward_factor
 from dendrostep.engine.merges import Merges
 from dendrostep.engine.methods import (
@@ -61,4 +66,5 @@ __all__ = [
     "strips",
     "suits",
     "ward_factor",
+    "why_unfit",
 ]

@@ -14,8 +14,7 @@ from dendrostep.engine.groups import FOLDS, Groups, batches, fold_blocks
 from dendrostep.engine.line import ends_in_line
 from dendrostep.engine.linkages import Linkage
 from dendrostep.engine.methods import Custom
-from dendrostep.engine.search.extremes import TREE_DIMENSIONS, extreme_pair
-from dendrostep.engine.search.positions import Centres
+from dendrostep.engine.search import TREE_DIMENSIONS, Centres, extreme_pair
 from dendrostep.progress import advance, progress
 
 __all__ = ["Groups", "Pieces", "between", "extreme_pair"]
@@ -132,19 +131,22 @@ def _squared_block(data: Data, rows: Ints, columns: Ints) -> Floats:
 
 
 def _one_row(data: Data, kind: str, one: Groups, others: Groups) -> Floats:
-    has_geometry = isinstance(data, Points) and data.is_euclidean and len(one.items) >= HUGE
+    has_geometry = data.embedding is not None and len(one.items) >= HUGE
     if not has_geometry or kind not in ("nearest", "farthest"):
         return _every_pair(data, kind, one, others)[0]
-    assert isinstance(data, Points)
+    assert data.embedding
+    points, from_squares = data.embedding
     row = np.empty(len(others.sizes))
     for cluster in np.flatnonzero(others.sizes >= HUGE):
         members = others.pick(np.array([cluster])).items
         row[cluster] = extreme_pair(data, one.items, members, kind == "farthest")[0]
     small = others.sizes < HUGE
     rest = others.pick(np.flatnonzero(small))
-    if kind == "nearest" and len(rest.items) > 64 and data.coordinates.shape[1] <= TREE_DIMENSIONS:
-        tree = KDTree(data.coordinates.take(one.items, axis=0), balanced_tree=False)
-        row[small] = np.minimum.reduceat(tree.query(data.coordinates[rest.items])[0], rest.starts)
+    if kind == "nearest" and len(rest.items) > 64 and points.shape[1] <= TREE_DIMENSIONS:
+        tree = KDTree(points.take(one.items, axis=0), balanced_tree=False)
+        row[small] = from_squares(
+            np.minimum.reduceat(tree.query(points[rest.items])[0], rest.starts) ** 2
+        )
     else:
         row[small] = _every_pair(data, kind, one, rest)[0]
     return row

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dendrostep.arrays import Floats, Ints
+from dendrostep.arrays import Floats, Ints, strips
 from dendrostep.data import Data
-from dendrostep.engine.groups import strips
-from dendrostep.engine.matrix.square import require_matrix, square
+from dendrostep.engine.matrix import measured
 from dendrostep.engine.merges import Merges
+from dendrostep.engine.needs import require_matrix
 from dendrostep.engine.ties import RELATIVE, Tolerance
 from dendrostep.progress import advance
 
@@ -207,7 +207,7 @@ def divide(data: Data, chosen: Sequence[Splinter] = ()) -> Merges:
     merges = Merges(np.empty((n - 1, 2), np.intp), np.empty(n - 1))
     # Clusters are filed under their first member, with the slot that awaits their node number.
     waiting: dict[int, tuple[Cluster | Two, Ints]]
-    waiting = {0: (Cluster(np.arange(n), square(data)), np.empty(1, np.intp))}
+    waiting = {0: (Cluster(np.arange(n), measured(data)), np.empty(1, np.intp))}
     widths = np.full(n, -np.inf)
     widths[0] = waiting[0][0].diameter
 

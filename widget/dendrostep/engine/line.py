@@ -1,5 +1,7 @@
 """Points on one straight line, as in a table of one column: any linkage, in the time of a sort.
 
+It runs above 500 Euclidean points.
+
 On a line the closest clusters are always next to each other, and a merge brings no others closer.
 So two neighbours can merge as soon as neither has a closer one on its other side.
 
@@ -13,10 +15,10 @@ from typing import Any
 import numpy as np
 
 from dendrostep.arrays import PRECISION, Floats, Ints, plain_view, squared_norms
-from dendrostep.engine.forest import Forest
 from dendrostep.engine.groups import Groups
 from dendrostep.engine.linkages import Linkage
-from dendrostep.engine.search.positions import Centres
+from dendrostep.engine.merges import Forest
+from dendrostep.engine.search import Centres
 
 POOR = 0.02
 """Rounds go on while they merge more than this share of the clusters."""

@@ -1,4 +1,4 @@
-"""The linkages: each says how far a newly merged cluster is from every other."""
+"""The linkages, as Lance-Williams formulas: how far a new union is from every other cluster."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -68,17 +68,12 @@ class Linkage:
     def merged(self, ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Floats:
         """`update`, on distances that are not squared."""
         if self.squared:
-            return np.sqrt(self.update(ac * ac, bc * bc, ab * ab, a, b, c))
+            return np.sqrt(np.maximum(self.update(ac * ac, bc * bc, ab * ab, a, b, c), 0.0))
         return self.update(ac, bc, ab, a, b, c)
 
     def share(self, size: Any, other: Any) -> Any:
         """How much a side of this size counts in its union with the other."""
         return 0.5 if self.equal_halves else size / (size + other)
-
-
-def spread_of_union(spread_a: float, spread_b: float, distance: float, share_b: float) -> float:
-    """The mean squared distance to its centre, from those of two parts this far apart."""
-    return (1 - share_b) * (spread_a + share_b * distance**2) + share_b * spread_b
 
 
 LINKAGES = {

@@ -1,8 +1,11 @@
-"""What every algorithm returns."""
+"""What every algorithm returns, and how merges found in any order become that."""
 
 from typing import NamedTuple
 
-from dendrostep.arrays import Floats, Ints
+import numpy as np
+
+from dendrostep.arrays import Floats, Ints, plain_view
+from dendrostep.progress import advance
 
 
 class Merges(NamedTuple):
@@ -15,3 +18,64 @@ class Merges(NamedTuple):
     """(n-1) x 2: the two nodes of each merge, in either order."""
     heights: Floats
     """The dissimilarity at each merge."""
+
+
+class Forest:
+    """A cluster goes by one of its items. When two merge, the union keeps the first one's."""
+
+    def __init__(self, n: int) -> None:
+        self.n, self.made = n, 0
+        self._kept, self._gone = np.empty(n - 1, np.intp), np.empty(n - 1, np.intp)
+        self._heights = np.empty(n - 1)
+        self._views = plain_view(self._kept), plain_view(self._gone), plain_view(self._heights)
+
+    def join(self, kept: Ints, gone: Ints, heights: Floats) -> None:
+        """Record merges. Each must come after those that made its two clusters."""
+        part = slice(self.made, self.made + len(kept))
+        self._kept[part], self._gone[part], self._heights[part] = kept, gone, heights
+        self.made += len(kept)
+        advance(len(kept))
+
+    def join_one(self, kept: int, gone: int, height: float) -> None:
+        made, (all_kept, all_gone, heights) = self.made, self._views
+        all_kept[made], all_gone[made], heights[made] = kept, gone, height
+        self.made = made + 1
+        advance()
+
+    def found(self) -> tuple[Ints, Ints, Floats]:
+        return self._kept[: self.made], self._gone[: self.made], self._heights[: self.made]
+
+    def in_order_found(self) -> Merges:
+        n = self.n
+        by_item = np.argsort(self._kept * n + np.arange(n - 1))
+        items, nodes = self._kept[by_item], n + by_item
+        children = np.empty((n - 1, 2), np.intp)
+        # The side that keeps its name is the previous merge under that name, or else the item.
+        children[by_item, 0] = np.where(np.diff(items, prepend=-1) == 0, np.roll(nodes, 1), items)
+        latest = np.arange(n)
+        np.maximum.at(latest, items, nodes)
+        children[:, 1] = latest[self._gone]
+        return Merges(children, self._heights)
+
+    def lowest_first(self) -> Merges:
+        """The textbook's order, for a linkage whose merges never get lower."""
+        n = self.n
+        children, heights = self.in_order_found()
+        _lift_parents(children, heights)
+        order = np.argsort(heights, kind="stable")
+        numbers = np.arange(2 * n - 1)
+        numbers[n + order] = numbers[n:].copy()
+        return Merges(numbers[children.take(order, axis=0)], heights[order])
+
+
+def _lift_parents(children: Ints, heights: Floats) -> None:
+    """Among ties, rounding can leave a merge a last digit below its child. Raise it."""
+    n = len(heights) + 1
+    parents = np.full(2 * n - 1, n - 2)
+    parents[children] = np.arange(n - 1)[:, None]
+    parents = parents[n:]
+    too_high = np.flatnonzero(heights > heights[parents])
+    while len(too_high):
+        above = parents[too_high]
+        np.maximum.at(heights, above, heights[too_high])
+        too_high = np.unique(above[heights[above] > heights[parents[above]]])

@@ -1,4 +1,8 @@
-"""Agglomerative clustering as the books give it: find the closest pair, merge it, update."""
+"""Agglomerative clustering as the books give it: find the closest pair, merge it, update.
+
+This is Müllner's primitive algorithm, and takes N³ time. It runs up to 100 items, and for a user's
+own linkage function, whose calls cost more than the search.
+"""
 
 from collections.abc import Callable, Sequence
 
@@ -7,11 +11,23 @@ import numpy as np
 from dendrostep.arrays import Floats, Ints
 from dendrostep.data import Data
 from dendrostep.engine.linkages import Linkage
-from dendrostep.engine.matrix.square import starting_matrix
 from dendrostep.engine.merges import Merges
 from dendrostep.engine.methods import Custom
 from dendrostep.engine.ties import Tolerance
-from dendrostep.progress import advance
+from dendrostep.progress import advance, stage, watched
+
+
+def starting_matrix(data: Data, linkage: Linkage | Custom) -> Floats:
+    """The linkage between lone items. Infinity keeps an item from pairing with itself."""
+    if isinstance(linkage, Custom):
+        matrix, items = np.empty((len(data),) * 2), list(np.arange(len(data))[:, None])
+        with stage(0.4):
+            for a in watched(range(len(data)), "measuring"):
+                matrix[a, a:] = matrix[a:, a] = linkage.row(data, items[a], items[a:])
+    else:
+        matrix = data.square()
+    np.fill_diagonal(matrix, np.inf)
+    return matrix
 
 
 def closest_pair(matrix: Floats, tolerance: Tolerance) -> tuple[int, int]:

@@ -1,8 +1,9 @@
-"""Merge centres one pair at a time, comparing each cluster only with those nearby.
+"""The generic algorithm on a graph of close pairs, so that a union meets only its neighbours.
 
-A spell starts from all the pairs within some reach, and a union's neighbours are those of its
-parts. By Ward's linkage, no other pair ever comes within reach. By centroid or median linkage,
-two clusters that are not neighbours are at least
+It starts centroid and median linkage on more than 500 Euclidean points that fill few dimensions.
+
+The graph links all the pairs within some reach, and a union's neighbours are those of its parts.
+Two clusters that are not neighbours are at least
 
     sqrt(reach^2 - spread - other spread)
 
@@ -18,28 +19,35 @@ from itertools import chain
 import numpy as np
 
 from dendrostep.arrays import PRECISION, Floats
-from dendrostep.engine.forest import Forest
-from dendrostep.engine.linkages import Linkage, spread_of_union
-from dendrostep.engine.search.close_pairs import ClosePairs, close_pairs, paid_off
-from dendrostep.engine.search.graphs import Edges, adjacency, components
-from dendrostep.engine.search.positions import Centres, blur
+from dendrostep.engine.linkages import Linkage
+from dendrostep.engine.merges import Forest
+from dendrostep.engine.search import (
+    Centres,
+    ClosePairs,
+    Edges,
+    adjacency,
+    blur,
+    close_pairs,
+    components,
+    paid_off,
+)
 
 FEWEST = 60
 CROWD, CROWD_SHARE = 20, 0.02
 """With more neighbours each than this, and than a share of all, searching all is quicker."""
 
 
-def merge_while_spells_pay(centres: Centres, linkage: Linkage, forest: Forest) -> Centres:
-    """Returns the clusters that are left."""
-    if len(centres) <= FEWEST or (linkage.can_invert and not _fills_few_dimensions(centres)):
+def generic_among_neighbours(centres: Centres, linkage: Linkage, forest: Forest) -> Centres:
+    """Merge on one graph after another while they stay sparse, and return the clusters left."""
+    if len(centres) <= FEWEST or not _fills_few_dimensions(centres):
         return centres
-    each = min(2 * centres.dimensions, 6) if linkage.can_invert else 3
+    each = min(2 * centres.dimensions, 6)
     while (before := len(centres)) > FEWEST and each < 50:
-        a, b, reach = close_pairs(centres, each, linkage.size_factor)
+        a, b, reach = close_pairs(centres, each)
         is_linked = np.bincount(np.append(a, b), minlength=before) > 0
         if 2 * len(a) > max(CROWD, CROWD_SHARE * before) * np.count_nonzero(is_linked):
             break
-        centres = _Spell(centres, ClosePairs(a, b, reach), linkage, forest).run()
+        centres = _Neighbourhoods(centres, ClosePairs(a, b, reach), linkage, forest).run()
         if not paid_off(before, len(centres), centres):
             each *= 2
     return centres
@@ -68,15 +76,15 @@ def _local_positions(centres: Centres, edges: Edges, reach: float) -> tuple[Edge
         reach = min(reach / 2, 1000 * float(blurred.min()))
 
 
-class _Spell:
-    """Plain Python numbers and memoryviews, which are far quicker than arrays one at a time."""
+class _Neighbourhoods:
+    """One graph, as plain Python numbers, which are far quicker than arrays one at a time."""
 
     def __init__(
         self, centres: Centres, pairs: ClosePairs, linkage: Linkage, forest: Forest
     ) -> None:
         self.centres, self.linkage, self.forest = centres, linkage, forest
         count = len(centres)
-        lengths = np.sqrt(centres.squares(pairs.a, pairs.b, linkage.size_factor))
+        lengths = np.sqrt(centres.squares(pairs.a, pairs.b))
         edges = Edges(pairs.a, pairs.b, lengths).pick(np.argsort(lengths))
         self.edges, self.start, self.reach = _local_positions(centres, edges, pairs.reach)
         graph = adjacency(self.edges.a, self.edges.b, count)
@@ -118,18 +126,16 @@ class _Spell:
 
         spread_a, near_a = self.unions.get(a) or (0.0, self.linked[bounds[a] : bounds[a + 1]])
         spread_b, near_b = self.unions.pop(b, None) or (0.0, self.linked[bounds[b] : bounds[b + 1]])
-        spread = spread_of_union(spread_a, spread_b, distance, share)
-        if self.linkage.can_invert and (room := self.reach**2 - 2 * spread) < self.limit**2:
+        spread = (1 - share) * (spread_a + share * distance**2) + share * spread_b
+        if (room := self.reach**2 - 2 * spread) < self.limit**2:
             self.limit = math.sqrt(max(room, 0.0))
-        near, factor, limit = {a}, self.linkage.size_factor, self.limit
+        near, limit = {a}, self.limit
         for other in {*near_a, *near_b}:
             while (owner := owners[other]) != other:
                 owners[other] = other = owners[owner]
             if other not in near:
                 near.add(other)
                 gap = math.dist(here, places[other])
-                if factor:
-                    gap *= math.sqrt(factor(sizes[a], sizes[other]))
                 if gap < limit:
                     heappush(self.heap, (gap, a, other, now))
         self.unions[a] = spread, tuple(near)

@@ -1,24 +1,33 @@
-"""Ward's linkage from centres and sizes alone, in rounds on a list of the close pairs.
+"""Reciprocal nearest neighbours, for Ward's linkage on more than 500 Euclidean points.
 
+Every two clusters that are each other's nearest merge at once, in rounds on a list of close pairs.
 A union is within some reach of a cluster only if one of its parts was. So a list of the pairs
 within reach stays complete as they merge, and the centres are searched only when it runs out.
 """
 
 import numpy as np
 
-from dendrostep.engine.forest import Forest
 from dendrostep.engine.linkages import Linkage
-from dendrostep.engine.search.close_pairs import close_pairs, paid_off, suits_tree
-from dendrostep.engine.search.graphs import Edges, disjoint, is_lowest
-from dendrostep.engine.search.positions import Centres
+from dendrostep.engine.merges import Forest
+from dendrostep.engine.search import (
+    Centres,
+    Edges,
+    close_pairs,
+    disjoint,
+    is_lowest,
+    paid_off,
+    suits_tree,
+)
+from dendrostep.progress import stage
 
 FEWEST = 40
 
 
-def merge_while_rounds_pay(centres: Centres, linkage: Linkage, forest: Forest) -> Centres:
-    """Returns the clusters that are left."""
+def reciprocal_centres(centres: Centres, linkage: Linkage, forest: Forest) -> Centres:
+    """Merge until few clusters are left or a list yields few merges, and return those left."""
     while (before := len(centres)) > FEWEST:
-        centres = _merge_close_pairs(centres, linkage, forest)
+        with stage(0.25):
+            centres = _merge_close_pairs(centres, linkage, forest)
         if not paid_off(before, len(centres), centres):
             break
     return centres

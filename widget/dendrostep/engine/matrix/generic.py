@@ -1,63 +1,56 @@
-"""Merge the lowest cell of a stored matrix, again and again, in the textbook's order.
+"""Müllner's generic algorithm on a stored matrix: the textbook's merges, in its order.
 
-Each row keeps a floor under the cells that it had when it was last read. A union's row is read at
-once, so every pair is above some floor, and a row is read again only when its floor is the lowest.
+It runs from 101 to 500 items, where it keeps the tie rule, and above that for centroid and median
+linkage, whose merges the nearest-neighbour chain cannot reorder.
+
+Each row keeps a floor under its cells, and is read again only when its floor is the lowest.
 """
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
 
-from dendrostep.arrays import Floats, Ints, plain_view
-from dendrostep.engine.forest import Forest
-from dendrostep.engine.linkages import Linkage, spread_of_union
-from dendrostep.engine.pairwise.members import Members
+from dendrostep.arrays import strips
+from dendrostep.engine.matrix.stored import Stored
+from dendrostep.engine.merges import Forest
+from dendrostep.engine.ties import Tolerance
+
+
+def generic_linkage(
+    stored: Stored, forest: Forest, tolerance: Tolerance, first: tuple[int, int] | None = None
+) -> None:
+    """Merge until one cluster is left. `first` dictates the first pair, to take a side of a tie."""
+    for a, b, height in lowest_pairs(stored, tolerance, first):
+        forest.join_one(a, b, height)
 
 
 def lowest_pairs(
-    cells: Floats, sizes: Floats, linkage: Linkage
+    stored: Stored, tolerance: Tolerance, first: tuple[int, int] | None = None
 ) -> Iterator[tuple[int, int, float]]:
-    """Yield the closest two rows and their height. Asking for the next merges them into the first.
+    """Yield the first lowest pair in reading order, and its height. The next request merges it."""
+    count, power = len(stored), 2 if stored.linkage.squared else 1
+    floors = np.empty(count)
+    for part in strips(count, count, 50_000):
+        cells = stored.matrix[part].copy()
+        np.fill_diagonal(cells[:, part], np.inf)
+        floors[part] = cells.min(axis=1) ** power
 
-    `cells` are what `linkage.update` takes, and are updated in place, as are `sizes`. Not for
-    single linkage, whose update would overwrite the infinities that hide a row.
-    """
-    np.fill_diagonal(cells, np.inf)
-    floors, size, update = cells.min(axis=1), sizes.item, linkage.update
-    mask, unpack = np.zeros(len(cells)), math.sqrt if linkage.squared else float
-    for _ in range(len(cells) - 1):
-        while True:
-            row = cells[a := floors.argmin()] + mask
-            if (cell := row.item(b := row.argmin())) <= floors.item(a):
-                break
-            floors[a] = cell
-        yield int(a), int(b), unpack(cell)
-        cells[a] = cells[:, a] = new = update(row, cells[b], cell, size(a), size(b), sizes)
-        sizes[a], mask[b], floors[b] = size(a) + size(b), np.inf, np.inf
-        floors[a] = new.item(new.argmin())
-
-
-def merge_below(
-    floor: float, cells: Floats, clusters: Ints, members: Members, forest: Forest
-) -> Ints:
-    """Merge on a matrix of some `clusters` while no other can be closer. Returns the rows left.
-
-    Those outside the matrix have no neighbour nearer than `floor`. Only a centre that can invert
-    comes nearer to them than that: in squares, by at most its spread.
-    """
-    linkage, sizes, numbers = members.linkage, members.sizes[clusters], clusters.tolist()
-    items, spreads = plain_view(members.items), plain_view(members.spreads)
-    room, made, stays = float(floor**2 - members.spreads.max()), [], np.ones(len(cells), bool)
-    for row, other, height in lowest_pairs(cells, sizes, linkage):
-        if height**2 > room:
-            break
-        a, b, stays[other] = numbers[row], numbers[other], False
-        forest.join_one(items[a], items[b], height)
-        made.append((a, b))
-        if linkage.can_invert:
-            share = linkage.share(sizes.item(other), sizes.item(row))
-            spreads[a] = spread_of_union(spreads[a], spreads[b], height, share)
-            room = min(room, floor**2 - spreads[a])
-    members.merge_in_turn(made)
-    return np.flatnonzero(stays)
+    for _ in range(count - 1):
+        if first:
+            (a, b), row, first = first, stored.row(first[0]), None
+        else:
+            while True:
+                row = stored.row(a := int(floors.argmin()))
+                if (least := row.item(row.argmin())) <= floors.item(a):
+                    break
+                floors[a] = least
+            limit = tolerance.above(stored.height(least)) ** power
+            while (earlier := int((floors <= limit).argmax())) < a:
+                floors[earlier] = (other := stored.row(earlier)).item(other.argmin())
+                if floors.item(earlier) <= limit:
+                    a, row = earlier, other
+            b = int((row <= limit).argmax())
+        yield a, b, stored.height(row.item(b))
+        stored.merge(a, b, row, stored.row(b))
+        np.minimum(floors, row, out=floors)
+        floors[a], floors[b] = row.item(row.argmin()), np.inf

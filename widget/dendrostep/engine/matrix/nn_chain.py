@@ -1,26 +1,40 @@
-"""The nearest-neighbour chain: N^2 time on a stored matrix, however the clusters lie."""
+"""The nearest-neighbour chain: N² time on a stored matrix, however the clusters lie.
 
-import numpy as np
+It runs above 500 items, for any linkage but centroid and median, when the data is a matrix, has a
+metric without an embedding, or has many columns. It also finishes what `pairwise/` begins.
 
+For these linkages a union is never nearer to a third cluster than the nearer of its parts was. So
+two clusters that are each other's nearest merge sooner or later, whatever happens elsewhere, and
+sorting the merges by height gives the textbook's order.
+"""
+
+from collections.abc import Sequence
+
+from dendrostep.arrays import Floats
 from dendrostep.engine.matrix.stored import Stored
+from dendrostep.engine.merges import Forest
 
 
-def follow_chains(stored: Stored) -> None:
-    """Walk from each cluster to its nearest until two are each other's, and merge those."""
-    while len(stored) > 1:
-        matrix, sizes, mask, items = stored.matrix, stored.sizes, stored.mask, stored.items
-        chain: list[int] = []
-        for _ in range(min(len(stored) - 1, 32 + len(stored) // 2)):
-            chain = chain or [int(mask.argmin())]
-            while True:
-                a = chain[-1]
-                b = int((matrix[a] + mask).argmin())
-                if len(chain) > 1 and matrix[a, chain[-2]] <= matrix[a, b]:
-                    break
-                chain.append(b)
-            a, b = chain.pop(), chain.pop()
-            stored.forest.join_one(items[a], items[b], height := matrix[a, b])
-            new = stored.linkage.merged(matrix[a], matrix[b], height, sizes[a], sizes[b], sizes)
-            matrix[a] = matrix[:, a] = new
-            matrix[a, a], mask[b], sizes[a] = np.inf, np.inf, sizes[a] + sizes[b]
-        stored.close_up()
+def nearest_neighbour_chain(
+    stored: Stored, forest: Forest, items: Sequence[int] | None = None
+) -> None:
+    """Walk from each cluster to its nearest until two are each other's, and merge those.
+
+    `items` has a member of each cluster, unless the clusters are the items themselves.
+    """
+    items = range(len(stored)) if items is None else items
+    chain: list[tuple[int, Floats]] = []
+    a = 0
+    for _ in range(len(stored) - 1):
+        while True:
+            row = stored.row(a)
+            nearest = int(row.argmin())
+            if chain and row.item(chain[-1][0]) <= row.item(nearest):
+                break
+            chain.append((a, row))
+            a = nearest
+        b, other_row = chain.pop()
+        forest.join_one(items[a], items[b], stored.height(row.item(b)))
+        stored.merge(a, b, row, other_row)
+        if chain:
+            a = chain.pop()[0]

@@ -1,71 +1,93 @@
-"""A stored matrix of dissimilarities, searched and updated many rows at a time."""
+"""A stored matrix of dissimilarities, and its Lance-Williams update."""
+
+import math
 
 import numpy as np
 
-from dendrostep.arrays import Floats, Ints, strips
-from dendrostep.engine.forest import Forest
+from dendrostep.arrays import Floats
+from dendrostep.data import Data, Matrix
 from dendrostep.engine.linkages import Linkage
+from dendrostep.progress import stage
 
-CELLS = 50_000
+
+def measured(data: Data) -> Floats:
+    """The data's whole matrix. Measuring it is most of the work of a job that needs it."""
+    with stage(0.1 if isinstance(data, Matrix) else 0.7):
+        return data.square()
+
+
+def _root(square: float) -> float:
+    return math.sqrt(square) if square > 0 else 0.0  # noise in a matrix can leave it negative
 
 
 class Stored:
-    """The clusters that are left, numbered from 0, on a matrix that is used up as they merge.
+    """Clusters on a symmetric matrix, where a union takes the row and column of its first part.
 
-    Rows of merged-away clusters stay in the matrix, masked, until half of them are.
+    Writing a whole column would miss the cache at every cell. So only the *open* rows, those that
+    have been read, are kept up to date. Any other catches up from them when it is first read.
     """
 
-    def __init__(
-        self, matrix: Floats, sizes: Floats, items: Ints, linkage: Linkage, forest: Forest
-    ) -> None:
-        self.matrix, self.sizes, self.items = matrix, sizes, items
-        self.linkage, self.forest = linkage, forest
-        np.fill_diagonal(matrix, np.inf)
-        self.rows = np.arange(len(matrix))
-        """The row of each cluster that is left."""
-        self.mask = np.zeros(len(matrix))
-        """Infinite at the other rows."""
+    def __init__(self, matrix: Floats, linkage: Linkage, sizes: Floats | None = None) -> None:
+        """A writeable `matrix` is used up. A read-only one is only read, one row at a time."""
+        count = len(matrix)
+        self.matrix, self.linkage = matrix, linkage
+        self.sizes = np.ones(count) if sizes is None else sizes.astype(float)
+        self.height = _root if linkage.squared else float
+        """From a cell of a row to the dissimilarity."""
+        self.mask = np.zeros(count)
+        """Infinite at the clusters that have merged away."""
+        self._rows = matrix if matrix.flags.writeable else np.empty_like(matrix)
+        self._cells = self._rows.reshape(-1)
+        self._spare: list[int] = []
+        # The open clusters, where in `_cells` the row of each starts, and the place of each here.
+        self._open, self._starts = np.empty(count, np.intp), np.empty(count, np.intp)
+        self._places: dict[int, int] = {}
+
+    @classmethod
+    def of(cls, data: Data, linkage: Linkage) -> "Stored":
+        """Each item alone."""
+        if isinstance(data, Matrix) and not data.is_similarity:
+            return cls(data.values, linkage)
+        return cls(measured(data), linkage)
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return len(self.sizes)
 
-    def nearest(self, rows: Ints) -> tuple[Ints, Floats]:
-        """Each one's nearest cluster, and the dissimilarity to it."""
-        rows, found = self.rows[rows], np.empty(len(rows), np.intp)
-        for part in strips(len(rows), len(self.matrix), CELLS):
-            strip = self.matrix.take(rows[part], axis=0)
-            if len(self) < len(self.matrix):
-                strip += self.mask
-            found[part] = strip.argmin(axis=1)
-        return np.searchsorted(self.rows, found), self.matrix[rows, found]
+    def row(self, a: int) -> Floats:
+        """What `linkage.update` takes, from `a` to each cluster. Infinite where there is none."""
+        place = self._places.get(a)
+        if place is None:
+            row = self._opened(a)
+        else:
+            row = self._cells[(start := self._starts.item(place)) : start + len(self.mask)]
+        row += self.mask
+        return row
 
-    def merge(self, a: Ints, b: Ints) -> None:
-        """Put each union in the place of its `a`. The later clusters move up past each `b`."""
-        matrix, sizes, merged = self.matrix, self.sizes, self.linkage.merged
-        order = np.argsort(a)
-        a, b, self.rows = self.rows[a[order]], self.rows[b[order]], np.delete(self.rows, b)
-        heights, size_a, size_b = matrix[a, b], sizes[a], sizes[b]
-        self.forest.join(self.items[a], self.items[b], heights)
-        for part in strips(len(a), len(matrix), CELLS):
-            parts = matrix.take(a[part], axis=0), matrix.take(b[part], axis=0)
-            own = size_a[part, None], size_b[part, None]
-            new = merged(*parts, heights[part, None], *own, sizes)
-            to_parts = new.take(a, axis=1), new.take(b, axis=1)
-            new[:, a] = merged(*to_parts, heights, size_a, size_b, own[0] + own[1])
-            matrix[a[part]] = new
-        matrix[a, a], self.mask[b], sizes[a] = np.inf, np.inf, size_a + size_b
-        for part in strips(len(a), 1, 256):
-            for rows in strips(len(matrix), 1, 256):
-                matrix[rows, a[part]] = matrix[a[part], rows].T
-        if 2 * len(self) <= len(matrix):
-            self.close_up()
+    def _opened(self, a: int) -> Floats:
+        count, width = len(self._places), len(self.mask)
+        fresh = a if self._rows is self.matrix else count
+        start = self._spare.pop() if self._spare else fresh * width
+        row = self._cells[start : start + width]
+        if self.linkage.squared:
+            np.square(self.matrix[a], out=row)
+        else:
+            row[:] = self.matrix[a]
+        row[self._open[:count]] = self._cells[a:].take(self._starts[:count])
+        row[a] = np.inf
+        self._open[count], self._starts[count], self._places[a] = a, start, count
+        return row
 
-    def close_up(self) -> None:
-        """Move the rows that are left to the front of the same memory."""
-        rows = np.flatnonzero(self.mask == 0)
-        count = len(rows)
-        smaller = self.matrix.reshape(-1)[: count**2].reshape(count, count)
-        for part in strips(count, len(self.matrix), CELLS):
-            smaller[part] = self.matrix.take(rows[part], axis=0).take(rows, axis=1)
-        self.matrix, self.sizes, self.items = smaller, self.sizes[rows], self.items[rows]
-        self.rows, self.mask = np.arange(count), np.zeros(count)
+    def merge(self, a: int, b: int, row_a: Floats, row_b: Floats) -> None:
+        """Given the two rows as last read. `row_a` becomes the union's."""
+        sizes, places = self.sizes, self._places
+        size_a, size_b = sizes.item(a), sizes.item(b)
+        row_a[:] = self.linkage.update(row_a, row_b, row_a.item(b), size_a, size_b, sizes)
+        row_a[a] = row_a[b] = self.mask[b] = np.inf
+        sizes[a] = size_a + size_b
+
+        place, count = places.pop(b), len(places)
+        self._spare.append(self._starts.item(place))
+        if place < count:
+            places[last := self._open.item(count)] = place
+            self._open[place], self._starts[place] = last, self._starts.item(count)
+        self._cells[a:][self._starts[:count]] = row_a.take(self._open[:count])

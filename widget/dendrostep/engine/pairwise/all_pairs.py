@@ -4,18 +4,15 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
-from dendrostep.arrays import PRECISION, Floats, Ints, strips
-from dendrostep.data import mirrored
+from dendrostep.arrays import Floats, Ints, strips
+from dendrostep.data import Squares, mirrored
+from dendrostep.engine.matrix import Stored, nearest_neighbour_chain
+from dendrostep.engine.merges import Forest
 from dendrostep.engine.pairwise.members import Members
-from dendrostep.engine.search.graphs import Edges, joined
-from dendrostep.engine.search.positions import Centres
-from dendrostep.engine.search.screen import Screen
-from dendrostep.progress import watched
+from dendrostep.engine.search import Edges, joined
+from dendrostep.progress import stage, watched
 
-PRODUCTS_FROM = 6
-"""From this many dimensions, a matrix product gives distances sooner than subtracting does."""
 STRIP_POINTS = 64
 SHORT_RUN = 5
 
@@ -28,9 +25,10 @@ class AllPairs:
         self.clusters = clusters[np.argsort(-groups.sizes[clusters], kind="stable")]
         """The cluster in each row."""
         groups = groups.pick(self.clusters)
-        self.distances = _Distances(
-            members.points.pick(groups.items), squared=self.fold is np.maximum
-        )
+        # The largest square gives the largest distance, so only that one needs converting.
+        convert = members.from_squares
+        first, self.last = (convert, np.asarray) if self.fold is np.add else (np.asarray, convert)
+        self.distances = Squares(members.points.anchors.take(groups.items, axis=0), first)
         self.starts, self.counts, self.weights = groups.starts, groups.sizes, groups.weights
         # A strip holds clusters with equally many points, so that reshaping it lines them up.
         changes = np.diff(self.starts // STRIP_POINTS, prepend=-1) | np.diff(self.counts, prepend=0)
@@ -75,16 +73,18 @@ class AllPairs:
             beyond = strip[:, count:]
             for part in strips(count, 1, STRIP_POINTS):
                 rows = slice(start + part.start, start + part.stop)
-                more = self._fold_rows(self.distances.of(rows, start + count), weights[rows], 1)
+                block = self.distances.block(rows, slice(start + count, None))
+                more = self._fold_rows(block, weights[rows], 1)
                 self.fold(beyond, more, out=beyond)
         else:
             rows = slice(start, start + count * len(cells))
-            strip = self._fold_rows(self.distances.of(rows, start), weights[rows], len(cells))
+            block = self.distances.block(rows, slice(start, None))
+            strip = self._fold_rows(block, weights[rows], len(cells))
         if count > 1 and self.fold is np.add:
             strip *= weights[start:]
         self._fold_columns(strip, self.counts[top:], cells)
-        if self.distances.squared:
-            np.sqrt(cells, out=cells)
+        if (converted := self.last(cells)) is not cells:
+            cells[:] = converted
 
     def _fold_columns(self, strip: Floats, counts: Ints, result: Floats) -> None:
         """`counts` descend. `reduceat` is slow on short runs, so those go by strides instead."""
@@ -109,28 +109,10 @@ class AllPairs:
         return self.fold.reduce(blocks, axis=1)
 
 
-class _Distances:
-    def __init__(self, points: Centres, squared: bool) -> None:
-        self.points, self.squared = points, squared
-        """The root of the largest square is the largest distance, and saves all the others."""
-        self.screen = None
-        if points.dimensions >= PRODUCTS_FROM:
-            self.screen = Screen(points.positions(), np.float64)
-
-    def of(self, rows: slice, start: int) -> Floats:
-        """From each of some points to every point from `start` on."""
-        here, there = self.points.anchors[rows], self.points.anchors[start:]
-        if (screen := self.screen) is None or len(there) == 0:
-            return cdist(here, there, "sqeuclidean" if self.squared else "euclidean")
-        squares = (screen.left[rows] * screen.unit) @ screen.right[:, start:]
-        if rows.start == start:
-            np.fill_diagonal(squares, screen.unit)  # no point's distance to itself is ever used
-        # A product loses digits only on points that are far nearer each other than the origin.
-        trusted = (screen.left[rows, -2] * screen.slack * 2 / PRECISION + 1e-200) * screen.unit
-        if (squares.min(axis=1) <= trusted).any():
-            i, j = np.divmod(np.flatnonzero(squares <= trusted[:, None]), len(there))
-            if len(i) > squares.size / 16:
-                self.screen = None
-                return self.of(rows, start)
-            squares[i, j] = self.points.squares(rows.start + i, start + j)
-        return squares if self.squared else np.sqrt(squares, out=squares)
+def chain_on_the_rest(members: Members, forest: Forest) -> None:
+    """Finish by the nearest-neighbour chain, on a matrix of the clusters that are left."""
+    if len(members) > 1:
+        with stage(0.9):
+            rest = AllPairs(members, np.arange(len(members)))
+            stored = Stored(rest.matrix(), members.linkage, members.sizes[rest.clusters])
+        nearest_neighbour_chain(stored, forest, members.items[rest.clusters].tolist())

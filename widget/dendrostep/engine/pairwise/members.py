@@ -1,15 +1,15 @@
 """Clusters of points that are measured from their members."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from dendrostep.arrays import Floats, Ints, plain_view, strips
-from dendrostep.engine.groups import FOLDS, Groups, batches, fold_blocks, spans
+from dendrostep.engine.groups import FOLDS, Groups, batches, spans
 from dendrostep.engine.linkages import Linkage
-from dendrostep.engine.search.positions import Centres
+from dendrostep.engine.search import Centres
 
 LARGE_BLOCK = 800
 
@@ -17,12 +17,12 @@ LARGE_BLOCK = 800
 class Members:
     """Starts with a cluster for each of some distinct points, whose size counts its copies."""
 
-    def __init__(self, points: Centres, linkage: Linkage) -> None:
-        self.points, self.linkage = points, linkage
-        self.fold = FOLDS.get(linkage.looks_at, np.add)
+    def __init__(
+        self, points: Centres, from_squares: Callable[[Floats], Floats], linkage: Linkage
+    ) -> None:
+        self.points, self.from_squares, self.linkage = points, from_squares, linkage
+        self.fold = FOLDS[linkage.looks_at]
         self.sizes, self.items = points.sizes.copy(), points.items
-        self.spreads = np.zeros(len(points))
-        """Each one's mean squared distance to its centre. Kept up only by `lowest.merge_below`."""
         self._labels, self._weights = np.arange(len(points)), np.ones(len(points))
 
     def __len__(self) -> int:
@@ -51,7 +51,6 @@ class Members:
         stays = owners == np.arange(len(self))
         numbers = (np.cumsum(stays) - 1)[owners]
         self.sizes, self.items = np.bincount(numbers, self.sizes).astype(float), self.items[stays]
-        self.spreads = self.spreads[stays]
         self._weights *= shares[self._labels]
         self._labels = numbers[self._labels]
         return numbers
@@ -66,22 +65,6 @@ class Members:
         centres = Centres.of_groups(self.points.anchors, self.groups())
         return replace(centres, sizes=self.sizes.copy(), items=self.items)
 
-    def cells(self, start: int, stop: int) -> Floats:
-        """From a run of clusters to all of those up to its end, as `linkage.update` takes it."""
-        rows, columns = np.arange(start, stop), np.arange(stop)
-        if not self.linkage.squared:
-            groups, anchors = self.groups(), self.points.anchors
-            return fold_blocks(
-                lambda i, j: cdist(anchors.take(i, axis=0), anchors.take(j, axis=0)),
-                groups.pick(rows),
-                groups.pick(columns),
-                self.fold,
-            )
-        squares = self.centres().pick(columns).squares_between(rows, columns)
-        if factor := self.linkage.size_factor:
-            squares *= factor(self.sizes[rows, None], self.sizes[columns])
-        return squares
-
     def cost_of(self, a: Ints, b: Ints) -> float:
         """Roughly what `linkage_of` would take, counted in cells of a stored matrix."""
         counts = np.bincount(self._labels)
@@ -92,7 +75,7 @@ class Members:
     def linkage_of(self, a: Ints, b: Ints) -> Floats:
         """The dissimilarity of each cluster in `a` to its partner in `b`."""
         if len(self) == len(self.points):
-            return np.sqrt(self.points.squares(a, b))
+            return self.from_squares(self.points.squares(a, b))
         groups, values = self.groups(), np.empty(len(a))
         starts, counts = groups.starts, groups.sizes
         pairs = counts[a] * counts[b]
@@ -102,21 +85,18 @@ class Members:
             repeats = np.repeat(counts[other], counts[one])
             i = np.repeat(spans(starts[one], counts[one]), repeats)
             j = spans(np.repeat(starts[other], counts[one]), repeats)
-            distances = np.sqrt(self.points.squares(groups.items[i], groups.items[j]))
+            distances = self.from_squares(self.points.squares(groups.items[i], groups.items[j]))
             if self.fold is np.add:
                 distances *= groups.weights[i] * groups.weights[j]
             values[batch] = self.fold.reduceat(distances, np.cumsum(pairs[batch]) - pairs[batch])
+        anchors = self.points.anchors.take(groups.items, axis=0)
         for edge in np.flatnonzero(pairs >= LARGE_BLOCK):
             rows, columns = (slice(starts[c], starts[c] + counts[c]) for c in (a[edge], b[edge]))
-            values[edge] = self._block(groups, rows, columns)
+            here, there, weights = anchors[rows], anchors[columns], groups.weights[rows]
+            values[edge] = 0.0
+            for part in strips(len(here), len(there)):
+                block = self.from_squares(cdist(here[part], there, "sqeuclidean"))
+                is_mean = self.fold is np.add
+                value = weights[part] @ block @ groups.weights[columns] if is_mean else block.max()
+                values[edge] = self.fold(values[edge], value)
         return values
-
-    def _block(self, groups: Groups, rows: slice, columns: slice) -> float:
-        here, there = (self.points.anchors.take(groups.items[x], axis=0) for x in (rows, columns))
-        results: list[Any] = []
-        for part in strips(len(here), len(there)):
-            block = cdist(here[part], there)
-            is_mean = self.fold is np.add
-            weights = groups.weights[rows][part]
-            results.append(weights @ block @ groups.weights[columns] if is_mean else block.max())
-        return sum(results) if self.fold is np.add else max(results)

@@ -1,34 +1,40 @@
-"""Complete, average and weighted linkage, when too many clusters are left for one matrix.
+"""Complete, average and weighted linkage, while more than 6,000 clusters of points are left.
 
 A pass measures every pair of points but keeps only the closest pairs of clusters, which then merge
 in rounds. Where those all crowd round a few clusters, rounds stall, and a pass picks out the
 clusters with the nearest neighbours to merge on a matrix of their own.
 """
 
+import math
+
 import numpy as np
 
-from dendrostep.engine.forest import Forest
-from dendrostep.engine.matrix.generic import merge_below
+from dendrostep.engine.matrix import Stored, lowest_pairs
+from dendrostep.engine.merges import Forest
+from dendrostep.engine.needs import LARGEST_MATRIX
 from dendrostep.engine.pairwise.all_pairs import AllPairs
 from dendrostep.engine.pairwise.members import Members
 from dendrostep.engine.pairwise.reciprocal import MOST_NEIGHBOURS, merge_within
-from dendrostep.engine.search.graphs import mutual_pairs
+from dendrostep.engine.search import mutual_pairs
+from dendrostep.engine.ties import Tolerance
+from dendrostep.progress import stage
 
-LARGEST_MATRIX = 6000
-"""It does not follow the free memory, so that ties fall the same way on every run."""
 SAMPLE = 1000
 
 
-def merge_until_a_matrix_holds_them(members: Members, forest: Forest) -> None:
+def merge_in_passes(members: Members, forest: Forest, largest: int = LARGEST_MATRIX) -> None:
+    """Merge until no more than `largest` clusters are left, with no matrix of more than that."""
     lists_pay = True
-    while (before := len(members)) > LARGEST_MATRIX:
-        everything = AllPairs(members, np.arange(before))
-        if lists_pay:
-            reach = _reach(members)
-            merge_within(everything.below(reach), reach, members, forest)
-            lists_pay = before - len(members) > LARGEST_MATRIX / 4
-        else:
-            _merge_the_closest(everything, members, forest)
+    while (before := len(members)) > largest:
+        with stage(1 / (2 + 2 * math.log2(before / largest))):  # about two passes halve the count
+            if lists_pay:
+                reach = _reach(members)
+                merge_within(
+                    AllPairs(members, np.arange(before)).below(reach), reach, members, forest
+                )
+                lists_pay = before - len(members) > largest / 4
+            else:
+                merge_the_closest(members, forest, largest)
 
 
 def _reach(members: Members) -> float:
@@ -39,13 +45,21 @@ def _reach(members: Members) -> float:
     return float(np.quantile(cells, min(MOST_NEIGHBOURS / len(members), 1)))
 
 
-def _merge_the_closest(everything: AllPairs, members: Members, forest: Forest) -> None:
-    """The mutual pairs go first, as there is always one, however the ties fall."""
+def merge_the_closest(members: Members, forest: Forest, largest: int) -> None:
+    """One pass. The mutual pairs go first, as there is always one, however the ties fall."""
+    everything = AllPairs(members, np.arange(len(members)))
     clusters, (neighbours, gaps) = everything.clusters, everything.nearest()
     a, b = mutual_pairs(neighbours, gaps)
     forest.join(members.items[clusters[a]], members.items[clusters[b]], gaps[a])
     numbers = members.merge(clusters[a], clusters[b])[0]
 
     order = np.argsort(gaps, kind="stable")
-    closest = AllPairs(members, np.unique(numbers[clusters[order[:LARGEST_MATRIX]]]))
-    merge_below(gaps[order[LARGEST_MATRIX]], closest.matrix(), closest.clusters, members, forest)
+    closest = AllPairs(members, np.unique(numbers[clusters[order[:largest]]]))
+    rows, floor, made = closest.clusters.tolist(), gaps[order[largest]], []
+    stored = Stored(closest.matrix(), members.linkage, members.sizes[rows])
+    for i, j, height in lowest_pairs(stored, Tolerance(0.0)):
+        if height > floor:  # a cluster outside the matrix may have a nearer neighbour
+            break
+        forest.join_one(members.items[rows[i]], members.items[rows[j]], height)
+        made.append((rows[i], rows[j]))
+    members.merge_in_turn(made)

@@ -1,4 +1,6 @@
-"""Complete, average and weighted linkage on points: the early merges, without a matrix.
+"""Reciprocal nearest neighbours, for the early merges of complete, average and weighted linkage.
+
+It runs on more than 500 points, under any metric with an embedding.
 
 None of these linkages is below the distance between the clusters' centres, so a list of the close
 centres holds every pair within some reach. A union is within reach of a cluster only if one of its
@@ -8,31 +10,31 @@ parts was, so the list stays complete while pairs merge in rounds.
 import numpy as np
 
 from dendrostep.arrays import Bools, Ints
-from dendrostep.engine.forest import Forest
+from dendrostep.engine.merges import Forest
 from dendrostep.engine.pairwise.members import Members
-from dendrostep.engine.pairwise.ripple import ripple
-from dendrostep.engine.search.close_pairs import close_pairs, paid_off, suits_tree
-from dendrostep.engine.search.graphs import Edges, disjoint, is_lowest
+from dendrostep.engine.search import Edges, close_pairs, disjoint, is_lowest, paid_off, suits_tree
+from dendrostep.progress import stage
 
 # Lists give way to a matrix at one cluster for every ENOUGH points, within these two sizes.
 ENOUGH, SMALL_MATRIX, LARGE_MATRIX = 12, 400, 3000
 NEIGHBOURS, MOST_NEIGHBOURS = 12, 30
 """In many dimensions a longer list pays, because only the first list leads to many merges."""
-POOR, PATIENCE = 0.01, 8
+POOR, PATIENCE = 0.01, 2
 """A round is poor if it merges less than this share. So many poor ones end a list."""
-QUEUE = 20
 
 
-def merge_close_pairs(members: Members, forest: Forest) -> None:
+def reciprocal_members(members: Members, forest: Forest, fewest: int = SMALL_MATRIX) -> None:
     """Widen the reach, again and again, while that is cheaper than a matrix of what is left."""
-    enough = max(SMALL_MATRIX, min(len(members.points) / ENOUGH, LARGE_MATRIX))
+    enough = max(fewest, min(len(members.points) / ENOUGH, LARGE_MATRIX))
     while (before := len(members)) > enough:
-        centres = members.centres()
-        most = NEIGHBOURS if suits_tree(centres) else MOST_NEIGHBOURS
-        a, b, reach = close_pairs(centres, np.clip(before / 300, NEIGHBOURS, most))
-        if members.cost_of(a, b) > max(before**2, len(members.points) * 100):
-            return
-        merge_within(Edges(a, b, members.linkage_of(a, b)), reach, members, forest)
+        with stage(0.05):
+            centres = members.centres()
+            most = NEIGHBOURS if suits_tree(centres) else MOST_NEIGHBOURS
+            a, b, reach = close_pairs(centres, np.clip(before / 300, NEIGHBOURS, most))
+            if members.cost_of(a, b) > max(before**2, len(members.points) * 100):
+                return
+            reach = members.from_squares(np.array([reach**2])).item()
+            merge_within(Edges(a, b, members.linkage_of(a, b)), reach, members, forest)
         if not paid_off(before, len(members), centres):
             return
 
@@ -49,19 +51,9 @@ def merge_within(edges: Edges, reach: float, members: Members, forest: Forest) -
         within = edges.lengths < reach
         pairs = edges.pick(np.logical_and(*lowest) & exact & within)
         pairs = pairs.pick(disjoint(pairs.a, pairs.b, count))
-        if len(pairs.a) < count * POOR and _is_a_queue(edges, lowest, len(pairs.a)):
-            pairs = ripple(edges.pick(within), exact[within], members)
-            poor_rounds += len(pairs.a) < count * POOR
-        elif len(pairs.a) < count * POOR:
-            poor_rounds += PATIENCE // 2
+        poor_rounds += len(pairs.a) < count * POOR
         forest.join(members.items[pairs.a], members.items[pairs.b], pairs.lengths)
         edges = _after(pairs.a, pairs.b, edges, exact, reach, members)
-
-
-def _is_a_queue(edges: Edges, lowest: tuple[Bools, Bools], pairs: int) -> bool:
-    """Whether many clusters wait each for a different one, and not all for a few."""
-    awaited = np.unique(np.append(edges.b[lowest[0]], edges.a[lowest[1]]))
-    return len(awaited) > max(QUEUE * pairs, np.count_nonzero(lowest) / 2)
 
 
 def _after(a: Ints, b: Ints, edges: Edges, exact: Bools, reach: float, members: Members) -> Edges:

@@ -1,1 +1,46 @@
-"""Close pairs and nearest neighbours among points."""
+"""Find what is near or far among Euclidean points without measuring every pair in full.
+
+K-d trees do it in few columns, and lower bounds from matrix products in many.
+"""
+
+from dendrostep.engine.search.extremes import TREE_DIMENSIONS, contenders, extreme_pair
+from dendrostep.engine.search.graphs import (
+    Edges,
+    adjacency,
+    components,
+    disjoint,
+    is_lowest,
+    joined,
+    mutual_pairs,
+)
+from dendrostep.engine.search.neighbours import (
+    ClosePairs,
+    close_pairs,
+    paid_off,
+    suits_tree,
+    tree_of,
+)
+from dendrostep.engine.search.positions import Centres, blur
+from dendrostep.engine.search.screen import Screen, nearest
+
+__all__ = [
+    "Centres",
+    "ClosePairs",
+    "Edges",
+    "Screen",
+    "TREE_DIMENSIONS",
+    "adjacency",
+    "blur",
+    "close_pairs",
+    "components",
+    "contenders",
+    "disjoint",
+    "extreme_pair",
+    "is_lowest",
+    "joined",
+    "mutual_pairs",
+    "nearest",
+    "paid_off",
+    "suits_tree",
+    "tree_of",
+]

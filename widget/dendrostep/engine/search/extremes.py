@@ -5,7 +5,7 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from dendrostep.arrays import Bools, Floats, Ints, strips
-from dendrostep.data import Data, Points
+from dendrostep.data import Data
 from dendrostep.engine.search.positions import Centres, blur
 from dendrostep.engine.search.screen import Screen, nearest
 from dendrostep.engine.ties import RELATIVE
@@ -20,9 +20,9 @@ def extreme_pair(data: Data, one: Ints, other: Ints, farthest: bool) -> tuple[fl
 
     The lists share no item, or else they are the same and the farthest pair is their diameter.
     """
-    if isinstance(data, Points) and data.is_euclidean and _are_many(one, other, len(data.columns)):
-        here, there = (data.coordinates.take(side, axis=0) for side in (one, other))
-        keep_here, keep_there = _contenders(here, there, farthest)
+    if data.embedding and _are_many(one, other, data.embedding.points.shape[1]):
+        here, there = (data.embedding.points.take(side, axis=0) for side in (one, other))
+        keep_here, keep_there = contenders(here, there, farthest)
         one, other = one[keep_here], other[keep_there]
     sign = -1.0 if farthest else 1.0
     flipped = len(one) > len(other) and len(one) * len(other) > FEW_PAIRS
@@ -43,7 +43,7 @@ def _are_many(one: Ints, other: Ints, dimensions: int) -> bool:
     return work > FEW_PAIRS and min(len(one), len(other)) > FEW_ITEMS
 
 
-def _contenders(here: Floats, there: Floats, farthest: bool) -> tuple[Ints, Ints]:
+def contenders(here: Floats, there: Floats, farthest: bool) -> tuple[Ints, Ints]:
     """Find a good pair by going back and forth, and keep only the points that could beat it."""
     best = np.argmax if farthest else np.argmin
     i = 0

@@ -1,1 +1,7 @@
-"""Single linkage, as a minimum spanning tree."""
+"""Single linkage, which is a minimum spanning tree with its edges taken from short to long."""
+
+from dendrostep.engine.single.boruvka import boruvka_tree
+from dendrostep.engine.single.kruskal import merges_along
+from dendrostep.engine.single.prim import prim_tree
+
+__all__ = ["boruvka_tree", "merges_along", "prim_tree"]

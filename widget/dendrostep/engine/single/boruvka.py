@@ -1,23 +1,31 @@
 """The Euclidean minimum spanning tree, by Borůvka's rounds on a graph of near neighbours.
 
+It runs for single linkage above 500 points, under any metric with an embedding.
+
 Each round, every component takes its shortest edge out. The graph holds all of a point's edges up
 to that point's radius, so the shortest in the graph is the true one unless some member's radius is
 shorter still. Only such members have to look further.
 """
 
-import os
+import math
 
 import numpy as np
 
 from dendrostep.arrays import Bools, Ints, strips
-from dendrostep.data import Points
-from dendrostep.engine.search import screen
-from dendrostep.engine.search.close_pairs import close_pairs, suits_tree, tree_of
-from dendrostep.engine.search.graphs import Edges, components, joined
-from dendrostep.engine.search.positions import Centres
+from dendrostep.engine.search import (
+    Centres,
+    Edges,
+    close_pairs,
+    components,
+    joined,
+    nearest,
+    suits_tree,
+    tree_of,
+)
 from dendrostep.engine.single.bridges import bridges
 from dendrostep.engine.single.dual_tree import MOST_DIMENSIONS, Boxes
-from dendrostep.progress import advance, watched
+from dendrostep.progress import stage, watched
+from dendrostep.threads import in_threads
 
 FIRST_NEIGHBOURS = 7
 MORE_NEIGHBOURS = 24
@@ -27,26 +35,28 @@ PAIR_CELLS = 200_000
 """Finding the closest points of two components costs about as much as screening this many."""
 FEW, FEW_BESIDE_BOXES = 256, 12
 """Up to this many components can be compared pair by pair."""
-THREADS = min(4, os.cpu_count() or 1)
 
 
-def spanning_tree(data: Points, points: Centres) -> Edges:
-    """For some distinct `points` of `data`."""
-    graph = _Graph(data, points)
+def boruvka_tree(points: Centres) -> list[Edges]:
+    """The edges of each round, between the items of some distinct `points`."""
+    if len(points) == 1:
+        return []
+    with stage(0.4):
+        graph = _Graph(points)
     taken = []
     while (count := len(graph.shortest)) > 1:
-        graph.widen()
-        if np.count_nonzero(~graph.in_doubt()) < count / 4:
-            graph.search()
-        taken.append(graph.take_shortest())
-        advance(count - len(graph.shortest))
-    a, b, lengths = joined(taken)
-    return Edges(points.items[a], points.items[b], lengths)
+        with stage(1 / (1 + math.log(count, 4))):  # a round leaves about a quarter
+            graph.widen()
+            if np.count_nonzero(~graph.in_doubt()) < count / 4:
+                graph.search()
+            a, b, lengths = graph.take_shortest()
+        taken.append(Edges(points.items[a], points.items[b], lengths))
+    return taken
 
 
 class _Graph:
-    def __init__(self, data: Points, points: Centres) -> None:
-        self.data, self.points, n = data, points, len(points)
+    def __init__(self, points: Centres) -> None:
+        self.points, n = points, len(points)
         self.labels = np.arange(n)
         self.shortest = np.full(n, np.inf)
         """The shortest edge known out of each component."""
@@ -63,11 +73,10 @@ class _Graph:
 
     def _neighbours(self, rows: Ints, k: int) -> Edges:
         k = min(k + 1, len(self.points))
-        found = []
-        for part in watched(strips(len(rows), k, 200_000), "searching"):
-            own = rows[part]
-            here, workers = self.points.anchors.take(own, axis=0), THREADS if len(own) > 1000 else 1
-            lengths, others = map(np.asarray, self.tree.query(here, k, workers=workers))
+        found, parts = [], [rows[part] for part in strips(len(rows), k, 30_000)]
+        answers = in_threads(lambda own: self.tree.query(self.points.anchors[own], k), parts)
+        for own, answer in zip(watched(parts, "searching"), answers, strict=True):
+            lengths, others = map(np.asarray, answer)
             self.radii[own] = lengths[:, -1]
             # An edge within its other end's radius is in the graph from that end too.
             is_new = (others > own[:, None]) | (lengths >= self.radii[others])
@@ -124,17 +133,14 @@ class _Graph:
             self._screen(unsure[doubts[self.labels[unsure]] > 0])
 
     def _bridge(self) -> None:
-        items, rows = self.points.items, np.empty(len(self.data), np.intp)
-        rows[items] = np.arange(len(items))
-        members = [items[self.labels == label] for label in range(len(self.shortest))]
-        a, b, lengths = bridges(self.data, members)
-        self._add(Edges(rows[a], rows[b], lengths))
+        members = [np.flatnonzero(self.labels == label) for label in range(len(self.shortest))]
+        self._add(bridges(self.points.anchors, members))
         self.radii[:] = np.inf
 
     def _screen(self, rows: Ints) -> None:
         order = np.argsort(self.labels, kind="stable")
         places = np.flatnonzero(np.isin(order, rows))
-        found, squares = screen.nearest(self.points.pick(order), places, labels=self.labels[order])
+        found, squares = nearest(self.points.pick(order), places, labels=self.labels[order])
         self.radii[order[places]] = np.sqrt(squares)
         self._add(Edges(order[places], order[found], np.sqrt(squares)))
 

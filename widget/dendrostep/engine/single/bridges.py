@@ -1,28 +1,31 @@
-"""The edges that can join a few large components in a minimum spanning tree."""
+"""The edges that can join a few large components in a minimum spanning tree.
+
+Borůvka's rounds end with these when the points lie in a few well-separated groups.
+"""
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from dendrostep.arrays import Floats, Ints, strips
-from dendrostep.data import Points
-from dendrostep.engine.search.extremes import extreme_pair
-from dendrostep.engine.search.graphs import Edges
-from dendrostep.engine.search.positions import blur
+from dendrostep.engine.search import Edges, blur, contenders
 from dendrostep.progress import watched
 
 
-def bridges(data: Points, components: list[Ints]) -> Edges:
-    """The closest two items of each two components, unless shorter edges already connect them."""
-    floors = _floors([data.coordinates.take(members, axis=0) for members in components])
-    one, other = np.triu_indices(len(components), 1)
+def bridges(points: Floats, members: list[Ints]) -> Edges:
+    """The closest two points of each two components, unless shorter edges already connect them."""
+    groups = [points.take(rows, axis=0) for rows in members]
+    floors = _floors(groups)
+    one, other = np.triu_indices(len(groups), 1)
     # The longest edge on the best known way from each component to each other.
-    ways = np.where(np.eye(len(components), dtype=bool), 0.0, np.inf)
+    ways = np.where(np.eye(len(groups), dtype=bool), 0.0, np.inf)
     found = []
     for pair in watched(np.argsort(floors[one, other]).tolist(), "searching"):
         a, b = one[pair], other[pair]
         if floors[a, b] < ways[a, b]:
-            length, i, j = extreme_pair(data, components[a], components[b], farthest=False)
-            found.append((i, j, length))
+            here, there = contenders(groups[a], groups[b], farthest=False)
+            cells = cdist(groups[a][here], groups[b][there])
+            i, j = np.unravel_index(cells.argmin(), cells.shape)
+            found.append((members[a][here[i]], members[b][there[j]], length := cells[i, j]))
             across = np.maximum(np.maximum.outer(ways[a], ways[b]), length)
             ways = np.minimum(ways, np.minimum(across, across.T))
     return Edges(*map(np.array, zip(*found, strict=True)))

@@ -1,4 +1,7 @@
-"""The shortest edge out of each component of some points, by walking a tree of boxes in pairs."""
+"""Dual-tree search for the shortest edge out of each component, walking boxes in pairs.
+
+Borůvka's rounds use it in up to four columns, when the points lie in many tight clumps.
+"""
 
 from functools import reduce
 from typing import Any
@@ -7,7 +10,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from dendrostep.arrays import PRECISION, Floats, Ints, squared_norms, strips
-from dendrostep.engine.search.graphs import Edges, joined
+from dendrostep.engine.search import Edges, joined
 from dendrostep.progress import report
 
 MOST_DIMENSIONS = 4

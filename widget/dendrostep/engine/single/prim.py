@@ -1,20 +1,32 @@
-"""Single linkage is a minimum spanning tree, with its edges taken from short to long."""
+"""Prim's minimum spanning tree, for any dissimilarity, in N² time and with no need of a matrix.
+
+It runs for single linkage above 500 items, when the data is a matrix, has a metric without an
+embedding, or has many columns.
+"""
 
 import numpy as np
 
-from dendrostep.data import Data
-from dendrostep.engine.merges import Merges
-from dendrostep.engine.search.graphs import Edges
+from dendrostep.data import Data, Matrix, Points
+from dendrostep.engine.matrix import measured
+from dendrostep.engine.needs import LARGEST_MATRIX
+from dendrostep.engine.search import Edges
+from dendrostep.memory import fits
 from dendrostep.progress import advance
 
+MATRIX_FROM_COLUMNS = 12
+"""From this many columns, rows are far quicker to measure in blocks than one at a time."""
 
-def prim(data: Data) -> Edges:
+
+def prim_tree(data: Data) -> Edges:
     """Grow the tree by its nearest outside item, reading one row of dissimilarities at a time.
 
     Every cluster is a run of items in the order that they joined. So each edge may start at the
     item before, not at the nearest, provided that tied edges are later taken in this order.
     """
     n = len(data)
+    is_wide = isinstance(data, Points) and len(data.columns) >= MATRIX_FROM_COLUMNS
+    if is_wide and n <= LARGEST_MATRIX and fits(2 * 8 * n**2):
+        data = Matrix(names=data.names, index=data.index, values=measured(data))
     order, lengths = [0], list[float]()
     outside, gaps = np.arange(1, n), np.full(n - 1, np.inf)
     while len(outside):
@@ -31,18 +43,3 @@ def prim(data: Data) -> Edges:
             advance()
         outside, gaps = items[mask == 0], gaps[mask == 0]
     return Edges(np.array(order[:-1]), np.array(order[1:]), np.array(lengths))
-
-
-def merges_along(tree: Edges) -> Merges:
-    """Each edge, shortest first, merges the clusters at its ends, which a union-find tracks."""
-    n = len(tree.a) + 1
-    tree = tree.pick(np.argsort(tree.lengths, kind="stable"))
-    above, left, right = np.arange(2 * n - 1, dtype=np.int32).data, tree.a.data, tree.b.data
-    for edge, (a, b) in enumerate(zip(left, right, strict=True)):
-        while (up := above[a]) != a:
-            above[a] = a = above[up]
-        while (up := above[b]) != b:
-            above[b] = b = above[up]
-        above[a] = above[b] = n + edge
-        left[edge], right[edge] = a, b
-    return Merges(np.column_stack([tree.a, tree.b]), tree.lengths)

@@ -1,6 +1,8 @@
-"""Merge centres one pair at a time, from a heap of each cluster's nearest neighbour.
+"""Müllner's generic algorithm on centres: one merge at a time, from a heap of nearest neighbours.
 
-Every pair is answered for by its younger cluster, whose entry is never above their distance. An
+It runs for centroid and median linkage on more than 500 Euclidean points, and ends Ward's.
+
+A cluster's entry holds its nearest among the older clusters, so every pair is covered once. An
 entry whose neighbour has merged away is searched again only when it reaches the top.
 """
 
@@ -11,10 +13,10 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from dendrostep.arrays import PRECISION, Floats, Ints
-from dendrostep.engine.forest import Forest
 from dendrostep.engine.linkages import Linkage
-from dendrostep.engine.search.positions import Centres, blur
-from dendrostep.engine.search.screen import Screen, nearest
+from dendrostep.engine.merges import Forest
+from dendrostep.engine.search import Centres, Screen, blur, nearest
+from dendrostep.progress import stage
 
 GONE = -1
 SCREEN_FROM = 30_000
@@ -26,15 +28,16 @@ Entry = tuple[float, int, int]
 """A squared distance, a cluster, and the older one that it is to."""
 
 
-def merge_one_by_one(centres: Centres, linkage: Linkage, forest: Forest) -> None:
+def generic_on_centres(centres: Centres, linkage: Linkage, forest: Forest) -> None:
     if len(centres) == 1:
         return
-    found, squares = nearest(centres, np.arange(len(centres)), linkage.size_factor)
+    with stage(0.2):
+        found, squares = nearest(centres, np.arange(len(centres)), linkage.size_factor)
     while len(centres) > 1:
-        centres, found, squares = _Shelf(centres, linkage).merge(found, squares, forest)
+        centres, found, squares = _ByAge(centres, linkage).merge(found, squares, forest)
 
 
-class _Shelf:
+class _ByAge:
     """Clusters from oldest to youngest, with spare places at the end for some new ones."""
 
     def __init__(self, centres: Centres, linkage: Linkage) -> None:

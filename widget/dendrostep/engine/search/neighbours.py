@@ -9,8 +9,8 @@ from scipy.spatial.distance import cdist
 
 from dendrostep.arrays import PRECISION, Floats, Ints, strips
 from dendrostep.engine.linkages import SizeFactor
-from dendrostep.engine.search import screen
 from dendrostep.engine.search.positions import Centres, blur
+from dendrostep.engine.search.screen import pairs_within
 from dendrostep.progress import report
 
 TREE_FROM = 12
@@ -46,7 +46,7 @@ def close_pairs(centres: Centres, each: float, factor: SizeFactor | None = None)
     reach = _reach(positions, sizes, each, factor)
     radii = np.full(len(sizes), reach) / (np.sqrt(factor(sizes, sizes)) if factor else 1.0)
     radii += 2 * blur(positions) + PRECISION * radii
-    a, b = (_pairs_by_trees if suits_tree(centres) else screen.pairs_within)(positions, radii)
+    a, b = (_pairs_by_trees if suits_tree(centres) else pairs_within)(positions, radii)
     return ClosePairs(a, b, reach)
 
 

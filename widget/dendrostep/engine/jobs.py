@@ -1,0 +1,143 @@
+"""Each way from data to merges: the algorithms that it runs, in turn. `choose.py` picks one."""
+
+import numpy as np
+
+from dendrostep.arrays import Floats, Ints
+from dendrostep.data import Data, Embedding, mirrored
+from dendrostep.engine.between import between
+from dendrostep.engine.centres import (
+    generic_among_neighbours,
+    generic_on_centres,
+    reciprocal_centres,
+)
+from dendrostep.engine.diana import divide
+from dendrostep.engine.groups import Groups
+from dendrostep.engine.line import merge_neighbours
+from dendrostep.engine.linkages import Linkage
+from dendrostep.engine.matrix import Stored, generic_linkage, nearest_neighbour_chain
+from dendrostep.engine.merges import Forest, Merges
+from dendrostep.engine.methods import Custom
+from dendrostep.engine.needs import require_matrix
+from dendrostep.engine.pairwise import (
+    Members,
+    chain_on_the_rest,
+    merge_in_passes,
+    reciprocal_members,
+)
+from dendrostep.engine.search import Centres, Edges, joined, suits_tree, tree_of
+from dendrostep.engine.single import boruvka_tree, merges_along, prim_tree
+from dendrostep.engine.textbook import agglomerate
+from dendrostep.engine.ties import Tolerance
+from dendrostep.progress import progress, stage
+
+
+def by_diana(data: Data) -> Merges:
+    children, heights = divide(data)
+    return Merges(children, np.minimum.accumulate(heights[::-1])[::-1])
+
+
+def by_textbook(data: Data, linkage: Linkage | Custom) -> Merges:
+    return _without_dips(agglomerate(data, linkage), linkage)
+
+
+def by_generic(data: Data, linkage: Linkage) -> Merges:
+    forest = Forest(len(data))
+    generic_linkage(Stored.of(data, linkage), forest, Tolerance.of(data))
+    return _without_dips(forest.in_order_found(), linkage)
+
+
+def by_chain(data: Data, linkage: Linkage) -> Merges:
+    forest = Forest(len(data))
+    nearest_neighbour_chain(Stored.of(data, linkage), forest)
+    return forest.lowest_first()
+
+
+def by_prim(data: Data) -> Merges:
+    return merges_along(prim_tree(data))
+
+
+class Distinct:
+    """Points whose copies have merged: any linkage would, and a crowd of ties slows a search."""
+
+    def __init__(self, embedding: Embedding) -> None:
+        coordinates, self.from_squares = embedding
+        self.centres, self.forest = Centres.of_points(coordinates), Forest(len(coordinates))
+        first_column = np.sort(coordinates[:, 0])
+        if (first_column[1:] != first_column[:-1]).all():
+            return
+        order = np.lexsort(coordinates.T)
+        rows = coordinates.take(order, axis=0)
+        is_first = np.append(True, (rows[1:] != rows[:-1]).any(axis=1))
+        originals, copies = order[is_first][np.cumsum(is_first) - 1], order[~is_first]
+        with stage(0):
+            self.forest.join(originals[~is_first], copies, np.zeros(len(copies)))
+        self.centres.sizes = np.bincount(originals, minlength=len(order)).astype(float)
+        self.centres = self.centres.pick(self.centres.sizes > 0)
+
+    def nearby_together(self) -> Centres:
+        """In the order of a k-d tree, where there will be one, so neighbours share cache lines."""
+        centres = self.centres
+        return centres.pick(tree_of(centres.anchors).indices) if suits_tree(centres) else centres
+
+
+def by_line(points: Distinct, linkage: Linkage, order: Ints, gaps: Floats) -> Merges:
+    merge_neighbours(points.centres.pick(order), gaps, linkage, points.forest)
+    return points.forest.lowest_first()
+
+
+def by_boruvka(points: Distinct) -> Merges:
+    edges = joined([Edges(*points.forest.found()), *boruvka_tree(points.nearby_together())])
+    return merges_along(Edges(edges.a, edges.b, points.from_squares(edges.lengths**2)))
+
+
+def by_centres(points: Distinct, linkage: Linkage) -> Merges:
+    start = generic_among_neighbours if linkage.can_invert else reciprocal_centres
+    centres = start(points.nearby_together(), linkage, points.forest)
+    generic_on_centres(centres, linkage, points.forest)
+    return points.forest.in_order_found() if linkage.can_invert else points.forest.lowest_first()
+
+
+def by_members(points: Distinct, linkage: Linkage) -> Merges:
+    members = Members(points.nearby_together(), points.from_squares, linkage)
+    reciprocal_members(members, points.forest)
+    merge_in_passes(members, points.forest)
+    chain_on_the_rest(members, points.forest)
+    return points.forest.lowest_first()
+
+
+def branch(
+    data: Data,
+    linkage: Linkage | Custom,
+    merges: Merges,
+    nodes: Ints,
+    groups: Groups,
+    pair: tuple[int, int],
+) -> Merges:
+    """Keep `merges` until `nodes` stand, then merge `pair` of them and go on by the tie rule.
+
+    `groups` are the members of `nodes`. Unlike `link`, this needs a matrix of those alone.
+    """
+    n, k = len(data), len(nodes)
+    require_matrix(data, linkage.name, k, copies=3)
+    with progress(f"Clustering ({linkage.name})", k - 1):
+        matrix = mirrored(np.ascontiguousarray(between(data, linkage, groups, groups)))
+        a, b = np.flatnonzero(np.isin(nodes, pair)).tolist()
+        if isinstance(linkage, Custom):
+            np.fill_diagonal(matrix, np.inf)
+            start = matrix, [np.sort(members) for members in groups.members()]
+            rest = agglomerate(data, linkage, [(a, b)], start=start)
+        else:
+            stored, forest = Stored(matrix, linkage, groups.sizes.astype(float)), Forest(k)
+            generic_linkage(stored, forest, Tolerance.of(data), first=(a, b))
+            rest = forest.in_order_found()
+    numbers = np.append(nodes, np.arange(2 * n - k, 2 * n - 1))
+    children = np.vstack([merges.children[: n - k], numbers[rest.children]])
+    heights = np.append(merges.heights[: n - k], rest.heights)
+    return _without_dips(Merges(children, heights), linkage)
+
+
+def _without_dips(merges: Merges, linkage: Linkage | Custom) -> Merges:
+    """A tie can put a last-digit dip in heights that in truth never fall."""
+    if isinstance(linkage, Custom) or linkage.can_invert:
+        return merges
+    return Merges(merges.children, np.maximum.accumulate(merges.heights))
