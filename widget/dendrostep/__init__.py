@@ -16,12 +16,14 @@ from dendrostep.tree import Step, Tree, cluster
 
 if TYPE_CHECKING:
     from dendrostep.analysis.estimator import HierarchicalClustering
-    from dendrostep.course import lesson
-    from dendrostep.grading import grade
+    from dendrostep.course import course_progress, lesson
+    from dendrostep.figures import tanglegram
+    from dendrostep.grading import check_question, grade
     from dendrostep.problems import problem, problem_set, worked_solution
+    from dendrostep.problems.worksheet import Worksheet
     from dendrostep.ui.compare import Compare
     from dendrostep.ui.playground import Playground
-    from dendrostep.ui.stepper import Stepper
+    from dendrostep.ui.stepping import Stepper
 
 __all__ = [
     "Compare",
@@ -31,7 +33,10 @@ __all__ = [
     "Step",
     "Stepper",
     "Tree",
+    "Worksheet",
+    "check_question",
     "cluster",
+    "course_progress",
     "datasets",
     "distances",
     "documents",
@@ -42,30 +47,32 @@ __all__ = [
     "problem_set",
     "read",
     "similarities",
+    "tanglegram",
     "worked_solution",
 ]
 
 # Most of these pull in widgets, matplotlib or scikit-learn, so they load on first use.
 _LAZY = {
-    "Compare": "dendrostep.ui.compare",
-    "HierarchicalClustering": "dendrostep.analysis.estimator",
-    "Playground": "dendrostep.ui.playground",
-    "Stepper": "dendrostep.ui.stepper",
-    "Worksheet": "dendrostep.problems.worksheet",
-    "tanglegram": "dendrostep.figures",
-    "course_progress": "dendrostep.course",
-    "grade": "dendrostep.grading",
-    "lesson": "dendrostep.course",
-    "problem": "dendrostep.problems",
-    "problem_set": "dendrostep.problems",
-    "worked_solution": "dendrostep.problems",
+    "Compare": "ui.compare",
+    "HierarchicalClustering": "analysis.estimator",
+    "Playground": "ui.playground",
+    "Stepper": "ui.stepping",
+    "Worksheet": "problems.worksheet",
+    "check_question": "grading",
+    "course_progress": "course",
+    "grade": "grading",
+    "lesson": "course",
+    "problem": "problems",
+    "problem_set": "problems",
+    "tanglegram": "figures",
+    "worked_solution": "problems",
 }
 
 
 def __getattr__(name: str) -> Any:
     if name not in _LAZY:
         raise AttributeError(f"module 'dendrostep' has no attribute {name!r}")
-    return getattr(import_module(_LAZY[name]), name)
+    return getattr(import_module(f"dendrostep.{_LAZY[name]}"), name)
 
 
 def __dir__() -> list[str]:
