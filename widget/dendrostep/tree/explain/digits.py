@@ -1,6 +1,7 @@
 """How many digits a value needs: to tell it from its rival, and for a sum to work out."""
 
 from collections.abc import Callable
+from math import floor, log10
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -41,12 +42,21 @@ def digits_against(step: "State", values: ArrayLike) -> int:
     return digits_apart(step.height, rivals[np.abs(rivals - step.height).argmin()].item())
 
 
-def cell_texts(step: "State", values: ArrayLike, digits: int = 3) -> NDArray[np.object_]:
-    """Cells of a step's matrix as text, with more `digits` where the deciding cell needs them."""
-    digits = max(digits, digits_against(step, values))
+def cell_texts(
+    step: "State", values: ArrayLike, digits: int = 3, decimals: int | None = None
+) -> NDArray[np.object_]:
+    """Cells of a step's matrix as text, to so many significant digits, or else to `decimals`.
+
+    All have more where the deciding cell needs them, and none that is not zero reads "0".
+    """
+    needed = digits_against(step, values)
+
+    def text(value: float) -> str:
+        wanted = digits if decimals is None else floor(log10(abs(value) or 1)) + 1 + decimals
+        return number(value, max(wanted, needed))
+
     distinct, places = np.unique(values, return_inverse=True)
-    texts = np.array([number(value, digits) for value in distinct.tolist()], object)
-    return texts[places].reshape(np.shape(values))
+    return np.array([*map(text, distinct.tolist())], object)[places].reshape(np.shape(values))
 
 
 def digits_for_terms(terms: ArrayLike, formula: Formula, value: float, digits: int = 0) -> int:

@@ -1,0 +1,135 @@
+"""Hints in three stages: the rule, where to look or how to begin, and the arithmetic."""
+
+import numpy as np
+
+from dendrostep.arrays import Floats
+from dendrostep.data import Points
+from dendrostep.tree import (
+    State,
+    added,
+    bracketed,
+    cell_arithmetic,
+    has_few_coordinates,
+    term_texts,
+    update_of,
+)
+from dendrostep.wording import capitalised, counted, number
+
+STAGES = 3
+
+
+def for_pair(step: State) -> list[str]:
+    assert step.pair_nodes is not None
+    a, b = (step.names[node] for node in step.pair_nodes)
+    best = "largest similarity" if step.tree.data.is_similarity else "smallest value"
+    assert step.height is not None
+    return [
+        f"Find the {best} in the matrix, leaving out the diagonal.",
+        f"Look along the row of {a}.",
+        f"The {best} is {step.text(step.height)}, between {a} and {b}.",
+    ]
+
+
+def _goes_by_centroids(step: State) -> bool:
+    """Whether Ward's cells can be worked from the coordinates, as lesson 2 does."""
+    return step.tree.method == "ward" and has_few_coordinates(step.tree.data)
+
+
+def cell_worked(step: State, other: int) -> str:
+    """The arithmetic of one cell in the row of the cluster that the next merge makes."""
+    update = update_of(step, np.array([other]))
+    if _goes_by_centroids(step):
+        return capitalised(cell_arithmetic(step.tree.state(step.number + 1), update.merged, other))
+    return update.cells[0].sentence
+
+
+def for_cell(step: State, other: int) -> list[str]:
+    update, names = update_of(step, np.array([other])), step.names
+    worked = f"{cell_worked(step, other)}."
+    if _goes_by_centroids(step):
+        return [
+            "Merging clusters of m and n items, whose centroids are g apart, increases the sum of "
+            "squares by Δ = (m × n / (m + n)) × g². The cell is √(2 × Δ).",
+            " ".join(_about_centroid(step, node) for node in (update.merged, other)),
+            worked,
+        ]
+    rows = f"{names[update.a]} and {names[update.b]}"
+    return [
+        f"Use the entries of {rows} in the column of {names[other]}. {update.rule}",
+        f"For any other cluster, {update.formula}.",
+        worked,
+    ]
+
+
+def _about_centroid(step: State, node: int) -> str:
+    size, centre = step.tree.hierarchy.sizes[node], ", ".join(map(number, step.centre(node)))
+    return f"{step.names[node]} has {counted(size, 'item')}, with centroid ({centre})."
+
+
+def for_diameter(step: State) -> list[str]:
+    node = step.next_node
+    assert node is not None
+    extreme = "lowest similarity" if step.tree.data.is_similarity else "largest distance"
+    a, b = (step.names[item] for item in step.diameter_ends(node))
+    return [
+        f"A cluster's diameter is the {extreme} between two of its members. "
+        "The widest cluster splits first.",
+        f"Look along the row of {a}, inside its own cluster.",
+        f"The widest diameter is {step.text(step.height_of(node))}, between {a} and {b}.",
+    ]
+
+
+def for_move(step: State, splinter: list[int]) -> list[str]:
+    assert step.next_node is not None
+    rest = [row for row in step.tree.hierarchy.members(step.next_node) if row not in splinter]
+    is_similarity = step.tree.data.is_similarity
+    average = f"average {'similarity' if is_similarity else 'distance'}"
+    if splinter:
+        first, second = ["the others who remain", "the splinter group"][
+            :: -1 if is_similarity else 1
+        ]
+        rule = (
+            f"An item's urge to leave is its {average} to {first}, minus that to {second}. "
+            "If the largest urge is above zero, that item moves."
+        )
+    else:
+        extreme = "lowest" if is_similarity else "largest"
+        rule = f"The item with the {extreme} {average} to the others founds the splinter group."
+    what = "urge" if splinter else "average"
+    sums = [f"{step.names[item]}: {_urge_sum(step, item, rest, splinter)}" for item in rest]
+    return [
+        rule,
+        f"Here is the {what} of {sums[0]}. Do the same for the others.",
+        "\n".join([f"Each item's {what}:", *sums]),
+    ]
+
+
+def _urge_sum(step: State, item: int, rest: list[int], splinter: list[int]) -> str:
+    """For example `(3 + 5 + 11 + 12) / 4 − 7 = 0.75`. With no splinter group, only the mean."""
+    data, others = step.tree.data, [row for row in rest if row != item]
+    sides = [side for side in (others, splinter) if side][:: -1 if data.is_similarity else 1]
+    terms = data.in_own_units(data.block(np.array([item]), np.concatenate(sides))[0])
+    count = len(sides[0])
+
+    def urge(shown: Floats) -> float:
+        first, second = shown[:count].mean(), shown[count:].mean() if splinter else 0.0
+        is_zero = step.tree.tolerance.below(second) <= first <= step.tree.tolerance.above(second)
+        return 0.0 if is_zero else float(first - second)
+
+    texts = term_texts(terms, urge, urge(terms))
+    means = [
+        f"({added(some)}) / {len(some)}" if len(some) > 1 else bracketed(some[0])
+        for some in (texts[:count], texts[count:])
+        if some
+    ]
+    return f"{' − '.join(means)} = {number(urge(terms))}"
+
+
+def about_points(step: State) -> str:
+    """The coordinates, where a student would work from them."""
+    data = step.tree.data
+    if not isinstance(data, Points) or not _goes_by_centroids(step):
+        return ""
+    places = (f"({', '.join(map(number, row))})" for row in data.coordinates)
+    listed = ", ".join(map(" ".join, zip(step.names.items, places, strict=True)))
+    return f"The {'standardised ' * (data.scaling is not None)}points: {listed}."

@@ -1,0 +1,101 @@
+"""A worksheet's file, which lets work outlive the kernel.
+
+It is JSON: `version`, the `problem` if it is not the one in the notebook, the student's `entries`
+in order, and the names of their `earlier` mistakes. Opening it enters the entries again.
+"""
+
+import json
+from collections.abc import Callable
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from dendrostep import storage
+from dendrostep.data import Data, Points
+from dendrostep.errors import InputError
+from dendrostep.reading import distances, points, similarities
+
+FOLDER = ".dendrostep-worksheets"
+VERSION = 1
+
+
+class Keeper:
+    """Reads and writes one file. It never raises: `trouble` says why work is not being kept."""
+
+    def __init__(self, data: Data | None, method: str, name: str | None) -> None:
+        self.path = Path(FOLDER, f"{_fingerprint(data, method, name)}.json").absolute()
+        self.trouble = ""
+        self._may_write = True
+
+    def load(self, restore: Callable[[dict[str, Any]], None]) -> None:
+        """Give `restore` what was stored, if anything. It raises if that makes no sense."""
+        try:
+            content = self.path.read_bytes()
+        except (FileNotFoundError, NotADirectoryError):
+            return
+        except OSError as error:
+            self._leave_alone(f"cannot be read ({error.strerror})")
+            return
+        try:
+            record = json.loads(content)
+            if record["version"] > VERSION:
+                self._leave_alone("is from a newer dendrostep")
+            else:
+                restore(record)
+        except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+            self._set_aside(content)
+
+    def save(self, record: dict[str, Any]) -> None:
+        if self._may_write:
+            try:
+                storage.write(self.path, json.dumps({"version": VERSION, **record}).encode())
+                self.trouble = ""
+            except InputError as error:
+                self.trouble = f"This work will be lost when the kernel stops. {error}"
+
+    def _leave_alone(self, why: str) -> None:
+        self._may_write = False
+        self.trouble = (
+            f"Your earlier work, in {FOLDER}/{self.path.name}, {why}. It stays as it is, and "
+            "what you do here will be lost when the kernel stops."
+        )
+
+    def _set_aside(self, content: bytes) -> None:
+        copy = self.path.with_suffix(f".{sha256(content).hexdigest()[:8]}.damaged")
+        try:
+            storage.write(copy, content)
+        except InputError:
+            self._leave_alone("is damaged")
+        else:
+            self.trouble = f"Your earlier work was damaged. It is kept as {FOLDER}/{copy.name}."
+
+
+def _fingerprint(data: Data | None, method: str, name: str | None) -> str:
+    """The same for the same question on any machine, so it takes six digits of each value."""
+    parts: list[Any] = [method, name]
+    if data is not None:
+        cells = [f"{value + 0.0:.6g}" for value in data.square().ravel().tolist()]
+        parts += [list(map(str, data.labels)), data.is_similarity, cells]
+    return sha256(json.dumps(parts).encode()).hexdigest()[:16]
+
+
+def problem_record(data: Data) -> dict[str, Any]:
+    """A drawn problem is stored whole, so that it does not depend on how problems are drawn."""
+    record: dict[str, Any] = {"labels": list(data.labels)}
+    if isinstance(data, Points):
+        record |= {"columns": list(data.columns), "metric": data.metric}
+        return {**record, "points": data.coordinates.tolist()}
+    kind = "similarities" if data.is_similarity else "distances"
+    return {**record, kind: data.table.to_numpy().tolist()}
+
+
+def problem_from(record: dict[str, Any]) -> Data:
+    labels = record["labels"]
+    if "points" in record:
+        table = pd.DataFrame(record["points"], labels, record["columns"])
+        return points(table, metric=record["metric"])
+    if "similarities" in record:
+        return similarities(record["similarities"], labels)
+    return distances(record["distances"], labels)

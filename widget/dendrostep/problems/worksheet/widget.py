@@ -1,0 +1,354 @@
+"""The worksheet widget."""
+
+from collections.abc import Callable
+from html import escape
+from importlib.resources import files
+from typing import Any
+
+import ipywidgets
+import numpy as np
+import pandas as pd
+
+from dendrostep.data import Data
+from dendrostep.engine import method_phrase
+from dendrostep.errors import InputError
+from dendrostep.grading import Margin
+from dendrostep.problems.worksheet import hints
+from dendrostep.problems.worksheet.practice import Practice
+from dendrostep.problems.worksheet.summary import summary_lines
+from dendrostep.problems.worksheet.view import moment_of, scene_of_work
+from dendrostep.problems.worksheet.work import MergeWork, Reply, SplitWork, Work
+from dendrostep.reading import table_options, with_table_options
+from dendrostep.scene.matrix import table_picture
+from dendrostep.ui.display import svg_image
+from dendrostep.ui.parts import (
+    Button,
+    LiveCanvas,
+    Markup,
+    Root,
+    Setting,
+    TablePanel,
+    group_html,
+    narration_html,
+)
+from dendrostep.wording import counted
+
+
+@with_table_options
+class Worksheet(Root):
+    """The stepper with the pen in your hand: choose each pair, and type each new row.
+
+    For divisive clustering you find each diameter and move the items. Every entry is checked at
+    once, and a wrong one is explained.
+
+    Parameters
+    ----------
+    data : problem, table, Points or Matrix, optional
+        A problem from `ds.problem`, or anything with 2 to 12 items that `cluster` takes.
+        By default a problem is drawn.
+    method : str, optional
+        "single", "complete", "average", "ward", "divisive", "weighted", "centroid" or "median".
+        A problem brings its own. Otherwise it is Ward for Euclidean points, and else average.
+    name : str, optional
+        Keeps this work apart from that of another worksheet on the same problem.
+    keep : bool, default True
+        Whether work is kept, in `.dendrostep-worksheets` in the working folder, so that it is
+        there after a kernel restart.
+    {table options}
+
+    Attributes
+    ----------
+    step : int
+        How many merges, or splits, are complete. A trait to observe.
+    is_finished : bool
+        Whether the problem on show is done. A trait to observe.
+
+    Examples
+    --------
+    >>> w = Worksheet([0, 2, 5, 11], "average", keep=False)
+    >>> w.choose("A", "B")
+    'Right. A and B merged at 2, making AB.'
+    >>> w.enter("C", "8/2")
+    'Right. d(AB, C) = (5 + 3) / 2 = 4.'
+    >>> w.close()
+    """
+
+    step = Setting("How many merges, or splits, are complete.", read_only=True)
+    is_finished = Setting("Whether the problem on show is done.", read_only=True)
+
+    def __init__(
+        self,
+        data: Any = None,
+        method: str | None = None,
+        name: str | None = None,
+        keep: bool = True,
+        *,
+        labels: Any = None,
+        columns: Any = None,
+        exclude: Any = None,
+        roles: Any = None,
+        metric: str | None = None,
+        p: float | None = None,
+        scale: bool = False,
+        missing: str = "error",
+        items: str = "rows",
+    ) -> None:
+        self._practice = Practice(data, method, name, keep, table_options(locals()))
+        self._asked_once: str | None = None
+        """The button that would throw unfinished work away, and so waits for a second press."""
+        self._toolbar, self._footer, self._table = Markup("toolbar"), Markup("footer"), TablePanel()
+        self._canvases = {
+            "scatter": LiveCanvas("scatter", "Points"),
+            "dendrogram": LiveCanvas("dendrogram", "Dendrogram"),
+        }
+        self._row = ipywidgets.HBox([self._table, *self._canvases.values()])
+        self._listen()
+        sheet = files(__package__).joinpath("style.css").read_text("utf-8")
+        rows = [self._toolbar, self._row, self._footer]
+        super().__init__(rows, "dendrostep", "dendrostep-worksheet", sheet=sheet)
+
+    def __repr__(self) -> str:
+        return f"<Worksheet: {self.method}, step {self.step} of {len(self.data) - 1}>"
+
+    @property
+    def data(self) -> Data:
+        """The problem on show. `ds.Stepper(w.data, w.method)` steps through its solution."""
+        return self._work.tree.data
+
+    @property
+    def method(self) -> str:
+        """The method's name."""
+        return self._practice.method
+
+    @property
+    def summary(self) -> str:
+        """How this problem has gone, with a line for each kind of mistake."""
+        return "\n".join(summary_lines(self._work))
+
+    @property
+    def mistakes(self) -> pd.DataFrame:
+        """A row for each wrong entry in this problem: its `step`, `mistake` and `message`."""
+        return pd.DataFrame(self._work.slips, columns=["step", "mistake", "message"])
+
+    def choose(self, one: Any, other: Any) -> str:
+        """Choose a cell: the pair that merges next or, top down, the ends of the diameter.
+
+        Parameters
+        ----------
+        one, other : label, str or list
+            Each cluster by its name, by a label in it or by a list of them.
+
+        Returns
+        -------
+        str
+            The worksheet's reply.
+
+        Examples
+        --------
+        >>> Worksheet([0, 2, 5, 11], "single", keep=False).choose("B", "C")
+        'Another pair is closer. Look for the smallest value.'
+        """
+        return self._answer(lambda: self._work.enter("pair", *map(self._row_of, (one, other))))
+
+    def enter(self, cluster: Any, value: float | str) -> str:
+        """Fill in one cell of the new row.
+
+        Parameters
+        ----------
+        cluster : label, str or list
+            The cell's column.
+        value : number or str
+            As it would be typed: 5.5, "5,5" or "11/2".
+
+        Returns
+        -------
+        str
+            The worksheet's reply.
+
+        Examples
+        --------
+        >>> w = Worksheet([0, 2, 5, 11], "complete", keep=False)
+        >>> _ = w.choose("A", "B")
+        >>> w.enter("C", 5)
+        'Right. d(AB, C) = max(5, 3) = 5.'
+        """
+        return self._answer(lambda: self._work.enter("cell", self._row_of(cluster), str(value)))
+
+    def move(self, item: Any) -> str:
+        """Top down, move an item to the splinter group.
+
+        Parameters
+        ----------
+        item : label or None
+            None says that nobody else moves.
+
+        Returns
+        -------
+        str
+            The worksheet's reply.
+
+        Examples
+        --------
+        >>> w = Worksheet([0, 2, 5, 11], "divisive", keep=False)
+        >>> _ = w.choose("A", "D")
+        >>> w.move("D")
+        'Right. D starts the splinter group: its average distance to the others, 8.667, is the largest.'
+        """  # noqa: E501
+        return self._answer(
+            lambda: self._work.enter("move", None if item is None else self._row_of(item))
+        )
+
+    def hint(self) -> str:
+        """Show and return the next of three hints. The last gives the arithmetic.
+
+        Examples
+        --------
+        >>> Worksheet([0, 2, 5, 11], "single", keep=False).hint()
+        'Find the smallest value in the matrix, leaving out the diagonal.'
+        """
+        self._answer(lambda: self._work.enter("hint"))
+        return self._work.hint
+
+    def another(self) -> None:
+        """Go on to a new problem of the same size and kind, which leans towards the mistakes made.
+
+        Examples
+        --------
+        >>> w = Worksheet([0, 2, 5, 11], "single", keep=False)
+        >>> w.another()
+        >>> len(w.data), w.step
+        (4, 0)
+        """
+        self._answer(self._practice.another)
+
+    def start_again(self) -> None:
+        """Clear the work on the problem on show.
+
+        Examples
+        --------
+        >>> w = Worksheet([0, 2], "single", keep=False)
+        >>> _ = w.choose("A", "B")
+        >>> w.start_again()
+        >>> w.is_finished
+        False
+        """
+        self._answer(self._practice.start_again)
+
+    @property
+    def _work(self) -> Work:
+        return self._practice.work
+
+    def _row_of(self, cluster: Any) -> int:
+        step = self._work.step
+        among = np.arange(len(self.data)) if step.tree.is_divisive else None
+        return int(step.tree.hierarchy.firsts[step.find(cluster, among)])
+
+    def _answer(self, action: Callable[[], object]) -> str:
+        """Unlike a gesture's, an error here goes to the caller."""
+        with self._lock:
+            self._changing(action)()
+            self._draw()
+            return self._work.reply.text
+
+    def _changing(self, action: Callable[..., object]) -> Callable[..., None]:
+        def change(*args: Any) -> None:
+            self._asked_once = None
+            action(*args)
+            self._practice.keep()
+
+        return change
+
+    def _listen(self) -> None:
+        practice = self._practice
+        pick = self._changing(lambda nodes: self._work.point_at(nodes))
+        self._connect(
+            self._table,
+            {"pick": lambda *nodes: pick(nodes), "type": self._changing(self._typed)},
+        )
+        for canvas in self._canvases.values():
+            self._connect(canvas.overlay, canvas.actions(pick))
+        leaving = {
+            "again": self._twice("again", practice.start_again),
+            "given": self._twice("given", practice.back_to_given),
+            "another": self._twice("another", practice.another),
+        }
+        self._connect(self._toolbar, leaving)
+        offers = {
+            "hint": self._changing(lambda: self._work.enter("hint")),
+            "stop": self._changing(lambda: self._work.enter("move", None)),
+            "onward": leaving["another"],
+        }
+        self._connect(self._footer, offers)
+
+    def _typed(self, merged: int, column: int, text: str) -> None:
+        """What was on its way while the table changed may be for a cell that has gone."""
+        work = self._work
+        if isinstance(work, MergeWork) and merged == work.step.next_node and column in work.blanks:
+            work.enter("cell", int(work.tree.hierarchy.firsts[column]), text)
+
+    def _twice(self, button: str, action: Callable[[], None]) -> Callable[[], None]:
+        def press() -> None:
+            if self._work.solved and not self._work.is_finished and self._asked_once != button:
+                self._asked_once = button
+            else:
+                self._changing(action)()
+
+        return press
+
+    def _refused(self, error: InputError) -> None:
+        self._work.reply = Reply(error.message)
+
+    def _settings(self) -> dict[str, Any]:
+        return {"step": self._work.step.number, "is_finished": self._work.is_finished}
+
+    def _show(self) -> None:
+        moment = moment_of(self._work, self._size)
+        scene, (_, columns, zoom) = scene_of_work(self._work, moment), moment.arrangement
+        assert scene.table is not None
+        self._magnify(zoom)
+        self._row._dom_classes = ("dendrostep-panels", *["dendrostep-in-a-row"] * (columns == 3))
+        self._table.draw(scene.table, zoom)
+        for name, canvas in self._canvases.items():
+            canvas.draw(scene.panels[name], zoom)
+            canvas.label_cursor(moment.step.names.sized)
+        self._toolbar.html = self._toolbar_html()
+        self._footer.html = self._footer_html(*scene.narration)
+
+    def _toolbar_html(self) -> str:
+        work, practice = self._work, self._practice
+        verb = "Split" if work.tree.is_divisive else "Cluster"
+        task = f"{verb} these {len(self.data)} items by {method_phrase(self.method)}."
+        if self.method not in ("single", "complete", "divisive"):
+            task += f" Work to {counted(Margin.of(work.tree).decimals, 'decimal')}."
+        buttons = [Button("again", "Start again"), Button("another", "Another problem")]
+        if practice.given and not practice.is_on_given:
+            buttons.insert(0, Button("given", "First problem", "The problem in the notebook"))
+        note = f"<span>{escape(hints.about_points(work.step))}</span>"
+        return f'<p class="dendrostep-task">{escape(task)} {note}</p>{group_html(buttons)}'
+
+    def _footer_html(self, status: str, reply: str, prompt: str) -> str:
+        work, mood = self._work, self._work.reply.mood
+        if self._asked_once:
+            reply, mood = "That clears your work on this problem. Press it again to go on.", "plain"
+        lines = {"status": status, "prompt": prompt, f"reply dendrostep-{mood}": reply}
+        if work.is_finished:
+            lines["summary"] = "\n".join(summary_lines(work)[1:])
+            buttons = [Button("onward", "Another problem", is_primary=True)]
+        else:
+            taken = work.hints_taken[work.task]
+            lines["hint-text"] = work.hint and f"Hint {taken} of {hints.STAGES}. {work.hint}"
+            words = ["Hint", "Next hint", "Show the working"][min(taken, hints.STAGES - 1)]
+            buttons = [Button("hint", words)]
+            if isinstance(work, SplitWork) and work.splinter:
+                buttons.append(Button("stop", "Nobody else moves"))
+        lines["trouble"] = self._practice.trouble
+        return narration_html(lines) + group_html(buttons, "offers")
+
+    def _still_html(self) -> str:
+        from dendrostep.figures import scene_svg
+
+        with self._lock:
+            scene = scene_of_work(self._work, moment_of(self._work, None))
+        assert scene.table is not None
+        scene = scene._replace(panels={"matrix": table_picture(scene.table), **scene.panels})
+        return svg_image(scene_svg(scene), " ".join(scene.narration))
