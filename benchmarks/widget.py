@@ -1,6 +1,6 @@
 """Click-to-paint in JupyterLab and Chromium, beside `interact` redrawing with matplotlib.
 
-Run `python benchmarks/widget.py [--items 6 30] [--method ward]` on an idle machine.
+Run `python benchmarks/widget.py [--items 6 30] [--tied 2000] [--method ward]` on an idle machine.
 """
 
 import argparse
@@ -16,7 +16,8 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from driving import INSTALL_HINT, NOTEBOOK, launch_chromium, serving  # noqa: E402
 from stepper_view import StepperView  # noqa: E402
 
-CLICKS = 15
+CLICKS = 11
+TARGETS = "Targets: a step 5x as fast, first paint under 200 ms, and 1,300 ms in a new kernel."
 
 SET_UP = """
 import ipywidgets, matplotlib.pyplot as plt, numpy as np, dendrostep as ds
@@ -26,6 +27,9 @@ from scipy.cluster.hierarchy import dendrogram
 def blobs(n):
     random = np.random.default_rng(n)
     return random.normal(size=(n, 2)) + 4 * random.normal(size=(5, 2))[random.integers(5, size=n)]
+
+def tied(n):
+    return np.random.default_rng(n).integers(0, 2, (n, 10)).astype(float)
 
 def stepping(slider, *rest):
     back, forth = ipywidgets.Button(), ipywidgets.Button()
@@ -50,7 +54,7 @@ def redrawn(xy, method, steps):
     def draw(step):
         _, (left, middle, right) = plt.subplots(1, 3, figsize=(11, 3.6))
         left.imshow(ready[step][0])
-        middle.scatter(*xy.T, c=ready[step][1] % 10, cmap="tab10")
+        middle.scatter(*xy.T[:2], c=ready[step][1] % 10, cmap="tab10")
         right.add_collection(LineCollection(links[:step]))
         right.set(xlim=(0, 10 * len(xy)), ylim=(0, links[:, 1, 1].max()))
         plt.show()
@@ -59,9 +63,9 @@ def redrawn(xy, method, steps):
     return stepping(slider, ipywidgets.interactive(draw, step=slider))
 """
 
-# From `act` to the end of the frame that paints the last change to the cell's output.
+# From `act` to the end of the frame that paints the last change to the widget.
 TIME_TO_PAINT = """async (act) => {
-    const area = document.querySelector('.jp-Cell .jp-OutputArea');
+    const area = document.querySelector('.dendrostep');
     let painted = null, changed = null;
     const note = () => {
         changed = performance.now();
@@ -92,7 +96,7 @@ TIME_TO_APPEAR = """async (code) => {
     const old = document.querySelector('.dendrostep'), start = performance.now();
     jupyterapp.commands.execute('notebook:run-cell');
     const drawn = () => [...document.querySelectorAll('.dendrostep-panel')]
-        .filter(panel => !old?.contains(panel) && panel.querySelector('path.line[d^=M]'));
+        .filter(panel => !old?.contains(panel) && panel.querySelector('path.line[d^=M], td'));
     do await new Promise(requestAnimationFrame); while (drawn().length < 3);
     await new Promise(done => setTimeout(done));
     return performance.now() - start;
@@ -102,7 +106,7 @@ TIME_TO_APPEAR = """async (code) => {
 def time_clicks(tab, steps):
     """Forwards through the steps, and back again if they run out."""
     tab.page.locator(".dendrostep-next").wait_for()
-    tab.page.wait_for_timeout(1200)
+    tab.page.wait_for_timeout(1300)
     names = (["next"] * (len(steps) - 1) + ["back"] * (len(steps) - 1)) * CLICKS
     acts = [f"document.querySelector('.dendrostep-{name}').click()" for name in names[:CLICKS]]
     return median(tab.page.evaluate(TIME_TO_PAINT, act) for act in acts)
@@ -130,8 +134,8 @@ def time_drags(tab):
     tab.page.mouse.move(x, y)
     tab.page.mouse.down()
     acts = [
-        f"""window.dispatchEvent(new MouseEvent('mousemove',
-            {{view: window, clientX: {x + 9 * (-1) ** i}, clientY: {y + i}}}))"""
+        f"""document.querySelector('[data-drags]').dispatchEvent(new PointerEvent('pointermove',
+            {{bubbles: true, clientX: {x + 9 * (-1) ** i}, clientY: {y + i}}}))"""
         for i in range(9)
     ]
     times = [tab.page.evaluate(TIME_TO_PAINT, act) for act in acts]
@@ -143,33 +147,54 @@ def show(tab, expression):
     tab.run(f"globals().get('w') and w.close()\nw = {expression}\nw")
 
 
+def time_new_kernels(lab, browser):
+    """Each in a page that has drawn no widget yet."""
+    code = "import dendrostep as ds\nw = ds.Stepper(ds.datasets.products())\nw"
+    for _ in range(3):
+        with lab.opened(browser, lab.write("")) as tab:
+            tab.page.wait_for_timeout(1500)  # JupyterLab is still busy starting
+            yield tab.page.evaluate(TIME_TO_APPEAR, code)
+
+
+def row(tab, kind, n, method):
+    first = max(0, n // 2 - CLICKS // 2 - 1)
+    steps = range(first, min(first + CLICKS + 1, n))
+    show(tab, f"redrawn({kind}({n}), {method!r}, {steps})")
+    theirs = time_clicks(tab, steps)
+    appearances = []
+    for _ in range(3):
+        show(tab, "None")
+        tab.settle()
+        code = f"w = ds.Stepper({kind}({n}), {method!r}, step={first})\nw"
+        appearances.append(tab.page.evaluate(TIME_TO_APPEAR, code))
+        tab.page.wait_for_timeout(400)
+    ours = time_clicks(tab, steps)
+    rest = [median(appearances), time_methods(tab, method), time_drags(tab)]
+    cells = " | ".join("" if time is None else f"{time:.0f}" for time in rest)
+    name = f"{n:,}{' tied' * (kind == 'tied')}"
+    return f"| {name} | {ours:.0f} | {theirs:.0f} | {theirs / ours:.1f}x | {cells} |"
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--items", type=int, nargs="+", default=[6, 30, 200, 1000, 2000])
+    parser.add_argument("--items", type=int, nargs="*", default=[6, 30, 200, 1000, 2000])
+    parser.add_argument("--tied", type=int, nargs="*", default=[2000], help="rows of ten bits")
     parser.add_argument("--method", default="ward")
     options = parser.parse_args()
-    method = options.method
+    print(TARGETS)
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         browser = launch_chromium(playwright) or sys.exit(INSTALL_HINT)
-        with serving("jupyterlab", folder) as lab, lab.opened(browser, lab.write("")) as tab:
-            cold = "import dendrostep as ds\nw = ds.Stepper(ds.datasets.products())\nw"
-            print(f"First paint in a new kernel: {tab.page.evaluate(TIME_TO_APPEAR, cold):.0f} ms")
-            tab.run(SET_UP)
-            show(tab, "nothing()")
-            print(f"A step that draws nothing: {time_clicks(tab, range(CLICKS + 1)):.0f} ms\n")
-            print("| Items | Step | matplotlib | Ratio | First paint | New method | Drag |")
-            print("|---:" * 7 + "|")
-            for n in options.items:
-                first = max(0, n // 2 - CLICKS // 2 - 1)
-                steps = range(first, min(first + CLICKS + 1, n))
-                show(tab, f"redrawn(blobs({n}), {method!r}, {steps})")
-                theirs = time_clicks(tab, steps)
-                code = f"w.close()\nw = ds.Stepper(blobs({n}), {method!r}, step={first})\nw"
-                appear = tab.page.evaluate(TIME_TO_APPEAR, code)
-                ours = time_clicks(tab, steps)
-                rest = [appear, time_methods(tab, method), time_drags(tab)]
-                cells = " | ".join("" if time is None else f"{time:.0f}" for time in rest)
-                print(f"| {n:,} | {ours:.0f} | {theirs:.0f} | {theirs / ours:.1f}x | {cells} |")
+        with serving("jupyterlab", folder) as lab:
+            print(f"First paint in a new kernel: {median(time_new_kernels(lab, browser)):.0f} ms")
+            with lab.opened(browser, lab.write("")) as tab:
+                tab.run(SET_UP)
+                show(tab, "nothing()")
+                print(f"A step that draws nothing: {time_clicks(tab, range(CLICKS + 1)):.0f} ms\n")
+                print("| Items | Step | matplotlib | Ratio | First paint | New method | Drag |")
+                print("|---:" * 7 + "|")
+                for kind, sizes in {"blobs": options.items, "tied": options.tied}.items():
+                    for n in sizes:
+                        print(row(tab, kind, n, options.method), flush=True)
 
 
 if __name__ == "__main__":
