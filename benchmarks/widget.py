@@ -83,8 +83,10 @@ TIME_TO_PAINT = """async (act) => {
     area.addEventListener('load', note, true);
     const start = performance.now();
     eval(act);
-    do await new Promise(done => setTimeout(done, 50));
-    while (!painted || performance.now() - changed < 200 || KERNEL.status === 'busy');
+    do {
+        await new Promise(done => setTimeout(done, 50));
+        if (performance.now() - start > 20000) throw Error(`Nothing came of ${act}`);
+    } while (!painted || performance.now() - changed < 200 || KERNEL.status === 'busy');
     observer.disconnect();
     area.removeEventListener('load', note, true);
     return painted - start;
@@ -97,7 +99,10 @@ TIME_TO_APPEAR = """async (code) => {
     jupyterapp.commands.execute('notebook:run-cell');
     const drawn = () => [...document.querySelectorAll('.dendrostep-panel')]
         .filter(panel => !old?.contains(panel) && panel.querySelector('path.line[d^=M], td'));
-    do await new Promise(requestAnimationFrame); while (drawn().length < 3);
+    while (drawn().length < 3) {
+        await new Promise(requestAnimationFrame);
+        if (performance.now() - start > 20000) throw Error(`Nothing came of ${code}`);
+    }
     await new Promise(done => setTimeout(done));
     return performance.now() - start;
 }""".replace("NOTEBOOK", NOTEBOOK)

@@ -79,7 +79,7 @@ class StepperView:
 
     def point(self, row):
         return self.on_screen(
-            "scatter", *self.tab.evaluate(f"w._session.moment.layout.pixels[{row}].tolist()")
+            "scatter", *self.tab.evaluate(f"w._session.moment.placement.pixels[{row}].tolist()")
         )
 
     def keys(self, *keys):

@@ -46,9 +46,16 @@ class Focus:
 
 
 class Moment:
-    def __init__(self, stage: Stage, number: int, focus: Focus, size: Size | None = None) -> None:
+    def __init__(
+        self,
+        stage: Stage,
+        number: int,
+        focus: Focus,
+        size: Size | None = None,
+        matrix_width: int = 0,
+    ) -> None:
         self.stage, self.focus = stage, focus
-        self.arrangement = arrange(stage.tree, size)
+        self.arrangement = arrange(stage.tree, size, matrix_width)
         self.sizes = self.arrangement.panels
         self.tree, self.hierarchy = stage.tree, stage.tree.hierarchy
         self.step = stage.step(number).under_cut if focus.cut else stage.step(number)
@@ -62,10 +69,6 @@ class Moment:
         self.pair = None if hidden else self.step.pair_nodes
         self.left_to_right = self.step.nodes[np.argsort(self.hierarchy.starts[self.step.nodes])]
         """The clusters in the finished dendrogram's order."""
-
-    @property
-    def layout(self) -> Placement:
-        return self.placement
 
     @property
     def placement(self) -> Placement:

@@ -17,7 +17,7 @@ WINDOW_FRAME = 130
 MOST_NUMBERED_ROWS = 12
 MOST_ROWS = 20
 """A larger matrix is shown as a heat map and a close-up."""
-NAME_ROOM, DIGIT_ROOM, LEAF_ROOM, AXIS_ROOM = 88, 7, 12.5, 54
+NAME_ROOM, DIGIT_ROOM, LEAF_ROOM, AXIS_ROOM = 98, 6.8, 12.5, 54
 MOST_NAMED_LEAVES, TOP_LEAVES = 60, 24
 
 
@@ -41,12 +41,14 @@ def zoom_for(room: Size, width: float = 3 * USUAL_WIDTH) -> float:
     return max(1.0, min(room.width / width, tallest, MOST_ZOOM))
 
 
-def arrange(tree: Tree, room: Size | None = None) -> Arrangement:
+def arrange(tree: Tree, room: Size | None = None, matrix_width: int = 0) -> Arrangement:
     """`room` is the widget's width and the window's height. A slide has all that it needs.
 
-    The panels keep their sizes through all the steps of a tree.
+    The panels keep their sizes through all the steps of a tree. `matrix_width` asks for more room
+    for the matrix than its numbers need, as for inputs.
     """
     needs = _needs(tree)
+    needs["matrix"] = max(needs["matrix"], matrix_width)
     if room is None:
         return _in_a_row({name: max(need, USUAL_WIDTH) for name, need in needs.items()})
     zoom = zoom_for(room, max(sum(needs.values()) + 2 * GAP, 3 * USUAL_WIDTH))
@@ -57,6 +59,10 @@ def arrange(tree: Tree, room: Size | None = None) -> Arrangement:
     if sum(needs.values()) + GAP > width:
         return Arrangement(dict.fromkeys([*needs, "dendrogram"], Size(width, USUAL_HEIGHT)), 1)
     upper = 300
+    if len(tree.data) > MOST_ROWS:  # the heat map can use what a square scatter cannot
+        needs["matrix"] = max(
+            needs["matrix"], min(int(0.62 * width), width - GAP - needs["scatter"])
+        )
     lower = min(max(room.height - WINDOW_FRAME - BARS - upper, 200), 280)
     panels = {name: Size(share, upper) for name, share in _shared(width, needs).items()}
     return Arrangement({**panels, "dendrogram": Size(width, lower)}, 2)
@@ -70,10 +76,11 @@ def _needs(tree: Tree) -> dict[str, int]:
     """The least width at which each panel can be read."""
     n = len(tree.data)
     farthest = number(tree.data.in_own_units(float(tree.merges.heights.max(initial=0))), 3)
-    cell = max(DIGIT_ROOM * min(len(farthest.replace(".", "")), 6) + 3, 28)
+    digits = min(max(len(farthest.replace(".", "")), 3.7 + tree.data.is_similarity), 6)
+    cell = max(int(DIGIT_ROOM * digits) + 4, 36 * (n <= 7))
     leaves = n if n <= MOST_NAMED_LEAVES else TOP_LEAVES
     needs = {
-        "matrix": NAME_ROOM + min(n, MOST_NUMBERED_ROWS) * cell + 36 * (n > MOST_ROWS),
+        "matrix": NAME_ROOM + min(n, MOST_NUMBERED_ROWS) * cell + 20 * (n > MOST_ROWS),
         "scatter": LEAST_WIDTH if n <= MOST_ROWS else 270,
         "dendrogram": AXIS_ROOM + int(leaves * LEAF_ROOM),
     }

@@ -22,7 +22,8 @@ MARK_PENS = {
 
 
 def table_picture(table: Table) -> Picture:
-    picture, grid = Picture(*table.size), grid_for(table)
+    grid = grid_for(table)
+    picture = Picture(max(table.size.width, round(grid.edges[-1]) + 1), table.size.height)
     write_heading(picture, table.title, table.subtitle)
     _draw_cells(picture, table, grid)
     _write_names(picture, table, grid)
@@ -59,9 +60,9 @@ def _draw_cells(picture: Picture, table: Table, grid: Grid) -> None:
 
 def _write_names(picture: Picture, table: Table, grid: Grid) -> None:
     chips, columns = [], range(len(table.columns))
-    for row, (header, name) in enumerate(zip(table.rows, grid.row_names, strict=True)):
+    for row, header in enumerate(grid.row_names):
         band = grid.box(range(row, row + 1), columns)
-        y, text = band.centre[1], label(header._replace(name=name))
+        y, text = band.centre[1], label(header)
         chips.append((grid.left - CHIP / 2, y))
         picture.write("row" + "-small" * grid.is_small, grid.left - CHIP - PADDING / 2, y, text)
         if "new" in header.marks:

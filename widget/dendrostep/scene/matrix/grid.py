@@ -5,15 +5,14 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from dendrostep.scene.lettering import text_width
+from dendrostep.scene.lettering import fitted_apart, text_width
 from dendrostep.scene.matrix.table import Block, Header, Table
 from dendrostep.scene.picture import Box
 from dendrostep.scene.sizes import MOST_NUMBERED_ROWS
-from dendrostep.tree import shorten_apart
 
 TOP, KEY = 38, 18
 """The heights of the heading and of the legend."""
-CHIP, LINE, PADDING = 14, 13, 3
+CHIP, LINE, PADDING = 14, 13, 4
 NARROW_NAMES, WIDE_NAMES = 58, 108
 LEAST_CELL, LARGEST_CELL, INPUT_CELL = 12, 50, 46
 LEAST_HEAT_MAP, LARGEST_HEAT_MAP = 112, 220
@@ -30,7 +29,8 @@ class Grid(NamedTuple):
     """Whether the text is in the smaller of the two sizes."""
     texts: list[list[str]] | None
     """The numbers, if they fit."""
-    row_names: list[str]
+    row_names: list[Header]
+    """As they fit: with a shorter name, or without the count."""
     column_names: list[list[str]]
     """Each in lines. There are none where only the colours fit."""
     angle: int
@@ -56,21 +56,27 @@ def grid_for(table: Table) -> Grid:
     count = len(table.columns)
     widest = max(_width(label(row), "row-small") for row in table.rows) + CHIP + PADDING
     # Two widths for the names, so that the cells seldom shift as the names change.
-    left = NARROW_NAMES if widest <= NARROW_NAMES else WIDE_NAMES
+    left: float = NARROW_NAMES if widest <= NARROW_NAMES else WIDE_NAMES
+    if not any(row.parts for row in table.rows) and not table.heat_map:
+        left = max(min(left, 1.1 * widest), NARROW_NAMES)
     texts, needs = _numbers(table, spare - left)
     if count > MOST_NUMBERED_ROWS and (
-        sum(needs) > spare - min(left, widest) or len(table.rows) * LINE > table.size.height - 80
+        sum(needs) > spare - min(left, widest) or len(table.rows) * LINE > table.size.height - 70
     ):
         texts, needs = None, [float(LEAST_CELL)] * count
     left = max(min(left, spare - sum(needs)), min(widest, NARROW_NAMES))
     widths = _evened(needs, min(spare - left, count * LARGEST_CELL))
     if table.heat_map:
-        widths = _evened(needs, min(spare - left, count * 34))
+        widths = _evened(needs, min(spare - left, count * 35))
 
     height = table.size.height - TOP - KEY - CHIP
     angle, header, column_names = _column_names(table, min(widths), height)
     if angle == SLANT:  # the last name leans out to the right
-        widths = _evened(needs, min(sum(widths), spare - left - 0.7 * header + widths[-1] / 2))
+        lean = 0.58 * _width(column_names[-1][0], "column-small") + 4 - widths[-1] / 2
+        if sum(needs) > spare - left - lean:
+            angle, header = 90, header / 0.85
+        else:
+            widths = _evened(needs, min(sum(widths), spare - left - lean))
     row_height = min((height - header) / len(table.rows), max(min(widths), 24))
     if texts is None:
         widths = [min(widths[0], 1.5 * row_height)] * count
@@ -143,7 +149,7 @@ def _evened(needs: list[float], room: float) -> list[float]:
 def _column_names(table: Table, cell: float, height: float) -> tuple[int, float, list[list[str]]]:
     """Their angle, the height that they take, and their lines. Level names are easiest to read."""
     names = [column.name for column in table.columns]
-    spare = height - len(table.rows) * (LINE + 3 if cell > 22 else LEAST_CELL)
+    spare = height - len(table.rows) * (LINE + 1 if cell > 22 else LEAST_CELL)
     for lines in (1, 2):
         parts = [re.split(r" |(?=\+)", name, maxsplit=1) if lines > 1 else [name] for name in names]
         if all(_width(part, "column-small") < cell for some in parts for part in some):
@@ -152,34 +158,25 @@ def _column_names(table: Table, cell: float, height: float) -> tuple[int, float,
             break
     if spare < 2 * LINE:
         return 0, 0, [[] for _ in names]
-    angle = SLANT if cell > 30 and not table.heat_map else 90
-    names = _fitted_apart(names, [min(spare, 76) - 4] * len(names))
+    angle = SLANT if cell > 26 and spare > 100 and not table.heat_map else 90
+    names = fitted_apart(names, "column-small", int(min(spare, 92 if spare > 130 else 70)) - 4)
     longest = max(_width(name, "column-small") for name in names)
     # A close-up's names change at every step, and its cells should hold still.
     longest = max(longest, min(spare - 4, 48) * bool(table.heat_map))
     return angle, longest * (0.85 if angle == SLANT else 1) + 5, [[name] for name in names]
 
 
-def _row_names(rows: tuple[Header, ...], room: float) -> list[str]:
-    """A group that has no room for its name and its size goes by its short name."""
-    names = [row.name if _width(label(row), "row-small") <= room else row.short for row in rows]
-    names = [name or row.name for name, row in zip(names, rows, strict=True)]
-    counts = [_width(label(row._replace(name="")), "row-small") for row in rows]
-    return _fitted_apart(names, [room - count for count in counts])
+def _row_names(rows: tuple[Header, ...], room: float) -> list[Header]:
+    """A group that lacks room goes by its short name, and then without its size."""
 
+    def within(row: Header) -> Header:
+        short = row._replace(name=row.short or row.name)
+        fitting = (form for form in (row, short) if _width(label(form), "row-small") <= room)
+        return next(fitting, short._replace(count=""))
 
-def _fitted_apart(names: list[str], rooms: list[float]) -> list[str]:
-    """Each name whole if it fits its room. The others are shortened, and stay distinct."""
-    fits = [_width(name, "row-small") <= room for name, room in zip(names, rooms, strict=True)]
-    long = [name for name, fit in zip(names, fits, strict=True) if not fit]
-    room = min((room for room, fit in zip(rooms, fits, strict=True) if not fit), default=0)
-    short = long
-    for letters in range(int(room / 5), 3, -1):
-        short = shorten_apart(long, letters)
-        if max(_width(name, "row-small") for name in short) <= room:
-            break
-    shortened = dict(zip(long, short, strict=True))
-    return [shortened.get(name, name) for name in names]
+    forms = [within(row) for row in rows]
+    names = fitted_apart([form.name for form in forms], "row-small", int(room) + 1)
+    return [form._replace(name=name) for form, name in zip(forms, names, strict=True)]
 
 
 def _heat_map_box(table: Table, right: float) -> Box | None:

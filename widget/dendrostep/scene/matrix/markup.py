@@ -52,8 +52,9 @@ def table_html(table: Table) -> str:
     )
     heat_map = _heat_map(table.heat_map, grid.heat_map) if table.heat_map and grid.heat_map else ""
     classes = f"ds-angle-{grid.angle}" + " ds-small" * grid.is_small
+    scrolls = " ds-scrolls" * (grid.edges[-1] > table.size.width + 1)
     return (
-        f'<div class="dendrostep-table"><div style="--ds-width:{table.size.width};'
+        f'<div class="dendrostep-table{scrolls}"><div style="--ds-width:{table.size.width};'
         f'--h:{table.size.height}"><b>{escape(table.title)}</b><p>{escape(table.subtitle)}</p>'
         f'<table role="grid" aria-label="{escape(table.title)}" class="{classes}" style="'
         f"--y:{TOP};--w:{grid.edges[-1]:.1f};--head:{grid.top - TOP:.1f};"
@@ -83,8 +84,8 @@ def _header(header: Header, scope: str, name: str) -> str:
 
 
 def _row(table: Table, grid: Grid, row: int) -> str:
-    header = table.rows[row]
-    name = escape(grid.row_names[row]) + f" <small>({header.count})</small>" * bool(header.count)
+    header, shown = table.rows[row], grid.row_names[row]
+    name = escape(shown.name) + f" <small>({shown.count})</small>" * bool(shown.count)
     texts = grid.texts[row] if grid.texts else [None] * len(table.columns)
     cells = "".join(map(_cell, [header] * len(texts), table.columns, table.cells[row], texts))
     parts = f' data-parts="{list(header.parts)}"' * bool(header.parts)

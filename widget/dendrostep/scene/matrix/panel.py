@@ -58,7 +58,7 @@ def excerpt_of(moment: Moment) -> Excerpt:
             exact = _texts(moment, values, 4)
             texts = exact if least_width(exact.tolist()) < room - 40 else texts
         if least_width(texts.tolist()) > room:
-            texts = _texts(moment, values, 2)
+            texts = _texts(moment, _coarsened(moment, values), 2)
         return Excerpt(wanted, values, texts.tolist())
     count = len(wanted)
     room -= LEAST_HEAT_MAP + 30
@@ -71,6 +71,15 @@ def excerpt_of(moment: Moment) -> Excerpt:
 
 def _texts(moment: Moment, values: Floats, digits: int) -> np.ndarray:
     return np.asarray(cell_texts(moment.step, values, digits))
+
+
+def _coarsened(moment: Moment, values: Floats) -> Floats:
+    """Where room is short, a similarity of 0.0054 beside one of 0.93 gives up its last digits."""
+    if not moment.tree.data.is_similarity or len(values) < 2:
+        return values
+    best = np.abs(values[np.triu_indices(len(values), 1)].max()) or 1
+    coarse = np.round(values, 1 - int(np.floor(np.log10(best))))
+    return np.where((np.abs(values) < best / 10) & (coarse != 0), coarse, values)
 
 
 def opened_merge(moment: Moment, nodes: Ints | None = None) -> Update | None:

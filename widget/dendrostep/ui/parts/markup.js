@@ -9,6 +9,8 @@ const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRi
 const argsOf = (element) => JSON.parse(element.dataset.args ?? "[]");
 const isTyped = (element) => element.matches("input[type=text]");
 
+const entryOf = (input) => input.dataset.args + input.defaultValue;
+
 function patch(parent, fresh) {
   const nodes = [...fresh.childNodes];
   while (parent.childNodes.length > nodes.length) parent.lastChild.remove();
@@ -100,11 +102,13 @@ function render({ model, el }) {
     if (stop && !isTyped(stop) && stop.tabIndex) stop.tabIndex = 0;
   }
 
+  const wrongEntries = () => [...el.querySelectorAll("[aria-invalid=true]")];
+
   function show() {
     const template = document.createElement("template");
     template.innerHTML = model.get("html");
     const hadFocus = el.contains(document.activeElement), hadInputs = el.querySelector("td input");
-    const before = rowsBeforeMerge(el, template.content);
+    const before = rowsBeforeMerge(el, template.content), wrongBefore = wrongEntries().map(entryOf);
     el.getAnimations({ subtree: true }).forEach((animation) => animation.cancel());
     patch(el, template.content);
     if (!isAwaited) showValues();
@@ -113,6 +117,9 @@ function render({ model, el }) {
     if (hadFocus && (!el.contains(document.activeElement) || (input && !hadInputs))) {
       (input ?? stopAt(...place) ?? el.querySelector("button"))?.focus({ preventScroll: true });
     }
+    // Enter has moved on from an entry by the time that it is found wrong.
+    const wrong = wrongEntries().find((entry) => !wrongBefore.includes(entryOf(entry)));
+    if (wrong && hadFocus && document.activeElement.value === "") (wrong.focus(), wrong.select());
     if (before) slideRows(el, before);
     clearTimeout(timer);
     const later = el.querySelector("[data-after]");
@@ -138,14 +145,14 @@ function render({ model, el }) {
   on("pointermove", (event) => {
     if (!press?.from) return;
     press.isDrag ||= Math.hypot(event.clientX - press.x, event.clientY - press.y) > CLICK_SLACK;
-    if (press.isDrag) sendLatest("drag", [...press.from, ...spot(event), false]);
+    press.last = spot(event);
+    if (press.isDrag) sendLatest("drag", [...press.from, ...press.last, false]);
   });
   on("lostpointercapture", (event) => {
     if (!press?.from || event.target !== press.surface) return;
     if (press.isDrag) send("drag", [...press.from, ...press.last, true]);
     press.from = null;
   });
-  on("pointermove", (event) => press?.from && (press.last = spot(event)));
   on("click", (event) => {
     const target = event.target.closest("[data-surface], [data-action]:not(input, select)");
     const { isDrag, isPeek } = (event.detail && press) || {};

@@ -96,7 +96,7 @@ class Panels:
         session.look(moves=0, close_up=(row, column))
 
     def _point_near(self, x: float, y: float) -> int | None:
-        gaps = np.hypot(*(self._session.moment.layout.pixels - self.scatter.pixel(x, y)).T)
+        gaps = np.hypot(*(self._session.moment.placement.pixels - self.scatter.pixel(x, y)).T)
         return int(gaps.argmin()) if gaps.min() <= REACH else None
 
     def _click_points(self, x: float, y: float) -> None:
@@ -105,7 +105,7 @@ class Panels:
             self._usual[self.scatter]["click"](x, y)
         elif (row := self._point_near(x, y)) is not None:
             session.pick((row,))
-        elif session.moment.layout.box.holds(np.array(pixel := self.scatter.pixel(x, y))):
+        elif session.moment.placement.box.holds(np.array(pixel := self.scatter.pixel(x, y))):
             session.add_point(*pixel)
 
     def _key_points(self, key: str) -> None:
@@ -118,7 +118,7 @@ class Panels:
             self.scatter.cursor = ()
         elif key.startswith("Shift+Arrow"):
             shift = np.multiply(ARROWS[key.removeprefix("Shift+")], NUDGE)
-            session.move_point(row, *(session.moment.layout.pixels[row] + shift))
+            session.move_point(row, *(session.moment.placement.pixels[row] + shift))
             self.scatter.cursor = (row,)
         else:
             self._usual[self.scatter]["key"](key)
@@ -127,7 +127,7 @@ class Panels:
         """Without a mouse: in the middle, with the cursor on it so that keys can move it."""
         session = self._session
         if session.focus.edit:
-            session.add_point(*session.moment.layout.box.centre)
+            session.add_point(*session.moment.placement.box.centre)
             self.scatter.cursor = (len(session.tree.data) - 1,)
 
     def _drag_point(self, x0: float, y0: float, x: float, y: float, is_over: bool) -> None:

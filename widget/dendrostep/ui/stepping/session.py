@@ -269,7 +269,7 @@ class Session:
         self.look(cut_height=height if k == self.step.k else None)
 
     def _position(self, x: float, y: float) -> Floats:
-        across, up = self.moment.layout.frame
+        across, up = self.moment.placement.frame
         return np.array([across.round_value_at(x, inset=3), up.round_value_at(y, inset=3)])
 
     def move_point(self, row: int, x: float, y: float, continues: bool = False) -> None:
