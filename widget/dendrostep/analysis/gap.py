@@ -17,7 +17,7 @@ SUITED_METRICS = (
     *("euclidean", "sqeuclidean", "cityblock", "chebyshev", "minkowski"),
     *("cosine", "correlation", "spearman"),
 )
-STANDARD_ERRORS = 2
+STANDARD_ERRORS = 3
 
 
 def why_no_gap(data: Data) -> str | None:
@@ -96,10 +96,11 @@ def log_spreads(data: Points, hierarchy: Hierarchy, ks: pd.RangeIndex) -> Floats
 
 
 def gap_table(observed: Floats, noise: Floats, ks: pd.RangeIndex) -> pd.DataFrame:
-    """The suggested k is the smallest whose gap is within two standard errors of the largest.
+    """The suggested k is the smallest whose gap is within three standard errors of the largest.
 
     The paper's rule stops at the first k whose successor is no better. That says "one cluster"
     for many plainly separate groups, where two halves of them are no tighter than two of noise.
+    The margin is wide because the largest of ten gaps is partly luck.
     """
     expected = noise.mean(axis=0)
     gaps, errors = expected - observed, noise.std(axis=0, ddof=1) * np.sqrt(1 + 1 / len(noise))

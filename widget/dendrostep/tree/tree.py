@@ -423,7 +423,7 @@ class Tree:
         DataFrame
             By k: `log_w`, the log of the sum of squares within clusters; `expected`, its mean for
             noise; `gap`, the difference; and `se`, its standard error. `suggested` marks the
-            smallest k within two standard errors of the largest gap. 1 means no clusters.
+            smallest k within three standard errors of the largest gap. 1 means no clusters.
 
         Examples
         --------

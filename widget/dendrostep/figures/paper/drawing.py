@@ -55,30 +55,25 @@ class Drawing:
     def draw(self, ax: Axes, colours: Sequence[str] | str, width: float, margin: float = 0) -> None:
         """Draw the branches, and fit the axes to them with `margin` more at each end."""
         branches = self.branches
-        paths = [
-            *self.points(branches.brackets(branches.links)),
-            *self.points(branches.stems(branches.leaves)),
-        ]
-        lines = LineCollection(paths, colors=colours, linewidths=width, joinstyle="miter")
+        nodes = np.append(branches.links, branches.leaves)
+        own = np.broadcast_to(np.array(colours), nodes.shape)
+        brackets = self.points(branches.brackets(branches.links))
+        # A part keeps its colour up to the link above it, so that leg is drawn apart.
+        order, hierarchy = np.argsort(nodes), branches.tree.hierarchy
+        parts = order[nodes[order].searchsorted(hierarchy.children[branches.links - hierarchy.n])]
+        differs = own[parts] != own[: len(brackets), None]
+        legs = brackets.reshape(-1, 2, 2, 2)[differs]
+        brackets[:, [0, 3]] = np.where(differs[..., None], brackets[:, 1:3], brackets[:, [0, 3]])
+        paths = [*brackets, *self.points(branches.stems(branches.leaves)), *legs]
+        lines = LineCollection(paths, colors=[*own, *own[parts][differs]], linewidths=width)
+        lines.set(joinstyle="miter", capstyle="projecting")
         ax.add_collection(lines, autolim=False)
-        if not isinstance(colours, str):
-            ax.add_collection(self._legs(colours, width), autolim=False)
         count = len(branches.tree.data) if self.is_to_scale else len(branches.leaves)
         across, heights = (-0.5 - margin, count - 0.5 + margin), branches.height_range()
         if self.root == "top":
             ax.set(xlim=across, ylim=heights)
         else:
             ax.set(ylim=across[::-1], xlim=heights[::-1] if self.root == "left" else heights)
-
-    def _legs(self, colours: Sequence[str], width: float) -> LineCollection:
-        """Each part keeps its colour up to the link that joins it to one of another."""
-        branches, hierarchy = self.branches, self.branches.tree.hierarchy
-        colour_of = dict(zip([*branches.links, *branches.leaves], colours, strict=True))
-        parts = hierarchy.children[branches.links - hierarchy.n].ravel()
-        own = np.array([colour_of[part] for part in parts], str)
-        differs = own != np.repeat(np.array(colours[: len(branches.links)], str), 2)
-        legs = self.points(branches.brackets(branches.links)).reshape(-1, 2, 2)
-        return LineCollection(list(legs[differs]), colors=own[differs], linewidths=width)
 
     def draw_cut(self, ax: Axes, k: int, height: float | None = None) -> float:
         """A dashed line that leaves k clusters. Returns its height."""

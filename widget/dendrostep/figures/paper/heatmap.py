@@ -52,7 +52,7 @@ def plot_heatmap(
 
     (row_pitch, row_size), (pitch, size) = canvas.row_pitch(n), canvas.row_pitch(m)
     tall = max(n * row_pitch, 1.0) if rows else 5.6
-    wide = max(m * pitch, min(m * 0.6, 3.4)) if columns else 5.6
+    wide = max(m * pitch, min(m * (0.6 if rows else 1.2), 3.4 if rows else 4.8)) if columns else 5.6
     wide = tall if cells.column_tree is tree else wide
     rotation = 0 if widest(columns, size) < 0.92 * wide / m else 90
     left = MARGIN + ROW_TREE + GAP + (BAND + GAP) * (known is not None)
