@@ -45,8 +45,9 @@ def test_item_silhouettes_join_back_onto_the_table():
     assert table["score"].fillna(9).tolist() == [0.8, 9, 0.75, 0]
 
 
-def test_a_matrix_is_as_stable_as_its_points():
-    points = blobs(30)
+@pytest.mark.parametrize("columns", [2, 40])
+def test_a_matrix_is_as_stable_as_its_points(columns):
+    points = blobs(30, columns)
     trees = [ds.cluster(x, "average") for x in (points, ds.distances(squareform(pdist(points))))]
     one, other = (tree.stability(5, resamples=10) for tree in trees)
     pd.testing.assert_series_equal(one, other)
@@ -69,9 +70,11 @@ def test_refusals_name_the_cause(call, cause):
         call(ds.cluster(book()))
 
 
-def test_the_gap_statistic_follows_the_metric():
+@pytest.mark.parametrize("columns", [8, 60])
+def test_the_gap_statistic_follows_the_metric(columns):
     random = np.random.default_rng(0)
-    shapes = np.repeat(random.normal(size=(3, 8)), 15, axis=0) + random.normal(0, 0.1, (45, 8))
+    shapes = np.repeat(random.normal(size=(3, columns)), 15, axis=0)
+    shapes += random.normal(0, 0.1, shapes.shape)
     tree = ds.cluster(shapes * random.uniform(1, 9, (45, 1)), metric="correlation")
     assert tree.gap_statistic(5, references=10)["suggested"].idxmax() == 3
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from dendrostep.figures.fonts import drawable
-from dendrostep.figures.paper.tanglegrams import untangle
+from dendrostep.figures.paper.untangling import untangle
 from hypothesis import given
 from hypothesis import strategies as st
 from samples import AWKWARD_LABELS, blobs, book
@@ -93,6 +93,19 @@ def test_untangling_finds_the_fewest_crossings(places, values):
     }
     order, count = untangle(hierarchy, np.array(places))
     assert count == crossings[tuple(order)] == min(crossings.values())
+
+
+def test_turning_both_trees_crosses_fewer_lines():
+    trees = [ds.cluster(blobs(20), method) for method in ("single", "complete")]
+    crossings = []
+    for turn_both in (False, True):
+        figure = ds.tanglegram(*trees, turn_both=turn_both)
+        left, right = (texts(ax.get_yticklabels()) for ax in figure.axes[:2])
+        lines = figure.axes[2].collections[0].get_segments()
+        assert [left[round(line[0, 1])] for line in lines] == right
+        crossings.append(sum(left.index(a) > left.index(b) for a, b in combinations(right, 2)))
+        assert figure.texts[0].get_text().startswith(f"{crossings[-1]} crossing")
+    assert crossings[1] < crossings[0]
 
 
 def test_a_tanglegram_matches_items_by_label():

@@ -21,7 +21,7 @@ ROWS, ROWS_FOR_A_FUNCTION = 1000, 100
 REFERENCES, RESAMPLES, MOST_K = 20, 50, 42
 # Kaufman and Rousseeuw's reading of a mean silhouette, and Hennig's of a mean Jaccard index.
 STRONG, REASONABLE, WEAK = 0.7, 0.5, 0.25
-STABLE, UNSTABLE = 0.75, 0.6
+HIGHLY_STABLE, STABLE, UNSTABLE = 0.85, 0.75, 0.6
 
 _tables: WeakKeyDictionary[Tree, dict[tuple[int, int], pd.DataFrame]] = WeakKeyDictionary()
 
@@ -90,7 +90,7 @@ def evidence_for(tree: Tree, k: int | None, seed: int) -> Evidence:
     if "gap" in by_k:
         suggestions["gap statistic"] = int(by_k.pop("suggested").idxmax())
     by_cluster = _by_cluster(tree, k, seed, rows)
-    doubt = None if cut.is_beyond_doubt else _doubt(n, suggestions, by_k)
+    doubt = None if cut.is_beyond_doubt else _doubt(n, suggestions, by_k, by_cluster)
     sentences = [doubt, _about_rules(k, suggestions)]
     if k > 1:
         sentences += [_about_silhouette(by_cluster), _about_stability(by_cluster["stability"])]
@@ -123,7 +123,9 @@ def _by_cluster(tree: Tree, k: int, seed: int, rows: int) -> pd.DataFrame:
     )
 
 
-def _doubt(n: int, suggestions: dict[str, int], by_k: pd.DataFrame) -> str | None:
+def _doubt(
+    n: int, suggestions: dict[str, int], by_k: pd.DataFrame, by_cluster: pd.DataFrame
+) -> str | None:
     lead = "There may be no real clusters here:"
     if suggestions["height ratio"] == 1:
         return f"{lead} no merge is higher than those before it."
@@ -131,8 +133,9 @@ def _doubt(n: int, suggestions: dict[str, int], by_k: pd.DataFrame) -> str | Non
         if n < FEWEST_DOUBTED:
             return f"{lead} {n} items are too few to tell these groups from chance."
         return f"{lead} uniform noise splits about as well by this method."
-    best = by_k["silhouette"].max()
-    if "gap statistic" not in suggestions and best <= REASONABLE:
+    # Among very many columns, as of texts, even plain clusters have low silhouettes.
+    best, is_firm = by_k["silhouette"].max(), by_cluster["stability"].min() >= HIGHLY_STABLE
+    if "gap statistic" not in suggestions and best <= REASONABLE and not is_firm:
         return f"{lead} the best mean silhouette is {best:z.2f}, which noise can reach too."
     return None
 

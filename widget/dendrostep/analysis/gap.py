@@ -1,6 +1,7 @@
 """The gap statistic of Tibshirani, Walther and Hastie: the tree against trees of uniform noise."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -13,10 +14,8 @@ from dendrostep.errors import InputError
 from dendrostep.progress import advance, progress
 from dendrostep.tree import Hierarchy, Tree
 
-SUITED_METRICS = (
-    *("euclidean", "sqeuclidean", "cityblock", "chebyshev", "minkowski"),
-    *("cosine", "correlation", "spearman"),
-)
+LENGTH_METRICS = ("euclidean", "sqeuclidean", "cityblock", "chebyshev", "minkowski")
+ANGLE_METRICS = ("cosine", "correlation", "spearman")
 STANDARD_ERRORS = 3
 
 
@@ -24,7 +23,7 @@ def why_no_gap(data: Data) -> str | None:
     """What keeps this data from being compared with noise, as the end of a sentence."""
     if not isinstance(data, Points):
         return "a matrix gives no coordinates to draw the noise in"
-    if data.metric not in SUITED_METRICS:
+    if data.metric not in LENGTH_METRICS + ANGLE_METRICS:
         return f"uniform noise is no fair comparison under the {data.unit}"
     if data.has_gaps:
         return "this table has gaps"
@@ -61,15 +60,27 @@ def sampled_gaps(tree: Tree, max_k: int, references: int, seed: int, size: int) 
 
 def uniform_references(data: Points, count: int, random: np.random.Generator) -> Iterator[Points]:
     """Sets of the data's size, uniform in the box around it along its principal axes."""
+    data = _in_few_columns(data)
     centre = data.coordinates.mean(axis=0)
     left, lengths, axes = np.linalg.svd(data.coordinates - centre, full_matrices=False)
     turned = left * lengths
     low, high = turned.min(axis=0), turned.max(axis=0)
     for _ in range(count):
         noise = random.uniform(low, high, turned.shape)
-        # Turning changes no Euclidean distance, and a wide table has far fewer axes than columns.
-        yield data.with_coordinates(noise if data.is_euclidean else noise @ axes + centre)
+        yield data.with_coordinates(noise @ axes + centre)
         advance()
+
+
+def _in_few_columns(data: Points) -> Points:
+    """Points as far apart, in no more columns than rows, if turning them changes no distance."""
+    if data.embedding is None:
+        return data
+    values, is_angular = data.embedding.points, data.metric in ANGLE_METRICS
+    if values.shape[1] > len(values):
+        values = values if is_angular else values - values.mean(axis=0)
+        squares, directions = np.linalg.eigh(values @ values.T)
+        values = directions * np.sqrt(squares.clip(0))
+    return replace(data, metric="cosine" if is_angular else data.metric).with_coordinates(values)
 
 
 def noise_spreads(tree: Tree, references: Iterable[Points], ks: pd.RangeIndex) -> Floats:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from dendrostep.analysis.quality import EXACT_UP_TO, warn_of_estimate
 from dendrostep.arrays import Floats, Ints
-from dendrostep.data import Data
+from dendrostep.data import Data, Matrix, Points
 from dendrostep.engine import Method, link
 from dendrostep.progress import advance, progress
 from dendrostep.tree import Hierarchy, Tree
@@ -43,14 +43,21 @@ def _bootstrap(n: int, draws: int, resamples: int, seed: int) -> Iterator[Ints]:
         advance()
 
 
+def _measured_once(data: Data) -> Data:
+    """A wide table as its distance matrix, which is smaller and need not be worked out again."""
+    if isinstance(data, Points) and len(data.columns) > len(data):
+        return Matrix(names=data.names, index=data.index, values=data.square())
+    return data
+
+
 def best_jaccards(tree: Tree, k: int, samples: Iterable[Ints]) -> Floats:
     """For each sample and each cluster, its overlap with the likest cluster of the sample's tree.
 
     Only the sampled rows count, and a cluster with none of them scores zero.
     """
-    numbers, scores = tree.numbers(k), []
+    data, numbers, scores = _measured_once(tree.data), tree.numbers(k), []
     for rows in samples:
-        again = hierarchy_of(tree.data.subset(rows), tree.rule)
+        again = hierarchy_of(data.subset(rows), tree.rule)
         old, new = numbers[rows], again.assignment(again.clusters(min(k, len(rows))))
         pairs, shared = np.unique(old * k + new, return_counts=True)
         one, other = np.divmod(pairs, k)

@@ -38,16 +38,18 @@ def cells_of(tree: Tree, scale: bool | None, cluster_columns: bool) -> Cells:
         np.fill_diagonal(values, np.nan if data.is_similarity else 0.0)
         return Cells(values, data.unit, [str(name) for name in data.names[order]], tree)
     table, meaning = _on_one_scale(data, scale)
-    note = ""
+    notes = ["grey cells are gaps"] * data.has_gaps
     if table.shape[1] > MOST_COLUMNS:
-        note = f"the {MOST_COLUMNS:,} columns of {table.shape[1]:,} that differ most"
+        notes.append(f"the {MOST_COLUMNS:,} columns of {table.shape[1]:,} that differ most")
         table = table.iloc[:, _most_telling(table.to_numpy()[order])]
     values, column_tree = _in_bands(table.to_numpy()[order]), None
     if cluster_columns and table.shape[1] > 1:
         column_tree = _tree_of_columns(tree, values)
         across = column_tree.hierarchy.leaf_order
         table, values = table.iloc[:0, across], values[:, across]
-    return Cells(values, meaning, [str(name) for name in table.columns], column_tree, note)
+    return Cells(
+        values, meaning, [str(name) for name in table.columns], column_tree, "; ".join(notes)
+    )
 
 
 def _on_one_scale(data: Points, scale: bool | None) -> tuple[pd.DataFrame, str]:

@@ -59,10 +59,13 @@ def plot_heatmap(
     top = HEADING + COLUMN_TREE + GAP
     right = left + wide + (widest(rows, row_size) if rows else 0.25) + 0.1
     legend = (known.legend_width(), 0.2 * len(known.names) + 0.3) if known else (0, 0)
+    footing = 0.25 if cells.note else 0.1
     heading = lettered(cut_title(tree, k) if title is None else title, TITLE_SIZE)
     figure = canvas.new_figure(
         max(right + legend[0], MARGIN + widest(heading[:1], TITLE_SIZE)) + MARGIN,
-        top + max(tall + (widest(columns, size) if rotation else 0.2) + 0.1, legend[1]) + MARGIN,
+        top
+        + max(tall + (widest(columns, size) if rotation else 0.2) + footing, legend[1])
+        + MARGIN,
         is_shown,
     )
     across, up = figure.get_size_inches()

@@ -42,7 +42,7 @@ HOW = {
     "divisive": "All items start together, and each step splits the widest cluster (DIANA).",
 }
 STYLE = """
-:root{color-scheme:light dark}
+:root{color-scheme:light dark;background:Canvas;color:CanvasText}
 body{font:15px/1.55 system-ui,sans-serif;margin:0 auto;max-width:920px;padding:24px 20px 48px}
 h1{font-size:1.75em;line-height:1.2;margin:12px 0 6px;overflow-wrap:anywhere}
 h2{font-size:1.2em;margin:30px 0 10px;padding-bottom:4px;border-bottom:1px solid #80808066;
@@ -93,7 +93,7 @@ def report_page(
     is_suggested, k = k is None, evidence.k
     colours = cut_colours(tree, k) if groups is None else []
     title = f"{counted(n, 'item')} in {counted(k, 'cluster')}" if title is None else title
-    chosen = "where the height of the merges rises most" if is_suggested else "as chosen"
+    chosen = "as the heights of the merges suggest" if is_suggested else "as chosen"
     sections = {
         "What was read": tree.data.summary.plain().html(),
         "Method": _method(tree) + _illustration(tree, "dendrogram", k, groups),

@@ -17,11 +17,12 @@ from dendrostep.engine import Merges, method_phrase
 from dendrostep.errors import InputError
 from dendrostep.figures.paper import canvas
 from dendrostep.figures.paper.canvas import MUTED, TITLE_SIZE, axes_at, lettered, widest
-from dendrostep.figures.paper.drawing import Drawing, item_names
+from dendrostep.figures.paper.drawing import Drawing, RootSide, item_names
 from dendrostep.figures.paper.groups import KnownGroups
+from dendrostep.figures.paper.untangling import untangled
 from dendrostep.scene.dendrogram.branches import height_unit
 from dendrostep.scene.dendrogram.rules import cut_colours
-from dendrostep.tree import Hierarchy, Tree
+from dendrostep.tree import Tree
 from dendrostep.wording import capitalised, counted, quoted
 
 MOST_ITEMS = 100_000
@@ -32,12 +33,17 @@ TREE_WIDTH, MARGIN, HEADING, FOOTING = 2.3, 0.2, 0.55, 0.85
 
 
 def tanglegram(
-    tree: Tree, other: Tree, k: int | None = None, *, titles: Sequence[str] | None = None
+    tree: Tree,
+    other: Tree,
+    k: int | None = None,
+    *,
+    titles: Sequence[str] | None = None,
+    turn_both: bool = False,
 ) -> Figure:
     """Draw two trees of the same items face to face, to show where they disagree.
 
     The first tree keeps its `leaf_order`. The second is turned at its links, which does not change
-    it, until as few lines cross as can be. So lines that cross far are real disagreements.
+    it, until as few lines cross as can be.
 
     Parameters
     ----------
@@ -49,6 +55,9 @@ def tanglegram(
         that lie within one of its clusters. The default is its suggested k.
     titles : two strings, optional
         The headings. By default they say how the two trees were made.
+    turn_both : bool, default False
+        Turn the first tree too. Fewer lines cross, but its leaves are then in another order than
+        in its other figures.
 
     Returns
     -------
@@ -71,10 +80,8 @@ def tanglegram(
         )
     k = tree.suggest_k("height ratio") if k is None else tree.count(k)
     titles = titles or _headings(tree, other)
-    order, crossings = untangle(other.hierarchy, tree.hierarchy.starts[partners])
-    turned, partners = _reordered(other, order), partners[order]
-    colours = cut_colours(tree, k)
-    clusters = KnownGroups("", [""] * k, colours, tree.numbers(k)[partners])
+    orders = untangled(tree.hierarchy, other.hierarchy, partners, turn_both)
+    colours, numbers = cut_colours(tree, k), tree.numbers(k)
 
     pitch, size = canvas.row_pitch(n)
     names = item_names(tree, range(n)) if n <= MOST_NAMED else []
@@ -86,21 +93,24 @@ def tanglegram(
     right = axes_at(figure, width - MARGIN - TREE_WIDTH, HEADING, TREE_WIDTH, tall)
     middle = axes_at(figure, MARGIN + TREE_WIDTH + room, HEADING, between, tall)
 
-    first = Drawing.of(tree, MOST_LEAVES, "left", is_to_scale=True)
-    second = Drawing.of(turned, MOST_LEAVES, "right", is_to_scale=True)
-    first.draw(left, first.colours(k), 1.4 if names else 0.8)
-    second.draw(right, second.colours(None, clusters), 1.4 if names else 0.8)
     left.yaxis.tick_right()
-    for ax, each, title, rows in zip(
-        (left, right), (tree, other), titles, (tree.hierarchy.leaf_order, partners), strict=True
-    ):
+    facing = partners[orders.right]
+    sides: list[tuple[Axes, RootSide, Tree, Ints]] = [
+        (left, "left", _reordered(tree, orders.left), orders.left),
+        (right, "right", _reordered(other, orders.right), facing),
+    ]
+    for (ax, side, each, rows), title in zip(sides, titles, strict=True):
+        drawing = Drawing.of(each, MOST_LEAVES, side, is_to_scale=True)
+        clusters = KnownGroups("", [""] * k, colours, numbers[rows])
+        drawing.draw(ax, drawing.colours(None, clusters), 1.4 if names else 0.8)
         canvas.keep_spines(ax, "bottom")
         canvas.name_ticks(ax.yaxis, [names[row] for row in rows] if names else [], size)
         ax.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
         ax.set_title(*lettered(fill(str(title), 28), TITLE_SIZE))
         ax.set_xlabel(*lettered(fill(height_unit(each), 40), canvas.SMALL_SIZE + 1))
-    _join_leaves(middle, tree.hierarchy.starts[partners], np.array(colours)[clusters.codes])
-    caption = f"{counted(crossings, 'crossing')}. Colours: the left tree's {counted(k, 'cluster')}."
+    _join_leaves(middle, np.argsort(orders.left)[facing], np.array(colours)[numbers[facing]])
+    crossings = counted(orders.crossings, "crossing")
+    caption = f"{crossings}. Colours: the left tree's {counted(k, 'cluster')}."
     figure.text(0.5, 0.1 / figure.get_figheight(), *lettered(caption), ha="center", color=MUTED)
     return figure
 
@@ -122,30 +132,6 @@ def _partners(tree: Tree, other: Tree) -> Ints:
             "in the same order."
         )
     return ours.get_indexer(theirs)
-
-
-def untangle(hierarchy: Hierarchy, places: Ints) -> tuple[Ints, int]:
-    """The order of a tree's items with the fewest lines crossing to `places`, and that number.
-
-    Turning a link changes only the crossings between its two parts, so each is decided alone.
-    """
-    n, crossings = hierarchy.n, 0
-    below = dict(enumerate(places[:, None]))
-    children = hierarchy.children.tolist()
-    for node, parts in enumerate(children, n):
-        first, second = below.pop(parts[0]), below.pop(parts[1])
-        crossed = len(first) * len(second) - int(first.searchsorted(second).sum())
-        if (turned := len(first) * len(second) - crossed) < crossed:
-            parts.reverse()
-        crossings += min(crossed, turned)
-        below[node] = np.sort(np.concatenate([first, second]), kind="stable")
-    order, unopened = [], [hierarchy.root]
-    while unopened:
-        if (node := unopened.pop()) < n:
-            order.append(node)
-        else:
-            unopened += reversed(children[node - n])
-    return np.array(order), crossings
 
 
 def _reordered(tree: Tree, order: Ints) -> Tree:
