@@ -96,7 +96,8 @@ def test_untangling_finds_the_fewest_crossings(places, values):
 
 
 def test_turning_both_trees_crosses_fewer_lines():
-    trees = [ds.cluster(blobs(20), method) for method in ("single", "complete")]
+    points = np.random.default_rng(0).random((20, 2))
+    trees = [ds.cluster(points, method) for method in ("single", "complete")]
     crossings = []
     for turn_both in (False, True):
         figure = ds.tanglegram(*trees, turn_both=turn_both)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from dendrostep.figures.paper.groups import known_groups
+from dendrostep.scene.dendrogram.rules import cut_colours
 from samples import blobs, book
 from scipy.cluster.hierarchy import dendrogram
 
@@ -33,7 +34,7 @@ def test_it_is_coloured_by_the_cut():
 
 def test_a_large_tree_counts_its_leaves():
     names = ds.cluster(np.arange(1200) ** 2, "single").plot().get_xticklabels()
-    assert len(names) == 30 and names[0].get_text() == "(1,171)"
+    assert len(names) == 30 and names[0].get_text() == "(1,171)" and names[1].get_text() == "(1)"
 
 
 def test_similarities_stay_similarities_on_the_users_axes():
@@ -47,6 +48,13 @@ def test_leaves_are_coloured_by_their_group():
     a, b, c, d, e = (label.get_color() for label in ax.get_yticklabels())
     assert a == e and b == c and len({a, b, d}) == 3
     assert [text.get_text() for text in ax.get_legend().get_texts()] == ["_x", "y", "not known"]
+
+
+def test_a_group_takes_the_colour_of_its_cluster():
+    tree = ds.cluster(ds.datasets.penguins(scale=True))
+    known = known_groups(tree.data, "species").matched_to(tree, 3)
+    species = [kind.split()[0] for kind in tree.profile(3)["species"]]
+    assert [known.colours[known.names.index(name)] for name in species] == cut_colours(tree, 3)
 
 
 TABLE = pd.DataFrame(

@@ -15,7 +15,7 @@ from dendrostep.tree import Hierarchy, Tree
 
 def hierarchy_of(data: Data, rule: Method) -> Hierarchy:
     """The shape of a tree that is built only to be compared with the user's."""
-    return Hierarchy(link(data, rule).children)
+    return Hierarchy(link(data, rule, any_tie=True).children)
 
 
 def stability(tree: Tree, k: int, resamples: int, seed: int) -> "pd.Series[float]":

@@ -16,6 +16,7 @@ from dendrostep.figures.paper.groups import KnownGroups, as_ink, known_groups
 from dendrostep.scene.dendrogram.branches import height_unit
 from dendrostep.scene.dendrogram.rules import MOST_WHOLE, TOP_LEAVES, cut_colours, leaves_for
 from dendrostep.tree import Tree
+from dendrostep.wording import counted
 
 MOST_LEAVES = 5000
 MOST_NAMED, MOST_NAMED_ROWS = 150, 500
@@ -41,6 +42,7 @@ def plot_tree(
         raise InputError(f"orientation must be 'vertical' or 'horizontal', not {orientation!r}.")
     is_upright, known = orientation == "vertical", known_groups(tree.data, groups)
     k = None if k is None and height is None else tree.count(k, height)
+    known = known and known.matched_to(tree, k)
     if leaves is None:
         room = TOP_LEAVES if is_upright or ax is not None else ROWS_ON_A_PAGE
         leaves = min(leaves_for(len(tree.data), k or 1, room), MOST_LEAVES)
@@ -75,14 +77,19 @@ def _leaf_names(drawing: Drawing, is_ours: bool) -> list[str]:
         return []
     longest = LONGEST_IN_GIVEN_AXES if is_upright and not is_ours else canvas.LONGEST_TEXT
     names = item_names(tree, tree.hierarchy.firsts[leaves], longest)
-    several = (
-        "{size:,} items" if tree.data.names.dtype.kind in "iuf" else "{name} and {rest:,} more"
-    )
-    several = "({size:,})" if is_upright else several
-    return [
-        name if size == 1 else several.format(name=name, size=size, rest=size - 1)
-        for name, size in zip(names, tree.hierarchy.sizes[leaves].tolist(), strict=True)
-    ]
+    if len(leaves) == len(tree.data):
+        return names
+    sizes = tree.hierarchy.sizes[leaves].tolist()
+    return [_with_count(*leaf, is_upright) for leaf in zip(names, sizes, strict=True)]
+
+
+def _with_count(name: str, size: int, is_upright: bool) -> str:
+    """A leaf of a tree that is shown in part. Among counts, a row's number would read as one."""
+    if size == 1 and not name.isdigit():
+        return name
+    if is_upright:
+        return f"({size:,})"
+    return counted(size, "item") if name.isdigit() else f"{name} and {size - 1:,} more"
 
 
 def _upright_lettering(names: list[str], width: float) -> tuple[float, float]:

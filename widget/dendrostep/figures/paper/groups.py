@@ -15,8 +15,9 @@ from dendrostep.data import Data
 from dendrostep.errors import InputError
 from dendrostep.figures.fonts import plain_text
 from dendrostep.figures.paper.canvas import TEXT_SIZE, one_line, widest
+from dendrostep.scene.dendrogram.rules import cut_colours
 from dendrostep.scene.pens import PALETTE
-from dendrostep.tree import Hierarchy
+from dendrostep.tree import Hierarchy, Tree
 from dendrostep.wording import did_you_mean, quoted
 
 # After the clusters' own, colours from Paul Tol's "muted" scheme.
@@ -40,6 +41,19 @@ class KnownGroups(NamedTuple):
             np.flatnonzero(codes == code).searchsorted(ends) for code in range(len(self.names))
         ]
         return np.diff(before, axis=1)[:, 0].T
+
+    def matched_to(self, tree: Tree, k: int | None) -> "KnownGroups":
+        """Where a group and a cluster are mostly the same items, give it that cluster's colour."""
+        if k is None or k > len(PALETTE):
+            return self
+        counts, colours = self.counts(tree.hierarchy, tree.hierarchy.clusters(k)), [*self.colours]
+        is_most = (2 * counts > counts.sum(axis=0)) & (2 * counts > counts.sum(axis=1)[:, None])
+        for cluster, group in zip(*np.nonzero(is_most), strict=True):
+            wanted, own = cut_colours(tree, k)[cluster], colours[group]
+            if own in GROUP_COLOURS and wanted in GROUP_COLOURS:
+                colours = [own if colour == wanted else colour for colour in colours]
+                colours[group] = wanted
+        return self._replace(colours=colours)
 
     def legend_width(self) -> float:
         """Of one column of the legend, in inches."""

@@ -45,6 +45,7 @@ def plot_heatmap(
     """`Tree.heatmap`. The figure is laid out in inches, around legible cells and names."""
     k = None if k is None and height is None else tree.count(k, height)
     n, known = len(tree.data), known_groups(tree.data, groups)
+    known = known and known.matched_to(tree, k)
     cells = cells_of(tree, scale, cluster_columns)
     colouring, m = _colouring(cells, cmap, tree), len(cells.columns)
     rows = item_names(tree, tree.hierarchy.leaf_order) if n <= MOST_NAMED else []
