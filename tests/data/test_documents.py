@@ -1,6 +1,7 @@
 import dendrostep as ds
 import pandas as pd
 import pytest
+from dendrostep.data.texts import weights_of
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics.pairwise import cosine_similarity
 
@@ -48,3 +49,16 @@ def test_chinese_needs_no_spaces():
 def test_errors_name_the_text(texts, message):
     with pytest.raises(ds.InputError, match=message):
         ds.documents(texts)
+
+
+@pytest.mark.parametrize("words", [("बिल्ली", "सोती"), ("பூனை", "தூங்கும்")])
+def test_words_keep_their_combining_marks(words):
+    assert set(ds.documents([" ".join(words), words[0]]).terms) == set(words)
+
+
+def test_a_new_text_is_weighed_as_the_old_ones_were():
+    texts = ["cats purr and purr", "dogs bark", "the cats and dogs"]
+    data = ds.documents(texts, stop_words=["and"])
+    assert weights_of(data, texts)[0].toarray() == pytest.approx(data.weights.toarray())
+    with pytest.raises(ds.InputError, match="no word"):
+        weights_of(data, "trout swim")

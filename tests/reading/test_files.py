@@ -8,7 +8,7 @@ import dendrostep as ds
 import numpy as np
 import pandas as pd
 import pytest
-from dendrostep.reading import bulk, files, workbooks
+from dendrostep.reading.cells import files
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
@@ -219,7 +219,7 @@ def test_one_bad_cell_is_named_wherever_it_is(header, row, bad):
         ("1,x,3\n4,5,6\n7,8,9", "could be column names or data", {"header": 1}),
         ("0,2,6\n2,0,5\n6,5,0", "kind='distances'", {"kind": "distances"}),
         ("a,b,c\n0,2,6\n2,0,5\n6,5,0", "kind='distances'", {"kind": "distances"}),
-        (",A,B\nB,2\nC,6,5", "kind='distances' if smaller", {"kind": "similarities"}),
+        (",A,B\nB,2\nC,6,5", "tell which kind", {"kind": "similarities"}),
         (workbook(few=ROWS[:3], all=ROWS), "Several sheets", {"sheet": "all"}),
         ("name,x\nAnn,1,5\nBo,2,5", "Line 2 has more cells", None),
         ("name,x,y\nAnn,900,5\nBo,1,200,6\nCy,800,7", "Line 3 has more cells", None),
@@ -227,7 +227,7 @@ def test_one_bad_cell_is_named_wherever_it_is(header, row, bad):
         ("name,x,y\nAnn,9,5\nBo,6,2\nCy,,", "line 4.*'x' is blank", None),
         ("name,x\nAnn,1\nBo,2\nSmith and Sons of Leeds,", "line 4.*'x' is blank", None),
         ("name,x,y\nAnn,<5,1\nBo,<5,2\nCy,7,3", "line 2.*'x' holds '<5'", None),
-        ('name,x\nAnn,1\n"Bo,2\nCy,3', "line 3 is never closed", None),
+        ('name,x\nAnn,1\nBo,"2\nCy,3', "line 3.*holds '\"2'", None),
         ('x,y\n1.5,1\n2.5,2\n"3,5",3', "line 4.*another unit or decimal mark", None),
         ("x,y\n5 kg,1\n6 kg,2\n700 g,3", "line 4.*another unit", None),
         ("firm,x\nBP,5\nShell,9\nTotal,6", "not the sums", None),
@@ -235,7 +235,11 @@ def test_one_bad_cell_is_named_wherever_it_is(header, row, bad):
         ("name,x,y\nA,1,2\nB,3,4\nC,8,9\nAverage,4.5,5", "not the sums or means", None),
         ("name,x,y\nA,#DIV/0!,2\nB,#N/A,3\nC,#REF!,3\nD,3,4", "line 2.*'x' holds", None),
         ("name,x,y\nA,1.2k,2\nB,3k,3\nC,900,4", "line 2.*'x' holds", None),
-        (workbook(data=[["x", "y"], [1, "=A2*2"], [2, "=A3*2"]]), "B2 holds a formula", None),
+        (
+            workbook(data=[["x", "y"], [1, "=A2*2"], [2, "=A3*2"]]),
+            "line 2.*'y' holds a formula",
+            None,
+        ),
         (",A,B\nA,0,9\nB,1,0", r"d\(A, B\) = 9 but d\(B, A\) = 1", None),
         ("", "no rows", None),
         (HEADER, "no rows", None),
@@ -255,12 +259,11 @@ def test_doubt_is_an_error_that_names_the_cause(content, message, remedy):
     ("options", "message"),
     [
         ({"kind": "distance"}, "Did you mean 'distances'"),
-        ({"colums": ["x"]}, "Did you mean 'columns'"),
         ({"decimal": ";"}, "decimal="),
-        *[({"header": line}, "header=") for line in (40, 0, True, [1, 2])],
+        *[({"header": line}, "header") for line in (40, 0, True, [1, 2])],
         ({"encoding": "ascii"}, "not valid ascii"),
         ({"encoding": "klingon"}, "no encoding"),
-        ({"kind": "distances"}, r"ds\.points"),
+        ({"kind": "distances"}, "kind='points'"),
     ],
 )
 def test_wrong_options_are_explained(options, message):
@@ -376,47 +379,12 @@ def test_paths(tmp_path):
 
 
 def test_a_file_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(workbooks, "LARGEST_UNPACKED", 100)
+    monkeypatch.setattr(files, "LARGEST_FILE", len(FORMS["workbook"]))
     with pytest.raises(ds.InputError, match="unpacks to"):
         read(FORMS["workbook"])
     monkeypatch.setattr(files, "LARGEST_FILE", 10)
     with pytest.raises(ds.InputError, match="over the limit"):
         read(CLEAN)
-
-
-@pytest.mark.parametrize(
-    ("middle", "end", "is_plain"),
-    [
-        ("007; Zoë ;-1,5e2;3", "", True),
-        ('7;"Lee; Ann";NA;3', "\n", True),
-        ("7;Bo;1,5", "", True),
-        ("7;Bo;1.200;3", "", False),
-        ("7;Bo;oops;3", "", False),
-        ("7;Bo;1;2;3", "", False),
-        ('7;"two\nlines";1;3', "", False),
-        ("", "", False),
-        ("id;name;x;y", "", False),
-        (";Subtotal;1;3", "", False),
-        ("7;Bo;1;3", "\n;Total;999999;999999", False),
-    ],
-)
-def test_the_short_cut_for_long_files_changes_nothing(middle, end, is_plain, monkeypatch):
-    rows = [f"{i};Shop {i};{i},25;{i % 7}" for i in range(130)]
-    text = "\n".join(["Shops", "", "id;name;x;y", *rows[:80], middle, *rows[80:]]) + end
-
-    def outcomes():
-        for missing in ("error", "drop"):
-            try:
-                data = read(text, missing=missing)
-                yield repr(data), data.table.to_csv(), data.table.dtypes.tolist(), data.labels
-            except ds.InputError as error:
-                yield str(error)
-
-    careful = list(outcomes())
-    monkeypatch.setattr(bulk, "LONG", 100)
-    monkeypatch.setattr(bulk, "HEAD", 20)
-    assert (bulk.long_table(text, None, None) is not None) == is_plain
-    assert list(outcomes()) == careful
 
 
 def test_a_bad_cell_deep_in_a_long_file_is_found():

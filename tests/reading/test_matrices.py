@@ -80,8 +80,9 @@ def test_any_matrix_is_read_back(cells, shape, labelled, notation, is_similarity
         np.fill_diagonal(values, 50)
     part, diagonal = shape
     if diagonal != "shown" and not labelled:
-        # With nothing to say otherwise, equal ends are taken for a diagonal.
-        assume(len(set(values.diagonal(1))) > 1)
+        # With nothing to say otherwise, ends that are mostly equal could be a diagonal.
+        ends = values.diagonal(1)
+        assume(2 * (ends == np.median(ends)).sum() <= len(ends))
     names = [f"p{i + 1}" for i in range(len(values))]
     text = printed(values, names, part, diagonal, labelled, labelled, *notation)
     data = (ds.similarities if is_similarity else ds.distances)(text)
@@ -144,7 +145,7 @@ def test_other_forms_of_the_book_matrix(matrix):
     ("read", "matrix", "n"),
     [
         (ds.distances, [[0], [2, 0], [6, 5, 0]], 3),
-        (ds.distances, [[0], [2, 1], [6, 5, 0]], 4),
+        (ds.distances, [[0], [2, 1], [6, 5, 3]], 4),
         (ds.distances, [[1], [2, 1], [3, 2, 1]], 4),
         (ds.distances, [[], [0], [3, 0]], 3),
         (ds.distances, "  A B\nB 0\nC 0 0", 3),

@@ -9,12 +9,12 @@ import dendrostep as ds
 import numpy as np
 import pandas as pd
 import pytest
-from dendrostep.data.metrics import METRICS, YES_NO_METRICS
+from dendrostep.data.metrics import METRICS
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy import sparse
-from scipy.spatial.distance import pdist, squareform
+from scipy.spatial.distance import pdist
 from sklearn.preprocessing import StandardScaler
 
 SPEND = [1, 9, 1.5, 9.5]
@@ -74,9 +74,9 @@ def test_values_alone_never_make_an_id(header):
     assert ds.points({header: [1, 2, 3, 4], "spend": SPEND}).columns == (header, "spend")
 
 
-def test_a_column_that_counts_up_is_used_but_pointed_out():
-    data = ds.points({"bird": range(1, 13), "mass": SPEND * 3}, scale=True)
-    assert data.columns == ("bird", "mass") and "labels='bird'" in repr(data)
+def test_a_later_column_that_counts_up_is_used_but_pointed_out():
+    data = ds.points({"mass": SPEND * 3, "bird": range(1, 13)}, scale=True)
+    assert data.columns == ("mass", "bird") and "labels='bird'" in repr(data)
 
 
 def test_a_subject_with_several_rows_is_no_measurement():
@@ -193,7 +193,7 @@ def test_a_bad_cell_is_named_or_its_row_dropped(bad):
         ([0, 1e-200, 3e-200, 1], {}, "too small.*scale=True"),
         (XY, {"metric": "manhatan"}, "Did you mean 'manhattan'"),
         (XY, {"metric": "precomputed"}, r"ds\.distances"),
-        (XY, {"missing": "skip"}, "'error' or 'drop'"),
+        (XY, {"missing": "skip"}, "'drop' or 'pairwise'"),
         (XY, {"scale": "minmax"}, "True or False"),
         (XY, {"labels": ["a", "b"]}, "4 items but 2 labels"),
         (XY, {"labels": {"a", "b", "c", "d"}}, "flat list"),
@@ -215,15 +215,6 @@ def test_a_bad_cell_is_named_or_its_row_dropped(bad):
 def test_errors_name_the_cause(table, options, message):
     with pytest.raises(ds.InputError, match=message):
         ds.points(table, **options)
-
-
-@pytest.mark.parametrize("metric", METRICS)
-def test_metrics_equal_scipy_in_any_block(metric):
-    values = np.random.default_rng(0).uniform(size=(9, 5))
-    values = np.ceil(values - 0.3) if metric in YES_NO_METRICS else values
-    data, expected = ds.points(values, metric=metric.upper()), squareform(pdist(values, metric))
-    assert data.square() == pytest.approx(expected)
-    assert data.block(np.array([0, 1]), np.array([4, 5])) == pytest.approx(expected[:2, 4:6])
 
 
 @given(

@@ -4,7 +4,6 @@ from numbers import Real
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import validate_data
@@ -13,7 +12,7 @@ from dendrostep.arrays import Floats
 from dendrostep.data import Data
 from dendrostep.engine import LINKAGES, MethodLike, standard_name
 from dendrostep.errors import InputError, whole_number
-from dendrostep.reading import Kind, distances, kind_by_header, looks_like_matrix, points
+from dendrostep.reading import distances, id_columns, looks_like_matrix, points
 from dendrostep.tree import cluster, count_below
 
 
@@ -99,9 +98,8 @@ class HierarchicalClustering(ClusterMixin, BaseEstimator):
 
 def _refuse_ids(X: Any) -> None:
     """An estimator uses every column that it is given, so it cannot set one aside."""
-    for header in X.columns if isinstance(X, pd.DataFrame) else ():
-        if kind_by_header(header) in (Kind.ID, Kind.ROW_NUMBER):
-            raise InputError(
-                f"Column {header!r} is an ID, and would count as a measurement. "
-                f"Pass X.drop(columns={header!r}), or rename it if it is one."
-            )
+    for header in id_columns(X) if hasattr(X, "columns") else ():
+        raise InputError(
+            f"Column {header!r} is an ID, and would count as a measurement. "
+            "Drop it from X, or pass an array if it is a measurement."
+        )

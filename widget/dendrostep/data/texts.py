@@ -1,6 +1,8 @@
 """Texts as data: TF-IDF weights, compared by cosine similarity."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -14,16 +16,22 @@ from dendrostep.wording import counted, quoted
 
 # Chinese and Japanese put no spaces between words, so each character counts as a term.
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-TERM = rf"[{UNSPACED}]|[^\W{UNSPACED}]{{2,}}"
 STRIP_ROWS = 256
 
 
 def documents(texts: Any, labels: Any = None, stop_words: Any = None) -> Documents:
     """Texts, alike by the cosine of their TF-IDF weights (scikit-learn's, at its defaults).
 
-    texts: a list, a Series, or a dict from label to text.
-    stop_words: "english", or a list of words to ignore. It helps most with long texts.
+    Parameters
+    ----------
+    texts : list, Series, or dict from label to text
+    labels : list, optional
+        What the texts are called. By default the index or the keys, or A, B, C.
+    stop_words : "english" or list of str, optional
+        Words to ignore. It helps most with long texts.
 
+    Examples
+    --------
     >>> documents({"cats": "cats purr", "dogs": "dogs bark"}).labels
     ('cats', 'dogs')
     """
@@ -39,7 +47,7 @@ def documents(texts: Any, labels: Any = None, stop_words: Any = None) -> Documen
         raise InputError(f"stop_words= must be 'english' or a list of words, not {stop_words!r}.")
     require_memory(9 * n * n, f"The similarity matrix of {n:,} texts", "Use a sample of them.")
 
-    terms_of = TfidfVectorizer(token_pattern=TERM, stop_words=stop_words).build_analyzer()
+    terms_of = TfidfVectorizer(token_pattern=_term(), stop_words=stop_words).build_analyzer()
 
     def checked_terms(row: int) -> list[str]:
         text = series.iloc[row]
@@ -74,6 +82,30 @@ def documents(texts: Any, labels: Any = None, stop_words: Any = None) -> Documen
             f"Texts are compared by the TF-IDF weights of {counted(weights.shape[1], 'term')}.",
         ),
     )
+
+
+def weights_of(data: Documents, texts: Any) -> tuple[Any, pd.Index]:
+    """New texts as sparse unit rows over the terms of `data`, with their index.
+
+    >>> weights_of(documents(["cats purr", "dogs bark"]), ["old dogs"])[0].toarray().tolist()
+    [[0.0, 0.0, 1.0, 0.0]]
+    """
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    series = _as_series([texts] if isinstance(texts, str) else texts)
+    vectorizer = TfidfVectorizer(token_pattern=_term(), vocabulary=data.terms)
+    vectorizer.idf_ = np.log((len(data) + 1) / (data.weights.getnnz(axis=0) + 1)) + 1
+    weights = vectorizer.transform(series.fillna("").astype(str))
+    for label in series.index[weights.getnnz(axis=1) == 0][:1]:
+        raise InputError(f"New text {quoted(label)} has no word that the clustered texts have.")
+    return weights, series.index
+
+
+@cache
+def _term() -> str:
+    """The pattern of a term. Python's \\w lacks the vowel signs of Hindi, Tamil and their kin."""
+    marks = "".join(c for c in map(chr, range(0x300, 0xFE30)) if unicodedata.category(c)[0] == "M")
+    return rf"[{UNSPACED}]|[^\W{UNSPACED}](?:[^\W{UNSPACED}]|[{marks}])+"
 
 
 def _as_series(texts: Any) -> "pd.Series[Any]":

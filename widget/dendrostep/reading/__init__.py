@@ -1,22 +1,12 @@
-"""All guessing: from files, pastes and tables to data."""
+"""All guessing: bytes become cells, cells become a `Layout`, and the layout becomes data."""
 
-from dendrostep.reading.bare import as_data
-from dendrostep.reading.columns import Kind, kind_by_header
-from dendrostep.reading.files import read
-from dendrostep.reading.matrices import distances, similarities
+from dendrostep.reading.calls import as_data, distances, points, read, similarities
+from dendrostep.reading.layout import Column, Layout, Role
+from dendrostep.reading.matrices.squares import looks_like_matrix
 from dendrostep.reading.options import table_options, with_table_options
-from dendrostep.reading.squares import looks_like_matrix
-from dendrostep.reading.tables import points
+from dendrostep.reading.tables.frames import id_columns
+from dendrostep.reading.tables.more_rows import category_columns, new_rows
 
-__all__ = [
-    "Kind",
-    "as_data",
-    "distances",
-    "kind_by_header",
-    "looks_like_matrix",
-    "points",
-    "read",
-    "similarities",
-    "table_options",
-    "with_table_options",
-]
+__all__ = ["Column", "Layout", "Role", "as_data", "category_columns", "distances", "id_columns"]
+__all__ += ["looks_like_matrix", "new_rows", "points", "read", "similarities", "table_options"]
+__all__ += ["with_table_options"]

@@ -5,11 +5,24 @@ import textwrap
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
+from dendrostep.errors import InputError
+from dendrostep.wording import did_you_mean, quoted
+
 Documented = TypeVar("Documented")
 
 DEFAULTS = {
     **dict.fromkeys(["labels", "columns", "exclude", "roles", "metric", "p"]),
     **{"scale": False, "missing": "error", "items": "rows"},
+}
+CHOICES: dict[str, tuple[Any, ...]] = {
+    "scale": (True, False),
+    "missing": ("error", "drop", "pairwise"),
+    "items": ("rows", "columns"),
+    "kind": ("points", "distances", "similarities"),
+    "decimal": (".", ","),
+    "separator": (",", ";", "\t", " ", "|", "&", ":"),
+    "hidden": ("use", "skip"),
+    "symmetrise": ("mean", "lower", "upper"),
 }
 DESCRIPTIONS = """\
 labels : column name or list, optional
@@ -34,6 +47,16 @@ missing : {"error", "drop", "pairwise"}, default "error"
     rows on the columns that both have.
 items : {"rows", "columns"}, default "rows"
     What to cluster. `scale` standardises the table's columns either way."""
+
+
+def check_options(options: Mapping[str, Any]) -> None:
+    for name, choices in CHOICES.items():
+        value = options.get(name)
+        if value is not None and (getattr(value, "ndim", 0) or value not in choices):
+            ways = f"{', '.join(map(quoted, choices[:-1]))} or {quoted(choices[-1])}"
+            raise InputError(
+                f"{name}= must be {ways}, not {value!r}.{did_you_mean(value, choices)}"
+            )
 
 
 def table_options(arguments: Mapping[str, Any]) -> dict[str, Any]:

@@ -3,11 +3,19 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from functools import cached_property
+from itertools import chain, takewhile
 from typing import Any, Literal
 
+import numpy as np
+
+from dendrostep.arrays import Floats
+from dendrostep.data import default_labels
 from dendrostep.errors import InputError
-from dendrostep.reading.numerals import is_blank, is_number, is_word
+from dendrostep.reading.cells.grid import Cells
+from dendrostep.reading.cells.notation import numbers_in
+from dendrostep.reading.cells.numerals import is_blank, is_number, is_word
+from dendrostep.wording import listing
 
 Row = list[Any]
 Shape = Literal["lower", "upper", "square"]
@@ -19,7 +27,7 @@ MOST_TITLE_ROWS = 12
 
 @dataclass(frozen=True)
 class Printed:
-    body: list[Row]
+    body: Any
     """The rows that hold numbers, without their labels."""
     side: Row | None = None
     """The labels of those rows."""
@@ -29,6 +37,29 @@ class Printed:
     """The row above the body, which in a triangle with no diagonal holds just the first label."""
     after: Row | None = None
     """The same for the last label, below the body."""
+    is_similarity: bool | None = None
+    """What its format says that it is."""
+    decimal: str | None = None
+    separator: str | None = None
+
+    @cached_property
+    def shape(self) -> Shape | None:
+        return "square" if isinstance(self.body, np.ndarray) else shape_of(self.body)
+
+    @cached_property
+    def numbers(self) -> tuple[list[Floats], Any]:
+        """The rows, with NaN for a gap and infinity for a cell that is no number, and that cell."""
+        if isinstance(self.body, np.ndarray) and self.body.dtype == float:
+            return list(self.body), None
+        rows = self.body if self.shape == "square" else [trimmed(row) for row in self.body]
+        cells = np.fromiter(chain.from_iterable(rows), object)
+        found = numbers_in(Cells.of(cells[:, None]), ["the matrix"], self.decimal, self.separator)
+        for doubt in found.doubts.values():
+            raise doubt
+        bad = [place for place in np.flatnonzero(found.is_bad) if not is_gap(cells[place])]
+        found.values[bad] = np.inf
+        ends = np.cumsum([len(row) for row in rows])
+        return np.split(found.values[:, 0], ends[:-1]), cells[bad[0]] if bad else None
 
     @property
     def shared_labels(self) -> int:
@@ -66,9 +97,11 @@ def shape_of(body: Sequence[Row]) -> Shape | None:
     return "square" if {len(row) for row in body} == {m} else None
 
 
-def take_apart(rows: list[Row], spaced: bool = False) -> Printed:
-    """`spaced` says that spaces part the cells, so that a label may have been cut into words."""
+def take_apart(rows: list[Row], spaced: bool = False, count: int | None = None) -> Printed:
+    """`spaced` says that a label may have been cut into words, and `count` how many were given."""
     rows = [row for row in rows if not _is_caption(row)]
+    if rows and len(trimmed(rows[0])) == 1 and (phylip := _phylip(rows)):
+        return phylip
     if spaced:
         rows = _join_numbered_names([[cell for cell in row if cell != ""] for row in rows])
     above, body, below = _around_numbers(rows)
@@ -80,7 +113,9 @@ def take_apart(rows: list[Row], spaced: bool = False) -> Printed:
         widths = [_words_in_label(row) if spaced else 1 for row in body]
         side = [_joined(row[:width]) for row, width in zip(body, widths, strict=True)]
         body = [row[width:] for row, width in zip(body, widths, strict=True)]
-    elif numbered := _with_numbers_as_labels(body):
+    elif not (above and any(above[-1]) and not trimmed(above[-1])) and (
+        numbered := _with_numbers_as_labels(body, count)
+    ):
         return numbered
 
     printed = Printed(body, side, None, above[-1] if above else None, below[0] if below else None)
@@ -90,6 +125,26 @@ def take_apart(rows: list[Row], spaced: bool = False) -> Printed:
         if side is None or headed.shared_labels or len(top) >= max(2, len(body)):
             return headed
     return printed
+
+
+def _phylip(lines: list[Row]) -> Printed | None:
+    """The number of items, and then each one's name and distances, which may run over lines."""
+    (size,), *rows = (trimmed(line) or [""] for line in lines)
+    if not str(size).isdecimal() or not rows or shape_of([[size], *rows]) or int(size) < 2:
+        return None
+    items: list[Row] = []
+    for row in rows:
+        if items and is_word(items[0][0]) and not is_word(row[0]):
+            items[-1] += row[1:] if row[0] == "" else row
+        else:
+            words = _words_in_label(row)
+            items.append([_joined(row[:words]), *row[words:]])
+    labels, body = [row[0] for row in items], [row[1:] for row in items if row[1:]]
+    if not body or not shape_of(body) or abs(len(items) - int(size)) > 2:
+        return None
+    if len(items) != int(size):
+        raise InputError(f"The first line says {size} items, but {len(items)} follow it.")
+    return Printed(body, [row[0] for row in items if row[1:]], labels, is_similarity=False)
 
 
 def _around_numbers(rows: list[Row]) -> tuple[list[Row], list[Row], list[Row]]:
@@ -151,8 +206,8 @@ def counts_up(cells: Sequence[Any]) -> bool:
     return any(keys == [str(first + i) for i in range(len(keys))] for first in (0, 1, 2))
 
 
-def _with_numbers_as_labels(rows: list[Row]) -> Printed | None:
-    """Labels such as 1, 2, 3 are believed only where the cells make no sense without them."""
+def _with_numbers_as_labels(rows: list[Row], count: int | None) -> Printed | None:
+    """Labels such as 1, 2, 3 are believed where the cells make no sense without them."""
     if len(rows) < 2 or not all(rows):
         return None
     corner = rows[0][0]
@@ -161,29 +216,34 @@ def _with_numbers_as_labels(rows: list[Row]) -> Printed | None:
     is_headed = len(set(b)) == len(b) > 1 and (
         sorted(a) == sorted(b) or b in (a[1:], a[:-1]) or a[1:] == b[:-1] or a[:-1] == b[1:]
     )
-    if shape_of(rows) and not (is_headed and not is_number(corner)):
-        return None
-    gaps = ([place for place, cell in enumerate(row) if is_gap(cell)] for row in rows)
-    if is_headed and all(places == [number] for number, places in enumerate(gaps)):
-        # Any symmetric square with a blank diagonal has a first row that equals its first column.
-        if corner == "" and counts_up(top):
-            raise InputError(
-                "Is the first row labels or distances? If labels, write a word such as 'item' "
-                "in the corner. If distances, write 0 along the diagonal."
-            )
-        return None
-    if not is_headed and not counts_up([row[0] for row in rows]):
-        return None
+    is_headed &= not (shape_of(rows) and is_number(corner))
     labelled = rows[1:] if is_headed else rows
     body = [row for row in labelled if trimmed(row[1:])]
     before, after = (None if trimmed(row[1:]) else row for row in (labelled[0], labelled[-1]))
-    side = [row[0] for row in body]
+    side, names = [row[0] for row in body], [row[0] for row in labelled]
     printed = Printed([row[1:] for row in body], side, top if is_headed else None, before, after)
-    return (
-        printed
-        if body and (shape_of(printed.body) or (is_headed and not is_number(corner)))
-        else None
-    )
+    if not body or not all(str(name).isdecimal() or is_headed for name in map(key, names)):
+        return None
+    # A dash after the first label is a diagonal, which an unlabelled triangle would start with.
+    has_dash = before is not None and any(isinstance(c, str) and c for c in before[1:2])
+    if is_headed:
+        # Any symmetric square with a blank diagonal has a first row that equals its first column.
+        is_hollow = a == b and printed.shape == shape_of(rows) == "square"
+        if not (is_hollow and all(row[n] == corner for n, row in enumerate(rows))):
+            return printed if printed.shape or not is_number(corner) else None
+        if corner != "":
+            return None
+    elif not printed.shape or len(set(map(key, names))) < len(names) or shape_of(rows) and not has_dash:
+        return None
+    elif counts_up(names):
+        return printed
+    elif printed.shape != "lower" or not (before or key(rows[0][1]) == "0"):
+        return None
+    if count is not None:
+        return printed if count == len(names) else None
+    as_data = default_labels(len(names) + 1).tolist()
+    ways = [("They are labels", {"labels": names}), ("They are distances", {"labels": as_data})]
+    raise InputError(f"Are {listing(names)} labels or distances?", ways[: 1 + bool(shape_of(rows))])
 
 
 def _top(row: Row, side: Row, spaced: bool) -> Row:

@@ -1,14 +1,15 @@
 """From a square of numbers and blanks to a whole, symmetric matrix, or to what is wrong with it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from dendrostep.arrays import Bools, Floats
+from dendrostep.arrays import Bools, Floats, strips
 from dendrostep.data import HUGE, TINY
 from dendrostep.errors import InputError
+from dendrostep.threads import in_threads
 from dendrostep.wording import quoted
 
 STRIP_ROWS = 128
@@ -57,29 +58,80 @@ def _uneven_strips(values: Floats) -> Iterator[Strip]:
     return (strip for strip in _strips(values) if not np.array_equal(strip[1], strip[2]))
 
 
-def _first_asymmetry(uneven: Iterable[Strip], floor: float) -> tuple[int, int] | None:
-    for start, lower, upper, _ in uneven:
+def looks_like_matrix(values: Floats) -> bool:
+    """Whether this is 3 x 3 or more, and symmetric or triangular about a constant diagonal.
+
+    A slip or two does not hide it, nor do small differences if the diagonal stands out.
+    """
+    if not values.shape[0] == values.shape[1] >= 3:
+        return False
+    values = values[:STRIP_ROWS, :STRIP_ROWS]
+    floor = noise_floor(values, np.float32 if np.abs(values[0]).max() > 1e-3 else float)
+    diagonal, above = values.diagonal(), np.triu_indices(len(values), 1)
+    upper, lower, middle = values[above], values.T[above], np.sort(diagonal)[len(values) // 2]
+    if (values == middle).all() or np.isnan(values).all():
+        return False
+    is_even = agree(upper, lower, floor) | np.isnan(upper + lower)
+    if not (is_level := agree(diagonal, middle, floor)).all():
+        is_varied = len(values) > 3 and len(np.unique(upper)) > 3
+        return bool(
+            is_even.all()
+            and (is_varied or (middle == 0 and (~is_level).sum() == 1 and upper.all()))
+        )
+    if is_even.all() or min(_lower_use(values), _lower_use(values.T)) < 2:
+        return True
+    smaller, larger = np.fmin(upper, lower), np.fmax(upper, lower)
+    stands_out = (
+        np.isnan(middle)
+        or (abs(middle) <= floor < np.median(smaller))
+        or middle > np.median(larger)
+        and middle >= np.sort(larger)[-2]
+    )
+    is_close = (
+        larger - smaller <= 0.1 * np.abs(larger - middle * np.isfinite(middle)).clip(np.abs(larger))
+    )[larger != 0]
+    return bool(stands_out and 3 * is_close.sum() >= 2 * len(is_close) > 0)
+
+
+def slip_in(values: Floats, names: Any, letter: str, floor: float) -> InputError | None:
+    """The first pair of cells that differ across the diagonal, as a question."""
+    for start, lower, upper, _ in _uneven_strips(values):
         if not (same := agree(lower, upper, floor)).all():
-            row, column = np.argwhere(~same)[0].tolist()
-            return min(start + row, column), max(start + row, column)
+            a, b = sorted((np.argwhere(~same)[0] + [start, 0]).tolist())
+            return InputError(
+                f"{letter}({names[a]}, {names[b]}) = {values[a, b]:.10g} but "
+                f"{letter}({names[b]}, {names[a]}) = {values[b, a]:.10g}, and a matrix must be "
+                "the same both ways.",
+                [
+                    ("Average the two triangles", {"symmetrise": "mean"}),
+                    (f"Use the upper ({values[a, b]:.10g})", {"symmetrise": "upper"}),
+                    (f"Use the lower ({values[b, a]:.10g})", {"symmetrise": "lower"}),
+                ],
+            )
     return None
 
 
-def looks_like_matrix(values: Floats) -> bool:
-    """Whether this is 3 x 3 or more, symmetric or triangular, with a constant diagonal."""
-    if not values.shape[0] == values.shape[1] >= 3:
-        return False
-    floor = noise_floor(values, np.float32 if np.abs(values[0]).max() > 1e-3 else float)
-    if not agree(values.diagonal(), values[0, 0], floor).all():
-        return False
-    if (values == values[0, 0]).all() or np.isnan(values).all():
-        return False
-    is_triangle = min(_lower_use(values), _lower_use(values.T)) < 2
-    return is_triangle or _first_asymmetry(_uneven_strips(values), floor) is None
+def copy_if_sound(matrix: Any) -> Floats | None:
+    """A copy of a square of distances that has nothing to mend, in one pass over it."""
+    copy, sides = np.empty(matrix.shape), strips(len(matrix), 1, 2 * STRIP_ROWS)
+
+    def largest(tile: tuple[slice, slice]) -> float:
+        cells, mirror = copy[tile], copy[tile[::-1]]
+        cells[:], mirror[:] = matrix[tile], matrix[tile[::-1]]
+        return cells.max() if cells.min() >= 0 and np.array_equal(cells, mirror.T) else np.inf
+
+    tiles = [(rows, columns) for top, rows in enumerate(sides) for columns in sides[top:]]
+    is_sound = not matrix.diagonal().any() and TINY <= max(in_threads(largest, tiles)) <= HUGE
+    return copy if is_sound else None
 
 
 def complete(
-    values: Floats, names: pd.Index, is_similarity: bool, floor: float, bad_cell: Any = None
+    values: Floats,
+    names: pd.Index,
+    is_similarity: bool,
+    floor: float,
+    bad_cell: Any,
+    symmetrise: str | None,
 ) -> Floats:
     """Check `values` and fill it in, in place. NaN is a blank, and infinity is `bad_cell`."""
     letter = "s" if is_similarity else "d"
@@ -98,19 +150,15 @@ def complete(
     diagonal = values.diagonal().copy()
     np.fill_diagonal(values, 0.0)
     uses = _lower_use(values), _lower_use(values.T)
-    if uses[0] != uses[1]:
-        for _, lower, upper, below in _strips(values if uses[0] > uses[1] else values.T):
+    if uses[0] != uses[1] or symmetrise in ("lower", "upper"):
+        is_lower = uses[0] > uses[1] if uses[0] != uses[1] else symmetrise == "lower"
+        for _, lower, upper, below in _strips(values if is_lower else values.T):
             np.copyto(upper, lower, where=below)
     uneven = list(_uneven_strips(values))  # a blank equals nothing, so any lie in these
     if uneven and (blank := np.isnan(values)).any():
         raise InputError(f"{cell(*first(blank))} is blank. Every pair needs a number: fill it in.")
-    if pair := _first_asymmetry(uneven, floor):
-        a, b = pair
-        raise InputError(
-            f"{cell(a, b)} = {values[a, b]:.10g} but {cell(b, a)} = {values[b, a]:.10g}. A matrix "
-            "must be the same both ways: correct one of them, or give just one triangle. "
-            "If the rows are measurements, use ds.points."
-        )
+    if uneven and not symmetrise and (slip := slip_in(values, names, letter, floor)):
+        raise slip
     for _, lower, upper, _ in uneven:
         lower[:] = upper[:] = lower / 2 + upper / 2
 
@@ -123,18 +171,20 @@ def complete(
         )
     if is_similarity:
         return _with_largest_diagonal(values, diagonal, names, floor)
+    alike = [("They are similarities", {"kind": "similarities"})] * (
+        not (diagonal < high - floor).any()
+    )
     if (nonzero := np.abs(diagonal) > floor).any():
         item = int(nonzero.argmax())
         raise InputError(
             f"The diagonal is not zero: {cell(item, item)} = {diagonal[item]:.10g}, but an item is "
-            "at distance 0 from itself. If larger numbers mean closer, use ds.similarities."
+            "at distance 0 from itself.",
+            alike,
         )
     if low < -floor:
         place = first(values < -floor)
-        raise InputError(
-            f"{cell(*place)} = {values[place]:.10g}, but a distance cannot be negative. If these "
-            "are correlations, or larger numbers mean closer, use ds.similarities."
-        )
+        fault = f"{cell(*place)} = {values[place]:.10g}, but a distance cannot be negative."
+        raise InputError(fault, alike)
     return np.maximum(values, 0.0, out=values)
 
 
@@ -148,8 +198,9 @@ def _with_largest_diagonal(
         a, b = names[item], names[int(values[item].argmax())]
         raise InputError(
             f"s({a}, {a}) = {diagonal[item]:.10g} is less than s({a}, {b}) = {closest[item]:.10g}, "
-            "but nothing is more like an item than itself. If smaller numbers mean closer, use "
-            "ds.distances. Otherwise leave the diagonal blank: np.fill_diagonal(matrix, np.nan)."
+            "but nothing is more like an item than itself. Correct or blank the diagonal.",
+            [("They are distances", {"kind": "distances"})]
+            * (not (np.abs(diagonal) > floor).any()),
         )
     np.fill_diagonal(values, np.where(np.isnan(diagonal), max(1.0, closest.max()), diagonal))
     return values

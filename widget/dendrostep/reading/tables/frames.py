@@ -1,7 +1,8 @@
-"""Whatever holds a user's points, as a DataFrame of our own."""
+"""Whatever holds a user's points, as a DataFrame of our own, and its layout."""
 
 import math
 from collections.abc import Iterable, Mapping, Sized
+from dataclasses import replace
 from os import PathLike
 from typing import Any
 
@@ -11,9 +12,46 @@ import pandas as pd
 from dendrostep.data import Data
 from dendrostep.errors import InputError
 from dendrostep.memory import require_memory
-from dendrostep.wording import counted, listing
+from dendrostep.reading.cells.grid import Cells
+from dendrostep.reading.cells.notation import numbers_in
+from dendrostep.reading.layout import Kind, Layout
+from dendrostep.reading.tables.kinds import content_of, kinds_of
+from dendrostep.reading.tables.values import totals_of
+from dendrostep.wording import counted, listing, quoted
 
 AS_MATRIX = "ds.distances(...) if it holds distances, or ds.similarities(...) if larger is closer"
+
+STORED = dict.fromkeys("iuf", Kind.NUMBER) | {"b": Kind.YES_NO, "m": Kind.DATE, "M": Kind.DATE}
+
+
+def layout_of_frame(frame: pd.DataFrame) -> Layout:
+    if len(frame) == 0:
+        raise InputError("There are no rows to cluster.")
+    contents, worded = [], []
+    for position, dtype in enumerate(frame.dtypes.tolist()):
+        if not (content := STORED.get(dtype.kind)):
+            content = content_of(frame.iloc[:, position].array, frame.columns[position])
+            if content is Kind.NUMBER and isinstance(dtype, pd.CategoricalDtype):
+                content = Kind.CATEGORY
+            worded += [position] * (content is Kind.NUMBER)
+        contents.append(content)
+    layout = Layout(frame, contents=tuple(contents))
+    if worded:
+        places = [f"column {quoted(name)}" for name in frame.columns[worded]]
+        found = numbers_in(Cells.of(frame.iloc[:, worded].to_numpy(object)), places)
+        hint = "Convert the column to numbers, or open its file with ds.read."
+        doubts = {worded[at]: InputError(e.message, hint=hint) for at, e in found.doubts.items()}
+        converted = dict(zip(worded, found.values.T, strict=True))
+        layout = replace(layout, converted=converted, doubts=doubts)
+    return replace(layout, totals=totals_of(layout)[0])
+
+
+def id_columns(table: Any) -> list[Any]:
+    """The columns of a data frame that say which row it is."""
+    if not isinstance(frame := dense(table), pd.DataFrame) or frame.empty:
+        return []
+    kinds = zip(frame.columns, kinds_of(layout_of_frame(frame)), strict=True)
+    return [name for name, kind in kinds if kind in (Kind.ID, Kind.ROW_NUMBER)]
 
 
 def is_row(value: Any) -> bool:
@@ -21,7 +59,15 @@ def is_row(value: Any) -> bool:
 
 
 def dense(array: Any) -> Any:
-    """A sparse or masked array as an ordinary one, and anything else as it is."""
+    """A sparse or masked array as an ordinary one, and another library's table as pandas'."""
+    if not isinstance(array, np.ndarray | pd.DataFrame | pd.Series | Mapping | list | tuple | str):
+        import narwhals
+
+        table = narwhals.from_native(array, pass_through=True, allow_series=True)
+        if table is not array:
+            table = table.collect() if isinstance(table, narwhals.LazyFrame) else table
+            columns = [table] if isinstance(table, narwhals.Series) else table.iter_columns()
+            return pd.DataFrame({column.name: column.to_numpy() for column in columns})
     if hasattr(array, "toarray"):
         size = " x ".join(f"{length:,}" for length in array.shape)
         needed = 24 * math.prod(array.shape)
@@ -55,7 +101,7 @@ def as_frame(table: Any) -> pd.DataFrame:
                 f"Points need a row each and a column for each measurement, but this array has "
                 f"{counted(array.ndim, 'dimension')}. Try array.reshape(len(array), -1)."
             )
-        return pd.DataFrame(array, columns=getattr(table, "columns", None), copy=True)
+        return pd.DataFrame(array.copy(), columns=getattr(table, "columns", None), copy=False)
     if not isinstance(table, Iterable) or isinstance(table, set | frozenset):
         raise InputError(
             f"Points come as a list, an array or a DataFrame, not as {type(table).__name__}. "

@@ -1,25 +1,15 @@
 """Put a printed matrix's numbers in their places, and name its items."""
 
 import re
-from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from dendrostep.arrays import Floats
+from dendrostep.data import default_labels
 from dendrostep.errors import InputError
 from dendrostep.memory import require_memory
-from dendrostep.reading.notation import Notation
-from dendrostep.reading.printed import (
-    Printed,
-    Row,
-    Shape,
-    is_gap,
-    key,
-    shape_of,
-    stub_label,
-    trimmed,
-)
+from dendrostep.reading.matrices.printed import Printed, Row, Shape, key, stub_label, trimmed
 from dendrostep.wording import counted, listing, quoted
 
 
@@ -31,36 +21,29 @@ class Placed(NamedTuple):
     """The first such cell."""
 
 
-def numbers_in(cells: Any, notation: Notation) -> tuple[Floats, Any]:
-    """Cells as in `Placed.values`, and the first that is no number."""
-    values = notation.numbers(cells, "the matrix")
-    bad = [place for place in np.flatnonzero(~np.isfinite(values)) if not is_gap(cells[place])]
-    values[bad] = np.inf
-    return values, cells[bad[0]] if bad else None
-
-
-def diagonal_says(printed: Printed, notation: Notation) -> bool | None:
+def diagonal_says(printed: Printed) -> bool | None:
     """True if the diagonal is that of similarities, False if of distances, and None if neither."""
-    shape = shape_of(printed.body)
+    shape, (rows, _) = printed.shape, printed.numbers
     if shape is None or (printed.side and printed.top and _union(printed.side, printed.top)):
-        return None
-    rows, _ = _numbers(printed, shape, notation)
+        return False if shape == "lower" and not _ends(rows, shape).any() else None
     if shape == "square" and printed.side and printed.top:
         rows = list(align(np.array(rows), printed.side, printed.top[-len(rows) :])[0])
     ends = _ends(rows, shape)
     zeros = (np.abs(ends) < 1e-7).sum()
-    if zeros == len(ends) or (printed.labels_match and 2 * zeros > len(ends)):
+    if zeros == len(ends) or (
+        (printed.labels_match or shape != "square") and 2 * zeros > len(ends)
+    ):
         return False
     return True if _is_diagonal(ends, rows, is_similarity=True) else None
 
 
-def place(printed: Printed, is_similarity: bool, notation: Notation, count: int | None) -> Placed:
+def place(printed: Printed, is_similarity: bool, count: int | None) -> Placed:
     """`count` is the number of labels that the user gave, if any."""
-    shape, m = shape_of(printed.body), len(printed.body)
+    shape, m = printed.shape, len(printed.body)
     if shape is None:
-        raise InputError(_misshapen(printed))
+        raise _misshapen(printed)
     require_memory(24 * m * m, f"A {m:,} x {m:,} matrix", "Use fewer items.")
-    rows, bad_cell = _numbers(printed, shape, notation)
+    rows, bad_cell = printed.numbers
     side, top = printed.side, printed.top
     if shape == "square":
         values = np.array(rows)
@@ -79,6 +62,8 @@ def place(printed: Printed, is_similarity: bool, notation: Notation, count: int 
             labels = None if is_corner and _next_in_line(side, "lower") != top[0] else labels
         if labels and shape == "upper" and key(labels[0]) != key(side[0]):
             labels = None  # the extra word is the corner's
+        if labels and shape == "lower" and key(labels[0]) == key(side[0]):
+            raise InputError(f"Row {quoted(labels[-1])} is missing: it heads a column. Add it.")
         has_diagonal = labels is None
     else:
         has_diagonal = _has_diagonal(printed, rows, shape, is_similarity, count)
@@ -94,12 +79,6 @@ def place(printed: Printed, is_similarity: bool, notation: Notation, count: int 
     if not has_diagonal and labels is None and count is None:
         labels = _with_missing_label(printed, side, shape)
     return Placed(values, side if has_diagonal else labels, bad_cell)
-
-
-def _numbers(printed: Printed, shape: Shape, notation: Notation) -> tuple[list[Floats], Any]:
-    rows = printed.body if shape == "square" else [trimmed(row) for row in printed.body]
-    values, bad_cell = numbers_in(np.fromiter(chain.from_iterable(rows), object), notation)
-    return np.split(values, np.cumsum([len(row) for row in rows])[:-1]), bad_cell
 
 
 def _ends(rows: list[Floats], shape: Shape) -> Floats:
@@ -136,16 +115,32 @@ def _has_diagonal(
         return False
     if _is_diagonal(ends, rows, is_similarity):
         return True
-    if m >= 3 and _is_diagonal(ends, rows, not is_similarity):
-        cells = np.concatenate(rows)
-        is_fractions = ends[0] == 1 and (cells % 1).any()
-        if is_fractions or (is_similarity and (cells > 0).sum() == len(cells) - m):
-            other = "distances" if is_similarity else "similarities"
-            raise InputError(
-                f"Every row {'ends' if shape == 'lower' else 'starts'} in {ends[0]:g}, like the "
-                f"diagonal of {other}. If that is what they are, use ds.{other}. If this triangle "
-                f"has no diagonal, say so by giving all {m + 1} labels with labels=[...]."
-            )
+    if m < 3:
+        return False
+    cells, verb = np.concatenate(rows), "end" if shape == "lower" else "start"
+    names = printed.side and _next_in_line(printed.side, shape)
+    all_labels = default_labels(m + 1).tolist()
+    if printed.side and names:
+        all_labels = [names, *printed.side] if shape == "lower" else [*printed.side, names]
+    no_diagonal = [("It has no diagonal", {"labels": all_labels})] * bool(names or not printed.side)
+    is_fractions = ends[0] == 1 and (cells % 1).any()
+    if _is_diagonal(ends, rows, not is_similarity) and (
+        is_fractions or (is_similarity and (cells > 0).sum() == len(cells) - m)
+    ):
+        other = "distances" if is_similarity else "similarities"
+        raise InputError(
+            f"Every row {verb}s in {ends[0]:g}, like the diagonal of {other}.",
+            [(f"They are {other}", {"kind": other}), *no_diagonal],
+        )
+    usual = np.median(ends) if is_similarity else 0.0
+    is_top = not is_similarity or usual >= np.sort(cells)[-2]
+    if is_top and 2 * (ends == usual).sum() > m:
+        row = int((ends != usual).argmax())
+        raise InputError(
+            f"Row {quoted(printed.side[row]) if printed.side else row + 1} does not {verb} in "
+            f"{usual:g}, as the others do. If those are the diagonal, correct it.",
+            no_diagonal,
+        )
     return False
 
 
@@ -223,8 +218,7 @@ def _with_missing_label(printed: Printed, side: Row, shape: Shape) -> Row:
         raise InputError(
             f"These {len(side)} rows have no diagonal, so there are {len(side) + 1} items, and the "
             f"{'first' if shape == 'lower' else 'last'} has no label. Write it on a line of its "
-            "own, or give labels=[...]. If the rows do have a diagonal, it must be all zeros for "
-            "ds.distances, or all equal and largest for ds.similarities."
+            "own. A diagonal is all zeros for distances, or all equal and largest for similarities."
         )
     return [label, *side] if shape == "lower" else [*side, label]
 
@@ -237,7 +231,7 @@ def _mismatch(side: Row, top: Row) -> str:
     )
 
 
-def _misshapen(printed: Printed) -> str:
+def _misshapen(printed: Printed) -> InputError:
     """Name the first row that departs from the shape that most rows have."""
     m, lengths = len(printed.body), np.array([len(trimmed(row)) for row in printed.body])
     shapes = {
@@ -251,16 +245,16 @@ def _misshapen(printed: Printed) -> str:
     row = int((shapes[shape] != lengths).argmax())
     cells = listing(trimmed(printed.body[row]))
     name = quoted(printed.side[row]) if printed.side else row + 1
-    return (
+    return InputError(
         f"Row {name} has {counted(lengths[row], 'number')} ({cells}), "
         f"but in {shape} of {m} rows it needs {shapes[shape][row]}. Check that row, and that each "
         "row is on one line."
     )
 
 
-def not_square(rows: int, columns: int) -> str:
-    return (
+def not_square(rows: int, columns: int) -> InputError:
+    return InputError(
         f"A matrix is a square or a triangle, but this has {counted(rows, 'row')} and "
-        f"{counted(columns, 'column')} of numbers. If the rows are measurements, use ds.points "
-        "(or kind='points' in ds.read)."
+        f"{counted(columns, 'column')} of numbers.",
+        [("The rows are measurements", {"kind": "points"})],
     )

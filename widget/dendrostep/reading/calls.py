@@ -1,0 +1,266 @@
+"""The ways in: a table, a matrix, a file, or any of them with no word on which."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache
+from os import PathLike
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from dendrostep.data import Data, Matrix, Points
+from dendrostep.errors import InputError
+from dendrostep.progress import advance, progress
+from dendrostep.reading.cells.files import from_file
+from dendrostep.reading.cells.grid import Source
+from dendrostep.reading.cells.text import from_text
+from dendrostep.reading.layout import Layout
+from dendrostep.reading.matrices.forms import from_objects, from_printed, matrix_in, unproven
+from dendrostep.reading.matrices.tabular import pairs_in, square_in
+from dendrostep.reading.options import check_options, table_options, with_table_options
+from dendrostep.reading.tables.frames import as_frame, layout_of_frame
+from dendrostep.reading.tables.points import notes_on, points_of
+from dendrostep.reading.tables.sheets import layout_of_sheet
+
+FILE_NAME = re.compile(r"[^\n]*\.(csv|tsv|txt|xlsx?|gz|phy|dist)", re.IGNORECASE)
+
+
+@with_table_options
+def points(
+    table: Any,
+    labels: Any = None,
+    columns: Any = None,
+    metric: str | None = None,
+    scale: bool = False,
+    missing: str = "error",
+    *,
+    exclude: Any = None,
+    roles: Any = None,
+    p: float | None = None,
+    items: str = "rows",
+) -> Points:
+    """The rows of a table as points. Show the result to see what was used.
+
+    Parameters
+    ----------
+    table : array, list, dict, or a pandas, polars or Arrow table
+    {table options}
+
+    Examples
+    --------
+    >>> shoppers = points({"id": [100, 200, 300], "spend": [1, 9, 1.5]})
+    >>> shoppers.labels, shoppers.columns
+    ((100, 200, 300), ('spend',))
+    """
+    return points_of(layout_of_frame(as_frame(table)), table_options(locals()))
+
+
+def distances(
+    matrix: Any,
+    labels: Any = None,
+    *,
+    symmetrise: str | None = None,
+    decimal: str | None = None,
+    columns: Any = None,
+) -> Matrix:
+    """Items known by the distances between them.
+
+    Parameters
+    ----------
+    matrix : array, data frame, list, dict or pasted text
+        A square or either triangle, with or without its diagonal and labels; or a list of pairs.
+    labels : list, optional
+        What the items are called. By default the matrix's own labels, or A, B, C.
+    symmetrise : {"mean", "lower", "upper"}, optional
+        What to use where the two triangles differ. By default that is an error.
+    decimal : {".", ","}, optional
+        The decimal mark of text in which 1,200 could be read two ways.
+    columns : column name, optional
+        Which to use, in a list of pairs with several columns of numbers.
+
+    Examples
+    --------
+    >>> distances('''
+    ...       Ann Bo
+    ...    Bo   2
+    ...    Cy   6  5''').labels
+    ('Ann', 'Bo', 'Cy')
+    """
+    return _declared({**locals(), "kind": "distances"})
+
+
+def similarities(
+    matrix: Any,
+    labels: Any = None,
+    *,
+    symmetrise: str | None = None,
+    decimal: str | None = None,
+    columns: Any = None,
+) -> Matrix:
+    """Items known by how alike they are: the largest cell merges first.
+
+    Parameters
+    ----------
+    matrix : array, data frame, list, dict or pasted text
+        A square or either triangle, with or without its diagonal and labels; or a list of pairs.
+    labels : list, optional
+        What the items are called. By default the matrix's own labels, or A, B, C.
+    symmetrise : {"mean", "lower", "upper"}, optional
+        What to use where the two triangles differ. By default that is an error.
+    decimal : {".", ","}, optional
+        The decimal mark of text in which 1,200 could be read two ways.
+    columns : column name, optional
+        Which to use, in a list of pairs with several columns of numbers.
+
+    Examples
+    --------
+    >>> len(similarities([[0.9], [0.1, 0.2]]))
+    3
+    """
+    return _declared({**locals(), "kind": "similarities"})
+
+
+def _declared(options: dict[str, Any]) -> Any:
+    matrix, kind = options.pop("matrix"), options["kind"]
+    check_options(options)
+    if isinstance(matrix, PathLike) or (isinstance(matrix, str) and FILE_NAME.fullmatch(matrix)):
+        raise InputError(f"To open a file, use ds.read({str(matrix)!r}, kind={kind!r}).")
+    if isinstance(matrix, Data):
+        raise InputError("This is a data object already: pass it to ds.cluster or ds.Stepper.")
+    try:
+        if isinstance(matrix, str):
+            return _understood(from_text(matrix), options)
+        return from_objects(matrix, options)
+    except InputError as error:
+        calls = [f"ds.{way.options['kind']}" for way in error.advice if "kind" in way.options]
+        error.hint = f"Or use {' or '.join(calls)}." if calls else error.hint
+        error.advice = tuple(way for way in error.advice if "kind" not in way.options)
+        raise
+
+
+@with_table_options
+def read(
+    path: Any,
+    kind: str | None = None,
+    *,
+    labels: Any = None,
+    columns: Any = None,
+    exclude: Any = None,
+    roles: Any = None,
+    metric: str | None = None,
+    p: float | None = None,
+    scale: bool = False,
+    missing: str = "error",
+    items: str = "rows",
+    sheet: str | int | None = None,
+    header: int | None = None,
+    lines: Mapping[int, str] | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    hidden: str | None = None,
+    symmetrise: str | None = None,
+) -> Data:
+    """A CSV, TSV, PHYLIP or xlsx file, as it was saved. Show the result to see how it was read.
+
+    An ordinary file needs no options. One that leaves doubt raises an error that names them.
+
+    Parameters
+    ----------
+    path : file name, open file or bytes
+        It may be gzipped.
+    kind : {"points", "distances", "similarities"}, optional
+        By default a matrix is known by its matching labels, its triangle, or its list of pairs.
+    {table options}
+    sheet : str or int, optional
+        A name, or a position from 0.
+    header : int or False, optional
+        The line with the column names, from 1, or False if there is none.
+    lines : dict, optional
+        For any line, from 1, "skip" to pass over it or "item" to keep it.
+    separator, decimal, encoding : str, optional
+        As in ``separator=";", decimal=",", encoding="cp1250"``.
+    hidden : {"use", "skip"}, optional
+        What to do with a sheet's hidden or filtered rows and columns.
+    symmetrise : {"mean", "lower", "upper"}, optional
+        What to use where a matrix's two triangles differ.
+
+    Examples
+    --------
+    >>> read(b"shop;sales;rating\\nUlm;1.200,5;4\\nGraz;950;3", scale=True).labels
+    ('Ulm', 'Graz')
+    """
+    options = dict(locals())
+    check_options(options)
+    if not (header is None or header is False or (type(header) is int and header > 0)):
+        raise InputError(
+            "header= must be the line with the column names, counted from 1 (not from 0, as in "
+            f"pandas), or False if there is none, not {header!r}."
+        )
+    if lines and not (isinstance(lines, Mapping) and set(lines.values()) <= {"skip", "item"}):
+        raise InputError("lines= is a dict from a line's number to 'skip' or 'item'.")
+    with progress("Reading", 2):
+        source = from_file(path, sheet, hidden, encoding, separator)
+        advance()
+        return _understood(source, options)
+
+
+def _understood(source: Source, options: Mapping[str, Any]) -> Data:
+    if source.cells.forms.size == 0:
+        raise InputError("There are no rows to cluster: it is empty.")
+    header, decimal, lines = (options.get(name) for name in ("header", "decimal", "lines"))
+    layout = cache(lambda: layout_of_sheet(source, header, decimal, lines or {}))
+    printed = None if options["kind"] == "points" else matrix_in(source, layout, options)
+    if printed is None:
+        return points_of(layout(), table_options(options))
+    data = _matrix(printed, options)
+    kind = "similarities" if data.is_similarity else "distances"
+    table = pd.DataFrame(data.values, data.names, data.names, copy=False)
+    found = Layout(table, kind, source=source, decimal=decimal or ".")
+    return replace(data, layout=found, notes=notes_on(found))
+
+
+def _matrix(printed: Any, options: Mapping[str, Any]) -> Matrix:
+    is_list = isinstance(printed.body, np.ndarray) and printed.side is not printed.top
+    for name in table_options(options).keys() - {"labels", *["columns"] * is_list}:
+        raise InputError(
+            f"This is a matrix, and {name}= is for points.",
+            [("Each row is an item", {"kind": "points"})],
+        )
+    return from_printed(printed, options)
+
+
+def as_data(data: Any, **options: Any) -> Data:
+    """A data object or a problem's data, or a table as points unless it looks like a matrix.
+
+    `options` are those of `points`. With any, points are made anew from their table.
+    """
+    data = data.data if isinstance(getattr(data, "data", None), Data) else data
+    if isinstance(data, Points) and options:
+        layout, earlier = data.layout, {"labels": data.names, "metric": data.metric}
+        if data.frame is None or layout is None:
+            layout = replace(layout_of_frame(data.table), options=earlier)
+        anew = points_of(layout, table_options({**layout.options, **options}))
+        return replace(
+            anew, source=data.source, groups=data.groups if anew.index.equals(data.index) else None
+        )
+    options = table_options(options)
+    if isinstance(data, Data):
+        for name in options:
+            raise InputError(f"This is a matrix, and {name}= is for a table of points.")
+        return data
+    layout = layout_of_frame(as_frame(data))
+    try:
+        if pairs := pairs_in(layout, options, False):
+            return _matrix(pairs, options)
+        if len(layout.table) > 2 and "columns" not in options and (square := square_in(layout)):
+            raise unproven(np.array(square.numbers[0]))
+    except InputError as error:
+        hint = (
+            "Say which it is: ds.distances(data) if smaller is closer, ds.similarities(data) if "
+            "larger is closer, or ds.points(data) if the rows are measurements."
+        )
+        raise InputError(error.message, hint=hint) from None
+    return points_of(layout, options)

@@ -1,0 +1,81 @@
+"""One number as people write it: 1,234.5, 1.234,5, $12, (40), 7 kg, £1.2m."""
+
+import re
+from decimal import Decimal
+from numbers import Real
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from dendrostep.reading.cells.spans import COMMA, DOUBTFUL_COMMA, DOUBTFUL_POINT, EXACT, POINT
+
+# These cannot be a category, as "none" or "unknown" can.
+GAPS = {"", "na", "n/a", "n.a.", "#n/a", "nan", "<na>", "null", "?"}
+BLANKS = GAPS | {"none", "missing", "unknown", "--", "..", "...", *"-–—−.…·*"}
+CURRENCY = r"(?:US|[ACR])?\$|[€£¥₹₩₽₺]|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|SEK|PLN|kr\.?|zł|Kč|Rs\.?"
+UNIT = (
+    rf"{CURRENCY}|%|°[CF]?|[kcmµn]?m[²³23]?|[kmµ]?g|m?[lL]|lbs?|oz|in|ft|mi|m?s|secs?|min|h|hrs?"
+    r"|hours?|days?|weeks?|months?|years?|yrs?|km/h|mph|m/s|kcal|k?Wh?|[kKMGT]B|pcs|pts"
+)
+MULTIPLES = {"k": 3, "m": 6, "mn": 6, "million": 6, "b": 9, "bn": 9, "billion": 9, "tn": 12}
+NUMERAL = re.compile(
+    rf"(?P<sign>[-+(]?)(?: ?(?P<before>{CURRENCY}) ?)?(?P<inner_sign>[-(]?)"
+    r"(?P<digits>\d(?:[\d.,' ]*[\d.])?|[.,]\d+)(?P<exponent>[eE][-+]?\d+)?"
+    rf"(?(before)(?: ?(?P<multiple>(?i:{'|'.join(MULTIPLES)})))?)"
+    rf"(?P<close>\)?)(?: ?(?P<after>{UNIT}))?(?P<end>[-)]?)"
+)
+# The digits that each decimal mark allows. Groups of two are India's: 12,34,567.
+DIGITS = {
+    ".": re.compile(r"(\d*|[1-9]\d{0,2}([,' ]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?"),
+    ",": re.compile(r"(\d*|[1-9]\d{0,2}([.' ]\d{3})+)(,\d+)?"),
+}
+TO_PYTHON = {".": str.maketrans("", "", ",' "), ",": str.maketrans(",", ".", ".' ")}
+TYPOGRAPHY = str.maketrans("−–－’．，％\u00a0\u202f\u2009", "---'.,%   ", "\u200b\ufeff")
+ORDINARY = re.compile(r"-?[0-9]+([.,][0-9]+)?")
+
+
+class Numeral(NamedTuple):
+    value: float
+    """For a doubtful form, the smaller of its two readings."""
+    form: int
+    unit: str
+
+
+def numeral(text: str) -> Numeral | None:
+    """
+    >>> numeral("£1.2m").value, numeral("(1.234,5)").value, numeral("1.2.3")
+    (1200000.0, -1234.5, None)
+    """
+    found = NUMERAL.fullmatch(text.translate(TYPOGRAPHY).strip().removeprefix("'"))
+    if not found:
+        return None
+    signs = found["sign"] + found["inner_sign"] + found["close"] + found["end"]
+    digits, unit = found["digits"], found["before"] or found["after"] or ""
+    marks = [mark for mark in ".," if DIGITS[mark].fullmatch(digits)]
+    if not marks or signs not in ("", "+", "-", "()"):
+        return None
+    mark, form = marks[0], POINT if marks[0] == "." else COMMA
+    if len(marks) == 2 and "." not in digits and "," not in digits:
+        form = EXACT
+    elif len(marks) == 2 and unit not in ("$", "£"):
+        mark, form = (".", DOUBTFUL_POINT) if "." in digits else (",", DOUBTFUL_COMMA)
+        form = form >> 2 if found["exponent"] else form
+    exponent = found["exponent"] or f"e{MULTIPLES.get(str(found['multiple']).lower(), 0)}"
+    value = float(digits.translate(TO_PYTHON[mark]) + exponent)
+    singular = unit.removesuffix("s") if len(unit) > 2 else unit
+    return Numeral(-value if signs in ("-", "()") else value, form, singular)
+
+
+def is_blank(cell: Any) -> bool:
+    """Whether a cell is empty, or holds one of the usual ways to say so."""
+    return cell.strip().lower() in BLANKS if isinstance(cell, str) else pd.isna(cell) is True
+
+
+def is_number(cell: Any) -> bool:
+    if isinstance(cell, str):
+        return bool(ORDINARY.fullmatch(cell) or numeral(cell))
+    return isinstance(cell, Real | Decimal) and not isinstance(cell, bool) and not is_blank(cell)
+
+
+def is_word(cell: Any) -> bool:
+    return not is_blank(cell) and not is_number(cell)

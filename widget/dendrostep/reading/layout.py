@@ -1,0 +1,83 @@
+"""What was understood of a table, as one value."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from dendrostep.arrays import Floats, Ints
+from dendrostep.errors import InputError
+from dendrostep.reading.cells.grid import Source
+
+
+class Kind(StrEnum):
+    """What a column holds. The values are the reasons that a summary gives."""
+
+    NUMBER = "numbers"
+    ID = "an ID"
+    ROW_NUMBER = "row numbers"
+    PERHAPS_ID = "perhaps an ID"
+    NAME = "names"
+    CODE = "a code, not a measurement"
+    DATE = "dates or times"
+    PERHAPS_DATE = "perhaps dates"
+    YES_NO = "yes or no"
+    CATEGORY = "categories"
+    TEXT = "text"
+    EMPTY = "empty"
+
+
+class Role(StrEnum):
+    """What is done with a column. Only Gower's distance measures a category."""
+
+    MEASURE = "measure"
+    CATEGORY = "category"
+    LABEL = "label"
+    IGNORE = "ignore"
+
+
+class Column(NamedTuple):
+    name: Hashable
+    role: Role
+    reason: str
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """How a file or table was read. It is `data.layout`, and `error.layout` during a question."""
+
+    table: pd.DataFrame = field(repr=False)
+    """The rows below the header, less those passed over. A data frame keeps all its rows."""
+    kind: str = "points"
+    """Or "distances", or "similarities"."""
+    columns: tuple[Column, ...] = ()
+    source: Source = field(default_factory=lambda: Source("frame"), repr=False)
+    header: int | None = None
+    """Its line in the file, or its row in the sheet, from 1."""
+    lines: Ints | None = field(default=None, repr=False)
+    """The same for each row of `table`."""
+    passed_over: Mapping[int, str] = field(default_factory=dict)
+    """How each line starts that is a title, a comment, units, a total or a note."""
+    decimal: str = "."
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """The options of `points` that were given."""
+    contents: tuple[Kind, ...] = field(default=(), repr=False)
+    """What each column's cells are, whatever its header says."""
+    converted: Mapping[int, Floats] = field(default_factory=dict, repr=False)
+    """By position, the numbers of the columns that `table` has to keep as text."""
+    doubts: Mapping[int, InputError] = field(default_factory=dict, repr=False)
+    """By position, what to ask if a column is measured."""
+    totals: Mapping[int, str] = field(default_factory=dict, repr=False)
+    """The rows of a data frame that sum up others, with their labels."""
+
+    @contextmanager
+    def in_questions(self) -> Iterator[None]:
+        """Hand this layout on with any error that has none."""
+        try:
+            yield
+        except InputError as error:
+            error.layout = error.layout or self
+            raise

@@ -1,0 +1,1 @@
+"""Distances and similarities, in each form that people have them in."""

@@ -1,0 +1,82 @@
+"""A layout's columns as floats: numbers, yes and no, dates in days, and categories as codes."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from dendrostep.arrays import Floats
+from dendrostep.data import Categories
+from dendrostep.reading.cells.grid import Cells
+from dendrostep.reading.cells.notation import numbers_in
+from dendrostep.reading.cells.numerals import GAPS
+from dendrostep.reading.layout import Kind, Layout
+from dendrostep.reading.tables.kinds import TRUTH
+from dendrostep.reading.tables.totals import summary_rows
+
+DAY = pd.Timedelta(days=1)
+
+
+def values_of(layout: Layout, used: list[int]) -> Floats:
+    """NaN stands for each cell that has no value."""
+    table, dtypes = layout.table, layout.table.dtypes.tolist()
+    if all(dtypes[position].kind in "iufb" for position in used):
+        part = table if used == list(range(len(dtypes))) else table.iloc[:, used]
+        return part.to_numpy(float, na_value=np.nan)
+    values = np.empty((len(table), len(used)), order="F")
+    is_stored = np.array([dtypes[position].kind in "iufb" for position in used])
+    values[:, is_stored] = values_of(layout, np.compress(is_stored, used).tolist())
+    for place in np.flatnonzero(~is_stored):
+        known, content = layout.converted.get(used[place]), layout.contents[used[place]]
+        values[:, place] = (
+            _as_floats(table.iloc[:, used[place]], content) if known is None else known
+        )
+    return values
+
+
+def _as_floats(column: "pd.Series[Any]", content: Kind) -> Any:
+    if content is Kind.YES_NO:
+        return column.astype(str).str.strip().str.lower().map(TRUTH)
+    if content is not Kind.DATE:
+        return numbers_in(Cells.of(column.to_numpy(object)[:, None]), [""]).values[:, 0]
+    texts = column.astype(str)
+    dates = pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True)
+    is_span = texts.str.fullmatch(r"-?\d+ days?.*|\d+:\d\d:[\d.]+")
+    spans = pd.to_timedelta(texts.where(is_span), errors="coerce")
+    return ((dates - pd.Timestamp(0, tz="UTC")) / DAY).fillna(spans / DAY)
+
+
+def coded(layout: Layout, position: int, known: Categories | None = None) -> tuple[Any, Categories]:
+    """A column of categories as codes. Levels that are not `known` come after those that are."""
+    column = layout.table.iloc[:, position]
+    if layout.contents[position] is Kind.YES_NO and (not known or known.levels == ("no", "yes")):
+        # As in R's daisy, two rows that both say False are no more alike for it.
+        is_logical = any(str(cell).strip().lower() in ("true", "false") for cell in column.unique())
+        answers = Categories(("no", "yes"), "asymmetric" if is_logical else "nominal")
+        return values_of(layout, [position])[:, 0], answers
+    if not known and isinstance(column.dtype, pd.CategoricalDtype) and column.dtype.ordered:
+        known = Categories(tuple(column.dtype.categories), "ordinal")
+    codes, found = pd.factorize(column)
+    cells = [cell.strip() if isinstance(cell, str) else cell for cell in found.tolist()]
+    present = [cell for cell in cells if str(cell).lower() not in GAPS]
+    levels = tuple(dict.fromkeys([*(known.levels if known else ()), *present]))
+    places = {level: float(code) for code, level in enumerate(levels)}
+    recoded = np.array([*(places.get(cell, np.nan) for cell in cells), np.nan])
+    return recoded[codes], Categories(levels, known.kind if known else "nominal")
+
+
+def totals_of(layout: Layout, items: Any = ()) -> tuple[dict[int, str], dict[int, str]]:
+    """The rows that sum up others, and those that only might."""
+    table, lines = layout.table, layout.lines
+    numeric = [
+        position for position, content in enumerate(layout.contents) if content is Kind.NUMBER
+    ]
+    worded = [p for p, content in enumerate(layout.contents) if content in (Kind.TEXT, Kind.DATE)]
+    texts = table.iloc[:, [0] * (0 in layout.converted) + worded]
+    if table.index.dtype.kind == "O":
+        index = table.index.to_frame(index=False)
+        texts = pd.concat([index, texts.reset_index(drop=True)], axis=1)
+    is_apart = lines is not None and len(lines) > 1 and lines[-1] > lines[-2] + 1
+    if not numeric or not (texts.shape[1] or is_apart):
+        return {}, {}
+    return summary_rows(values_of(layout, numeric), texts, is_apart, items)
