@@ -4,6 +4,7 @@ from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from dendrostep.wording import counted, escape, listing, quoted
 
@@ -89,8 +90,11 @@ def _closing_notes(data: "Data") -> list[str]:
 
 
 def summary_of_points(data: "Points") -> Summary:
+    options = data.layout.options if data.layout else {}
+    is_turned = options.get("items") == "columns"
+    is_scaled = bool(data.scaling or (is_turned and options.get("scale")))
     shares, notes, caveats, hints, dominant = data.shares, [], [], [], None
-    is_raw = data.scaling is None and data.metric not in ("gower", "haversine", "spearman")
+    is_raw = not (is_scaled or is_turned) and data.metric not in ("gower", "haversine", "spearman")
     if is_raw and len(shares) > 1 and shares.max() > DOMINANT_SHARE:
         dominant = shares.idxmax()
         caveats.append(f"{quoted(dominant)} is {_percent(shares.max())} of the distance")
@@ -98,7 +102,9 @@ def summary_of_points(data: "Points") -> Summary:
         hints.append("If the columns are in different units, scale=True gives each the same say.")
     if unused := [name for name in data.set_aside if name != data.label_column]:
         caveats.append(f"set aside {listing(unused, 3)}")
-    steps = np.diff(data.unscaled(data.coordinates[:1000]), axis=0)
+    if pd.api.types.is_integer_dtype(data.names) and data.label_column is not None:
+        caveats.append(f"{quoted(data.label_column)} labels the rows")
+    steps = np.diff(data.unscaled(data.coordinates[:20]), axis=0)
     if len(steps) >= 9 and len(shares) > 1:
         for place in np.flatnonzero(np.isclose(steps, 1).all(axis=0))[:3]:
             name = quoted(data.columns[place])
@@ -106,14 +112,27 @@ def summary_of_points(data: "Points") -> Summary:
     for reason in dict.fromkeys(data.set_aside.values()):
         columns = [name for name, why in data.set_aside.items() if why == reason]
         notes.append(f"Set aside ({reason}): {listing(columns, 30)}.")
+    if "categories" in data.set_aside.values() and not is_turned:
+        hints.append("metric='gower' measures categories together with numbers.")
+    if lopsided := [data.columns[p] for p, c in data.categories.items() if c.kind == "asymmetric"]:
+        notes.append(f"Two rows are no more alike for both being False in {listing(lopsided)}.")
+    if data.has_gaps:
+        gaps = counted(int(np.isnan(data.coordinates).sum()), "gap")
+        caveats.append(gaps)
+        notes.append(f"With {gaps}, each two items are compared on what both have.")
     if data.dropped:
         rows = counted(len(data.dropped), "incomplete row")
         caveats.append(f"left out {rows}")
         notes.append(f"Left out {rows}: {listing(data.dropped, 30)}.")
-    size = f"{counted(len(data), 'row')}, {counted(len(shares), 'column')}"
+    if data.layout and data.layout.passed_over:
+        caveats.append(f"passed over {counted(len(data.layout.passed_over), 'line')}")
+    if data.layout and data.layout.totals:
+        caveats.append(f"left out {listing(list(data.layout.totals.values()), 3)}")
+    item, other = ("column", "row") if is_turned else ("row", "column")
+    size = f"{counted(len(data), item)}, {counted(len(shares), other)}"
     return Summary(
-        f"{size}, {data.unit}{', scaled' if data.scaling else ''}",
-        [(str(name), share) for name, share in shares.items()],
+        f"{size}, {data.unit}{', scaled' * is_scaled}",
+        [] if is_turned else [(str(name), share) for name, share in shares.items()],
         [*notes, *_closing_notes(data)],
         caveats,
         dominant,

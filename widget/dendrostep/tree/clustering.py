@@ -3,7 +3,8 @@
 from typing import Any
 
 from dendrostep.data import Data
-from dendrostep.engine import MethodLike, link, resolve
+from dendrostep.engine import MethodLike, link, resolve, standard_name, suits
+from dendrostep.errors import InputError
 from dendrostep.reading import as_data, table_options, with_table_options
 from dendrostep.tree.tree import Tree
 
@@ -52,5 +53,10 @@ def cluster(
     if method is None and isinstance(getattr(data, "data", None), Data):
         method = getattr(data, "method", None)
     data = as_data(data, **options)
+    is_on_globe = getattr(data, "metric", None) == "haversine"
+    if is_on_globe and isinstance(method, str) and not suits(standard_name(method), data):
+        flat = ("Treat the map as flat", {"metric": "euclidean"})
+        message = "This method needs a flat map, and latitude and longitude lie on a globe."
+        raise InputError(message, [("Use average linkage", {"method": "average"}), flat])
     rule = resolve(method, data)
     return Tree(data, rule, link(data, rule))

@@ -6,6 +6,7 @@ import json
 import re
 import zlib
 from dataclasses import replace
+from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -43,8 +44,10 @@ def from_file(file: Any, sheet: Any, hidden: Any, encoding: Any, separator: Any)
     except LookupError:
         raise InputError(f"There is no encoding {used!r}. Try 'utf-8' or 'cp1252'.") from None
     except UnicodeError as error:
-        fault = f"not valid {used}" if encoding else "not CSV, TSV or xlsx, or is damaged"
-        raise InputError(f"The file is {fault}. {SAVE_AGAIN}") from error
+        fault = f"not valid {used}" if encoding else "not CSV, TSV or xlsx in a known encoding"
+        is_text = not any(byte in content for byte in b"\0\x81\x8d\x8f\x90\x9d")
+        ways = [("It is Western European", {"encoding": "cp1252"})] * is_text
+        raise InputError(f"The file is {fault}. {SAVE_AGAIN}", ways) from error
     if len(CONTROL_CHARACTER.findall(text[:2000])) > 3:
         raise InputError(f"The file is not CSV, TSV or xlsx. {SAVE_AGAIN}")
     note = f"Text was read as {used}. If letters look wrong, save the file as 'CSV UTF-8'."
@@ -54,21 +57,16 @@ def from_file(file: Any, sheet: Any, hidden: Any, encoding: Any, separator: Any)
 
 def _encoding(content: bytes) -> str:
     """What a byte-order mark says, or Firefox's detector on the first lines beyond ASCII."""
+    marked = json.detect_encoding(content)
+    # The detector has no wheel for some platforms, where other encodings have to be named.
+    if marked != "utf-8" or content.isascii() or not find_spec("chardetng_py"):
+        return marked
     from chardetng_py import detect
 
-    marked = json.detect_encoding(content)
-    if marked != "utf-8" or content.isascii():
-        return marked
     first = len(content) - len(content.lstrip(bytes(range(128))))
-    sample = (
-        content[max(0, first - 100) : first + 50_000]
-        + content[first + 50_000 :][:9999].split(b"\n")[0]
-    )
-    return (
-        detect(LONE_SIGN.sub(b"\x80", sample) + b"\n", allow_utf8=True)
-        .lower()
-        .replace("shift_jis", "cp932")
-    )
+    end = content.find(b"\n", first + 20_000) + 1 or None
+    sample = LONE_SIGN.sub(b"\x80", content[max(0, first - 100) : end]) + b"\n"
+    return detect(sample, allow_utf8=True).lower().replace("shift_jis", "cp932")
 
 
 def _content(file: Any) -> bytes | str:

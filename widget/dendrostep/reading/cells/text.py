@@ -19,7 +19,8 @@ LATEX_ROW_END = r"\\\\ *(\\hline *)?(?=\n|$)"
 # A comment, Excel's "sep=;", a code fence, or one of Markdown's and LaTeX's rules.
 NO_ROW = re.compile(
     r'\n *(?:(?P<comment>#[#!].*|# +[^\d\s].*|#|// .*|% .*)|"?sep=(?P<separator>[ -~\t])"?[;,\t]*'
-    r"|```.*|[+|: ]*[-=_]{3}[-=_+|: ]*|\\(?:hline|\w+rule|begin\{.*|end\{.*)) *(?=\n|$)"
+    r"|```.*|(?=[-=_+|: ]*[-=_]{3})[-=_+|: ]*|\\(?:hline|\w+rule|begin\{.*|end\{.*))"
+    r" *(?=\n|$)"
 )
 
 

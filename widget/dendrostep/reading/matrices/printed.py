@@ -224,7 +224,7 @@ def _with_numbers_as_labels(rows: list[Row], count: int | None) -> Printed | Non
     printed = Printed([row[1:] for row in body], side, top if is_headed else None, before, after)
     if not body or not all(str(name).isdecimal() or is_headed for name in map(key, names)):
         return None
-    # A dash after the first label is a diagonal, which an unlabelled triangle would start with.
+    # A dash after the first label is a diagonal, which an unlabelled triangle starts with.
     has_dash = before is not None and any(isinstance(c, str) and c for c in before[1:2])
     if is_headed:
         # Any symmetric square with a blank diagonal has a first row that equals its first column.
@@ -233,7 +233,7 @@ def _with_numbers_as_labels(rows: list[Row], count: int | None) -> Printed | Non
             return printed if printed.shape or not is_number(corner) else None
         if corner != "":
             return None
-    elif not printed.shape or len(set(map(key, names))) < len(names) or shape_of(rows) and not has_dash:
+    elif not printed.shape or len(set(names)) < len(names) or (shape_of(rows) and not has_dash):
         return None
     elif counts_up(names):
         return printed
