@@ -1,23 +1,37 @@
+import json
+import re
+import subprocess
+import sys
+import warnings
 from xml.etree import ElementTree
 
 import dendrostep as ds
-import matplotlib.pyplot as plt
+import numpy as np
 import pytest
+from dendrostep.figures.draw import as_png
+from dendrostep.figures.fonts import drawable, plain_text
+from dendrostep.scene.picture import Box, Picture, Raster
+from matplotlib import font_manager
 from PIL import Image, ImageSequence
 from samples import awkwardly_labelled, blobs, book
 
-pytestmark = pytest.mark.filterwarnings("ignore:Glyph")  # a machine may have no Chinese font
+
+def words_in(path):
+    return [part.text for part in ElementTree.parse(path).iter() if part.text]
 
 
-@pytest.fixture(autouse=True)
-def close_figures():
-    yield
-    plt.close("all")
+def story_of(path):
+    return json.loads(re.search(r'application/json">(.*?)</script>', path.read_text("utf-8"))[1])
+
+
+def pages_in(path):
+    return len(re.findall(rb"/Type /Page\b", path.read_bytes()))
 
 
 @pytest.mark.parametrize(("name", "start"), [("a.PNG", b"\x89PNG"), ("a.pdf", b"%PDF")])
 def test_a_still_is_of_the_format_named(name, start, tmp_path):
-    ds.Stepper(awkwardly_labelled(), step=2).save(tmp_path / name)
+    with warnings.catch_warnings(action="error", category=UserWarning):
+        ds.Stepper(awkwardly_labelled(), step=2).save(tmp_path / name)
     assert (tmp_path / name).read_bytes().startswith(start)
 
 
@@ -28,12 +42,89 @@ def test_an_svg_shows_this_step_with_labels_as_text(tmp_path):
     assert not any(part.tag.endswith(("img", "script")) for part in elements)
 
 
+def test_a_control_character_in_a_label_leaves_an_svg_readable(tmp_path):
+    ds.Stepper([1, 2, 4], labels=["a\x01", "b", "c"]).save(tmp_path / "a.svg")
+    assert "b" in words_in(tmp_path / "a.svg")
+
+
+def test_a_widget_and_its_svg_need_no_matplotlib():
+    code = (
+        "import sys, dendrostep as ds; table = ds.datasets.penguins()\n"
+        "ds.Stepper(table)._still_html(); ds.Compare(table)._still_html()\n"
+        "assert not {'matplotlib', 'sklearn'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize("text", ["東京", "กรุงเทพ", "서울", "Ωμέγα", "\U000f0000"])
+def test_every_letter_that_is_drawn_is_in_a_font(text):
+    families = plain_text(text)["fontfamily"]
+    paths = [font_manager.findfont(font_manager.FontProperties([name])) for name in families]
+    known = {code for path in paths for code in font_manager.get_font(path).get_charmap()}
+    assert {*map(ord, drawable(text))} <= known and len(drawable(text)) == len(text)
+    assert drawable("Ωμέγα") == "Ωμέγα"
+
+
+def test_an_image_lies_the_right_way_up(tmp_path):
+    picture, red, blue = Picture(40, 40), (255, 0, 0, 255), (0, 0, 255, 255)
+    picture.rasters.append(Raster(Box(0, 0, 20, 40), np.array([[red], [blue]], np.uint8)))
+    (tmp_path / "a.png").write_bytes(as_png(picture))
+    with Image.open(tmp_path / "a.png") as image:
+        seen = [image.getpixel(spot) for spot in [(20, 20), (20, 60), (60, 20)]]
+    assert seen == [red[:3], blue[:3], (255, 255, 255)]
+
+
+def test_one_panel_alone(tmp_path):
+    w = ds.Stepper(book())
+    w.save(tmp_path / "a.svg", panel="dendrogram", steps=3)
+    words = words_in(tmp_path / "a.svg")
+    assert "Dendrogram" in words and "3" in words and not {"Points", "Proximity matrix"} & {*words}
+    w.save(tmp_path / "a.html", panel="scatter")
+    assert (tmp_path / "a.html").read_text("utf-8").count("<svg") == 1
+
+
 def test_a_gif_has_a_frame_for_each_step(tmp_path):
-    w = ds.Stepper(book(), step=1)
+    w = ds.Stepper([1, 2, 4], step=1)
     w.save(tmp_path / "a.gif")
     with Image.open(tmp_path / "a.gif") as gif:
-        assert len({frame.convert("RGB").tobytes() for frame in ImageSequence.Iterator(gif)}) == 5
+        assert len({frame.convert("RGB").tobytes() for frame in ImageSequence.Iterator(gif)}) == 3
     assert w.step == 1
+
+
+def test_a_pdf_has_a_page_for_each_step_asked_for(tmp_path):
+    w = ds.Stepper([1, 2, 4])
+    for steps, pages in [(None, 1), ("all", 3)]:
+        w.save(tmp_path / "a.pdf", steps=steps, panel="scatter")
+        assert pages_in(tmp_path / "a.pdf") == pages
+
+
+def test_a_divisive_page_and_gif_show_every_move(tmp_path):
+    w = ds.Stepper(book(), "divisive")
+    w.save(tmp_path / "a.html")
+    moves = [len(w.tree.state(step).moves) for step in range(5)]
+    statuses = [step["words"][0][:6] for step in story_of(tmp_path / "a.html")["steps"]]
+    assert statuses == [f"Step {step}" for step in range(5) for _ in range(1 + moves[step])]
+    w.save(tmp_path / "a.gif", steps=[0], panel="scatter")
+    with Image.open(tmp_path / "a.gif") as gif:
+        assert gif.n_frames == 1 + moves[0]
+
+
+def test_a_page_saved_in_predict_only_asks(tmp_path):
+    ds.Stepper(book(), predict=True).save(tmp_path / "a.html")
+    story = story_of(tmp_path / "a.html")
+    assert len(story["steps"]) == 5 and not any("pen-next" in piece for piece in story["pieces"])
+
+
+def test_a_page_opens_each_merge_up_if_the_widget_does(tmp_path):
+    w = ds.Stepper(book(), "single")
+    w._footer.actions["move"]()
+    w.save(tmp_path / "a.html", steps=[0, 1])
+    assert len(story_of(tmp_path / "a.html")["steps"]) == 4
+
+
+@pytest.fixture(scope="module")
+def large():
+    return ds.Stepper(blobs(510))
 
 
 @pytest.mark.parametrize(
@@ -42,12 +133,24 @@ def test_a_gif_has_a_frame_for_each_step(tmp_path):
         ("a.docx", {}, ".png"),
         ("nowhere/a.png", {}, "no folder"),
         ("a.gif", {}, "up to 500"),
+        ("a.pdf", {"steps": "all"}, "up to 500"),
         ("a.gif", {"steps": []}, "empty"),
+        ("a.gif", {"steps": 3}, r"steps=\[3\]"),
+        ("a.gif", {"steps": "3"}, "a list or a range"),
+        ("a.gif", {"steps": 2.5}, "a list or a range"),
         ("a.html", {"steps": [600]}, "from 0 to 509"),
         ("a.png", {"steps": [1, 2]}, "one step"),
+        ("a.png", {"panel": "dendogram"}, "Did you mean 'dendrogram'"),
     ],
 )
-def test_a_refused_save_writes_nothing(name, options, words, tmp_path):
+def test_a_refused_save_writes_nothing(large, name, options, words, tmp_path):
     with pytest.raises(ds.InputError, match=words):
-        ds.Stepper(blobs(510)).save(tmp_path / name, **options)
+        large.save(tmp_path / name, **options)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_path_that_cannot_be_written_is_named(tmp_path):
+    (tmp_path / "taken.svg").mkdir()
+    for widget in (ds.Stepper(book()), ds.Compare(book())):
+        with pytest.raises(ds.InputError, match="taken.svg"):
+            widget.save(tmp_path / "taken.svg")

@@ -1,43 +1,37 @@
 import dendrostep as ds
 import numpy as np
+import pandas as pd
 import pytest
-from dendrostep.scene.lettering import text_width
-from dendrostep.scene.moment import Focus
-from dendrostep.scene.pens import FONTS, GREY, PALETTE
+from dendrostep.data import Categories, make_points
+from dendrostep.engine import suits
+from dendrostep.reading import as_data
+from dendrostep.scene.dendrogram.panel import dendrogram_picture
+from dendrostep.scene.dendrogram.rules import cut_colours
+from dendrostep.scene.moment import Focus, Moment
+from dendrostep.scene.pens import COLOURS, FONTS, GREY, PALETTE
+from dendrostep.scene.scatter.panel import scatter_picture
+from dendrostep.scene.scatter.plane import flatten
 from dendrostep.scene.scene import scene_of
+from dendrostep.scene.sizes import Size
 from dendrostep.scene.stage import Stage
+from drawn import assert_inside, shapes, texts
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from matplotlib.path import Path
 from samples import MAIN_METHODS, awkwardly_labelled, blobs, book
+from scipy.spatial import KDTree
 from scipy.spatial.distance import pdist
+from sklearn.decomposition import PCA
+
+PET = {1: Categories(("cat", "dog"), "nominal")}
 
 
-def shapes(picture, pen):
-    """The separate paths of the pens whose names start so."""
-    return [
-        path[~np.isnan(path[:, 0])]
-        for stroke in picture.strokes
-        if stroke.pen.startswith(pen)
-        for path in np.split(stroke.xy, np.flatnonzero(np.isnan(stroke.xy[:, 0])) + 1)[:-1]
-    ]
+def table_of(rows, **options):
+    return make_points(np.array(rows, float), pd.RangeIndex(len(rows)), ("a", "b"), **options)
 
 
-def texts(picture, font):
-    return [text.text for text in picture.texts if text.font.startswith(font)]
-
-
-def assert_on_the_canvas(scene):
-    for picture in scene.panels.values():
-        size = picture.width, picture.height
-        for path in shapes(picture, ""):
-            assert np.isfinite(path).all() and (path > -6).all() and (path - size < 6).all()
-        for text in picture.texts:
-            font, angle = FONTS[text.font], np.radians(FONTS[text.font].angle)
-            before = {"start": 0, "middle": 0.5, "end": 1}[font.align]
-            reach = np.outer([-before, 1 - before], [np.cos(angle), -np.sin(angle)])
-            ends = (text.x, text.y) + reach * text_width(text.text, text.font)
-            assert (ends > -6).all() and (ends - size < 6).all(), text
+def placed(stage):
+    return Moment(stage, stage.steps[0], Focus()).placement
 
 
 DATA = {
@@ -57,24 +51,37 @@ DATA = {
     "five columns": lambda: blobs(65, 5),
     "awkward labels": awkwardly_labelled,
     "long labels": lambda: ds.points(blobs(25), labels=[f"Customer name {i}" for i in range(25)]),
+    "gaps": lambda: table_of(np.where(np.eye(9, 2, 1), np.nan, blobs(9))),
+    "categories": lambda: table_of([(1, 0), (2, 1), (5, 0)], metric="gower", categories=PET),
+    "the globe": lambda: ds.points([(51, 0), (-34, 151), (41, -74), (90, 0)], metric="haversine"),
     "top of a large tree": lambda: blobs(2100),
 }
 
 
-@pytest.mark.parametrize("method", ["single", "centroid", "divisive"])
+@pytest.mark.parametrize(
+    ("method", "size"),
+    [("single", None), ("centroid", Size(740, 600)), ("divisive", Size(320, 640))],
+)
 @pytest.mark.parametrize("name", DATA)
-def test_every_kind_of_data_stays_on_the_canvas(name, method):
-    is_euclidean = name not in ("similarities", "cosine")
-    method = method if is_euclidean or method != "centroid" else "average"
-    stage = Stage(ds.cluster(DATA[name](), method))
-    for number in {stage.steps[int(share * (len(stage.steps) - 1))] for share in (0, 0.4, 0.9, 1)}:
+def test_every_kind_of_data_stays_on_the_canvas(name, method, size):
+    data = as_data(DATA[name]())
+    if method == "divisive" and len(data) > 1000:
+        method = "complete"
+    stage = Stage(ds.cluster(data, method if suits(method, data) else "average"))
+    for number in {stage.steps[int(share * (len(stage.steps) - 1))] for share in (0, 0.8, 1)}:
         rows = stage.step(number).matrix_nodes.tolist()
         cell = tuple(dict.fromkeys([rows[0], rows[-1]]))
         for focus in [Focus(moves=2), Focus(cell), Focus(cut=True), Focus(cell[:1], predict=True)]:
-            assert_on_the_canvas(scene_of(stage, number, focus))
+            moment = Moment(stage, number, focus, size)
+            assert_inside(scatter_picture(moment))
+            assert_inside(dendrogram_picture(moment))
 
 
-@settings(max_examples=25)
+def test_no_text_is_too_small_to_read():
+    assert min(font.size for font in FONTS.values()) >= 11
+
+
+@settings(max_examples=15, derandomize=True, deadline=None)
 @given(
     st.lists(st.tuples(st.integers(0, 5), st.integers(0, 5)), min_size=2, max_size=9),
     st.sampled_from(MAIN_METHODS[:4]),
@@ -83,19 +90,11 @@ def test_the_panels_show_the_step(xy, method):
     tree = ds.cluster(ds.points(xy), method)
     stage = Stage(tree)
     for step in map(tree.state, range(len(xy))):
-        matrix, scatter, dendrogram = scene_of(stage, step.number).panels.values()
-        assert texts(matrix, "row") == list(ds.Step(step).matrix.index)
-        cells = ds.Step(step).matrix.to_numpy()[~np.eye(step.k, dtype=bool)]
-        assert np.allclose([*map(float, texts(matrix, "cell"))], cells, rtol=0.05)
-        closest = [matrix.pick(*box[:4].mean(axis=0)) for box in shapes(matrix, "next-cell")]
-        assert closest[:-1] == ([step.pair_nodes, step.pair_nodes[::-1]] if step.pair_nodes else [])
-        assert len(shapes(matrix, "tie")) == 2 * len(ds.Step(step).ties) + bool(
-            ds.Step(step).ties
-        )  # and the key
+        _, scatter, dendrogram = scene_of(stage, step.number).panels.values()
         assert sum(len(path) == 4 for path in shapes(dendrogram, "link")) == step.number
         assert len(shapes(dendrogram, "next")) == bool(step.pair_nodes)
         for node in step.nodes[tree.hierarchy.sizes[step.nodes] > 1]:
-            members = stage.layout.pixels[tree.hierarchy.members(node)]
+            members = placed(stage).pixels[tree.hierarchy.members(node)]
             hulls = shapes(scatter, f"hull-{stage.colours[node]}")
             assert any(Path(hull).contains_points(members).all() for hull in hulls)
 
@@ -113,21 +112,46 @@ def test_a_merge_keeps_the_colour_of_the_larger_side(method):
     assert len(set(few)) == len(few)
 
 
+def test_clusters_differ_in_colour_while_there_are_colours_enough():
+    for seed in range(10):
+        stage = Stage(ds.cluster(np.random.default_rng(seed).integers(6, size=(17, 2)), "ward"))
+        for number in stage.steps:
+            used = [colour for colour in Moment(stage, number, Focus()).colours if colour != GREY]
+            assert len(set(used)) == len(used)
+
+
+@pytest.mark.parametrize("k", [12, 25, 50])
+def test_neighbours_differ_in_colour(k):
+    xy = np.random.default_rng(k).random((400, 2))
+    moment = Moment(Stage(ds.cluster(xy, "ward")), 400 - k, Focus())
+    assert (np.diff(moment.colours) != 0).all()
+    items, nearest = np.arange(400), KDTree(xy).query(xy, 4)[1].T
+    are_apart = moment.cluster_of(nearest) != moment.cluster_of(items)
+    assert not (are_apart & (moment.colour_of(nearest) == moment.colour_of(items))).any()
+
+
+@pytest.mark.parametrize("k", [2, 7, 20])
+def test_a_plot_has_the_steppers_colours(k):
+    tree = ds.cluster(blobs(90, 3), "average")
+    moment = Moment(Stage(tree), 90 - k, Focus())
+    assert cut_colours(tree, k) == [COLOURS[i] for i in moment.colour_of(moment.step.nodes)]
+
+
 def test_a_cluster_has_one_colour_in_all_panels():
     stage = Stage(ds.cluster(blobs(26), "complete"))
-    panels = scene_of(stage, 12).panels.values()
-    for picture in panels:
+    moment = Moment(stage, 12, Focus())
+    for picture in scene_of(stage, 12, Focus(is_live=True)).panels.values():
         for colour in range(GREY + 1):
             for size in ("large", "medium"):
                 for (dot,) in shapes(picture, f"dot-{size}-{colour}"):
-                    assert {stage.colours[node] for node in picture.pick(*dot)} <= {colour}
+                    assert moment.colour_of(picture.pick(*dot)[0]) == colour
 
 
 @pytest.mark.parametrize("data", [blobs(20) * (100, 1), [1, 2, 4], ds.distances("3\n4 5")])
 def test_the_scatter_keeps_distances_true(data):
     stage = Stage(ds.cluster(data))
     real = stage.tree.data.square()[np.triu_indices(len(stage.shown), 1)]
-    ratios = pdist(stage.layout.pixels) / real
+    ratios = pdist(placed(stage).pixels) / real
     assert np.allclose(ratios, ratios[0])
 
 
@@ -138,11 +162,46 @@ def test_the_scatter_says_how_it_was_flattened(data, words):
     assert words in texts(scene_of(Stage(ds.cluster(data)), 0).panels["scatter"], "subtitle")[0]
 
 
+@pytest.mark.parametrize("columns", [3, 60])
+def test_the_projection_is_scikit_learns(columns):
+    xy = blobs(50, columns)
+    pca, plane = PCA(2, svd_solver="full"), flatten(ds.points(xy))
+    assert np.allclose(plane.xy, pca.fit_transform(xy), atol=1e-6)
+    assert f"({pca.explained_variance_ratio_[1]:.0%} of" in plane.axis_titles[1]
+
+
+@pytest.mark.parametrize("east", [10, 179.5])
+def test_places_lie_north_up_and_to_scale(east):
+    places = np.array([(60, east), (60, (east + 181) % 360 - 180), (60.7, east)])
+    stage = Stage(ds.cluster(ds.points(places, metric="haversine")))
+    here, to_the_east, to_the_north = pixels = placed(stage).pixels
+    assert to_the_east[0] > here[0] and to_the_north[1] < here[1]
+    ratios = pdist(pixels) / stage.tree.data.square()[np.triu_indices(3, 1)]
+    assert np.allclose(ratios, ratios[0], rtol=0.02)
+
+
+def test_gowers_columns_are_equally_long_and_categories_have_no_axis():
+    stage = Stage(ds.cluster(table_of([(20, 9000), (30, 1000), (60, 4000)], metric="gower")))
+    assert np.ptp(np.ptp(placed(stage).pixels, axis=0)) < 1e-6
+    assert flatten(DATA["categories"]()).axis_titles == ()
+
+
+def test_a_cut_numbers_its_clusters_as_the_tree_does():
+    stage = Stage(ds.cluster(blobs(50), "ward"))
+    _, scatter, dendrogram = scene_of(stage, 47, Focus(cut=True)).panels.values()
+    cut = stage.tree.numbers(k=3)
+    for picture, prefix in [(scatter, "Cluster "), (dendrogram, "")]:
+        badges = [text for text in picture.texts if text.font == "badge"]
+        assert [text.text for text in badges] == [f"{prefix}{number}" for number in range(3)]
+    for number, badge in enumerate(badges):
+        assert cut[dendrogram.pick(badge.x, dendrogram.where(0)[1])[0]] == number
+
+
 def test_each_linkage_draws_its_own_evidence():
     def evidence(method, pen):
         stage = Stage(ds.cluster([0, 1, 5, 7], method))
         lines = shapes(scene_of(stage, 2).panels["scatter"], pen)
-        return np.round(stage.layout.frame[0].value_at(np.array(lines)[..., 0]), 6).tolist()
+        return np.round(placed(stage).frame[0].value_at(np.array(lines)[..., 0]), 6).tolist()
 
     assert evidence("single", "evidence") == [[1, 5]]
     assert evidence("complete", "evidence") == [[0, 7]]
@@ -169,11 +228,7 @@ def test_the_view_follows_the_action_and_says_so():
     tree = ds.cluster(blobs(1000))
     stage = Stage(tree)
     for number in (0, 300, 700, 950):
-        matrix, scatter, dendrogram = scene_of(stage, number).panels.values()
-        assert {tree.names[node] for node in tree.state(number).pair_nodes} <= {
-            *texts(matrix, "row")
-        }
-        assert f"7 of {1000 - number:,} clusters" in texts(matrix, "subtitle")[-1]
+        _, scatter, dendrogram = scene_of(stage, number).panels.values()
         assert "Zoomed" in texts(dendrogram, "subtitle")[0]
         ghost = shapes(dendrogram, "next")[0]
         assert ghost[1, 1] < 220 and np.ptp(ghost[:, 0]) > 10

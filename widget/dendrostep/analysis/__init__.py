@@ -7,10 +7,10 @@ from dendrostep.analysis.assigning import assign
 from dendrostep.analysis.choice import suggest_k
 from dendrostep.analysis.comparing import (
     about_agreement,
-    about_least_alike,
     agreement,
     cluster_each,
     first_disagreement,
+    methods_left_out,
 )
 from dendrostep.analysis.evidence import Evidence, evidence_for
 from dendrostep.analysis.fragments import evidence_html, profile_html
@@ -31,7 +31,6 @@ from dendrostep.analysis.resampling import stability
 __all__ = [
     "Evidence",
     "about_agreement",
-    "about_least_alike",
     "agreement",
     "assign",
     "cluster_each",
@@ -43,6 +42,7 @@ __all__ = [
     "first_disagreement",
     "gap_statistic",
     "item_silhouettes",
+    "methods_left_out",
     "profile",
     "profile_html",
     "sampled_cophenetic_correlation",

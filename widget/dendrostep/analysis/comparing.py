@@ -1,13 +1,15 @@
 """How far several methods agree about the same data."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from itertools import combinations
+from math import comb
 
 import numpy as np
 import pandas as pd
 
+from dendrostep.arrays import Ints
 from dendrostep.data import Data
-from dendrostep.engine import MAIN_NAMES, MethodLike, method_name, resolve, suits
+from dendrostep.engine import MAIN_NAMES, MethodLike, method_name, resolve, suits, why_unfit
 from dendrostep.errors import InputError
 from dendrostep.tree import Tree, cluster
 from dendrostep.wording import capitalised, sentence_list
@@ -15,15 +17,35 @@ from dendrostep.wording import capitalised, sentence_list
 MOST_METHODS = 10
 
 
-def cluster_each(data: Data, methods: Iterable[MethodLike] | None) -> dict[str, Tree]:
-    """A tree for each method, by name. By default, the five main ones that suit the data."""
+def methods_left_out(data: Data) -> dict[str, str]:
+    """Those of the five main methods that cannot run on the data, each with the reason.
+
+    If none can, none is left out, so that clustering gives its own refusal.
+    """
+    reasons = {}
+    for name in MAIN_NAMES:
+        if not suits(name, data):
+            reasons[name] = "it needs Euclidean distances"
+        elif why_unfit(data, resolve(name, data)):
+            reasons[name] = f"{len(data):,} items are too many for it in this machine's memory"
+    return reasons if len(reasons) < len(MAIN_NAMES) else {}
+
+
+def cluster_each(
+    data: Data, methods: Iterable[MethodLike] | None, left_out: Container[str] = ()
+) -> dict[str, Tree]:
+    """A tree for each method, by name. By default, the five main ones but those left out."""
     if methods is None:
-        methods = [name for name in MAIN_NAMES if suits(name, data)]
+        methods = [name for name in MAIN_NAMES if name not in left_out and suits(name, data)]
     if isinstance(methods, str) or callable(methods):
         methods = [methods]
     distinct = {resolve(method, data): method for method in methods}
     if not 1 <= len(distinct) <= MOST_METHODS:
         raise InputError(f"Give from 1 to {MOST_METHODS} methods, such as ['single', 'ward'].")
+    # Before any work, or the last method's refusal would waste that of all the others.
+    for rule in distinct:
+        if refusal := why_unfit(data, rule):
+            raise InputError(refusal)
     trees: dict[str, Tree] = {}
     for place, (rule, method) in enumerate(distinct.items(), 1):
         name = "function" if rule.name == "<lambda>" else rule.name
@@ -31,14 +53,28 @@ def cluster_each(data: Data, methods: Iterable[MethodLike] | None) -> dict[str, 
     return trees
 
 
+def adjusted_rand_index(one: Ints, other: Ints) -> float:
+    """Hubert and Arabie's index of two cuts. In whole numbers, so that it is 1 only if they agree.
+
+    scikit-learn has it too, but takes a second to import.
+    """
+
+    def pairs_together(numbers: Ints) -> int:
+        sizes = np.unique(numbers, return_counts=True)[1].astype(np.int64)
+        return int(sizes @ (sizes - 1)) // 2
+
+    both = pairs_together(one.astype(np.int64) * (other.max() + 1) + other)
+    first, second, pairs = pairs_together(one), pairs_together(other), comb(len(one), 2)
+    if both == first == second:
+        return 1.0
+    return 2 * (pairs * both - first * second) / (pairs * (first + second) - 2 * first * second)
+
+
 def agreement(trees: Mapping[str, Tree], k: int) -> pd.DataFrame:
     cuts = [tree.numbers(k=k) for tree in trees.values()]
     scores = np.ones((len(cuts), len(cuts)))
     for a, b in combinations(range(len(cuts)), 2):
-        if not np.array_equal(cuts[a], cuts[b]):
-            from sklearn.metrics import adjusted_rand_score
-
-            scores[a, b] = scores[b, a] = adjusted_rand_score(cuts[a], cuts[b])
+        scores[a, b] = scores[b, a] = adjusted_rand_index(cuts[a], cuts[b])
     return pd.DataFrame(scores, index=list(trees), columns=list(trees))
 
 
@@ -50,17 +86,6 @@ def first_disagreement(trees: Mapping[str, Tree], most: int) -> int | None:
         if not all(np.array_equal(cut, other.numbers(k=k)) for other in others):
             return k
     return None
-
-
-def about_least_alike(scores: pd.DataFrame) -> str:
-    values = scores.to_numpy()
-    if values.min() == 1:
-        return ""
-    a, b = (method_name(scores.index[int(place)]) for place in divmod(values.argmin(), len(values)))
-    return (
-        f"No two are less alike than {a} and {b}: their adjusted Rand index is "
-        f"{values.min():z.2f}, where 1 is the same and 0 is no better than chance."
-    )
 
 
 def about_agreement(scores: pd.DataFrame) -> str:

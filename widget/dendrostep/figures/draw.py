@@ -75,9 +75,11 @@ def _as_figure(picture: Picture, dpi: int) -> Figure:
     """One nominal pixel is one point."""
     width, height = picture.width, picture.height
     figure = Figure((width / 72, height / 72), dpi, facecolor=THEMED["paper"], layout="none")
-    place = Affine2D().scale(1 / width, -1 / height).translate(0, 1) + figure.transFigure
+    flip = Affine2D().scale(1 / width, -1 / height).translate(0, 1)
+    place = flip + figure.transFigure
     for (left, top, right, bottom), rgba in picture.rasters:
-        box = TransformedBbox(Bbox([[left, bottom], [right, top]]), place)
+        shares = Bbox(flip.transform([(left, bottom), (right, top)]))
+        box = TransformedBbox(shares, figure.transFigure)
         figure.add_artist(BboxImage(box, data=rgba, interpolation="nearest", origin="upper"))
     for stroke in picture.strokes:
         _draw_stroke(figure, place, stroke)

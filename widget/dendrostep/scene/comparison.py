@@ -1,6 +1,6 @@
 """Several methods at the same number of clusters: a scatter over a dendrogram for each."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import lru_cache
 from math import ceil
 from statistics import multimode
@@ -30,7 +30,7 @@ from dendrostep.scene.stage import Stage
 from dendrostep.tree import Tree, why_no_line
 from dendrostep.wording import capitalised, counted, sentence_list
 
-NARROWEST, USUAL, WIDEST = 150, 200, 320
+NARROWEST, USUAL, WIDEST = 150, 200, 430
 """A column's width."""
 MOST_LABELLED = 12
 MOST_CLUSTERS = 200
@@ -48,7 +48,7 @@ class Columns(NamedTuple):
 def columns_for(count: int, room: Size | None = None) -> Columns:
     """As few rows as leave every column legible, and equally full. A slide has room enough."""
     if room is None:
-        return Columns(Size(USUAL if count > 3 else WIDEST, 350), count)
+        return Columns(Size(max(USUAL, min(720 // count, WIDEST)), 350), count)
     zoom = zoom_for(room)
     width = int(room.width / zoom) + GAP
     rows = ceil(count / max(width // (NARROWEST + GAP), 1))
@@ -58,15 +58,16 @@ def columns_for(count: int, room: Size | None = None) -> Columns:
 
 
 class Comparison:
-    """`remarks` are added to every narration."""
+    """`left_out` has the reason why each of some other methods is not among the trees."""
 
-    def __init__(self, trees: Mapping[str, Tree], remarks: Sequence[str] = ()) -> None:
+    def __init__(self, trees: Mapping[str, Tree], left_out: Mapping[str, str]) -> None:
         plane = flatten(next(iter(trees.values())).data)
         self.stages = {name: Stage(tree, plane) for name, tree in trees.items()}
         self.most_clusters = min(len(plane.xy), MOST_CLUSTERS)
         suggestions = [min(stage.suggested_k, self.most_clusters) for stage in self.stages.values()]
         self.suggested_k = min(multimode(suggestions))
-        self._notes = " ".join([*remarks, *[KEY] * (len(trees) > 1), *self._captions()])
+        self._notes = " ".join([*[KEY] * (len(trees) > 1), *self._captions()])
+        self._absences = _about_left_out(left_out)
         self._placement = lru_cache(maxsize=2 * len(trees))(self._place)
 
     def scene(self, k: int, scores: pd.DataFrame, room: Size | None = None) -> Scene:
@@ -81,7 +82,7 @@ class Comparison:
             name: _column(name, size, self._placement(name, size), moment, model)
             for name, moment in moments.items()
         }
-        verdict = about_agreement(scores) + _about_lines(moments)
+        verdict = about_agreement(scores) + _about_lines(moments) + self._absences
         return Scene(columns, Narration(counted(k, "cluster"), verdict.strip(), self._notes))
 
     def _place(self, name: str, size: Size) -> Placement:
@@ -128,6 +129,12 @@ def _column(name: str, size: Size, placement: Placement, moment: Moment, model: 
     y = view.level(moment)
     picture.line("next", [(room.left, y), (room.right, y)])
     return picture
+
+
+def _about_left_out(left_out: Mapping[str, str]) -> str:
+    return "".join(
+        f" {capitalised(method_name(name))} is left out: {why}." for name, why in left_out.items()
+    )
 
 
 def _about_lines(moments: Mapping[str, Moment]) -> str:

@@ -8,8 +8,9 @@ from dendrostep.scene.dendrogram.branches import Branches, height_unit
 from dendrostep.scene.dendrogram.view import WIDE, Dendrogram, dendrogram_for
 from dendrostep.scene.lettering import text_width, value_text, write_badge, write_heading
 from dendrostep.scene.moment import Moment
-from dendrostep.scene.pens import BADGE, GREY
+from dendrostep.scene.pens import BADGE
 from dendrostep.scene.picture import Box, Picture
+from dendrostep.scene.scatter.panel import steps_so_far
 
 MOST_NUMBERED = 30
 
@@ -40,7 +41,7 @@ def dendrogram_picture(moment: Moment) -> Picture:
     if moment.focus.cut:
         _draw_cut(picture, view, moment)
     elif moment.placement.nest:
-        _number_links(picture, view, moment, links)
+        _number_links(picture, view, moment)
     subtitles = _subtitles(moment, branches)
     write_heading(picture, "Dendrogram", *subtitles, in_line=picture.width >= WIDE)
     return picture
@@ -76,14 +77,13 @@ def _draw_leaves(picture: Picture, view: Dendrogram, moment: Moment) -> None:
     view.names.write(picture, view.box.bottom, spoken_of)
 
 
-def _number_links(picture: Picture, view: Dendrogram, moment: Moment, links: Ints) -> None:
-    """The numbers that the nested outlines have, if all the links will have room for theirs."""
-    if view.box.width / len(view.branches.leaves) < 1.5 * BADGE:
-        return
-    hierarchy, is_divisive = moment.hierarchy, moment.tree.is_divisive
-    for node, spot in zip(links.tolist(), view.brackets(links)[:, 1:3].mean(axis=1), strict=True):
-        number = hierarchy.root + 1 - node if is_divisive else node + 1 - hierarchy.n
-        write_badge(picture, spot, number, GREY if is_divisive else moment.colour_of(node))
+def _number_links(picture: Picture, view: Dendrogram, moment: Moment) -> None:
+    """The numbers that the nested outlines have, if the links have room for them."""
+    if view.box.width / len(view.branches.leaves) >= 1.5 * BADGE:
+        for number, node, colour in steps_so_far(moment):
+            write_badge(
+                picture, view.pixels(view.branches.tops(np.array([node])))[0], number, colour
+            )
 
 
 def _places_under(view: Dendrogram, moment: Moment, node: int) -> Ints:

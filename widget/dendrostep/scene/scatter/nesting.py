@@ -5,13 +5,14 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from dendrostep.arrays import Floats
+from dendrostep.arrays import Bools, Floats
 from dendrostep.scene.lettering import Placer
 from dendrostep.scene.pens import BADGE
 from dendrostep.scene.picture import Box
-from dendrostep.scene.scatter.outlines import Outlines, Shape, grown
+from dendrostep.scene.scatter.outlines import Outlines, Shape, convex, grown
 
 WIDEST_GAP, NARROWEST_GAP = 6.0, 1.8
+TIGHT_AREA = 4000
 ALONG = np.arange(32) / 32
 ROUNDINGS = (40, 16, 5)
 """How widely to round an outline's dents, tried in turn until no other item is inside."""
@@ -76,6 +77,13 @@ class Nest:
             lines = shapely.distance(points[:, None], others).min(axis=1, initial=BADGE * 0.75)
             free = placer.clearances(xy).clip(max=BADGE / 2 + 2)
             is_off = np.repeat([0, 1], len(ALONG))
-            spots[node] = xy[np.argmax(3 * free + lines - 10 * is_off - xy[:, 1] / 200)]
+            merit = 3 * free + lines - 10 * is_off - 14 * self._is_in_the_way(node, points)
+            spots[node] = xy[np.argmax(merit - xy[:, 1] / 200)]
             placer.keep_clear(Box(*spots[node], *spots[node]).grown(BADGE / 2))
         return spots
+
+    def _is_in_the_way(self, node: int, points: Shape) -> Bools:
+        """In a tight cluster, a number would hide the lines that measure its next merge."""
+        parent = min(self._hierarchy.parents[node], self._hierarchy.root)
+        between = grown(convex(self._outlines.members(parent)), BADGE / 2)
+        return shapely.contains(between, points) & (between.area < TIGHT_AREA)

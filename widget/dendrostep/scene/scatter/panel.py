@@ -8,9 +8,9 @@ from dendrostep.scene.lettering import Placer, fitted, write_badge, write_headin
 from dendrostep.scene.moment import Moment
 from dendrostep.scene.pens import BADGE, GREY
 from dendrostep.scene.picture import Box, Picture
-from dendrostep.scene.scatter.evidence import Evidence, evidence_for
 from dendrostep.scene.scatter.outlines import Shape, convex, draw_shape, grown
 from dendrostep.scene.scatter.placement import MOST_LABELLED, Placement
+from dendrostep.scene.scatter.ruler import Ruler, ruler_for
 
 MOST_HULLS = 60
 MOST_NAMED = 8
@@ -35,15 +35,15 @@ def scatter_picture(moment: Moment) -> Picture:
     picture.add_targets(np.hstack([dots, dots]), placement.shown)
     _draw_selection(picture, moment)
     _draw_next(picture, moment)
-    evidence = evidence_for(moment)
-    evidence.draw(picture)
+    ruler = ruler_for(moment)
+    ruler.draw(picture)
 
-    _magnify(picture, moment, evidence, placer)
-    if evidence.value and evidence.length > SHORTEST_MEASURED:
-        placer.avoid(np.linspace(evidence.ends[0], evidence.ends[1], 9))
-        placer.place("value", evidence.ends.mean(axis=0), placement.margin, evidence.value)
+    _magnify(picture, moment, ruler, placer)
+    if ruler.value and ruler.length > SHORTEST_MEASURED:
+        placer.avoid(np.linspace(ruler.ends[0], ruler.ends[1], 9))
+        placer.place("value", ruler.ends.mean(axis=0), placement.margin, ruler.value)
     _name_clusters(moment, placer)
-    captions = moment.stage.plane.captions or _captions(moment, evidence)
+    captions = moment.stage.plane.captions or _captions(moment, ruler)
     write_heading(picture, _title(moment), *captions)
     return picture
 
@@ -71,21 +71,27 @@ def _outline(moment: Moment, node: int) -> Shape:
     )
 
 
+def steps_so_far(moment: Moment) -> list[tuple[int, int, int]]:
+    """The number, the node and the colour of each merge or split that has been made.
+
+    A merged cluster keeps the colour that it had, and one that has been split is grey.
+    """
+    hierarchy, numbers = moment.hierarchy, range(1, moment.step.number + 1)
+    if moment.tree.is_divisive:
+        return [(number, hierarchy.root + 1 - number, GREY) for number in numbers]
+    colours, before = moment.stage.colours, hierarchy.n - 1
+    return [(number, before + number, colours[before + number]) for number in numbers]
+
+
 def _draw_nested(picture: Picture, moment: Moment, placer: Placer) -> None:
     """The clusters that stand, and the earlier ones in or around them, numbered by their steps."""
-    hierarchy, step = moment.hierarchy, moment.step
-    standing = [node for node in step.nodes.tolist() if node >= hierarchy.n]
+    standing = [node for node in moment.step.nodes.tolist() if node >= moment.hierarchy.n]
     for node in standing:
         draw_shape(picture, f"hull-{moment.colour_of(node)}", _outline(moment, node))
-    for number in range(1, step.number + 1):
-        is_divisive = moment.tree.is_divisive
-        node = hierarchy.root + 1 - number if is_divisive else hierarchy.n - 1 + number
-        colour, spot = (
-            GREY if is_divisive else moment.colour_of(node),
-            moment.placement.badges[node],
-        )
+    for number, node, colour in steps_so_far(moment):
         if node not in standing:
             draw_shape(picture, f"nest-{colour}", _outline(moment, node))
+        spot = moment.placement.badges[node]
         write_badge(picture, spot, number, colour)
         placer.keep_clear(Box(*spot, *spot).grown(BADGE / 2))
 
@@ -95,9 +101,9 @@ def _title(moment: Moment) -> str:
     return f"Points: a sample of {shown:,}" if shown < n else "Points"
 
 
-def _captions(moment: Moment, evidence: Evidence) -> list[str]:
-    if evidence.caption or not (_is_nested(moment) and moment.step.number):
-        return [evidence.caption]
+def _captions(moment: Moment, ruler: Ruler) -> list[str]:
+    if ruler.caption or not (_is_nested(moment) and moment.step.number):
+        return [ruler.caption]
     order = f"order of the {'splits' if moment.tree.is_divisive else 'merges'}"
     return [f"Outlines are numbered in the {order}", f"Numbers: the {order}"]
 
@@ -166,7 +172,7 @@ def _name_clusters(moment: Moment, placer: Placer) -> None:
             placer.place_badge(central, gap, fitted(name, "badge", 110), moment.colour_of(node))
 
 
-def _magnify(picture: Picture, moment: Moment, evidence: Evidence, placer: Placer) -> None:
+def _magnify(picture: Picture, moment: Moment, ruler: Ruler, placer: Placer) -> None:
     """Ring a pair too small to see, and draw it again, enlarged, in the emptiest corner."""
     placement = moment.placement
     nodes = moment.focus.selected if len(moment.focus.selected) == 2 else moment.pair
@@ -205,6 +211,6 @@ def _magnify(picture: Picture, moment: Moment, evidence: Evidence, placer: Place
     pen = "selected" if len(moment.focus.selected) == 2 else "next"
     for side in sides:
         draw_shape(picture, pen, grown(convex(enlarge(side)), 8))
-    evidence.draw(picture, enlarge)
+    ruler.draw(picture, enlarge)
     picture.write("note", loupe.left + 3, loupe.top + 8, f"×{zoom:,.0f}")
     placer.keep_clear(loupe)

@@ -54,7 +54,7 @@ class Placement:
         """How far an outline stands off its points."""
         nests &= len(shown) <= MOST_NESTED
         room = room_for_nesting(len(shown), box) if nests else 0
-        padding = self.margin + max(room + 4, 18 if len(shown) <= MOST_LABELLED else 6)
+        padding = self.margin + max(room - 3, 16 if len(shown) <= MOST_LABELLED else 6)
         if frame is None or not box.grown(1).holds(in_frame(frame, plane.xy)).all():
             frame = frame_around(plane.xy, box, padding, plane.stretch)
         self.frame = frame

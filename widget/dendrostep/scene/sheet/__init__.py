@@ -1,6 +1,7 @@
 """Scenes for paper and slides: a whole scene as one picture, and the scenes of a slide show."""
 
-from dendrostep.scene.sheet.compose import sheet_of
+from dendrostep.scene.sheet.agreement import score_text
+from dendrostep.scene.sheet.compose import comparison_sheet, sheet_of
 from dendrostep.scene.sheet.slides import slides_of
 
-__all__ = ["sheet_of", "slides_of"]
+__all__ = ["comparison_sheet", "score_text", "sheet_of", "slides_of"]

@@ -2,13 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 
+import pandas as pd
+
 from dendrostep.scene.lettering import wrapped
 from dendrostep.scene.picture import Picture
 from dendrostep.scene.scene import Scene
+from dendrostep.scene.sheet.agreement import agreement_picture
 
 MARGIN = 10
 LINE_HEIGHT = 18
 MOST_IN_A_ROW = 5
+LEAST_LINE = 300
 
 
 def sheet_of(scene: Scene, panel: str | None = None) -> Picture:
@@ -17,6 +21,21 @@ def sheet_of(scene: Scene, panel: str | None = None) -> Picture:
         return side_by_side([scene.panels[panel]])
     sheet = side_by_side(list(scene.panels.values()))
     write_under(sheet, scene.narration, sheet.width)
+    return sheet
+
+
+def comparison_sheet(scene: Scene, scores: pd.DataFrame) -> Picture:
+    """The methods' columns, with the table of their agreement beside the narration or under it."""
+    sheet = side_by_side(list(scene.panels.values()))
+    table = agreement_picture(scores) if len(scores) > 1 else Picture(0, 0)
+    top, left = sheet.height, sheet.width - MARGIN - table.width
+    is_beside = left >= LEAST_LINE
+    write_under(sheet, scene.narration, left if is_beside else sheet.width)
+    if not is_beside:
+        top, left = sheet.height, MARGIN
+    sheet.paste(table, left, top)
+    sheet.width = max(sheet.width, left + table.width + MARGIN)
+    sheet.height = max(sheet.height, top + table.height + MARGIN)
     return sheet
 
 

@@ -11,7 +11,11 @@ def slides_of(stage: Stage, step: int, total: int, focus: Focus) -> list[Focus]:
     """The views of one step among `total`: itself, then each move as the widget would show it."""
     if focus.predict:
         return [Focus(predict=True)]
-    count = len(stage.step(step).moves) if step != stage.steps[-1] else 0
-    most = max(MOVES_IN_ALL // total, 1)
+    if step == stage.steps[-1]:
+        return [Focus()]
+    if not stage.tree.is_divisive:
+        # A merge is opened up only if it is in the widget, and then with all of its new row.
+        return [Focus(), Focus(moves=len(stage.tree.data))] if focus.moves else [Focus()]
+    count, most = len(stage.step(step).moves), max(MOVES_IN_ALL // total, 1)
     moves = range(1, count + 1) if count <= most else [*range(1, most), count]
     return [Focus(), *(Focus(moves=move) for move in moves)]

@@ -17,7 +17,7 @@ CROSS = np.array([[(-4, -4), (4, 4)], [(-4, 4), (4, -4)]])
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Ruler:
     caption: str = ""
     value: str = ""
     main: Floats | None = None
@@ -41,43 +41,43 @@ class Evidence:
                 picture.lines("centre", centre + CROSS)
 
 
-def evidence_for(moment: Moment) -> Evidence:
+def ruler_for(moment: Moment) -> Ruler:
     """For the selected cell, or else for the next merge or split."""
     step, pixels = moment.step, moment.placement.pixels
     if len(moment.focus.selected) == 2:
         a, b = moment.focus.selected
         return _between(moment, a, b, step.proximity(a, b))
     if moment.next_node is None:
-        return Evidence()
+        return Ruler()
     height = step.height_of(moment.next_node)
     if not moment.tree.is_divisive:
         return _between(moment, *moment.hierarchy.parts(moment.next_node), height)
     if not moment.moves:
         ends = pixels[list(step.diameter_ends(moment.next_node))]
-        return Evidence("Line: the widest diameter", value_text(moment.step, height), ends)
+        return Ruler("Line: the widest diameter", value_text(moment.step, height), ends)
     item, members = moment.moves[-1].item, moment.hierarchy.members(moment.next_node)
     spokes, note = _all_pairs(pixels[[item]], pixels[members[members != item]])
-    return Evidence(f"Lines: {note} distances averaged", spokes=spokes)
+    return Ruler(f"Lines: {note} distances averaged", spokes=spokes)
 
 
-def _between(moment: Moment, a: int, b: int, proximity: float) -> Evidence:
+def _between(moment: Moment, a: int, b: int, proximity: float) -> Ruler:
     rule, pixels = moment.tree.rule, moment.placement.pixels
     one, other = moment.hierarchy.members(a), moment.hierarchy.members(b)
     value = value_text(moment.step, proximity)
     if len(one) == len(other) == 1:
-        return Evidence("Line: the two items' distance", value, pixels[[a, b]])
+        return Ruler("Line: the two items' distance", value, pixels[[a, b]])
     looks_at = rule.looks_at if isinstance(rule, Linkage) else "all pairs"
     if looks_at == "all pairs":
         spokes, note = _all_pairs(pixels[one], pixels[other])
-        return Evidence(f"Lines: {note} pairs across", value, spokes=spokes)
+        return Ruler(f"Lines: {note} pairs across", value, spokes=spokes)
     if looks_at == "centres":
         centres = np.array([moment.step.centre(node, pixels) for node in (a, b)])
         is_length = isinstance(rule, Linkage) and not rule.size_factor
-        return Evidence(
+        return Ruler(
             "Line: between the two centres (×)", value * is_length, centres, joins_centres=True
         )
     _, i, j = extreme_pair(moment.tree.data, one, other, farthest=looks_at == "farthest")
-    return Evidence(f"Line: the {looks_at} two members", value, pixels[[i, j]])
+    return Ruler(f"Line: the {looks_at} two members", value, pixels[[i, j]])
 
 
 def _all_pairs(here: Floats, there: Floats) -> tuple[Floats, str]:

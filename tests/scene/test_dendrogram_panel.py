@@ -1,0 +1,73 @@
+import dendrostep as ds
+import numpy as np
+import pytest
+from dendrostep.scene.dendrogram.panel import dendrogram_picture
+from dendrostep.scene.lettering import fitted_apart, text_width, wrapped
+from dendrostep.scene.moment import Focus, Moment
+from dendrostep.scene.sizes import Size
+from dendrostep.scene.stage import Stage
+from drawn import texts
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from samples import blobs
+
+QUESTION = Focus(predict=True)
+
+
+def leaves(stage, step, focus=None, size=None):
+    return texts(dendrogram_picture(Moment(stage, step, focus or Focus(), size)), "leaf")
+
+
+@pytest.mark.parametrize("size", [None, Size(860, 720), Size(1800, 1080)])
+@pytest.mark.parametrize("n", [6, 12, 31, 60])
+def test_every_leaf_has_a_name_of_its_own(n, size):
+    labels = [f"Sample {i} of the north field" for i in range(n)]
+    assert len(set(leaves(Stage(ds.cluster(blobs(n), labels=labels)), 3, size=size))) == n
+
+
+def test_short_names_take_two_tiers_and_long_ones_yield_to_the_next_pair():
+    narrow = Size(400, 800)
+    assert len(leaves(Stage(ds.cluster(blobs(60))), 0, size=narrow)) == 60
+    tree = ds.cluster(blobs(60), labels=[f"Customer {i}" for i in range(60)])
+    named = leaves(Stage(tree), 0, size=narrow)
+    assert 20 <= len(named) < 60 and {*named} & {name for (name,) in tree.step(0).pair}
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.lists(st.text("aW1 層", min_size=1, max_size=25), max_size=8), st.integers(45, 120))
+def test_shortened_names_fit_and_stay_distinct(names, room):
+    short = fitted_apart(names, "leaf", room)
+    assert all(text_width(name, "leaf") <= room for name in short)
+    assert len(set(short)) == len({" ".join(name.split()) for name in names})
+
+
+def test_wrapping_loses_no_letter():
+    words = "A and " + "W" * 60 + " merge next."
+    lines = wrapped(words, "now", 200)
+    assert "".join(lines).replace(" ", "") == words.replace(" ", "")
+    assert max(text_width(line, "now") for line in lines) <= 200
+
+
+def test_a_question_is_the_same_picture_whichever_pair_is_the_answer():
+    tree = ds.cluster([0, 10, 20, 1, 11, 21, 50], "single")
+    one, other = (
+        dendrogram_picture(Moment(Stage(tree.choose(0, pair)), 0, QUESTION))
+        for pair in [("A", "D"), ("C", "F")]
+    )
+    assert one.texts == other.texts and texts(one, "leaf") == list("ABCDEFG")
+
+
+def test_the_two_middle_leaves_are_seldom_the_answer():
+    tree = ds.cluster(ds.datasets.customers(), "average")
+    stage, hits = Stage(tree), 0
+    for step in range(40):
+        names = leaves(stage, step, QUESTION)
+        middle = {*names[len(names) // 2 - 1 : len(names) // 2 + 1]}
+        hits += middle == {tree.names[node] for node in tree.state(step).pair_nodes}
+    assert hits <= 4
+
+
+@pytest.mark.parametrize("n", [12, 300])
+def test_a_question_does_not_show_how_a_cluster_will_split(n):
+    stage = Stage(ds.cluster(blobs(n), "divisive", labels=np.arange(n).astype(str)))
+    assert leaves(stage, 0, QUESTION) == ([*map(str, range(n))] if n == 12 else ["(300)"])
