@@ -1,0 +1,1 @@
+from browser.conftest import browser, lab  # noqa: F401
