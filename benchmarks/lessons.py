@@ -14,7 +14,8 @@ import nbformat
 from dendrostep.course.notebooks import solution_notebooks
 from nbclient import NotebookClient
 
-MOST_SECONDS, MOST_MEGABYTES = 30, 1000
+# Binder guarantees 450 MB, which the kernel shares with the Jupyter server.
+MOST_SECONDS, MOST_MEGABYTES = 30, 350
 PEAK_KIB = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
 
 
@@ -30,7 +31,7 @@ def measure(path):
 
 
 def main():
-    wanted = [int(word) for word in sys.argv[1:]] or range(1, 10)
+    wanted = [int(word) for word in sys.argv[1:]] or range(1, len(solution_notebooks()) + 1)
     print("| Lesson | Seconds | Peak MB |\n|:--|--:|--:|")
     within_limits = True
     for path in (solution_notebooks()[number - 1] for number in wanted):

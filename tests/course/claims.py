@@ -7,6 +7,7 @@ a result, change its line here.
 import dendrostep as ds
 import numpy as np
 import pandas as pd
+import pytest
 from scipy.cluster.hierarchy import cophenet
 from scipy.spatial.distance import cdist, pdist, squareform
 from sklearn.metrics import adjusted_rand_score
@@ -83,14 +84,19 @@ def lesson_3(villages, closest_pair, complete_update, pairs_examined, products, 
 
 def lesson_4(products, reordered, blob_tree, four_groups, no_groups, two_blobs, scores, **names):
     swivelled = ds.cluster(reordered, "average")
-    leaves = [swivelled.data.labels[row] for row in swivelled.hierarchy.leaf_order]
-    assert leaves.index("Rug") - leaves.index("Phone") == 1
+    assert swivelled.leaf_order[:3] == ("Monitor", "Rug", "Phone")
+    assert ds.cluster(products, "average").leaf_order[-2:] == ("Monitor", "Rug")
     assert np.linalg.norm(products.loc["Phone"] - products.loc["Rug"]) == pdist(products).max()
     assert np.allclose(swivelled.heights, ds.cluster(products, "average").heights)
     assert round(swivelled.heights[-1], 1) == 47.2
     assert rounded(blob_tree.heights[-3:-1], 1) == [1.8, 6.6]
-    assert blob_tree.suggest_k() == 3
-    assert [ds.cluster(x, "average").suggest_k() for x in (four_groups, no_groups)] == [2, 3]
+    trees = [blob_tree, *(ds.cluster(x, "average") for x in (four_groups, no_groups))]
+    seven = names["seven_tree"]
+    assert [tree.suggest_k("longest gap") for tree in (*trees, seven)] == [3, 2, 3, 2]
+    assert seven.suggest_k() == 7 and seven.heights[-6] > 5 * seven.heights[-7]
+    assert sizes(seven.cut(k=7)) == [20] * 7
+    with pytest.warns(UserWarning, match="noise"):
+        trees[-1].suggest_k()
     assert sizes(ds.cluster(two_blobs, "average").cut(height=4)) == [30, 30]
     assert (scores["three blobs"].idxmax(), round(scores["three blobs"].max(), 2)) == (3, 0.8)
     assert scores["no groups"].between(0.35, 0.46).all()
@@ -167,6 +173,7 @@ def lesson_7(customers, tree, penguins, species_by_cluster, by_metric, ours, my_
     assert tree.suggest_k() == tree.silhouettes().idxmax() == 5
     profile = tree.profile(k=5)
     assert rounded([*profile["income"][[1, 3]], profile["spending"][3]], 0) == [91, 91, 18]
+    assert tree.assign(names["newcomers"], k=5)["Ada"] == 3
     variances = pd.Series(penguins.coordinates.var(axis=0), penguins.columns)
     assert variances["body_mass_g"] / variances.sum() > 0.9995
     variances["body_mass_g"] /= 1000**2
@@ -205,7 +212,7 @@ def lesson_8(drinks, counts, cosine, speeches, word_counts, raw_similarities, tr
 
 
 def lesson_9(in_units, villages, edges, sixty, orders, clink, cut_pointers, share_mutual, **_):
-    assert [in_units(8 * n * n) for n in (10**6, 10**7)] == ["8 TB", "800 TB"]
+    assert [in_units(8 * n * n) for n in (250_000, 10**7)] == ["500 GB", "800 TB"]
     assert np.allclose([edge[0] for edge in edges], ds.cluster(villages, "single").heights)
     exact = ds.cluster(sixty, "complete")
     assert not any(exact.step(number).ties for number in range(59))
@@ -215,3 +222,35 @@ def lesson_9(in_units, villages, edges, sixty, orders, clink, cut_pointers, shar
     widest = [max(pdist(sixty[cut == n]).max(initial=0) for n in set(cut)) for cut in cuts]
     assert widest[0] < min(widest[1:])
     assert 0.58 < share_mutual < 0.65
+
+
+def lesson_10(random_tree, p_value, gaps, stabilities, shapes, penguins, evidence, birds, **names):
+    characters = random_tree.profile(k=4)["stands out"].str.split(", ").map(frozenset)
+    assert len(set(characters)) == 4
+    assert {"high income", "low spending"} in set(characters)
+    assert {"low income", "high spending"} in set(characters)
+    assert p_value < 1e-41
+    assert names["score"] > max(names["noise_scores"]) + 0.1
+    grouped, shapeless = gaps.values()
+    assert grouped["suggested"].idxmax() == grouped["gap"].idxmax() == 5
+    assert shapeless["suggested"].idxmax() == shapeless["gap"].idxmax() == 1
+    five, seven, random = stabilities
+    assert five.min() > 0.9 and seven[:5].min() >= 0.75 > random.max() and seven[5:].max() < 0.6
+    assert sizes(names["customer_tree"].cut(k=7))[:3] == [3, 4, 24]
+    cloud, band = (ds.cluster(points, "ward") for points in shapes.values())
+    assert cloud.suggest_k("gap statistic") == 1 and band.suggest_k("gap statistic") > 4
+    assert min(*cloud.stability(2), *band.stability(2)) >= 0.75
+    assert list(evidence.suggestions.values()) == [2, 2, 2, 5] and not evidence.doubtful
+    assert evidence.by_cluster["stability"].min() >= 0.75
+    tree = names["penguin_tree"]
+    assert adjusted_rand_score(penguins.groups == "Gentoo", tree.cut(k=2)) == 1
+    masses = penguins.table.groupby([tree.cut(k=3), tree.cut(k=5)])["body_mass_g"].mean()
+    assert sorted(masses.groupby(level=0).agg(np.ptp) > 500) == [False, True, True]
+    assert set(birds.query("cluster == 1")["species"]) == {"Gentoo"}
+    doubtful = birds.query("silhouette < 0")
+    assert set(zip(doubtful["cluster"], doubtful["neighbour"], strict=True)) == {(0, 2)}
+    species = names["few"]["species"]
+    assert adjusted_rand_score(species, names["scaled"].cut(k=3)) == 1
+    mixed = pd.crosstab(names["unscaled"].cut(k=3), species)
+    assert [0, 0, 8] in mixed.to_numpy().tolist() and mixed["Gentoo"].sum() == 10
+    assert mixed["Adelie"][mixed["Chinstrap"].idxmax()] > 5

@@ -11,9 +11,10 @@ from scipy.spatial.distance import squareform
 from sklearn.cluster import AgglomerativeClustering
 from sklearn.metrics.pairwise import cosine_similarity
 
-EXERCISES = {name: item for n in range(1, 10) for name, item in exercises_of(n).items()}
+EXERCISES = {name: item for n in range(1, 11) for name, item in exercises_of(n).items()}
 
 BLANK = (..., ..., ...)
+RANDOM = np.random.default_rng(0)
 
 
 def first_smallest(matrix, where):
@@ -198,6 +199,27 @@ WRONG = {
         (lambda near: [(i, j) for i, j in enumerate(near) if i < j], "not each other's"),
     ],
     "plan_a_large_job": [("b", "chain")],
+    "a_circular_test": [("a", "no groups"), ("d", "may well be real")],
+    "noise_function": [
+        (lambda x: RANDOM.uniform(x.min(), x.max(), x.shape), "of its own"),
+        (lambda x: RANDOM.normal(x.mean(axis=0), x.std(axis=0), x.shape), "outside"),
+        (lambda x: RANDOM.uniform(x.min(axis=0), x.max(axis=0)), "as many rows"),
+        (lambda x: RANDOM.permuted(x, axis=0), "keeps their clumps"),
+        (lambda x: np.linspace(x.min(axis=0), x.max(axis=0), len(x)), "along a line"),
+    ],
+    "gap_by_hand": [
+        ({"k": 4, "gap": 1.2}, "always has"),
+        ({"k": 1, "gap": 0.41}, "ratios"),
+        ({"k": 3, "gap": 0.6}, "natural"),
+        ({"k": 3, "gap": 5.7}, "logarithms first"),
+    ],
+    "jaccard_by_hand": [(0.43, "not drawn"), (0.75, "G and H"), (0.6, "D counts"), (0.33, "once")],
+    "best_match_function": [
+        (lambda old, new: max(len(old & part) / len(old) for part in new), "not the old"),
+        (lambda old, new: len(old & new[0]) / len(old | new[0]), "Try them all"),
+        (lambda old, new: np.mean([len(old & x) / len(old | x) for x in new]), "only the best"),
+    ],
+    "weigh_the_evidence": [("a", "each one"), ("d", "hides the doubt")],
 }
 
 # Right answers that differ in form from the solution's.
@@ -218,6 +240,8 @@ RIGHT = [
     ("ward_update_by_hand", 9.6),
     ("silhouette_by_hand", 0.57),
     ("cosine_by_hand", 0.66),
+    ("gap_by_hand", {"k": 3, "gap": 5.99 - 4.61}),
+    ("noise_function", lambda x: [RANDOM.uniform(x.min(axis=0), x.max(axis=0)) for _ in x]),
     ("ward_breaking_point", round((540 / 0.97) ** 0.5, 2)),
     ("closest_pair_function", lambda m: list(first_smallest(m, ~np.eye(len(m), dtype=bool)))),
     ("merge_loop_function", loop_giving(lambda name: name.removesuffix("_update"))),
@@ -232,7 +256,7 @@ RIGHT = [
 
 def test_every_exercise_has_a_wrong_answer_here_and_none_has_been_renamed():
     assert list(WRONG) == list(EXERCISES)
-    assert len(EXERCISES) == sum(len(exercises_of(n)) for n in range(1, 10))
+    assert len(EXERCISES) == sum(len(exercises_of(n)) for n in range(1, 11))
 
 
 @pytest.mark.parametrize("name", WRONG)

@@ -12,13 +12,16 @@ from dendrostep.course import notebooks
 pytestmark = pytest.mark.notebook
 
 OFFLINE = """
-import sys
+import sys, warnings
 
 def refuse_network(event, arguments):
     if event in ("socket.connect", "socket.getaddrinfo"):
         raise RuntimeError(f"A lesson must run offline, but this one tried {event}{arguments}")
 
 sys.addaudithook(refuse_network)
+
+# A warning is a red box to a student.
+warnings.filterwarnings("error", module="__main__|dendrostep")
 """
 SOLVED = """
 assert set(lesson.outcomes.values()) == {{"right"}}, lesson.outcomes
@@ -47,7 +50,7 @@ def run_with_nbval(cells, folder):
     assert f"{sum(cell.cell_type == 'code' for cell in cells)} passed" in result.stdout
 
 
-@pytest.mark.parametrize("number", range(1, 10))
+@pytest.mark.parametrize("number", range(1, 11))
 def test_the_student_copy_passes_nothing_and_the_solution_everything(number, tmp_path):
     solution = notebooks.solution_notebooks()[number - 1]
     code = nbformat.v4.new_code_cell
@@ -63,5 +66,6 @@ def test_the_student_copy_passes_nothing_and_the_solution_everything(number, tmp
     assert [path.name for path in tmp_path.iterdir()] == ["lesson.ipynb"], "it left files behind"
 
 
-def test_the_start_page_runs(tmp_path):
-    run_with_nbval(nbformat.read(notebooks.folder() / notebooks.START, 4).cells, tmp_path)
+def test_the_start_page_and_the_playground_run(tmp_path):
+    pages = [notebooks.folder() / name for name in (notebooks.START, "playground.ipynb")]
+    run_with_nbval([cell for page in pages for cell in nbformat.read(page, 4).cells], tmp_path)

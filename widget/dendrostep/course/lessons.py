@@ -24,6 +24,7 @@ TOPICS = (
     "customers",
     "documents",
     "scale",
+    "evidence",
 )
 RECOUNT = "To check every answer as it now stands, choose Run ▸ Run All Cells."
 
