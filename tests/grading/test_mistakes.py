@@ -49,7 +49,7 @@ def with_heights(data, method, heights):
         ([0, 95.25, 210.75], "single", [95.25, 116], None),
         ([0, 1235], "single", [1240], None),
         ([[0, 0], [2, 3]], "single", ["√13"], None),
-        # Each of these could be a rounding, but is another linkage's height to the last digit.
+        # Each of these could be a rounding, but is another linkage's height.
         ([0, 1, 12], "average", [1, 12], "complete linkage"),
         (SIMILAR, "average", [0.9, 0.2], "single linkage"),
     ],
@@ -142,5 +142,5 @@ def test_a_near_tie_is_shown_with_enough_digits():
 
 
 def test_the_manual_lists_the_names():
-    manual = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "exams.md").read_text(encoding="utf-8")
     assert {case[3] for case in MISTAKES} <= set(re.findall("`([a-z ]+)`", manual))

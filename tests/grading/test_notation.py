@@ -71,6 +71,13 @@ def test_a_counted_name_follows_the_students_side_of_a_tie():
     assert ds.grade(data, "single", answer).correct
 
 
+def test_a_numbered_name_follows_the_students_own_merges():
+    data = ds.points([0, 1, 2, 3], labels=["Aberdeen", "Brighton", "Carlisle", "Dumfries"])
+    for name in ("Group 1", "g1", "Carlisle (+1)"):
+        answer = f"Carlisle, Dumfries, 1\n{name}, Brighton, 1\nGroup 2, Aberdeen, 1"
+        assert ds.grade(data, "single", answer).correct
+
+
 def test_numbered_items():
     data = ds.points([0, 2, 7], labels=[1, 2, 3])
     assert ds.grade(data, "single", [(1.0, "2", 2), ("12", 3, 5)]).correct

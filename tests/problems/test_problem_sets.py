@@ -1,10 +1,14 @@
+import errno
 import json
 import subprocess
+from itertools import count
+from pathlib import Path
 
 import dendrostep as ds
 import pandas as pd
 import pytest
 
+FIXTURES = Path(__file__).parent / "fixtures"
 CLASS = ["Student 1", "../<b>Zoë</b> $1$", "007"]
 
 
@@ -114,3 +118,149 @@ def test_a_bad_roster_writes_nothing(tmp_path, students, words):
     with pytest.raises(ds.InputError, match=words):
         ds.problem_set(tmp_path / "quiz", students)
     assert not any(tmp_path.iterdir())
+
+
+def test_a_set_from_version_1_opens_whole(tmp_path):
+    record = (FIXTURES / "set_version_1.json").read_bytes()
+    expected = json.loads((FIXTURES / "set_version_1_contents.json").read_bytes())
+    (tmp_path / "private").mkdir()
+    (tmp_path / "private" / "set.json").write_bytes(record)
+
+    def problems(quiz):
+        found = {
+            name: {"statement": p.statement, "solution": p.solution} for name, p in quiz.items()
+        }
+        return json.loads(json.dumps(found))
+
+    assert problems(ds.problem_set(tmp_path)) == expected["problems"]
+    pages = sorted(path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*.html"))
+    assert pages == expected["pages"]
+    assert (tmp_path / "private" / "set.json").read_bytes() == record
+    ds.problem_set(tmp_path, ["Bo"], n=4, method="single", title="Quiz 1")
+    assert problems(ds.problem_set(tmp_path)).items() > expected["problems"].items()
+
+
+def test_later_questions_come_from_the_same_seeds_in_every_release(tmp_path):
+    questions = [{"kind": kind, "methods": ["single"], "n": 5} for kind in ("merges", "cut")]
+    record = {"version": 2, "secret": "abc", "title": "T", "questions": questions}
+    record |= {"batches": [["y"]], "first_names": {"y": "x"}}
+    (tmp_path / "private").mkdir()
+    (tmp_path / "private" / "set.json").write_text(json.dumps(record))
+    first, second = ds.problem_set(tmp_path)["y"]
+    assert first.statement == ds.problem("abc/x/0", 5, "single").statement
+    assert second.statement == ds.problem("abc/x/0/question 2", 5, "single", "cut").statement
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [b"", b"[]", b"\xff", b'{"secret": "a'],
+)
+def test_a_record_that_is_not_json(tmp_path, damage):
+    (tmp_path / "private").mkdir()
+    (tmp_path / "private" / "set.json").write_bytes(damage)
+    with pytest.raises(ds.InputError, match="is damaged"):
+        ds.problem_set(tmp_path)
+
+
+@pytest.mark.parametrize("key", ["secret", "n", "method", "title", "batches", "version"])
+@pytest.mark.parametrize("value", [None, [[None]], ["ab"], {}])
+def test_a_record_with_a_damaged_field(tmp_path, key, value):
+    record = json.loads((FIXTURES / "set_version_1.json").read_bytes()) | {key: value}
+    (tmp_path / "private").mkdir()
+    (tmp_path / "private" / "set.json").write_text(json.dumps(record))
+    with pytest.raises(ds.InputError, match="is damaged"):
+        ds.problem_set(tmp_path)
+
+
+@pytest.mark.parametrize("room", range(6))
+def test_a_full_disk_leaves_no_part_of_a_class(tmp_path, monkeypatch, room):
+    write_bytes, writes = Path.write_bytes, count()
+
+    def run_out(file, content):
+        is_full = next(writes) >= room
+        write_bytes(file, content[:50] if is_full else content)
+        if is_full:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch, pytest.raises(ds.InputError, match="No space left"):
+        patch.setattr(Path, "write_bytes", run_out)
+        ds.problem_set(tmp_path, 2, n=4)
+    assert {path.name for path in contents(tmp_path)} <= {".gitignore", "set.json"}
+    ds.problem_set(tmp_path, 2, n=4)
+    assert (tmp_path / "handouts" / "all.html").read_bytes().count(b'class="ds-sheet"') == 2
+
+
+@pytest.mark.parametrize("length", [0, 4000])
+def test_a_page_that_was_cut_short_is_written_again(tmp_path, length):
+    page = ds.problem_set(tmp_path, 2, n=4).folder / "handouts" / "all.html"
+    whole = page.read_bytes()
+    page.write_bytes(whole[:length])
+    ds.problem_set(tmp_path)
+    assert page.read_bytes() == whole
+
+
+def test_a_folder_that_cannot_be_made(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(ds.InputError, match="Cannot write"):
+        ds.problem_set(tmp_path / "file" / "quiz", 2)
+
+
+def test_a_handout_has_a_line_for_the_name_and_says_how_to_print(tmp_path):
+    page = (ds.problem_set(tmp_path, 1, n=4).folder / "handouts" / "001-1.html").read_text("utf-8")
+    assert "Paper 1" in page and "Name:" in page and "Open in New Browser Tab" in page
+
+
+@pytest.mark.parametrize(
+    "corrected", [["John Smith", "s1001"], ["John Smith"], ["Smith, Jon"], ["Jon Smith", "s1007"]]
+)
+def test_a_corrected_name_adds_no_student(tmp_path, corrected):
+    ds.problem_set(tmp_path, ["Jon Smith", "s1001"], n=4)
+    before = contents(tmp_path)
+    with pytest.raises(ds.InputError, match="rename"):
+        ds.problem_set(tmp_path, corrected)
+    assert contents(tmp_path) == before
+    assert len(ds.problem_set(tmp_path, ["s1002"])) == 3
+    assert len(ds.problem_set(tmp_path, ["Jon Smith", "John Smith", "s1001", "s1002"])) == 4
+
+
+def test_a_renamed_student_keeps_their_problem(tmp_path):
+    quiz = ds.problem_set(tmp_path, ["Jon Smith", "Bo"], n=4)
+    solution = quiz["Jon Smith"].solution
+    ds.problem_set(tmp_path, ["late"])
+    quiz.rename("jon smith", "Jhon Smith")
+    quiz.rename("Jhon Smith", "John Smith")
+    again = ds.problem_set(tmp_path, ["Jon Smith", "Bo"])
+    assert list(again) == list(quiz) == ["John Smith", "Bo", "late"]
+    assert again.grade({"Jon Smith": solution}).correct["John Smith"]
+    pages = {path.name: path.read_text("utf-8") for path in tmp_path.rglob("*.html")}
+    assert not any("Jon" in name + page or "Jhon" in name + page for name, page in pages.items())
+    assert sum("John Smith" in page for page in pages.values()) == 3
+    with pytest.raises(ds.InputError, match="another student"):
+        quiz.rename("Bo", "late")
+    with pytest.raises(ds.InputError, match="not in this set"):
+        quiz.rename("Cy", "Di")
+
+
+@pytest.mark.parametrize("no_name", [None, float("nan"), "", " "])
+def test_a_nameless_row_does_not_stop_the_marking(quiz, no_name):
+    answers = pd.Series([quiz["007"].solution, quiz["Student 1"].solution], ["007", no_name])
+    with pytest.warns(UserWarning, match="Row 2 .* no name.* paper of 'Student 1'"):
+        assert quiz.grade(answers).score.tolist() == [0, 0, 1]
+
+
+def test_several_questions_for_each_student(tmp_path):
+    questions = ["merges", {"kind": "cut", "method": "ward"}, {"kind": "cophenetic", "n": 6}]
+    exam = ds.problem_set(tmp_path, ["a", "b"], n=5, method="single", questions=questions)
+    asked = [(p.kind, p.method, len(p.data)) for p in ds.problem_set(tmp_path)["a"]]
+    assert asked == [("merges", "single", 5), ("cut", "ward", 5), ("cophenetic", "single", 6)]
+    assert (tmp_path / "handouts" / "all.html").read_bytes().count(b"Question 3 of 3") == 2
+    answers = {"a": [p.solution for p in exam["a"]], "b": [None, exam["b"][1].solution, None]}
+    marks = exam.grade(answers)
+    assert marks.score.tolist() == [1, 1 / 3] and marks["score 2"].tolist() == [1, 1]
+    assert marks.message["b"].startswith("Question 1.") and marks.mistake["b"] == "incomplete"
+    assert exam.grade(pd.DataFrame(answers).T).equals(marks)
+    assert exam.grade({"b": {2: answers["b"][1]}}).score.tolist() == [0, 1 / 3]
+    with pytest.raises(ds.InputError, match="list of 3 answers"):
+        exam.grade({"a": "A, B, 2"})
+    with pytest.raises(ds.InputError, match="folder of its own"):
+        ds.problem_set(tmp_path, questions=questions[:2])

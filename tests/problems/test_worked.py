@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from dendrostep.engine.methods import NAMES
 from dendrostep.tree import update_of
+from dendrostep.wording import number
 from scipy.spatial.distance import squareform
 
 BOOK = ds.distances(squareform([2, 6, 10, 9, 5, 9, 8, 4, 5, 3]))
@@ -27,13 +28,13 @@ def test_each_step_has_its_matrix_its_pair_and_its_arithmetic(method):
     tree = ds.cluster(BOOK, method)
     sections = steps_on(ds.worked_solution(tree))
     assert len(sections) == 4
-    for number, section in enumerate(sections):
-        step = tree.step(number)
+    for at, section in enumerate(sections):
+        step = tree.step(at)
         triangle = step.matrix.to_numpy()[np.tril_indices(len(step.clusters), -1)]
         assert list(map(float, cells(section))) == pytest.approx(triangle, abs=1e-3)
         assert list(map(float, cells(section, "best"))) == pytest.approx([step.height], abs=1e-3)
         assert step.arithmetic(*step.pair) in "".join(section.itertext())
-        for cell in update_of(tree.state(number)).cells:
+        for cell in update_of(tree.state(at)).cells:
             assert cell.sentence in "".join(section.itertext())
 
 
@@ -81,3 +82,23 @@ def test_refusals():
         ds.worked_solution(ds.cluster(np.arange(16)))
     with pytest.raises(ds.InputError, match="ds.cluster"):
         ds.worked_solution(BOOK)
+
+
+@pytest.mark.parametrize("method", NAMES)
+def test_every_sum_recomputes_from_the_digits_shown(method):
+    points = np.random.default_rng(1).uniform(0, 20, (7, 2))
+    text = repr(ds.worked_solution(ds.cluster(points, method)))
+    sums = re.findall(r"[=:] ((?:min|max|[\d(√])[-+−×/²√(),. \d]*) = (-?[\d.]*\d)", text)
+    assert len(sums) >= 10 and "pull" not in text
+    for working, result in sums:
+        python = working.translate(str.maketrans({"√": "sqrt", "²": "**2", "×": "*", "−": "-"}))
+        assert number(eval(python, {"sqrt": np.sqrt})) == result
+
+
+def test_saving_as_latex_replaces_only_a_worked_solution(tmp_path):
+    solution = ds.worked_solution(ds.problem(1, 4, kind="cut"))
+    solution.save(tmp_path / "worked.tex")
+    assert "A cut at" in solution.save(tmp_path / "worked.tex").read_text("utf-8")
+    (tmp_path / "paper.tex").write_text("mine")
+    with pytest.raises(ds.InputError, match="another name"):
+        solution.save(tmp_path / "paper.tex")

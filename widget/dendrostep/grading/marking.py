@@ -33,7 +33,8 @@ from dendrostep.tree import Tree, cluster
 MOST_ITEMS = 100
 CARRIED_ERROR = 0.05
 """How far, relatively, working from a rounded matrix may take a height from the true one."""
-NOT_GIVEN: Any = object()
+NOT_GIVEN: Any = type("NotGiven", (), {"__repr__": lambda _: "<not given>"})()
+"""None and `...` are answers, if blank ones, so neither can be the default."""
 
 
 def grade(data: Any, method: MethodLike | Any = NOT_GIVEN, merges: Any = NOT_GIVEN) -> Grade:

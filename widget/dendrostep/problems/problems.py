@@ -26,7 +26,7 @@ from dendrostep.problems.kinds.seeding import (
 )
 from dendrostep.problems.kinds.whole_trees import TreeProblem, TwoLinkages
 from dendrostep.reading import distances, points, similarities
-from dendrostep.wording import did_you_mean
+from dendrostep.wording import did_you_mean, sentence_list
 
 KINDS = (
     "merges",
@@ -49,7 +49,7 @@ class Question(NamedTuple):
     n: int
 
     def __str__(self) -> str:
-        return f"{self.kind}, {' and '.join(self.methods)}, {self.n} items"
+        return f"{self.kind}, {sentence_list(self.methods)}, {self.n} items"
 
     @classmethod
     def checked(cls, kind: Any, method: Any, n: Any) -> "Question":

@@ -17,8 +17,7 @@ from dendrostep.problems.pages.blocks import Beside, Block, Paragraph, PrintedPa
 from dendrostep.problems.pages.latex import FIRST_LINE, latex_file
 from dendrostep.problems.pages.sketches import sketch_dendrogram
 from dendrostep.problems.pages.web import html_file, html_for_cell
-from dendrostep.tree import State, Step, Tree, update_of
-from dendrostep.tree.explain.digits import added, term_texts
+from dendrostep.tree import State, Step, Tree, added, term_texts, update_of
 from dendrostep.wording import capitalised, counted, number
 
 MOST_ITEMS = 15
@@ -78,7 +77,7 @@ class WorkedSolution:
     def __repr__(self) -> str:
         parts = []
         for tree in self._trees:
-            parts += [_subtitle(tree), self._task * (tree is self._trees[0])]
+            parts += [_facts_line(tree), self._task * (tree is self._trees[0])]
             for step in _states(tree):
                 matrix = Step(step).matrix.to_string(float_format=step.text)
                 parts.append("\n".join([_heading(step), matrix, *_reasons(step), *_sums(step)]))
@@ -97,7 +96,9 @@ class WorkedSolution:
                 result.append(Paragraph(self._conclusion))
             opening = Section("", [Beside(exhibits.data_table(tree), notes)])
             steps = map(_step_section, _states(tree))
-            yield PrintedPage(TITLE, _subtitle(tree), [opening, *steps, Section("Result", result)])
+            yield PrintedPage(
+                TITLE, _facts_line(tree), [opening, *steps, Section("Result", result)]
+            )
 
 
 def worked_solution(source: Any) -> WorkedSolution:
@@ -141,7 +142,7 @@ def _states(tree: Tree) -> list[State]:
     return [tree.state(count) for count in range(len(tree.heights))]
 
 
-def _subtitle(tree: Tree) -> str:
+def _facts_line(tree: Tree) -> str:
     facts = [method_phrase(tree.method), counted(len(tree.data), "item"), tree.data.unit]
     if isinstance(tree.data, Points) and tree.data.scaling is not None:
         facts.append("standardised columns")

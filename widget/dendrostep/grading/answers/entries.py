@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from decimal import Decimal
+from itertools import islice
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from dendrostep.grading.answers.notation import ClusterNotation, excerpt
 from dendrostep.grading.answers.sentences import HEIGHT, STUDENT_ID, readings, split_steps
 from dendrostep.grading.rules.replay import Group
 
+MOST_LINES = 1_000
 FORM = "Write each step as two clusters and a height, such as (['X', 'Y'], 'Z', 5.5)."
 
 
@@ -44,12 +46,13 @@ def read_entries(given: Any, notation: ClusterNotation, top_down: bool) -> list[
 
     def is_aside(step: Any) -> bool:
         """A greeting or a name: the steps are all there without it, or it mentions no item."""
-        if not isinstance(step, str) or not readable:
+        if not isinstance(step, str):
             return False
         is_id = bool(STUDENT_ID.search(step))
         return readable >= notation.steps or is_id or not notation.is_mentioned(step)
 
-    return [read[at] for at, step in enumerate(steps) if read[at].sides or not is_aside(step)]
+    kept = [read[at] for at, step in enumerate(steps) if read[at].sides or not is_aside(step)]
+    return kept or list(read.values())[:1]
 
 
 def read_number(given: Any) -> float:
@@ -91,7 +94,7 @@ def _is_empty_cell(thing: Any) -> bool:
 
 def _listed_steps(given: Any, notation: ClusterNotation) -> list[Any]:
     if isinstance(given, str):
-        given = split_steps(given, notation.has_digits)
+        given = split_steps(given, notation.has_names_with_digits(given))
     if isinstance(given, pd.DataFrame):
         given = given.to_numpy(object).tolist()
     if is_unanswered(given):
@@ -99,7 +102,9 @@ def _listed_steps(given: Any, notation: ClusterNotation) -> list[Any]:
     is_ordered = isinstance(given, Iterable) and not isinstance(given, Mapping | set | frozenset)
     if not is_ordered or getattr(given, "ndim", 1) == 0:
         raise InputError(f"the answer must be a list of steps, not {excerpt(given)}. {FORM}")
-    steps = list(given)
+    steps = list(islice(given, MOST_LINES + 1))
+    if len(steps) > MOST_LINES:
+        raise InputError(f"the answer has more than {MOST_LINES:,} steps.")
     if len(steps) == 3 and isinstance(steps[2], Real) and not is_unanswered(steps[2]):
         steps = [steps]  # one step, without the outer brackets
     steps = [_unnumbered(step, place) for place, step in enumerate(steps, 1)]

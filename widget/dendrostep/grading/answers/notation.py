@@ -37,7 +37,7 @@ class ClusterNotation:
         # "12" is 1 and 2 only where no label has two digits.
         ending = "" if len(names[0]) == 1 else r"(?!(?<=\d)\d)"
         self._item = re.compile(f"(?:{'|'.join(map(re.escape, names))}){ending}", re.IGNORECASE)
-        self.has_digits = any(letter.isdigit() for name in names for letter in name)
+        self._has_digits = any(letter.isdigit() for name in names for letter in name)
         self._counted: dict[tuple[int, int], Group] = {}
         self._numbered: dict[str, Group] = {}
         for node in range(len(labels), tree.hierarchy.root):
@@ -89,6 +89,12 @@ class ClusterNotation:
         if times > 1:
             raise InputError(f"{excerpt(written)} names {self._items[row]} twice. {self._offer()}")
         return frozenset(rows)
+
+    def has_names_with_digits(self, text: str) -> bool:
+        """Whether a digit in this text may belong to a name, and not to a height."""
+        word = re.escape(self._tree.names.group_word)
+        numbered = re.search(rf"\(\+\d|\b(?:{word} ?|{word[0]})\d", text, re.IGNORECASE)
+        return self._has_digits or bool(numbered)
 
     def is_mentioned(self, line: str) -> bool:
         """Whether some word of the line is an item, or several run together, in their own case."""

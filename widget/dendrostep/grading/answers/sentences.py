@@ -35,7 +35,7 @@ FILLER = re.compile(
 YIELDS = r"(?:->|→|=>|\binto\b|\bto form\b|\bmaking\b|\bgives\b)"
 
 
-def split_steps(text: str, labels_have_digits: bool) -> Any:
+def split_steps(text: str, names_have_digits: bool) -> Any:
     """A Python list pasted into a form, or a step to a line, perhaps under a table's header."""
     if len(text) > LONGEST_TEXT:
         raise InputError(f"the answer is longer than {LONGEST_TEXT:,} characters.")
@@ -51,7 +51,7 @@ def split_steps(text: str, labels_have_digits: bool) -> Any:
         parts = line.split(";")
         is_one_row = len(parts) in (3, 4) and HEIGHT.fullmatch(parts[-1].strip())
         steps += ["|".join(parts)] if is_one_row else parts
-    if labels_have_digits:
+    if names_have_digits:
         return steps
     return [one for step in steps for one in _split_at_commas(step)]
 

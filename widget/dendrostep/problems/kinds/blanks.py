@@ -31,9 +31,14 @@ class AnswerForm(NamedTuple):
     rows: Sequence[tuple[str, Sequence[Blank]]]
     caption: str = ""
 
-    def on_paper(self) -> PrintedTable:
-        rows = [plain_row(heading, [""] * len(blanks)) for heading, blanks in self.rows]
-        return PrintedTable(self.columns, rows, "blank", self.caption)
+
+def on_paper(forms: Sequence[AnswerForm]) -> PrintedTable:
+    """One empty table. Two trees stand side by side, each with its clusters in one column."""
+    columns = list(forms[0].columns)
+    if len(forms) > 1:
+        columns[1:] = (name for form in forms for name in (form.caption, form.columns[-1]))
+    rows = [plain_row(heading, [""] * (len(columns) - 1)) for heading, _ in forms[0].rows]
+    return PrintedTable(columns, rows, "blank")
 
 
 class SoleBlank(NamedTuple):

@@ -145,6 +145,7 @@ def _read_clusters(answer: Any, tree: Tree) -> Partition:
             line for line in answer[:LONGEST_ANSWER].splitlines() if notation.is_mentioned(line)
         ]
         text = "\n".join(line.rpartition(":")[2] for line in lines) or answer[:LONGEST_ANSWER]
+        text = re.sub(r" *[+&] *", "+", text)
         # Brackets or a stronger separator hold a cluster together, and commas then part its items.
         inner = r"[{(\[]([^{}()\[\]]*)[})\]]"
         outside = re.sub(inner, ";", text)
@@ -169,8 +170,7 @@ class CopheneticProblem(Problem):
     @property
     def items(self) -> tuple[str, str]:
         """The two items that the task names."""
-        one, other = letters_of(self._pair)
-        return one, other
+        return letters_of(self._pair[:1]), letters_of(self._pair[1:])
 
     @property
     def task(self) -> str:
@@ -264,7 +264,7 @@ class WhichLinkage(Problem):
 
     @property
     def conclusion(self) -> str:
-        return f"The dendrograms are: {_numbered(self._order)}."
+        return f"The dendrograms are: {_with_places(self._order)}."
 
     @property
     def _shown(self) -> list[Tree]:
@@ -277,7 +277,7 @@ class WhichLinkage(Problem):
 
     def blocks(self) -> list[Block]:
         sketches = [
-            sketch_dendrogram(tree, f"Dendrogram {at}", by_step=True, height=100, width=130)
+            sketch_dendrogram(tree, f"Dendrogram {at}", by_step=True, height=100, width=115)
             for at, tree in enumerate(self._shown, 1)
         ]
         return [*super().blocks(), Flow(sketches)]
@@ -307,11 +307,11 @@ class WhichLinkage(Problem):
 
     def sole_blank(self) -> SoleBlank:
         orders = sorted(permutations(self._order))
-        options = [(_numbered(order), "") for order in orders]
+        options = [(_with_places(order), "") for order in orders]
         return SoleBlank("", ChoiceBlank(options, orders.index(self._order)))
 
 
-def _numbered(methods: Sequence[str]) -> str:
+def _with_places(methods: Sequence[str]) -> str:
     return ", ".join(f"{at} {method}" for at, method in enumerate(methods, 1))
 
 

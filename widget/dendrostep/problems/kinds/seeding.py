@@ -102,7 +102,8 @@ def choose_items(drawn: Drawn, method: str) -> tuple[int, int] | None:
 
     def is_telling(pair: tuple[int, int]) -> bool:
         others = [drawn.distances[pair], *(meeting_height(one, pair) for one in rivals)]
-        others.append(drawn.distances.max())  # which takes no work to find
+        # The largest distance takes no work to find, but among four items little else is left.
+        others += [drawn.distances.max()] * (n > 4)
         return min(abs(meeting_height(solution, pair) - other) for other in others) > CLEAR_MISS
 
     pairs = list(filter(is_telling, combinations(range(n), 2)))

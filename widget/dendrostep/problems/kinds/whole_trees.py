@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from dendrostep.data import Points
-from dendrostep.engine import standard_name
+from dendrostep.engine import method_phrase, standard_name
 from dendrostep.errors import InputError
 from dendrostep.grading import (
     Grade,
@@ -20,7 +20,7 @@ from dendrostep.grading import (
     right_rule,
 )
 from dendrostep.problems.kinds.base import Problem, method_in_task
-from dendrostep.problems.kinds.blanks import AnswerForm, ClusterBlank, NumberBlank, SoleBlank
+from dendrostep.problems.kinds.blanks import AnswerForm, Blank, ClusterBlank, NumberBlank, SoleBlank
 from dendrostep.problems.kinds.seeding import Solution, letters_of
 from dendrostep.problems.pages.exhibits import answer_columns
 from dendrostep.tree import Tree
@@ -93,7 +93,7 @@ class TreeProblem(Problem):
     def forms(self) -> list[AnswerForm]:
         is_one = len(self.trees) == 1
         return [
-            _form(tree, "" if is_one else capitalised(method_in_task(tree.method)))
+            _form(tree, "" if is_one else capitalised(method_phrase(tree.method)))
             for tree in self.trees
         ]
 
@@ -180,7 +180,7 @@ def _form(tree: Tree, caption: str) -> AnswerForm:
             taken = [tree.heights[step], *(value for value, _ in mistakes[step])]
             if not any(margin.accepts(turn.height, value) for value in taken):
                 mistakes[step].append((turn.height, mistake.advice))
-    rows = [
+    rows: list[tuple[str, list[Blank]]] = [
         (
             str(step + 1),
             [

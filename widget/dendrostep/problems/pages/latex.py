@@ -18,7 +18,7 @@ from dendrostep.problems.pages.blocks import (
 from dendrostep.problems.pages.sketches import FONT_SIZE
 
 FIRST_LINE = "% Written by dendrostep. Compile with pdflatex, or with lualatex for any script.\n"
-LONGEST_FLAT_HEADING = 8
+PAGE_LETTERS = 70
 SYMBOLS = {
     **{symbol: f"\\{symbol}" for symbol in "#$%&_{}"},
     # Braces keep these from forming a ligature, or from being read as a command's option.
@@ -107,6 +107,8 @@ def _foreign_letters(body: str) -> str:
             rf"\DeclareUnicodeCharacter{{{ord(letter):04X}}}{{{stand_in}}}\fi"
         )
     lines += [r"\fi", r"\ifLuaTeX", r"\def\spare{}"]
+    # Or each font that is missing would start a search of the whole disk.
+    lines.append(r"\directlua{config.luaotfload.db.update_live = false}")
     lines += [
         rf'\IfFontExistsTF{{{font}}}{{\edef\spare{{\spare"{font}:mode=node;",}}}}{{}}'
         for font in SPARE_FONTS
@@ -161,8 +163,8 @@ def _tabular(table: PrintedTable) -> str:
     if table.style == "steps" and table.widest_cell > 30:
         shape = "r|" + r">{\raggedright}p{60mm}" * (count - 1) + "r"
     names = [rf"\textbf{{{latex_text(column)}}}" for column in table.columns]
-    is_crowded = count > 4 and max(map(len, table.columns)) > LONGEST_FLAT_HEADING
-    if table.style == "numbers" and is_crowded:
+    is_crowded = sum(max(len(name), table.widest_cell) + 2 for name in table.columns) > PAGE_LETTERS
+    if table.style == "numbers" and is_crowded and max(map(len, table.columns)) > table.widest_cell:
         names = [rf"\rotatebox{{90}}{{{name}}}" for name in names]
     lines = [" & ".join(names) + r" \\ \hline"]
     if table.caption:

@@ -98,7 +98,7 @@ def marks_table(scripts: Mapping[str, Script]) -> pd.DataFrame:
         titled = {f"Question {at}": grade for at, grade in enumerate(grades, 1)}
         whole = Grade.joined(titled) if len(grades) > 1 else grades[0]
         step = next((grade.step for grade in grades if not grade), None)
-        row = {"correct": whole.correct, "score": whole.score, "step": step}
+        row: dict[str, Any] = {"correct": whole.correct, "score": whole.score, "step": step}
         row |= {"mistake": whole.mistake, "message": whole.message}
         for at, grade in enumerate(grades if len(grades) > 1 else (), 1):
             row |= {

@@ -4,11 +4,14 @@ from typing import NamedTuple
 
 from dendrostep.grading import Margin
 from dendrostep.problems.kinds.base import Problem, method_in_task
+from dendrostep.problems.kinds.blanks import on_paper
 from dendrostep.problems.pages import exhibits
 from dendrostep.problems.pages.blocks import Beside, Block, Flow, Paragraph, PrintedPage, Section
 from dendrostep.problems.pages.sketches import sketch_dendrogram
 from dendrostep.wording import capitalised
 
+MOST_ITEMS_WITH_ROOM = 10
+"""A larger problem fills its handout, and is worked on the back."""
 MOST_ITEMS_WORKED = 6
 """The matrices of a larger problem do not fit on its key's one page."""
 
@@ -27,9 +30,9 @@ class Heading(NamedTuple):
 def handout_page(problem: Problem, heading: Heading) -> PrintedPage:
     sections = [
         Section(heading.question or "Problem", problem.blocks()),
-        Section("Your answer", [form.on_paper() for form in problem.forms()]),
-        Section("Your working"),
+        Section("Your answer", [on_paper(problem.forms())]),
     ]
+    sections += [Section("Your working")] * (len(problem.data) <= MOST_ITEMS_WITH_ROOM)
     return PrintedPage(heading.title, heading.paper, sections, has_name_line=True)
 
 
@@ -45,7 +48,7 @@ def key_page(problem: Problem, heading: Heading) -> PrintedPage:
         tables = [exhibits.step_matrix(tree.state(s), f"Step {s + 1}") for s in range(n - 1)]
         flow = Flow([*filter(None, [exhibits.data_table(tree)]), *tables])
         sections.append(Section("Working", [Paragraph(exhibits.matrix_legend(tree), "note"), flow]))
-    else:
+    elif len(trees) == 1 or n <= MOST_ITEMS_WORKED:
         sections.append(Section("Problem", problem.blocks()[:1]))
     subtitle = " · ".join(filter(None, [heading.title, heading.question]))
     return PrintedPage(f"Key: {heading.student}", subtitle, sections)
