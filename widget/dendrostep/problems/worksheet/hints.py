@@ -131,5 +131,6 @@ def about_points(step: State) -> str:
     if not isinstance(data, Points) or not _goes_by_centroids(step):
         return ""
     places = (f"({', '.join(map(number, row))})" for row in data.coordinates)
-    listed = ", ".join(map(" ".join, zip(step.names.items, places, strict=True)))
+    named = map(" ".join, zip(step.names.items, places, strict=True))
+    listed = ", ".join(point.replace(" ", "\N{NO-BREAK SPACE}") for point in named)
     return f"The {'standardised ' * (data.scaling is not None)}points: {listed}."

@@ -7,6 +7,7 @@ import numpy as np
 from dendrostep.arrays import Ints
 from dendrostep.engine import Merges, method_phrase
 from dendrostep.grading import Margin
+from dendrostep.problems.worksheet.room import worksheet_arrangement
 from dendrostep.problems.worksheet.summary import summary_lines
 from dendrostep.problems.worksheet.work import MergeWork, SplitWork, Work
 from dendrostep.scene.dendrogram.panel import dendrogram_picture
@@ -26,7 +27,10 @@ def moment_of(work: Work, size: Size | None) -> Moment:
     number = work.step.number if work.tree.is_divisive else work.links_known
     splinter = work.splinter if isinstance(work, SplitWork) else None
     focus = Focus(work.selected, tuple(splinter or ()), predict=not work.is_finished, is_live=True)
-    return Moment(_stage_knowing(work.tree, work.links_known), number, focus, size)
+    moment = Moment(_stage_knowing(work.tree, work.links_known), number, focus, size)
+    moment.arrangement = worksheet_arrangement(work.tree, size)
+    moment.sizes = moment.arrangement.panels
+    return moment
 
 
 @lru_cache(maxsize=8)

@@ -101,11 +101,13 @@ class Worksheet(Root):
             "scatter": LiveCanvas("scatter", "Points"),
             "dendrogram": LiveCanvas("dendrogram", "Dendrogram"),
         }
-        self._row = ipywidgets.HBox([self._table, *self._canvases.values()])
+        # Wherever the footer is drawn, Tab goes to its buttons straight from the table.
+        self._row = ipywidgets.HBox([self._table, self._footer, *self._canvases.values()])
         self._listen()
         sheet = files(__package__).joinpath("style.css").read_text("utf-8")
-        rows = [self._toolbar, self._row, self._footer]
-        super().__init__(rows, "dendrostep", "dendrostep-worksheet", sheet=sheet)
+        super().__init__(
+            [self._toolbar, self._row], "dendrostep", "dendrostep-worksheet", sheet=sheet
+        )
 
     def __repr__(self) -> str:
         return f"<Worksheet: {self.method}, step {self.step} of {len(self.data) - 1}>"
@@ -303,10 +305,11 @@ class Worksheet(Root):
 
     def _show(self) -> None:
         moment = moment_of(self._work, self._size)
-        scene, (_, columns, zoom) = scene_of_work(self._work, moment), moment.arrangement
+        self._scene = scene = scene_of_work(self._work, moment)
+        _, columns, zoom = moment.arrangement
         assert scene.table is not None
         self._magnify(zoom)
-        self._row._dom_classes = ("dendrostep-panels", *["dendrostep-in-a-row"] * (columns == 3))
+        self._row._dom_classes = ("dendrostep-panels", f"dendrostep-columns-{columns}")
         self._table.draw(scene.table, zoom)
         for name, canvas in self._canvases.items():
             canvas.draw(scene.panels[name], zoom)
@@ -337,7 +340,7 @@ class Worksheet(Root):
         else:
             taken = work.hints_taken[work.task]
             lines["hint-text"] = work.hint and f"Hint {taken} of {hints.STAGES}. {work.hint}"
-            words = ["Hint", "Next hint", "Show the working"][min(taken, hints.STAGES - 1)]
+            words = ["Hint", "Next hint", "Show the working", "No more hints"][taken]
             buttons = [Button("hint", words)]
             if isinstance(work, SplitWork) and work.splinter:
                 buttons.append(Button("stop", "Nobody else moves"))
