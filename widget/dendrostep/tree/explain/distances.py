@@ -40,7 +40,7 @@ class TwoItems:
 
     @property
     def rows(self) -> Floats:
-        return self.data.coordinates[np.ix_([self.a, self.b], self.shared)]
+        return self.data.coordinates[[self.a, self.b]][:, self.shared]
 
     @property
     def gaps(self) -> Floats:
