@@ -1,65 +1,71 @@
-"""The libraries that are compared. Each returns the seconds that it took, and its heights."""
+"""The libraries that are compared. Each returns the seconds that it took, and its heights.
+
+`metric` is a metric's name, or "matrix" for the points' square matrix, made beforehand.
+"""
 
 import subprocess
 import tempfile
 from pathlib import Path
 from time import perf_counter
 
+import dendrostep as ds
 import numpy as np
-from engine_shapes import generate
-from scipy.spatial.distance import pdist, squareform
+import pandas as pd
+from fastcluster import linkage, linkage_vector
+from quitefastmst import mst_euclid
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import cdist, squareform
+from scipy.stats import rankdata
 
 ENOUGH_SECONDS = 0.5
 MOST_REPEATS = 5
-DIANA_IN_R = """
-points <- as.matrix(read.table(commandArgs(TRUE)))
-seconds <- system.time(tree <- cluster::diana(points))[["elapsed"]]
-cat(sprintf("%.17g", c(seconds, tree$height)))
-"""
+IN_R = {
+    "divisive": "cluster::diana(table)",
+    "gower": "hclust(cluster::daisy(table, 'gower'), 'average')",
+    "euclidean": "hclust(dist(table), 'average')",
+}
 
 
-def dendrostep(points, method, form):
-    import dendrostep as ds
-    from dendrostep import progress
-
-    progress.QUIET_SECONDS = np.inf
-    if form == "matrix":
-        matrix = squareform(pdist(points))
+def dendrostep(points, method, metric):
+    if metric == "matrix":
+        matrix = cdist(points, points)
         return best_of(lambda: ds.cluster(ds.distances(matrix), method).heights)
-    if form == "euclidean":
-        return best_of(lambda: ds.cluster(points, method).heights)
-    return best_of(lambda: ds.cluster(ds.points(points, metric=form), method).heights)
+    missing = "pairwise" if pd.isna(np.asarray(points)).any() else "error"
+    return best_of(lambda: ds.cluster(points, method, metric=metric, missing=missing).heights)
 
 
-def scipy(points, method, form):
-    from scipy.cluster.hierarchy import linkage
-
-    if form == "matrix":
-        condensed = pdist(points)
-        return best_of(lambda: linkage(condensed, method)[:, 2])
-    return best_of(lambda: linkage(points, method, form)[:, 2])
-
-
-def fastcluster(points, method, form):
-    """`linkage_vector` for the methods that it has, and `linkage` for the others."""
-    from fastcluster import linkage, linkage_vector
-
-    function = linkage if method in ("complete", "average", "weighted") else linkage_vector
-    return best_of(lambda: function(points, method)[:, 2])
+def fastcluster(points, method, metric):
+    """`linkage_vector` where it has the method and the table is tall, and otherwise `linkage`."""
+    if metric == "matrix":
+        matrix = cdist(points, points)
+        return best_of(lambda: linkage(squareform(matrix), method, preserve_input=False)[:, 2])
+    if metric == "spearman":
+        return best_of(lambda: linkage(rankdata(points, axis=1), method, "correlation")[:, 2])
+    is_tall = len(points) > 100 * points.shape[1]
+    has_vector = is_tall and method not in ("complete", "average", "weighted")
+    function = linkage_vector if has_vector else linkage
+    return best_of(lambda: function(points, method, metric)[:, 2])
 
 
-def quitefastmst(points, method, form):
-    from quitefastmst import mst_euclid
+def scipy(points, method, metric):
+    return best_of(lambda: hierarchy.linkage(points, method, metric)[:, 2])
 
+
+def quitefastmst(points, method, metric):
     return best_of(lambda: mst_euclid(points)[0])
 
 
-def r_diana(points, method, form):
+def r(points, method, metric):
+    """DIANA, or average linkage."""
     with tempfile.TemporaryDirectory() as folder:
-        np.savetxt(table := Path(folder, "points.txt"), points)
-        command = ["Rscript", "-e", DIANA_IN_R.strip().replace("\n", "; "), table]
-        seconds, *heights = map(float, subprocess.check_output(command).split())
-    return seconds, heights
+        pd.DataFrame(points).to_csv(path := Path(folder, "table.csv"), index=False, na_rep="NA")
+        script = (
+            "table <- read.csv(commandArgs(TRUE), stringsAsFactors = TRUE); library(cluster); "
+            f"seconds <- system.time(tree <- {IN_R.get(method) or IN_R[metric]})[['elapsed']]; "
+            "cat(sprintf('%.17g', c(seconds, tree$height)))"
+        )
+        seconds, *heights = subprocess.check_output(["Rscript", "-e", script, path]).split()
+    return float(seconds), np.array(heights, float)
 
 
 def best_of(job):
@@ -70,16 +76,6 @@ def best_of(job):
         answer = job()
         times.append(perf_counter() - started)
     return min(times), answer
-
-
-def measure(contender, methods, n, d, form, shapes):
-    """Seconds and sorted heights by method and shape, and this whole process's peak in MB."""
-    results = {}
-    for method in methods:
-        for shape in shapes:
-            seconds, heights = contender(generate(shape, n, d), method, form)
-            results[method, shape] = seconds, np.sort(heights)
-    return results, peak_megabytes()
 
 
 def peak_megabytes():

@@ -1,14 +1,11 @@
 """The generated data that the engine is timed on."""
 
 import numpy as np
+import pandas as pd
 
 
 def blobs(rng, n, d):
     return rng.uniform(-10, 10, (10, d))[rng.integers(10, size=n)] + rng.normal(size=(n, d))
-
-
-def uniform(rng, n, d):
-    return rng.random((n, d))
 
 
 def mixture(rng, n, d):
@@ -21,52 +18,44 @@ def mixture(rng, n, d):
     return points
 
 
-def duplicates(rng, n, d):
-    return rng.random((n // 20, d))[rng.integers(n // 20, size=n)]
+def factors(rng, n, d):
+    """Like gene expression: eight shared factors, a level for each column, and noise."""
+    shared = rng.normal(size=(n, 8)) @ rng.normal(size=(8, d)) / 3
+    return rng.normal(6, 2, d) + shared + rng.normal(size=(n, d)) * rng.uniform(0.3, 1.5, (n, 1))
 
 
-def grid(rng, n, d):
-    side = int(np.ceil(n ** (1 / d)))
-    return np.column_stack(np.unravel_index(rng.permutation(side**d)[:n], (side,) * d)) * 1.0
+def baskets(rng, n, d):
+    """Yes or no, with about one yes in five."""
+    return (factors(rng, n, d) > 8).astype(float)
 
 
-def collinear(rng, n, d):
-    return rng.random((n, 1)) * rng.normal(size=d)
+def answers(rng, n, d):
+    """A questionnaire, answered from 1 to 5."""
+    return np.clip(np.round(3 + rng.normal(size=(n, 1)) * 0.7 + rng.normal(size=(n, d))), 1, 5)
 
 
-def growing_gaps(rng, n, d):
-    return np.arange(n)[:, None] ** 2 * np.ones(d)
+def gaps(rng, n, d):
+    """One cell in twenty is missing."""
+    return np.where(rng.random((n, d)) < 0.05, np.nan, factors(rng, n, d))
 
 
-def exponential_gaps(rng, n, d):
-    return np.logspace(0, 40, n)[:, None] * rng.normal(size=d)
+def mixed(rng, n, d):
+    """A table with gaps, in which every third column is a category."""
+    table = pd.DataFrame(gaps(rng, n, d), columns=[f"x{column}" for column in range(d)])
+    for name in table.columns[::3]:
+        table[name] = pd.qcut(table[name], 4, labels=["red", "green", "blue", "grey"]).astype(
+            object
+        )
+    return table
 
 
-def spiral(rng, n, d):
-    return np.logspace(0, 20, n)[:, None] * np.cos(np.arange(n)[:, None] / 20 + np.arange(d))
+def places(rng, n, d):
+    """Latitudes and longitudes, around some towns."""
+    return mixture(rng, n, 2).clip(-40, 40) + [45, 10]
 
 
-def many_scales(rng, n, d):
-    return 10 ** rng.uniform(0, 4, (n, 1)) * rng.normal(size=(n, d))
-
-
-def offset(rng, n, d):
-    return rng.normal(size=(n, d)) + 1e8
-
-
-def far_groups(rng, n, d):
-    return rng.normal(size=(n, d)) + 1e8 * rng.integers(2, size=(n, 1))
-
-
-def float32(rng, n, d):
-    return rng.normal(100, 1, (n, d)).astype(np.float32)
-
-
-USUAL = (blobs, uniform, mixture)
-GROWING = (growing_gaps, exponential_gaps, spiral, many_scales)
-AWKWARD = (duplicates, grid, collinear, *GROWING, offset, far_groups, float32)
-WITH_TIES = (grid, offset, far_groups)
-"""Here two right answers can differ. An offset leaves so few digits that some distances tie."""
+WITH_TIES = (baskets, answers)
+"""Here two right answers can have different heights."""
 
 
 def generate(shape, n, d):

@@ -63,7 +63,7 @@ def test_ties_above_500_items_and_the_same_tree_each_time(method, shape):
     np.testing.assert_array_equal(ds.cluster(points, method).to_scipy(), tree.to_scipy())
 
 
-@pytest.mark.parametrize("metric, width", [("cosine", 3), ("correlation", 60), ("jaccard", 14)])
+@pytest.mark.parametrize("metric, width", [("cosine", 3), ("correlation", 160), ("jaccard", 14)])
 @pytest.mark.parametrize("method", FOR_ANY_METRIC)
 def test_counts_with_equal_and_proportional_rows(method, metric, width):
     rng = np.random.default_rng(1)

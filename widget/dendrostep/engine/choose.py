@@ -15,7 +15,8 @@ from dendrostep.progress import progress
 
 TEXTBOOK_UP_TO = 100
 TIE_RULE_UP_TO = 500
-MATRIX_UP_TO = 4000
+MANY_COLUMNS, MATRIX_UP_TO = 150, 4000
+"""With this many columns, measuring each pair once beats searching, while the matrix is small."""
 
 Job = Callable[[], Merges]
 
@@ -61,7 +62,7 @@ def choose_job(data: Data, method: Method, any_tie: bool = False) -> Job:
 
 
 def _suits_matrix(count: int, width: int) -> bool:
-    return count <= TIE_RULE_UP_TO or count <= min(20 * width, max(MATRIX_UP_TO, 2 * width))
+    return count <= (TIE_RULE_UP_TO if width < MANY_COLUMNS else max(MATRIX_UP_TO, 2 * width))
 
 
 def _on_points(data: Data, embedding: Embedding, linkage: Linkage) -> Job:

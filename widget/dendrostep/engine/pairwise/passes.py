@@ -20,6 +20,8 @@ from dendrostep.engine.ties import Tolerance
 from dendrostep.progress import stage
 
 SAMPLE = 1000
+LONGEST_LIST, EDGE_ENDS = 110, 1_500_000
+"""A pass is costly, so it lists as many neighbours for each cluster as memory allows."""
 
 
 def merge_in_passes(members: Members, forest: Forest, largest: int = LARGEST_MATRIX) -> None:
@@ -42,7 +44,8 @@ def _reach(members: Members) -> float:
     count = min(SAMPLE, len(members))
     sample = np.random.default_rng(0).choice(len(members), count, replace=False)
     cells = AllPairs(members, sample).matrix()[np.triu_indices(count, 1)]
-    return float(np.quantile(cells, min(MOST_NEIGHBOURS / len(members), 1)))
+    each = np.clip(EDGE_ENDS / len(members), MOST_NEIGHBOURS, LONGEST_LIST)
+    return float(np.quantile(cells, min(each / len(members), 0.2)))
 
 
 def merge_the_closest(members: Members, forest: Forest, largest: int) -> None:
