@@ -54,3 +54,16 @@ def test_columns_are_matched_by_name():
     tree = ds.cluster({"spend": [1, 9, 2, 10], "visits": [9, 1, 9, 2]})
     new = pd.DataFrame({"note": ["", ""], "visits": [1, 8], "spend": [8, 1]}, index=[7, 3])
     assert tree.assign(new, k=2).to_dict() == {7: 1, 3: 0}
+
+
+def test_categories_gaps_and_texts():
+    pets = {"coat": ["fur", "fur", "scales", "scales"], "mass": [30, None, 1, 2]}
+    new = {"coat": ["scales", "fur", "feathers"], "mass": [None, 20, 3]}
+    assert ds.cluster(pets, metric="gower").assign(new, k=2).tolist() == [1, 0, 1]
+    texts = ds.documents(["cats purr", "cats sleep", "dogs bark", "dogs dig"])
+    assert ds.cluster(texts).assign(["old dogs", "purr"], k=2).tolist() == [1, 0]
+
+
+def test_a_missing_column_is_named():
+    with pytest.raises(ds.InputError, match="visits"):
+        ds.cluster({"spend": [1, 9, 2], "visits": [9, 1, 9]}).assign({"spend": [8]}, k=2)

@@ -109,3 +109,15 @@ def test_the_verdict_on_groups_and_on_noise():
     for data in (noise, ds.distances(squareform(pdist(noise)))):
         evidence = ds.cluster(data).evidence()
         assert evidence.doubtful and 'class="doubt">There may be no real' in evidence.html()
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"), [({"metric": "gower"}, "Gower"), ({"missing": "pairwise"}, "has gaps")]
+)
+def test_mixed_tables_have_every_measure_but_the_gap_statistic(options, cause):
+    table = {"mass": [30, None, 28, 29, 1, 2, 1.5, 3], "legs": [4, 4, 4, 4.2, 0, 0, 0.2, 0]}
+    tree = ds.cluster(table, **options)
+    with pytest.raises(ds.InputError, match=cause):
+        tree.gap_statistic()
+    evidence = tree.evidence(2)
+    assert cause in evidence.basis and evidence.by_cluster["stability"].min() > 0.75

@@ -64,3 +64,21 @@ def test_users_text_stays_text_in_the_page():
     page = profile_html(ds.cluster(table.replace("mall", "<script>")), 6)
     assert not any(markup in page for markup in ("<img", "<b>", "$x$", "<script", "nan"))
     assert "high &lt;img&gt;" in page
+
+
+def test_categories_and_gaps_under_gower():
+    pets = {"coat": ["fur", "fur", "fur", "scales", "scales"], "mass": [30, None, 28, 1, 2]}
+    profile = ds.cluster(pets, metric="gower", roles={"coat": "category"}).profile(k=2)
+    assert profile["stands out"].tolist() == ["coat: fur, high mass", "coat: scales, low mass"]
+    assert profile["mass"].tolist() == [29, 1.5] and profile["coat"][0] == "fur (100%)"
+
+
+def test_yes_and_no_that_were_measured_keep_their_means():
+    answers = {"owns": [True, True, False, False], "rents": [False, True, True, True]}
+    assert ds.cluster(answers, metric="jaccard").profile(k=1)["rents"].tolist() == [0.75]
+
+
+def test_longitudes_are_averaged_across_the_date_line():
+    places = {"latitude": [-18, -21, -32], "longitude": [178, -176, 116]}
+    profile = ds.cluster(places, metric="haversine").profile(k=2)
+    assert profile["longitude"].tolist() == pytest.approx([-179, 116])

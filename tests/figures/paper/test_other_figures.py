@@ -121,3 +121,12 @@ def test_a_tanglegram_matches_items_by_label():
     ]
     with pytest.raises(ds.InputError, match="1 label that the other lacks, such as 'p'"):
         ds.tanglegram(tree, ds.cluster(table[1:]))
+
+
+def test_categories_are_drawn_as_ones_and_zeros():
+    pets = {"coat": ["fur", None, "scales", "feathers"], "mass": [30, 20, 10, 10]}
+    tree = ds.cluster(pets, metric="gower", roles={"coat": "category"})
+    ax = tree.heatmap().axes[0]
+    cells = ax.images[0].get_array().filled(-1)
+    shown = pd.DataFrame(cells, tree.leaf_order, texts(ax.get_xticklabels())).sort_index()
+    assert shown["coat: fur"].tolist() == [1, -1, 0, 0] and shown["mass"].tolist() == [1, 0.5, 0, 0]

@@ -7,11 +7,13 @@ import numpy as np
 import pandas as pd
 
 from dendrostep.arrays import Floats, strips
-from dendrostep.data import Data, Matrix, Points, with_rows
+from dendrostep.data import Data, Documents, Matrix, Points, with_rows
+from dendrostep.data.texts import weights_of
 from dendrostep.engine import LINKAGES, Divisive, Groups, Linkage, between
 from dendrostep.errors import InputError
 from dendrostep.memory import require_memory
 from dendrostep.progress import advance, progress
+from dendrostep.reading import new_rows
 from dendrostep.tree import Tree
 from dendrostep.wording import listing
 
@@ -35,15 +37,17 @@ def assign(tree: Tree, rows: Any, k: int) -> "pd.Series[int]":
                 alone = Groups(items, np.ones(len(items)), np.ones(len(items), np.intp))
                 numbers.append(between(both, rule, alone, clusters).argmin(axis=1))
                 advance(len(items))
-    return pd.Series(np.concatenate(numbers), index=index, name="cluster")
+    return pd.Series(np.concatenate(numbers), index=index, dtype=int, name="cluster")
 
 
 def _with_new_rows(data: Data, rows: Any) -> tuple[pd.Index, Iterator[Data]]:
     """The new rows' index, and data of the old items followed by some or all of the new."""
     if isinstance(data, Points):
-        table = pd.DataFrame(rows)
-        table = table[list(data.columns)] if isinstance(rows, pd.DataFrame | dict) else table
-        return table.index, iter([with_rows(data, table)])
+        values, index = new_rows(data, rows)
+        return index, iter([with_rows(data, values)])
+    if isinstance(data, Documents):
+        weights, index = weights_of(data, rows)
+        return index, _bordered(data, (weights @ data.weights.T).toarray().clip(max=1))
     assert isinstance(data, Matrix)
     table = _proximities(data, rows)
     return table.index, _bordered(data, table.to_numpy(float))

@@ -3,8 +3,9 @@
 import warnings
 from typing import Any
 
+import pandas as pd
+
 from dendrostep.analysis import gap, quality
-from dendrostep.data import Data
 from dendrostep.engine import Custom
 from dendrostep.errors import InputError
 from dendrostep.tree import Suggestion, Tree, height_ratio_cut, widest_gap_count
@@ -34,8 +35,13 @@ def suggest_k(tree: Tree, rule: Any) -> int:
     if rule is None or name == "height ratio" or _is_one_cluster(tree):
         return cut.k
     if name == "silhouette":
-        return int(quality.silhouettes(tree.data, tree.hierarchy, max_k_for(cut)).idxmax())
-    return int(gap.gap_statistic(tree, max_k_for(cut), REFERENCES, 0)["suggested"].idxmax())
+        return best_k(quality.silhouettes(tree.data, tree.hierarchy, max_k_for(cut)))
+    return best_k(gap.gap_statistic(tree, max_k_for(cut), REFERENCES, 0)["suggested"])
+
+
+def best_k(scores: "pd.Series[Any]") -> int:
+    """The first k with the highest score."""
+    return int(scores.index[int(scores.argmax())])
 
 
 def by_height_ratio(tree: Tree) -> Suggestion:
@@ -49,7 +55,7 @@ def max_k_for(cut: Suggestion) -> int:
 
 
 def _is_one_cluster(tree: Tree) -> bool:
-    data: Data = tree.data
+    data = tree.data
     return len(data) < 3 or tree.merges.heights.max() + data.ceiling <= tree.tolerance.floor
 
 
@@ -62,7 +68,7 @@ def _quick_doubt(tree: Tree, cut: Suggestion) -> str | None:
         weak = f"No cut stands out: even at k={cut.k} the height rises only {cut.ratio:.2f} times."
         return None if cut.is_clear else f"{weak} The data may hold no clusters."
     gaps = gap.sampled_gaps(tree, max_k_for(cut), CHECK_REFERENCES, 0, CHECK_ROWS)
-    if gaps["suggested"].idxmax() > 1:
+    if best_k(gaps["suggested"]) > 1:
         return None
     return (
         f"The best cut is at k={cut.k}, but these may not be real clusters: uniform noise splits "

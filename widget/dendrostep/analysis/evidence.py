@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from dendrostep.analysis import gap, quality
-from dendrostep.analysis.choice import FEWEST_DOUBTED, by_height_ratio, max_k_for, suggest_k
+from dendrostep.analysis.choice import FEWEST_DOUBTED, best_k, by_height_ratio, max_k_for, suggest_k
 from dendrostep.analysis.fragments import evidence_html
 from dendrostep.analysis.resampling import sampled_stability
 from dendrostep.engine import Custom
@@ -86,9 +86,9 @@ def evidence_for(tree: Tree, k: int | None, seed: int) -> Evidence:
     by_k = known[max_k, seed].copy()
     suggestions = {"height ratio": cut.k, "longest gap": suggest_k(tree, "longest gap")}
     if cut.k > 1:
-        suggestions["silhouette"] = int(by_k["silhouette"].idxmax())
+        suggestions["silhouette"] = best_k(by_k["silhouette"])
     if "gap" in by_k:
-        suggestions["gap statistic"] = int(by_k.pop("suggested").idxmax())
+        suggestions["gap statistic"] = best_k(by_k.pop("suggested"))
     by_cluster = _by_cluster(tree, k, seed, rows)
     doubt = None if cut.is_beyond_doubt else _doubt(n, suggestions, by_k, by_cluster)
     sentences = [doubt, _about_rules(k, suggestions)]

@@ -108,15 +108,17 @@ def evidence_html(evidence: "Evidence", colours: Sequence[str] = ()) -> str:
 
 def _k_grid(evidence: "Evidence") -> str:
     by_k = evidence.by_k
-    floors = {"height ratio": 1.0, "silhouette": 0.0, "gap": by_k.get("gap", by_k).min(axis=None)}
     columns = {}
     for name in by_k.columns.drop("se", errors="ignore"):
-        rule, rises = name.replace("gap", "gap statistic"), by_k[name] - floors[name]
-        lengths = rises / (1 if name == "silhouette" else rises[np.isfinite(rises)].max())
-        errors = by_k["se"].map(" ± {:.2f}".format) if name == "gap" else {}
+        rule, scores = name.replace("gap", "gap statistic"), by_k[name].to_numpy(float)
+        known = scores[np.isfinite(scores)]
+        least = {"height ratio": 1, "silhouette": 0}.get(name, min(known, default=0))
+        # A bar is full at one above the least, or more, so that the figures for noise look small.
+        lengths = (scores - least) / (known - least).max(initial=1)
+        errors = by_k["se"].map(" ± {:.2f}".format).tolist() if name == "gap" else [""] * len(by_k)
         columns[capitalised(rule)] = [
-            _bar(value, lengths[k], evidence.suggestions.get(rule) == k, errors.get(k, ""))
-            for k, value in zip(by_k.index, by_k[name], strict=True)
+            _bar(score, length, evidence.suggestions.get(rule) == k, error)
+            for k, score, length, error in zip(by_k.index, scores, lengths, errors, strict=True)
         ]
     rows = [
         _grid_row(k, cells, k == evidence.k)

@@ -1,6 +1,6 @@
 """What each cluster is like: what sets it apart, its means and spreads, and a typical member."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from scipy import sparse
 from dendrostep.analysis.quality import distance_strips, spread_places
 from dendrostep.arrays import Floats, Ints
 from dendrostep.data import Data, Documents, Points
+from dendrostep.reading import category_columns
 from dendrostep.tree import Tree, unused_name
 
 TERMS_SHOWN = 8
@@ -45,14 +46,6 @@ class Profiles(NamedTuple):
     typical: pd.Index
 
 
-def category_columns(data: Points) -> list[Hashable]:
-    """The columns of categories, used or not."""
-    kinds = {} if data.frame is None else data.frame.dtypes
-    unused = [name for name in data.set_aside if name != data.label_column and name in kinds]
-    used = [data.columns[place] for place in data.categories]
-    return used + [name for name in unused if kinds[name].kind in "Ob"]
-
-
 def describe(tree: Tree, k: int) -> Profiles:
     """Profile the cut at k."""
     data, numbers = tree.data, tree.numbers(k)
@@ -61,9 +54,7 @@ def describe(tree: Tree, k: int) -> Profiles:
     typical = _typical_members(tree, k, numbers, summing)
     words, traits = pd.DataFrame({"size": sizes}).rename_axis("cluster"), []
     if isinstance(data, Points):
-        categories = category_columns(data)
-        traits = _measurements(data, categories, numbers, summing, typical)
-        traits += filter(None, (_category(data, name, numbers) for name in categories))
+        traits = [*_measurements(data, numbers, summing, typical), *_categories(data, numbers)]
         traits.sort(key=lambda trait: (not trait.is_used, -round(trait.separation, 12)))
         words["stands out"] = _what_stands_out([trait for trait in traits if trait.is_used], k)
     else:
@@ -81,27 +72,26 @@ def profile(tree: Tree, k: int) -> pd.DataFrame:
     """`describe` as one table. The user's columns keep their names, and ours give way."""
     words, traits, typical = describe(tree, k)
     taken = {trait.name for trait in traits}
-    columns: dict[Hashable, Any] = {}
+    columns: list[tuple[Hashable, Any]] = []
 
     def add(name: str, values: Any) -> None:
         taken.add(name := unused_name(name, taken))
-        columns[name] = values
+        columns.append((name, values))
 
     for name in words.columns:
         add(name, words[name].to_numpy())
     for trait in traits:
-        columns[trait.name] = trait.values
+        columns.append((trait.name, trait.values))
         if trait.deviations is not None:
             add(f"{trait.name} sd", trait.deviations)
     add("typical", typical.to_numpy())
-    table = pd.DataFrame(dict(enumerate(columns.values())), index=words.index)
-    return table.set_axis(pd.Index(list(columns), tupleize_cols=False), axis=1)
+    names, values = zip(*columns, strict=True)
+    table = pd.DataFrame(dict(enumerate(values)), index=words.index)
+    return table.set_axis(pd.Index(names, tupleize_cols=False), axis=1)
 
 
-def _measurements(
-    data: Points, categories: list[Hashable], numbers: Ints, summing: Any, typical: Ints
-) -> list[Trait]:
-    values = data.unscaled(data.coordinates)
+def _measurements(data: Points, numbers: Ints, summing: Any, typical: Ints) -> list[Trait]:
+    values = data.coordinates
     # Measured from a member, equal values have exactly no spread, however large they are.
     origins = np.nan_to_num(values[typical])
     offsets = values - origins[numbers]
@@ -114,14 +104,15 @@ def _measurements(
         means = origins + sums / counts
         squares = np.nan_to_num(summing @ offsets**2 - sums**2 / counts).clip(0)
         deviations = np.sqrt(squares / np.where(counts > 1, counts - 1, np.nan))
+    contrasts, separations = _contrasts(counts, means, squares)
     if data.scaling is not None:
+        means, deviations = data.unscaled(means), deviations * data.scaling[1]
         # Undoing the scaling leaves a zero as 1e-17, which pandas would show the whole column in.
         means[np.abs(means) < 1e-12 * (np.abs(data.scaling[0]) + data.scaling[1])] = 0.0
-    contrasts, separations = _contrasts(counts, means, squares)
     if data.metric == "haversine":
         means[:, 1] = _longitude(means[:, 1])
     described = zip(data.columns, means.T, deviations.T, contrasts.T, separations, strict=True)
-    return [Trait(*trait) for trait in described if trait[0] not in categories]
+    return [Trait(*trait) for place, trait in enumerate(described) if place not in data.categories]
 
 
 def _longitude(degrees: Floats) -> Floats:
@@ -141,13 +132,23 @@ def _contrasts(counts: Floats, means: Floats, squares: Floats) -> tuple[Floats, 
         return np.nan_to_num(contrasts, posinf=0, neginf=0), np.nan_to_num(between / variation)
 
 
-def _category(data: Points, name: Hashable, numbers: Ints) -> Trait | None:
+def _categories(data: Points, numbers: Ints) -> Iterator[Trait]:
+    """The categories that were clustered, and those that were not but could describe a cluster."""
+    for place, (levels, _) in data.categories.items():
+        codes = np.nan_to_num(data.coordinates[:, place], nan=-1).astype(np.intp)
+        yield _category(data.columns[place], codes, levels, numbers)
+    if data.frame is None:
+        return
+    unused = set(category_columns(data)) - set(data.columns)
+    for name, column in data.frame.loc[:, [name in unused for name in data.frame]].items():
+        codes, kinds = pd.factorize(column if data.kept is None else column.iloc[data.kept])
+        if 0 < len(kinds) <= min(MOST_CATEGORIES, len(data) - 1):
+            yield _category(name, codes, kinds.tolist(), numbers)._replace(is_used=False)
+
+
+def _category(name: Hashable, codes: Ints, kinds: Sequence[Any], numbers: Ints) -> Trait:
     """Each category counts as a column of ones and zeros."""
-    column = (data.table if data.frame is None else data.frame)[name]
-    codes, kinds = pd.factorize(column if data.kept is None else column.iloc[data.kept])
-    is_used, k = name in data.columns, numbers.max() + 1
-    if len(kinds) == 0 or (not is_used and len(kinds) > min(MOST_CATEGORIES, len(data) - 1)):
-        return None
+    k = numbers.max() + 1
     cells = (numbers * len(kinds) + codes)[codes >= 0]
     found = np.bincount(cells, minlength=k * len(kinds)).reshape(k, -1)
     counts = np.broadcast_to(found.sum(axis=1, keepdims=True), found.shape).astype(float)
@@ -157,9 +158,9 @@ def _category(data: Points, name: Hashable, numbers: Ints) -> Trait | None:
         f"{kinds[kind]} ({_share(share)})" if share else ""
         for kind, share in zip(commonest[1], shares[commonest], strict=True)
     ]
-    separation = np.average(separations, weights=found.sum(axis=0))
+    separation = separations @ found.sum(axis=0) / max(found.sum(), 1)
     is_most = shares[commonest] >= 0.5
-    return Trait(name, values, None, contrasts[commonest].clip(0) * is_most, separation, is_used)
+    return Trait(name, values, None, contrasts[commonest].clip(0) * is_most, separation)
 
 
 def _share(share: float) -> str:

@@ -402,7 +402,8 @@ class Tree:
         from dendrostep import analysis
 
         items = analysis.item_silhouettes(self.data, self.hierarchy, self.count(k, height))
-        return tables.on_users_rows(self.data, {name: items[name].to_numpy() for name in items})
+        columns = {name: items[name].to_numpy() for name in items.columns}
+        return tables.on_users_rows(self.data, columns)
 
     def gap_statistic(self, max_k: int = 10, references: int = 50, seed: int = 0) -> pd.DataFrame:
         """How much tighter each cut's clusters are than those of uniform noise, as R's `clusGap`.

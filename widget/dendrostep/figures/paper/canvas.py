@@ -31,7 +31,7 @@ class PaperFigure(Figure):
             import matplotlib.pyplot as plt
 
             plt.close(self)
-        return super()._repr_html_()  # type: ignore[misc]
+        return super()._repr_html_()
 
 
 def new_figure(width: float, height: float, is_shown: bool, layout: str = "none") -> Figure:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from dendrostep.analysis import spread_places
-from dendrostep.arrays import Floats
+from dendrostep.arrays import Floats, Ints
 from dendrostep.data import Points
 from dendrostep.engine import NAMES
 from dendrostep.reading import points
@@ -79,7 +79,7 @@ def _one_column_a_category(data: Points, place: int) -> pd.DataFrame:
     return pd.DataFrame(ones, dtype=float).where(codes.notna(), axis=0)
 
 
-def _most_telling(values: Floats) -> Floats:
+def _most_telling(values: Floats) -> Ints:
     """The columns whose variance is most a matter of where in the tree a row lies."""
     filled = _filled(values)
     shared = np.einsum(

@@ -125,7 +125,7 @@ def _legend_columns(known: KnownGroups) -> int:
 
 def _name_leaves(ax: Axes, drawing: Drawing, names: list[str], band: float) -> None:
     n, count = len(drawing.branches.tree.data), len(drawing.branches.leaves)
-    width, height = ax.bbox.size / ax.figure.dpi
+    width, height = np.divide(ax.bbox.size, ax.figure.dpi)
     if drawing.root == "top":
         axis = ax.xaxis
         canvas.name_ticks(axis, names, *_upright_lettering(names, width))

@@ -1,6 +1,6 @@
 """Groups that the user already knows, such as species, and their colours in a figure."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
+from pandas.api.types import is_list_like
 
 from dendrostep.arrays import Ints
 from dendrostep.data import Data
@@ -108,9 +109,7 @@ def known_groups(data: Data, groups: Any) -> KnownGroups | None:
 
 
 def _for_each_item(data: Data, groups: Any) -> "pd.Series[Any]":
-    if isinstance(groups, Hashable) and not (
-        isinstance(groups, tuple) and len(groups) == len(data)
-    ):
+    if not is_list_like(groups) or (isinstance(groups, tuple) and groups in data.table.columns):
         table = data.table
         if groups not in table.columns:
             raise InputError(

@@ -161,7 +161,7 @@ def _colour_key(ax: Axes, image: Any, cells: Cells) -> None:
     key = ax.figure.colorbar(
         image, ax, orientation="horizontal", extend=extend, ticks=MaxNLocator(4)
     )
-    key.outline.set_visible(False)  # type: ignore[operator]
+    key.outline.set_visible(False)
     ax.tick_params(labelsize=canvas.SMALL_SIZE, length=2, pad=2, color=MUTED)
     ax.xaxis.get_offset_text().set_fontsize(canvas.SMALL_SIZE)
     ax.set_title(*lettered(one_line(cells.meaning, 28), canvas.SMALL_SIZE + 0.5), pad=3)

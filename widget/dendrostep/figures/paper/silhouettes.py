@@ -1,5 +1,7 @@
 """Rousseeuw's silhouette plot: how well each item sits in its cluster."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 
@@ -47,7 +49,7 @@ def draw_silhouettes(
             ax.stairs(scores, edges, orientation="horizontal", fill=True, color=colour)
         if k <= MOST_CAPTIONED:
             caption = f"Cluster {number}: {counted(count, 'item')}, mean {_signed(scores.mean())}"
-            place = {"transform": ax.get_yaxis_transform(), "va": "center"}
+            place: dict[str, Any] = {"transform": ax.get_yaxis_transform(), "va": "center"}
             ax.text(1.01, start + room / 2, caption, size=TEXT_SIZE, color=as_ink(colour), **place)
         start, total = start + room + space, total + scores.mean() * count
 
