@@ -1,0 +1,248 @@
+"""The playground, driven by the messages that a browser would send."""
+
+import csv
+import gzip
+import io
+import json
+
+import pandas as pd
+import pytest
+from openpyxl import Workbook, load_workbook
+
+import dendrostep as ds
+from dendrostep.ui.playground import transfer
+
+SHOPS = "shop,sales,rating\nUlm,52000,4.5\nGraz,61000,3.1\nBern,180000,4.4\nLinz,175000,3.0\n"
+PLAIN = "name,x,y\nAnn,1,2\nBo,2,1\nCy,8,9\nDi,9,7\n"
+
+
+class Visitor:
+    def __init__(self):
+        self.widget = widget = ds.Playground()
+        self.space, self.stepper, self.sent = widget._space, widget.stepper, []
+        widget._transfer.send = lambda message, buffers=None: self.sent.append((message, buffers))
+
+    @property
+    def data(self):
+        return self.stepper.tree.data
+
+    def do(self, action, *args):
+        self.widget._page.actions[action](*args)
+
+    def set(self, name, value, is_asked=False):
+        self.do("option", json.dumps([is_asked, name, value]))
+
+    def upload(self, name, content, is_text=False):
+        about = {"id": 1, "name": name, "size": len(content), "isText": is_text}
+        self.widget._transfer._receive(None, about, [])
+        while wanted := self.sent[-1][0]["wanted"]:
+            self.widget._transfer._receive(None, about, [content[slice(*wanted)]])
+
+    def paste(self, text):
+        self.upload("Pasted text", text.encode(), is_text=True)
+
+    def answer(self, words):
+        labels = [way.label for way in self.space.question.error.advice]
+        self.do("answer", next(at for at, label in enumerate(labels) if words in label))
+
+    def download(self, what):
+        self.do("download", what)
+        message, (content,) = self.sent[-1]
+        return message["save"], content
+
+
+@pytest.fixture
+def me():
+    visitor = Visitor()
+    yield visitor
+    visitor.widget.close()
+
+
+def test_options_last_from_one_paste_to_the_next(me):
+    me.set("metric", "manhattan")
+    me.set("scale", True)
+    me.paste(PLAIN)
+    assert me.data.labels == ("Ann", "Bo", "Cy", "Di")
+    assert (me.data.metric, me.data.scaling is not None) == ("cityblock", True)
+
+
+def test_a_matrix_ignores_the_options_of_a_table_and_does_not_lose_them(me):
+    me.set("scale", True)
+    me.paste("  A B C\nA 0\nB 2 0\nC 6 5 0")
+    assert me.stepper.tree.heights.tolist() == [2, 5.5]
+    me.paste(PLAIN)
+    assert me.data.scaling is not None
+
+
+def test_a_corrected_paste_keeps_its_roles_and_another_table_does_not(me):
+    me.paste(PLAIN)
+    me.do("role", json.dumps([False, 2, "ignore"]))
+    me.paste(PLAIN + "Ed,5,5\n")
+    assert (len(me.data), me.data.columns) == (5, ("x",))
+    me.paste(PLAIN.replace("name,x,y", "who,y,z"))
+    assert me.data.columns == ("y", "z")
+
+
+def test_one_column_labels_the_rows(me):
+    me.paste(PLAIN)
+    me.do("role", json.dumps([False, 1, "label"]))
+    me.do("role", json.dumps([False, 0, "label"]))
+    assert (me.data.labels[0], me.data.columns) == ("Ann", ("x", "y"))
+
+
+def test_a_refused_paste_leaves_the_controls_with_the_data_on_show(me):
+    me.paste(PLAIN.replace("2,1", "2,"))
+    assert "blank" in me.widget._question.html and len(me.data) == 6
+    me.set("scale", True)
+    assert len(me.data) == 6 and me.data.scaling is not None
+    me.answer("Leave out 1")
+    assert (me.data.labels, me.widget._question.html) == (("Ann", "Cy", "Di"), "")
+
+
+def test_an_answer_is_not_applied_to_the_next_table(me):
+    me.paste(PLAIN.replace("2,1", "2,"))
+    me.answer("Leave out 1")
+    me.paste(SHOPS.replace("3.1", ""))
+    assert "blank" in me.space.question.error.message
+
+
+def test_a_refused_option_changes_nothing(me):
+    me.paste(PLAIN)
+    me.set("metric", "jaccard")
+    assert me.space.question and me.data.metric == "euclidean"
+    assert me.space.entry.options.get("metric") is None
+
+
+def test_scaling_is_preselected_where_one_column_would_decide(me):
+    me.paste(SHOPS)
+    assert me.data.scaling is not None and "sales" in me.widget._about.html
+    me.set("scale", False)
+    me.paste(SHOPS + "Wien,90000,4\n")
+    assert me.data.scaling is None
+    me.do("set", "Penguins")
+    assert me.data.scaling is not None
+    me.do("set", "A noisy bridge")
+    assert me.data.scaling is None
+
+
+def test_scaling_keeps_edited_points_and_the_cut(me):
+    me.stepper.edit = True
+    me.stepper._session.add_point(150, 150)
+    me.do("count", "3")
+    edited = me.stepper.points
+    me.set("scale", True)
+    pd.testing.assert_frame_equal(me.stepper.points, edited)
+    assert len(edited) == 7 and me.stepper.cut and me.stepper.clusters.nunique() == 3
+    assert len(pd.read_csv(io.BytesIO(me.download("rows")[1]))) == 7
+
+
+def test_each_kind_of_input_is_found_as_it_was_left(me):
+    me.do("way", "Upload")
+    me.upload("shops.csv", SHOPS.encode())
+    me.set("metric", "manhattan")
+    me.do("way", "Built-in")
+    assert len(me.data) == 6
+    me.do("way", "Upload")
+    assert (len(me.data), me.data.metric) == (4, "cityblock")
+
+
+def test_all_views_share_one_number_of_clusters(me):
+    me.do("set", "Three blobs")
+    me.do("view", "Compare")
+    assert me.widget._compare.k == 3
+    me.widget._compare.k = 5
+    assert me.stepper.clusters.nunique() == 5
+    me.stepper.step = 86
+    me.stepper.cut = False
+    me.stepper.step = 0
+    assert pd.read_csv(io.BytesIO(me.download("rows")[1]))["cluster"].nunique() == 4
+
+
+@pytest.mark.parametrize("name", ["Six products", "State of the Union addresses"])
+def test_every_view_and_download_of_a_built_in_set(me, name):
+    me.do("set", name)
+    for view, words in {"Table": "Labels", "Evidence": "Stability", "Profiles": "Typical"}.items():
+        me.do("view", view)
+        assert words in me.widget._page.html
+    rows = pd.read_csv(io.BytesIO(me.download("rows")[1]))
+    assert set(me.data.labels) <= set(rows.to_numpy().ravel())
+    assert rows["cluster"].tolist() == me.stepper.tree.cut(k=me.widget._k).tolist()
+    me.do("format", "PDF")
+    assert me.download("dendrogram")[1].startswith(b"%PDF")
+
+
+def test_a_csv_comes_back_in_its_own_form(me):
+    lines = ["Läden;;", "Laden;Größe;PLZ", "Köln;1,5;01067", "=1+1;-2,0;02000", "Ulm;;03000"]
+    lines += ["Zürich;9,5;04000", "Graz;10;05000"]
+    me.upload("läden.csv.gz", gzip.compress("\r\n".join(lines).encode("cp1252")))
+    me.answer("Leave out 1")
+    me.do("count", "2")
+    name, content = me.download("rows")
+    assert name == "läden-clusters.csv"
+    assert content.decode("cp1252").split("\r\n") == [
+        "Läden;;;",
+        "Laden;Größe;PLZ;cluster",
+        "Köln;1,5;01067;0",
+        "'=1+1;-2,0;02000;0",
+        "Ulm;;03000;",
+        "Zürich;9,5;04000;1",
+        "Graz;10;05000;1",
+        "",
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x y\nAnn 1 2\nBo 2 1\nCy 8 9\nDi 9 7\n",
+        '"","x","y"\n"Ann",1,2\n"Bo",2,1\n"Cy",8,9\n"Di",9,7\n',
+        "| n | x | y |\n|---|---|---|\n| Ann | 1 | 2 |\n| Bo | 2 | 1 |\n| Cy | 8 | 9 |\n| Di | 9 | 7 |",
+    ],
+)
+def test_the_rows_that_are_downloaded_read_back_the_same(me, text):
+    me.paste(text)
+    me.do("count", "2")
+    again = ds.read(me.download("rows")[1])
+    assert (again.labels, again.columns) == (("Ann", "Bo", "Cy", "Di"), ("x", "y"))
+    assert again.table["cluster"].tolist() == [0, 0, 1, 1]
+
+
+def test_a_workbook_comes_back_whole(me):
+    book, file = Workbook(), io.BytesIO()
+    book.active.append(["Read me"])
+    sheet = book.create_sheet("Data")
+    for name, *numbers in csv.reader(PLAIN.replace("Bo", "=Bo").splitlines()):
+        sheet.append([name, *(int(cell) if cell.isdigit() else cell for cell in numbers)])
+    sheet["A3"].data_type = "s"
+    book.save(file)
+    me.upload("people.xlsx", file.getvalue())
+    me.do("count", "2")
+    name, content = me.download("rows")
+    back = load_workbook(io.BytesIO(content))
+    assert (name, back.sheetnames) == ("people-clusters.xlsx", ["Sheet", "Data"])
+    assert [cell.value for cell in back["Data"]["D"]] == ["cluster", 0, 0, 1, 1]
+    assert (back["Data"]["A3"].value, back["Data"]["A3"].data_type) == ("=Bo", "s")
+
+
+def test_a_matrix_and_columns_come_back_as_items(me):
+    me.paste(",A,B,C\nA,0,2,6\nB,2,0,5\nC,6,5,0")
+    me.do("count", "2")
+    assert me.download("rows")[1].decode("utf-8-sig") == "item,cluster\nA,0\nB,0\nC,1\n"
+    me.paste(PLAIN)
+    me.set("items", "columns")
+    assert me.download("rows")[1].decode("utf-8-sig") == "item,cluster\nx,0\ny,1\n"
+
+
+def test_an_upload_comes_in_chunks_and_a_huge_one_is_refused_unsent(me, monkeypatch):
+    monkeypatch.setattr(transfer, "CHUNK", 7)
+    me.upload("plain.csv", PLAIN.encode())
+    assert me.data.labels == ("Ann", "Bo", "Cy", "Di")
+    about = {"id": 2, "name": "huge.csv", "size": 10**9, "isText": False}
+    me.widget._transfer._receive(None, about, [])
+    assert me.sent[-1][0] == {"id": 2, "wanted": None}
+    assert "the limit is 200 MB" in me.widget._question.html
+
+
+def test_the_still_shows_the_users_data(me):
+    me.upload("<b>.csv", SHOPS.encode())
+    assert "&lt;b&gt;.csv:</b> 4 rows" in me.widget._still_html()

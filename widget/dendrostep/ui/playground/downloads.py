@@ -1,0 +1,119 @@
+"""What can be taken away: the rows with their clusters, the figures and the report."""
+
+from copy import copy
+from io import BytesIO
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from dendrostep.data import Points
+from dendrostep.reading import Layout
+from dendrostep.spreadsheets import (
+    delimited_file,
+    fill_cell,
+    rows_of,
+    workbook_bytes,
+    workbook_file,
+)
+from dendrostep.tree import Tree
+from dendrostep.ui.parts import Button, list_html
+from dendrostep.ui.playground.workspace import Entry
+
+FORMATS = {"PNG": ".png", "SVG": ".svg", "PDF": ".pdf"}
+FIGURES = {"dendrogram": "Dendrogram", "heatmap": "Heat map", "silhouettes": "Silhouettes"}
+
+
+class Download(NamedTuple):
+    name: str
+    content: bytes
+
+
+def downloads_html(entry: Entry, tree: Tree, k: int, suffix: str) -> str:
+    kinds = [kind for kind in FIGURES if kind != "silhouettes" or 1 < k < len(tree.data)]
+    figures = "".join(Button("download", FIGURES[kind], args=(kind,)).html() for kind in kinds)
+    rows = "Your rows with a cluster column."
+    if _is_whole_file(entry, tree):
+        is_workbook = tree.data.layout.source.format == "xlsx"
+        rows = "A copy of your workbook with a cluster column. Formulas become their values."
+        rows = (
+            rows if is_workbook else "A copy of your table, in its own form, with a cluster column."
+        )
+    offers = {
+        rows: Button("download", "Rows and clusters", args=("rows",), is_primary=True).html(),
+        "What was read, the method, the evidence, the profiles and the figures, on one page.": (
+            Button("download", "Report", args=("report",), is_primary=True).html()
+        ),
+        "Figures for a paper or a slide.": figures
+        + list_html("format", "as", FORMATS, suffix[1:].upper()),
+    }
+    return "".join(
+        f'<div class="ds-offer"><div class="dendrostep-toolbar">{controls}</div>'
+        f'<p class="ds-aside">{words}</p></div>'
+        for words, controls in offers.items()
+    )
+
+
+def download(what: str, entry: Entry, tree: Tree, k: int, suffix: str) -> Download:
+    """`what` is "rows", "report" or one of `FIGURES`."""
+    from dendrostep.figures import figure_bytes, report_page
+
+    name = PurePath(entry.name.removesuffix(".gz"))
+    stem = name.stem if isinstance(entry.content, bytes) else entry.name.lower().replace(" ", "-")
+    if what == "rows":
+        suffix, content = _rows(entry, tree, k)
+        keeps_suffix = isinstance(entry.content, bytes) and _is_whole_file(entry, tree)
+        return Download(f"{stem}-clusters{(keeps_suffix and name.suffix) or suffix}", content)
+    if what == "report":
+        return Download(f"{stem}-report.html", report_page(tree, k, entry.name).encode())
+    return Download(f"{stem}-{what}{suffix}", figure_bytes(tree, what, k, suffix))
+
+
+def _is_whole_file(entry: Entry, tree: Tree) -> bool:
+    """Whether each item is a line of the input. Edited points, columns and matrices are not."""
+    data = tree.data
+    has_lines = data.layout is not None and data.layout.lines is not None
+    return isinstance(data, Points) and has_lines and entry.options.get("items") != "columns"
+
+
+def _rows(entry: Entry, tree: Tree, k: int) -> tuple[str, bytes]:
+    table, layout = tree.table(k), tree.data.layout
+    is_workbook = layout is not None and layout.source.format == "xlsx"
+    if _is_whole_file(entry, tree):
+        added = dict(zip(layout.lines.tolist(), table.iloc[:, -1].tolist(), strict=True))
+        added[layout.header] = table.columns[-1]
+        if is_workbook:
+            return ".xlsx", _in_workbook(entry.content, layout, added)
+        return _as_text([[*row, added.get(line)] for line, row in layout.source.rows()], layout)
+    if isinstance(tree.data, Points) and entry.options.get("items") != "columns":
+        table = table if table.index.dtype.kind in "iu" else table.reset_index(names="item")
+    else:
+        table = pd.DataFrame({"item": tree.data.names, "cluster": tree.numbers(k)})
+    if is_workbook:
+        return ".xlsx", workbook_file({"Clusters": table})
+    return _as_text(rows_of(table), layout)
+
+
+def _as_text(rows: list[list[Any]], layout: Layout | None) -> tuple[str, bytes]:
+    if layout is None or layout.source.format == "frame":
+        return ".csv", delimited_file(rows)
+    source = layout.source
+    # Spaces could not show an empty cell.
+    separator = source.separator if source.separator in (",", ";", "|") else "\t"
+    content = delimited_file(rows, separator, source.newline, source.encoding or "utf-8-sig")
+    return ".tsv" if separator == "\t" else ".csv", content
+
+
+def _in_workbook(content: Any, layout: Layout, added: dict[Any, Any]) -> bytes:
+    """openpyxl keeps a formula or its value, not both, and only the value shows everywhere."""
+    from openpyxl import load_workbook
+
+    book = load_workbook(BytesIO(content), data_only=True)
+    sheet = book[str(layout.source.sheet)]
+    last = max(cell.column for row in sheet.iter_rows() for cell in row if cell.value is not None)
+    for line, value in added.items():
+        if line is not None:
+            cell = sheet.cell(line, last + 1)
+            cell.font = copy(sheet.cell(line, last).font)
+            fill_cell(cell, value)
+    return workbook_bytes(book)
