@@ -5,12 +5,11 @@ import gzip
 import io
 import json
 
+import dendrostep as ds
 import pandas as pd
 import pytest
-from openpyxl import Workbook, load_workbook
-
-import dendrostep as ds
 from dendrostep.ui.playground import transfer
+from openpyxl import Workbook, load_workbook
 
 SHOPS = "shop,sales,rating\nUlm,52000,4.5\nGraz,61000,3.1\nBern,180000,4.4\nLinz,175000,3.0\n"
 PLAIN = "name,x,y\nAnn,1,2\nBo,2,1\nCy,8,9\nDi,9,7\n"
@@ -196,7 +195,7 @@ def test_a_csv_comes_back_in_its_own_form(me):
     [
         "x y\nAnn 1 2\nBo 2 1\nCy 8 9\nDi 9 7\n",
         '"","x","y"\n"Ann",1,2\n"Bo",2,1\n"Cy",8,9\n"Di",9,7\n',
-        "| n | x | y |\n|---|---|---|\n| Ann | 1 | 2 |\n| Bo | 2 | 1 |\n| Cy | 8 | 9 |\n| Di | 9 | 7 |",
+        "|n|x|y|\n|---|---|---|\n|Ann|1|2|\n|Bo|2|1|\n|Cy|8|9|\n|Di|9|7|",
     ],
 )
 def test_the_rows_that_are_downloaded_read_back_the_same(me, text):

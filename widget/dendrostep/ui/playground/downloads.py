@@ -1,5 +1,6 @@
 """What can be taken away: the rows with their clusters, the figures and the report."""
 
+from collections.abc import Iterator
 from copy import copy
 from io import BytesIO
 from pathlib import PurePath
@@ -84,7 +85,7 @@ def _rows(entry: Entry, tree: Tree, k: int) -> tuple[str, bytes]:
         added[layout.header] = table.columns[-1]
         if is_workbook:
             return ".xlsx", _in_workbook(entry.content, layout, added)
-        return _as_text([[*row, added.get(line)] for line, row in layout.source.rows()], layout)
+        return _as_text([[*row, added.get(line)] for line, row in _lines(layout)], layout)
     if isinstance(tree.data, Points) and entry.options.get("items") != "columns":
         table = table if table.index.dtype.kind in "iu" else table.reset_index(names="item")
     else:
@@ -92,6 +93,13 @@ def _rows(entry: Entry, tree: Tree, k: int) -> tuple[str, bytes]:
     if is_workbook:
         return ".xlsx", workbook_file({"Clusters": table})
     return _as_text(rows_of(table), layout)
+
+
+def _lines(layout: Layout) -> Iterator[tuple[int, list[Any]]]:
+    """The cells as written. R writes no header over its row names, so that one is moved along."""
+    for line, row in layout.source.rows():
+        is_short = line == layout.header and row[-2:] == [str(layout.table.columns[-1]), ""]
+        yield line, ["", *row[:-1]] if is_short else row
 
 
 def _as_text(rows: list[list[Any]], layout: Layout | None) -> tuple[str, bytes]:

@@ -24,11 +24,11 @@ METRICS = {
     "Cosine": "cosine",
     "Correlation": "correlation",
     "Spearman": "spearman",
-    "Gower, with categories": "gower",
-    "Jaccard, for yes or no": "jaccard",
-    "Latitude and longitude": "haversine",
+    "Gower (mixed)": "gower",
+    "Jaccard (yes/no)": "jaccard",
+    "On the globe": "haversine",
 }
-GAPS = {"Ask": "error", "Leave the row out": "drop", "Use the other columns": "pairwise"}
+GAPS = {"Ask": "error", "Drop the row": "drop", "Skip the cell": "pairwise"}
 ITEMS = {"Rows": "rows", "Columns": "columns"}
 DETECT: dict[str, Any] = {"Detect": None}
 KINDS = DETECT | {"Measurements": "points", "Distances": "distances"}
@@ -73,8 +73,8 @@ def question_html(question: Question, shown: Entry, first_column: int) -> str:
         options = settings_html(entry, True) + reading_html(entry, error.layout, True)
         table = _table(error.layout, {}, first_column, True) if error.layout else ""
         parts.append(
-            f"<details><summary>Say how to read it</summary>{_bar(options)}{table}</details>"
-            f'<p class="ds-aside">Until then, {escape(shown.name)} stays on show below.</p>'
+            _folded("Say how to read it", _bar(options) + table)
+            + f'<p class="ds-aside">Until then, {escape(shown.name)} stays on show below.</p>'
         )
     return f'<div class="ds-question">{"".join(parts)}</div>'
 
@@ -132,11 +132,15 @@ def table_view_html(space: Workspace) -> str:
     return "".join(
         [
             table,
-            _bar(reading_html(space.entry, layout)),
             (summary._replace(shares=()) if shares else summary).html(),
+            _folded("Change how it is read", _bar(reading_html(space.entry, layout))),
             group_html([onward]),
         ]
     )
+
+
+def _folded(title: str, content: str) -> str:
+    return f"<details><summary>{title}</summary>{content}</details>" if content else ""
 
 
 def _bar(controls: str) -> str:
@@ -195,9 +199,9 @@ def _column_head(layout: Layout, place: int, shares: Mapping[Any, float], is_ask
     choice = _select("role", f"Role of {name}", ROLES, str(role), is_asked, place)
     if name in shares:
         bar = f'<span class="ds-share"><i style="width:{shares[name]:.1%}"></i></span>'
-        note = f"{shares[name]:.0%} of the distance{bar}"
+        note = f"{shares[name]:.0%} of distance{bar}"
     else:
-        note = "describes the clusters" if role == "category" else escape(reason)
+        note = "in the profiles" if role == "category" else escape(reason)
     return f'<th scope="col"><b>{_shown(name)}</b>{choice}<span class="ds-aside">{note}</span></th>'
 
 

@@ -59,8 +59,8 @@ class Playground(Root):
         self._transfer = Transfer(self._take, self._turn_down)
         self._comparing = ipywidgets.VBox()
         self._listen()
-        top = ipywidgets.HBox([self._inputs, self._settings_bar], _dom_classes=["ds-top"])
-        rows = [top, self._transfer, self._question, self._tabs, self._cut_bar, self._working]
+        top = ipywidgets.HBox([self._inputs, self._transfer], _dom_classes=["ds-top"])
+        rows = [top, self._question, self._settings_bar, self._tabs, self._cut_bar, self._working]
         rows += [self.stepper, self._comparing, self._page, self._about]
         sheet = files(__package__).joinpath("playground.css").read_text("utf-8")
         super().__init__(rows, "dendrostep-playground", sheet=sheet)
