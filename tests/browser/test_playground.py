@@ -55,7 +55,7 @@ def test_pick_paste_upload_and_download(lab, browser):
         view.press("Use these numbers")
         expect(view.question).to_be_visible()
         expect(view.status).to_contain_text("Step 0 of 60")
-        view.press("Distances")
+        view.press("Smaller is closer")
         expect(view.status).to_contain_text("Step 0 of 2")
         expect(view.question).to_have_count(0)
 
