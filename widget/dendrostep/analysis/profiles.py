@@ -1,6 +1,7 @@
 """What each cluster is like: what sets it apart, its means and spreads, and a typical member."""
 
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +17,8 @@ from dendrostep.tree import Tree, unused_name
 TERMS_SHOWN = 8
 MEMBERS_SHOWN = 8
 TRAITS_SHOWN = 3
+CELL_WIDTH = 48
+"""pandas cuts off a longer text."""
 STANDS_OUT = 0.5
 """How many standard deviations from the other clusters' mean are worth a mention."""
 MEDOID_CANDIDATES = 500
@@ -46,8 +49,8 @@ class Profiles(NamedTuple):
     typical: pd.Index
 
 
-def describe(tree: Tree, k: int) -> Profiles:
-    """Profile the cut at k."""
+def describe(tree: Tree, k: int, room: float = np.inf) -> Profiles:
+    """Profile the cut at k. What stands out is said in `room` characters, if one trait fits."""
     data, numbers = tree.data, tree.numbers(k)
     sizes = np.bincount(numbers)
     summing: Any = sparse.csr_array((np.ones(len(data)), (numbers, np.arange(len(data)))))
@@ -56,7 +59,9 @@ def describe(tree: Tree, k: int) -> Profiles:
     if isinstance(data, Points):
         traits = [*_measurements(data, numbers, summing, typical), *_categories(data, numbers)]
         traits.sort(key=lambda trait: (not trait.is_used, -round(trait.separation, 12)))
-        words["stands out"] = _what_stands_out([trait for trait in traits if trait.is_used], k)
+        words["stands out"] = _what_stands_out(
+            [trait for trait in traits if trait.is_used], k, room
+        )
     else:
         members = pd.Series(data.names.astype(str)).groupby(numbers)
         words["members"] = [_some(group.tolist()) for _, group in members]
@@ -70,7 +75,7 @@ def describe(tree: Tree, k: int) -> Profiles:
 
 def profile(tree: Tree, k: int) -> pd.DataFrame:
     """`describe` as one table. The user's columns keep their names, and ours give way."""
-    words, traits, typical = describe(tree, k)
+    words, traits, typical = describe(tree, k, CELL_WIDTH)
     taken = {trait.name for trait in traits}
     columns: list[tuple[Hashable, Any]] = []
 
@@ -168,14 +173,16 @@ def _share(share: float) -> str:
     return f"{share if share == 1 else min(share, 0.99):.0%}"
 
 
-def _what_stands_out(traits: list[Trait], k: int) -> list[str]:
+def _what_stands_out(traits: list[Trait], k: int, room: float) -> list[str]:
     """For each cluster, the few columns in which it differs most from the others."""
     contrasts, phrases = np.array([trait.contrasts for trait in traits]).reshape(-1, k).T, []
     for cluster, row in enumerate(contrasts):
         largest = np.argsort(-np.abs(row).round(9), kind="stable")[:TRAITS_SHOWN]
         telling = [traits[place] for place in largest if abs(row[place]) >= STANDS_OUT]
-        words = ", ".join(_phrase(trait, cluster) for trait in telling)
-        phrases.append(words or "near the average")
+        first, *longer = accumulate(
+            [_phrase(trait, cluster) for trait in telling] or ["near the average"], "{}, {}".format
+        )
+        phrases.append([first, *(words for words in longer if len(words) <= room)][-1])
     return phrases
 
 
