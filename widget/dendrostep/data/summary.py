@@ -123,7 +123,12 @@ def summary_of_points(data: "Points") -> Summary:
     if data.dropped:
         rows = counted(len(data.dropped), "incomplete row")
         caveats.append(f"left out {rows}")
-        notes.append(f"Left out {rows}: {listing(data.dropped, 30)}.")
+        which = listing(data.dropped, 30)
+        lines = data.layout.lines if data.layout and data.label_column is None else None
+        if lines is not None and data.kept is not None:
+            lines = np.delete(lines, data.kept)
+            which = f"line{'s' * (len(lines) > 1)} {listing(lines, 30)}"
+        notes.append(f"Left out {rows}: {which}.")
     if data.layout and data.layout.passed_over:
         caveats.append(f"passed over {counted(len(data.layout.passed_over), 'line')}")
     if data.layout and data.layout.totals:

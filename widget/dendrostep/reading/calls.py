@@ -256,7 +256,7 @@ def as_data(data: Any, **options: Any) -> Data:
         if pairs := pairs_in(layout, options, False):
             return _matrix(pairs, options)
         if len(layout.table) > 2 and "columns" not in options and (square := square_in(layout)):
-            raise unproven(np.array(square.numbers[0]))
+            raise unproven(square)
     except InputError as error:
         hint = (
             "Say which it is: ds.distances(data) if smaller is closer, ds.similarities(data) if "

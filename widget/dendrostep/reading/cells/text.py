@@ -93,18 +93,30 @@ def _separator(lines: list[str]) -> str:
         parted = sum(len(row) > 2 or (len(row) == 2 and all(row)) for row in rows)
         return parted >= max(1, len(rows) // 4)
 
+    lines = [
+        re.sub(r'"[^"]*"', lambda text: '"1"' if is_number(text[0][1:-1]) else "x", line)
+        for line in lines
+    ]
     splits = {s: [_split_line(line, s)[:SAMPLE_CELLS] for line in lines] for s in SEPARATORS + " "}
     best = max(filter(parts_many, SEPARATORS), key=score, default=None)
     while len(lines) > 2 and is_word(lines[-1].split()[0]) and not re.search(r",\d", lines[-1]):
         lines = lines[:-1]  # footnotes
+    # "70 274" and "Oslo 8,5" are two cells each if the lines above them have two words too.
+    *above, last = splits[" "][: len(lines)] or [[]]
+    fitting = [row for row in above if len(row) == len(last) > 1 and "," not in "".join(row)]
+    is_spaced = any(is_word(row[0]) for row in fitting)
     if best == "," and not re.search(r"(?<!\d),|,(?!\d)", "\n".join(lines)):
         # Every comma is between digits, so they may all be decimal commas.
-        has_heading = any(map(is_word, lines[0].split())) and "," not in lines[0]
-        if has_heading and all(map(is_number, lines[1:])):
+        if (
+            any(map(is_word, above[0] if above else []))
+            and "," not in lines[0]
+            and all(map(is_number, lines[1:]))
+        ):
             return "\t"
-        counts = [sum(map(is_number, row)) for row in splits[" "][: len(lines)] if len(row) > 1]
-        if max(counts, default=0) > (0 if has_heading and len(lines) < 5 else 1):
+        if is_spaced or any(sum(map(is_number, row)) > 1 for row in [*above, last]):
             return " "
+    if best is None and 2 * len(fitting) > len(above) and all(map(is_number, last)):
+        return " "
     if best in (None, "\t") and parts_many(" ") and score(" ")[0] > score("\t")[0]:
         rows = splits["\t"]
         is_tabbed = len(set(map(len, rows))) == 1 and all(row[0] for row in rows[1:])

@@ -75,7 +75,7 @@ def matrix_in(
     if printed and printed.labels_match:
         return printed
     if square:
-        raise unproven(square.body)
+        raise unproven(square)
     return None
 
 
@@ -99,8 +99,9 @@ def _ends_alike(printed: Printed) -> bool:
     return any(len({key(row[end]) for row in rows}) <= len(rows) / 2 for end in (0, -1))
 
 
-def unproven(values: Any) -> InputError:
+def unproven(square: Printed) -> InputError:
     """The question about a square that looks like a matrix."""
+    values = np.array(square.numbers[0])
     diagonal = values.diagonal()
     kinds = ["distances"] * (not (diagonal > 1e-6).any()) + ["similarities"] * (
         not (diagonal == 0).any()
@@ -112,7 +113,7 @@ def unproven(values: Any) -> InputError:
         and np.triu(values, 1).any()
         and not np.isnan(values[0, 1] + values[1, 0])
     )
-    letter, names = "d" if "distances" in kinds else "s", default_labels(len(values))
+    letter, names = "d" if "distances" in kinds else "s", square.side or default_labels(len(values))
     if is_whole and (
         slip := squares.slip_in(values, names, letter, squares.noise_floor(values, np.float32))
     ):

@@ -94,7 +94,9 @@ def shape_of(body: Sequence[Row]) -> Shape | None:
         return "lower"
     if lengths == list(range(m, 0, -1)):
         return "upper"
-    return "square" if {len(row) for row in body} == {m} else None
+    has_sides = any(trimmed(row[:n]) for n, row in enumerate(body))
+    has_sides &= any(trimmed(row[n + 1 :]) for n, row in enumerate(body))
+    return "square" if has_sides and {len(row) for row in body} == {m} else None
 
 
 def take_apart(rows: list[Row], spaced: bool = False, count: int | None = None) -> Printed:
@@ -237,8 +239,10 @@ def _with_numbers_as_labels(rows: list[Row], count: int | None) -> Printed | Non
         return None
     elif counts_up(names):
         return printed
-    elif printed.shape != "lower" or not (before or key(rows[0][1]) == "0"):
+    elif not (before or key(rows[0][1]) in ("0", "-")):
         return None
+    elif printed.shape != "lower":
+        return printed
     if count is not None:
         return printed if count == len(names) else None
     as_data = default_labels(len(names) + 1).tolist()
@@ -249,7 +253,7 @@ def _with_numbers_as_labels(rows: list[Row], count: int | None) -> Printed | Non
 def _top(row: Row, side: Row, spaced: bool) -> Row:
     """A header's labels, without the word in its corner."""
     top = [cell for cell in row if cell != "" and cell is not None]
-    if spaced and any(" " in str(label) for label in side):
+    if spaced and any(" " in str(label) for label in side) and not any(" " in word for word in top):
         top = _regrouped(top, side)
     has_corner = not spaced and row[:1] == top[:1] and len(top) == len(side) + 1 == len(row)
     is_in_side = bool(top) and top[0] in side

@@ -35,32 +35,31 @@ def square_in(layout: Layout, is_declared: bool = False) -> Printed | None:
     n, width = table.shape
     if not 2 <= n <= width <= n + MOST_OTHER_COLUMNS:
         return None
-    numeric = [p for p, kind in enumerate(layout.contents) if kind in (Kind.NUMBER, Kind.EMPTY)]
-    worded = [table.iloc[:, p].tolist() for p in range(width) if p not in numeric]
+
+    def square(used: list[int], side: Any, top: Any = None) -> Printed:
+        is_plain = set(used) <= numeric - layout.converted.keys()
+        body = values_of(layout, used)[:n] if is_plain else table.iloc[:, used].to_numpy(object)
+        return Printed(body, side, top, decimal=None if layout.doubts else layout.decimal)
+
+    numeric = {p for p, kind in enumerate(layout.contents) if kind in (Kind.NUMBER, Kind.EMPTY)}
     places = {key(header): position for position, header in enumerate(table.columns)}
-    measured = {p for p in numeric[1:] if not IS_SUMMARY.fullmatch(str(table.columns[p]))}
-    sides = [table.iloc[:, 0].tolist(), *worded] + [table.index.tolist()] * (
-        table.index.dtype.kind == "O"
-    )
-    for side in () if is_row_numbers(table.columns) else sides:
-        used = [places.get(key(label), -1) for label in side]
-        if (
-            len(set(used) - {-1}) == n
-            and measured <= set(used)
-            and (side is not sides[0] or 0 not in used)
-        ):
-            is_plain = set(used) <= set(numeric) - {*layout.converted}
-            body = values_of(layout, used)[:n] if is_plain else table.iloc[:, used].to_numpy(object)
-            return Printed(body, side, side, decimal=None if layout.doubts else layout.decimal)
-    if len(numeric) > n:
-        kinds = kinds_of(layout)
-        choices = [[p for p in numeric if kinds[p] in (Kind.NUMBER, Kind.EMPTY)], numeric[1:]]
-    for used in choices if len(numeric) > n else [numeric]:
+    measured = {p for p in numeric - {0} if not IS_SUMMARY.fullmatch(str(table.columns[p]))}
+    sides = {p: table.iloc[:, p].tolist() for p in range(width) if p == 0 or p not in numeric}
+    sides |= {width: table.index.tolist()} if table.index.dtype.kind == "O" else {}
+    for position, side in () if is_row_numbers(table.columns) else sides.items():
+        used = [places.get(key(label), position) for label in side]
+        if len(set(used) - {position}) == n and measured <= set(used):
+            return square(used, side, side)
+    kinds = kinds_of(layout)
+    for used in map(
+        sorted,
+        (numeric, numeric - {0}, numeric - {p for p in numeric if kinds[p] is not Kind.NUMBER}),
+    ):
         with np.errstate(all="ignore"):
-            if len(used) == n and (
-                looks_like_matrix(body := values_of(layout, used)[:n]) or is_declared
-            ):
-                return Printed(body, worded[0] if worded else None)
+            if len(used) == n and (is_declared or looks_like_matrix(values_of(layout, used)[:n])):
+                return square(
+                    used, next((sides[p] for p in reversed(sides) if p not in used), None)
+                )
     return None
 
 

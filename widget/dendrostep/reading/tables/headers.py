@@ -75,7 +75,6 @@ class Top:
             is_heading = self.words[row] == len(self.numeric) and not self.cells.numbers[row].any()
             is_heading = (is_heading or self._is_years(row)) and self.filled[row] >= self.width
             is_heading &= not self.is_detail[row]
-            is_heading &= bool(self.words[row] or row != 1 or self.filled[1] > self.filled[0])
             if follows_blank[row] and is_heading and not self._is_units(row, strictly=True):
                 start = row
         return start
@@ -132,7 +131,7 @@ class Top:
         values, others = np.split(self.cells.values[row : row + TOP_ROWS, self.numeric], [1])
         values, stands_out = values[0], np.mean(others % 1 > 0) > 0.5
         if self._is_years(row):
-            if len(values) > 1 or stands_out or row > 0:
+            if len(values) > 1 or stands_out or row > 1 or self.filled[row] > self.filled[0]:
                 return True
             raise self._unclear(row)
         if (
@@ -163,9 +162,10 @@ class Top:
 
     def _unclear(self, row: int) -> InputError:
         line = int(self.cells.lines[row])
+        above = bool(row and self.words[row - 1]) and int(self.cells.lines[row - 1])
         return InputError(
             f"Line {line} ({listing(self.cells.at(row))}) could be column names or data.",
-            [("They are names", {"header": line}), ("They are data", {"header": False})],
+            [("They are names", {"header": line}), ("They are data", {"header": above})],
         )
 
 

@@ -56,7 +56,8 @@ def _points(choice: Choice, options: Mapping[str, Any]) -> Points:
             if layout.lines is None
             else f"line {layout.lines[row]}"
         )
-        return place if place == f"row {quoted(names[row])}" else f"{place} ({quoted(names[row])})"
+        is_named = not isinstance(names, pd.RangeIndex) and place != f"row {quoted(names[row])}"
+        return f"{place} ({quoted(names[row])})" if is_named else place
 
     def leave_out(unwanted: Bools, reason: str) -> tuple[Floats, list[int]]:
         if unwanted.all() or not unwanted.any():
