@@ -27,13 +27,12 @@ WIDE = 128
 CACHE_CELLS = 60_000
 MOST_LEVELS = 16
 
-# From how many columns both rows have a 1 in, how many they differ in, and how many there are.
-FROM_COUNTS: dict[str, Callable[[Any, Any, int], Any]] = {
-    "jaccard": lambda both, differ, width: differ / np.maximum(both + differ, 1),
-    "dice": lambda both, differ, width: differ / (2 * both + differ),
-    "sokalsneath": lambda both, differ, width: 2 * differ / (both + 2 * differ),
-    "rogerstanimoto": lambda both, differ, width: 2 * differ / (width + differ),
-    "hamming": lambda both, differ, width: differ / width,
+# A fraction, from how many columns both rows have a 1 in, how many differ, and how many there are.
+FROM_COUNTS: dict[str, Callable[[Any, Any, int], tuple[Any, Any]]] = {
+    "jaccard": lambda both, differ, width: (differ, np.maximum(both + differ, 1)),
+    "dice": lambda both, differ, width: (differ, 2 * both + differ),
+    "sokalsneath": lambda both, differ, width: (2 * differ, both + 2 * differ),
+    "rogerstanimoto": lambda both, differ, width: (2 * differ, width + differ),
 }
 
 
@@ -170,7 +169,26 @@ class Squares(Blocks):
 
 
 class Counts(Blocks):
-    """Metrics that count agreements. Single precision counts exactly up to 2²⁴."""
+    """Metrics on yes and no. Single precision counts exactly, up to 2²⁴."""
+
+    @property
+    def uses_products(self) -> bool:
+        return self.width < 2**22
+
+    @cached_property
+    def _marks(self) -> tuple[Any, Any]:
+        marks = self.rows.astype(np.float32)
+        return marks, marks.sum(axis=1)
+
+    def estimate(self, rows: slice, columns: slice) -> tuple[Floats, Bools | None]:
+        marks, ones = self._marks
+        both = marks[rows] @ marks[columns].T
+        differ = ones[rows, None] + ones[columns] - 2 * both
+        return np.divide(*FROM_COUNTS[self.metric](both, differ, self.width), dtype=float), None
+
+
+class Hamming(Blocks):
+    """With few distinct values, agreements are counted as a product of a column for each value."""
 
     @property
     def uses_products(self) -> bool:
@@ -178,28 +196,19 @@ class Counts(Blocks):
 
     @cached_property
     def _marks(self) -> Any:
-        """The rows as 0s and 1s: for more values than those, a column for each value."""
-        if self.width >= 2**24 / MOST_LEVELS:
+        levels = np.unique(self.rows[:FEW_ROWS])
+        if len(levels) <= MOST_LEVELS:
+            levels = np.union1d(levels, self.rows[~np.isin(self.rows, levels)])
+        if len(levels) > MOST_LEVELS or self.width >= 2**24 / MOST_LEVELS:
             return None
-        if self.metric != "hamming" or ((self.rows == 0) | (self.rows == 1)).all():
-            return self.rows.astype(np.float32)
-        if len(levels := np.unique(self.rows)) > MOST_LEVELS:
-            return None
+        if len(levels) == 2:  # half the columns will do: an agreement is +1, and the rest -1
+            return np.where(self.rows == levels[0], np.float32(1), np.float32(-1))
         return np.hstack([self.rows == level for level in levels], dtype=np.float32)
 
-    @cached_property
-    def _ones(self) -> Floats:
-        return self._marks.sum(axis=1, dtype=float)
-
     def estimate(self, rows: slice, columns: slice) -> tuple[Floats, Bools | None]:
-        both = (self._marks[rows] @ self._marks[columns].T).astype(float)
-        if self._marks.shape[1] > self.width:
-            return (self.width - both) / self.width, None
-        cells, there = both, self._ones[columns]
-        for part in strips(*both.shape, CACHE_CELLS // 4):
-            differ = self._ones[rows][part, None] + there - 2 * both[part]
-            cells[part] = FROM_COUNTS[self.metric](both[part], differ, self.width)
-        return cells, None
+        shortfall = self.width - self._marks[rows] @ self._marks[columns].T
+        each = 2 if self._marks.shape[1] == self.width else 1
+        return np.divide(shortfall, each * self.width, dtype=float), None
 
 
 class Gower(Blocks):
@@ -310,4 +319,6 @@ def blocks_of(rows: Floats, metric: str, options: Options, has_gaps: bool) -> Bl
         kind = Gower
     elif not has_gaps and metric in FROM_COUNTS:
         kind = Counts
+    elif not has_gaps and metric == "hamming":
+        kind = Hamming
     return kind(rows, metric, options, has_gaps)

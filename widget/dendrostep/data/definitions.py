@@ -62,17 +62,18 @@ def _haversine(a: Floats, b: Floats, options: Options) -> Floats:
 
 def ranks(values: Floats) -> Floats:
     """Along the last axis, from 1. Equal values share their mean rank, and a gap stays a gap."""
-    order = np.argsort(values, axis=-1)
-    rising, count = np.take_along_axis(values, order, -1), values.shape[-1]
-    starts_run = np.ones(values.shape, bool)
-    starts_run[..., 1:] = rising[..., 1:] != rising[..., :-1]
+    count = values.shape[-1]
+    order = np.argsort(values, axis=-1).reshape(-1, count)
+    order += np.arange(0, values.size, count)[:, None]
+    rising, starts_run = values.take(order), np.ones(order.shape, bool)
+    np.not_equal(rising[:, 1:], rising[:, :-1], out=starts_run[:, 1:])
     places: Any = np.arange(1.0, count + 1)
     if not starts_run.all():
         starts = np.flatnonzero(starts_run)
         lengths = np.diff(starts, append=values.size)
-        places = np.repeat(starts % count + (lengths + 1) / 2, lengths).reshape(values.shape)
+        places = np.repeat(starts % count + (lengths + 1) / 2, lengths).reshape(order.shape)
     result = np.empty(values.shape)
-    np.put_along_axis(result, order, places, -1)
+    result.reshape(-1)[order] = places
     result[np.isnan(values)] = np.nan
     return result
 

@@ -3,20 +3,20 @@
 import numpy as np
 
 from dendrostep.arrays import Floats, strips
-from dendrostep.data.blocks import WIDE, Blocks
+from dendrostep.data.blocks import Blocks
 from dendrostep.progress import watched
 from dendrostep.threads import in_threads
 
 TILE = 200
-WIDE_TILE = 512
-"""A product of long rows needs many of them at once to run at full speed."""
+PRODUCT_TILE = 400
+"""A matrix product needs many rows at once to run at full speed."""
 
 
 def every_pair(blocks: Blocks) -> Floats:
     """Exactly symmetric, and zero on the diagonal."""
     n = len(blocks.rows)
     matrix = np.empty((n, n))
-    sides = strips(n, 1, WIDE_TILE if blocks.uses_products and blocks.width >= WIDE else TILE)
+    sides = strips(n, 1, PRODUCT_TILE if blocks.uses_products else TILE)
     tiles = [(rows, columns) for top, rows in enumerate(sides) for columns in sides[top:]]
 
     def fill(tile: tuple[slice, slice]) -> None:

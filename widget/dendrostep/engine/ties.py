@@ -20,7 +20,9 @@ class Tolerance:
     @classmethod
     def of(cls, data: Data) -> "Tolerance":
         """The floor follows a typical distance, so one far outlier cannot raise it."""
-        sample = np.unique(np.linspace(0, len(data) - 1, SAMPLE_SIZE).astype(np.intp))
+        is_wide = isinstance(data, Points) and len(data.columns) > 1000
+        count = SAMPLE_SIZE // 4 if is_wide else SAMPLE_SIZE
+        sample = np.unique(np.linspace(0, len(data) - 1, count).astype(np.intp))
         sizes = np.abs(data.block(sample, sample))
         typical = float(np.quantile(sizes[sizes > 0], 0.5, method="lower")) if sizes.any() else 0.0
         if isinstance(data, Points) and data.metric in ANGLES:

@@ -40,17 +40,17 @@ def lowest_pairs(
             (a, b), row, first = first, stored.row(first[0]), None
         else:
             while True:
-                row = stored.row(a := int(floors.argmin()))
-                if (least := row.item(row.argmin())) <= floors.item(a):
+                row, b = stored.nearest(a := int(floors.argmin()))
+                if (least := row.item(b)) <= floors.item(a):
                     break
                 floors[a] = least
             limit = tolerance.above(stored.height(least)) ** power
             while (earlier := int((floors <= limit).argmax())) < a:
-                floors[earlier] = (other := stored.row(earlier)).item(other.argmin())
-                if floors.item(earlier) <= limit:
-                    a, row = earlier, other
-            b = int((row <= limit).argmax())
+                other, b = stored.nearest(earlier)
+                floors[earlier] = other.item(b)
+                a = earlier if other.item(b) <= limit else a
+            b = int(((row := stored.row(a)) <= limit).argmax())
         yield a, b, stored.height(row.item(b))
-        stored.merge(a, b, row, stored.row(b))
+        stored.merge(a, b)
         np.minimum(floors, row, out=floors)
         floors[a], floors[b] = row.item(row.argmin()), np.inf

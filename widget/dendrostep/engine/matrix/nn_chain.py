@@ -10,7 +10,6 @@ sorting the merges by height gives the textbook's order.
 
 from collections.abc import Sequence
 
-from dendrostep.arrays import Floats
 from dendrostep.engine.matrix.stored import Stored
 from dendrostep.engine.merges import Forest
 
@@ -23,18 +22,16 @@ def nearest_neighbour_chain(
     `items` has a member of each cluster, unless the clusters are the items themselves.
     """
     items = range(len(stored)) if items is None else items
-    chain: list[tuple[int, Floats]] = []
+    chain: list[int] = []
     a = 0
     for _ in range(len(stored) - 1):
         while True:
-            row = stored.row(a)
-            nearest = int(row.argmin())
-            if chain and row.item(chain[-1][0]) <= row.item(nearest):
+            row, nearest = stored.nearest(a)
+            if chain and (chain[-1] == nearest or row[chain[-1]] <= row[nearest]):
                 break
-            chain.append((a, row))
+            chain.append(a)
             a = nearest
-        b, other_row = chain.pop()
-        forest.join_one(items[a], items[b], stored.height(row.item(b)))
-        stored.merge(a, b, row, other_row)
-        if chain:
-            a = chain.pop()[0]
+        b = chain.pop()
+        forest.join_one(items[b], items[a], stored.height(row.item(b)))
+        stored.merge(b, a)
+        a = chain.pop() if chain else b

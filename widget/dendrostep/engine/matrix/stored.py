@@ -30,18 +30,21 @@ class Stored:
     def __init__(self, matrix: Floats, linkage: Linkage, sizes: Floats | None = None) -> None:
         """A writeable `matrix` is used up. A read-only one is only read, one row at a time."""
         count = len(matrix)
-        self.matrix, self.linkage = matrix, linkage
+        self.matrix, self.linkage, self._is_squared = matrix, linkage, linkage.squared
         self.sizes = np.ones(count) if sizes is None else sizes.astype(float)
         self.height = _root if linkage.squared else float
         """From a cell of a row to the dissimilarity."""
-        self.mask = np.zeros(count)
-        """Infinite at the clusters that have merged away."""
-        self._rows = matrix if matrix.flags.writeable else np.empty_like(matrix)
-        self._cells = self._rows.reshape(-1)
-        self._spare: list[int] = []
-        # The open clusters, where in `_cells` the row of each starts, and the place of each here.
+        self._mask = np.zeros(count)
+        """Infinite at the clusters that have merged away, whose cells in a row go stale."""
+        self._in_place = matrix.flags.writeable
+        self._cells = (matrix if self._in_place else np.empty_like(matrix)).reshape(-1)
+        self._rows: dict[int, Floats] = {}
+        """The open rows, which are views of `_cells`."""
         self._open, self._starts = np.empty(count, np.intp), np.empty(count, np.intp)
+        """The same for arrays to use: the open clusters, and where the row of each starts."""
         self._places: dict[int, int] = {}
+        """Where each open cluster is in those two."""
+        self._spare: list[int] = []
 
     @classmethod
     def of(cls, data: Data, linkage: Linkage) -> "Stored":
@@ -55,34 +58,36 @@ class Stored:
 
     def row(self, a: int) -> Floats:
         """What `linkage.update` takes, from `a` to each cluster. Infinite where there is none."""
-        place = self._places.get(a)
-        if place is None:
-            row = self._opened(a)
-        else:
-            row = self._cells[(start := self._starts.item(place)) : start + len(self.mask)]
-        row += self.mask
-        return row
+        row = self._rows.get(a)
+        return self._opened(a) if row is None else np.add(row, self._mask, row)
+
+    def nearest(self, a: int) -> tuple[Floats, int]:
+        """The row of `a`, in which cells of merged clusters may be stale, and its lowest other."""
+        row = self._rows.get(a)
+        if row is None or self._mask[b := row.argmin()]:
+            b = (row := self.row(a)).argmin()
+        return row, int(b)
 
     def _opened(self, a: int) -> Floats:
-        count, width = len(self._places), len(self.mask)
-        fresh = a if self._rows is self.matrix else count
-        start = self._spare.pop() if self._spare else fresh * width
-        row = self._cells[start : start + width]
-        if self.linkage.squared:
-            np.square(self.matrix[a], out=row)
-        else:
-            row[:] = self.matrix[a]
-        row[self._open[:count]] = self._cells[a:].take(self._starts[:count])
+        count, width = len(self._rows), len(self._mask)
+        start = self._spare.pop() if self._spare else width * (a if self._in_place else count)
+        row = self._rows[a] = self._cells[start : start + width]
+        cells = np.square(self.matrix[a], row) if self._is_squared else self.matrix[a]
+        np.add(cells, self._mask, row)
+        row[self._open[:count]] = self._cells[a:][self._starts[:count]]
         row[a] = np.inf
         self._open[count], self._starts[count], self._places[a] = a, start, count
         return row
 
-    def merge(self, a: int, b: int, row_a: Floats, row_b: Floats) -> None:
-        """Given the two rows as last read. `row_a` becomes the union's."""
-        sizes, places = self.sizes, self._places
+    def merge(self, a: int, b: int) -> None:
+        """`a` must have been read. The row of `a` becomes the union's, in place."""
+        sizes, places, row = self.sizes, self._places, self._rows[a]
+        if b not in self._rows:
+            self._opened(b)
         size_a, size_b = sizes.item(a), sizes.item(b)
-        row_a[:] = self.linkage.update(row_a, row_b, row_a.item(b), size_a, size_b, sizes)
-        row_a[a] = row_a[b] = self.mask[b] = np.inf
+        union = self.linkage.update(row, self._rows.pop(b), row.item(b), size_a, size_b, sizes)
+        self._mask[b] = union[a] = np.inf
+        np.add(union, self._mask, row)
         sizes[a] = size_a + size_b
 
         place, count = places.pop(b), len(places)
@@ -90,4 +95,4 @@ class Stored:
         if place < count:
             places[last := self._open.item(count)] = place
             self._open[place], self._starts[place] = last, self._starts.item(count)
-        self._cells[a:][self._starts[:count]] = row_a.take(self._open[:count])
+        self._cells[a:][self._starts[:count]] = row[self._open[:count]]
