@@ -183,11 +183,18 @@ class Tab:
         assert reply["status"] == "ok", reply
         return json.loads(bytes.fromhex(reply["data"]["text/plain"].strip("'")))
 
-    def settle(self):
+    def settle(self, frames=5):
         """Wait for the kernel to answer all that was sent, and for the browser to paint it."""
         self.evaluate("0")
         self.page.evaluate(
-            """async () => {
-                for (let frame = 0; frame < 5; frame++) await new Promise(requestAnimationFrame);
-            }"""
+            """async frames => {
+                for (let frame = 0; frame < frames; frame++) await new Promise(requestAnimationFrame);
+            }""",
+            frames,
         )
+
+    def resize(self, width, height):
+        if self.page.viewport_size != {"width": width, "height": height}:
+            self.page.set_viewport_size({"width": width, "height": height})
+            self.page.wait_for_timeout(150)  # a widget waits for the resizing to end
+            self.settle()

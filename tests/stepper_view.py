@@ -1,17 +1,37 @@
-"""A Stepper as the browser shows it: what is drawn, and real mouse gestures on it."""
+"""A Stepper as the browser shows it: what is drawn, and real gestures on it."""
 
 import re
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+# bqplot follows a new size 300 ms late.
+IS_STALE = """root => [...root.querySelectorAll('.plotarea_background')].some(area => {
+    const box = area.closest('.bqplot').getBoundingClientRect();
+    return ['width', 'height'].some(side => Math.abs(area.getAttribute(side) - box[side]) > 1);
+})"""
 
-def show(tab, code):
+
+def show(tab, code, kind=None):
     """Run code that leaves a widget in `w`, and wait until it is drawn."""
     tab.run(f"globals().get('w') and w.close()\n{code}\nw")
-    view = StepperView(tab)
+    view = (kind or StepperView)(tab)
     expect(view.root.locator(".dendrostep-panel").last.locator("text.label").first).to_be_visible()
     tab.settle()
+    if view.root.evaluate(IS_STALE):  # the first widget at a new width is drawn twice
+        view.page.wait_for_function(f"root => !({IS_STALE})(root)", arg=view.root.element_handle())
     return view
+
+
+def serious_faults(tab, selector=".dendrostep-root"):
+    """What axe-core finds serious or critical in our widgets."""
+    found = Axe().run(tab.page, context=selector).response["violations"]
+    return [
+        (fault["id"], node["html"][:120], node["failureSummary"])
+        for fault in found
+        if fault["impact"] in ("serious", "critical")
+        for node in fault["nodes"]
+    ]
 
 
 class StepperView:
@@ -87,6 +107,9 @@ class StepperView:
             self.page.keyboard.press(key)
         self.tab.settle()
 
+    def pick(self, panel, *nodes):
+        self.click(self.spot(panel, *nodes))
+
     def click(self, spot):
         self.page.mouse.click(*spot)
         self.tab.settle()
@@ -98,3 +121,34 @@ class StepperView:
         mouse.move(*end, steps=steps)
         mouse.up()
         self.tab.settle()
+
+
+class KeyboardView(StepperView):
+    """The same gestures, with no mouse."""
+
+    def press(self, name, times=1):
+        self.control(name).focus()
+        self.keys(*["Enter"] * times)
+
+    def choose_method(self, label):
+        self.control("method").locator("select").focus()
+        self.keys(*label[:2])
+
+    def focus(self, panel):
+        self.control(panel).locator("[tabindex='0']").first.focus()
+
+    def pick(self, panel, *nodes):
+        self.focus(panel)
+        if panel == "matrix":
+            row, column = self.cell(*nodes).evaluate("c => [c.parentNode.rowIndex, c.cellIndex]")
+            self.keys("End", *["ArrowUp"] * 8, *["ArrowDown"] * row, "Home")
+            self.keys(*["ArrowRight"] * column, "Enter")
+            return
+        self.keys("Home")
+        for _ in range(12):
+            if self.tab.evaluate(f"w._panels.{panel}.cursor") == list(nodes):
+                self.keys("Enter")
+                return
+            self.page.keyboard.press("ArrowRight")
+            self.tab.settle(frames=0)
+        raise AssertionError(f"The arrow keys never reach {nodes}.")

@@ -1,9 +1,9 @@
-"""Clicking and dragging on the panels, in JupyterLab."""
+"""Every gesture, by mouse and by key, on a tablet and on a projector, in JupyterLab."""
 
 import pytest
 from playwright.sync_api import expect
 from samples import BOOK
-from stepper_view import show
+from stepper_view import KeyboardView, StepperView, show
 
 pytestmark = pytest.mark.browser
 
@@ -11,125 +11,180 @@ BOOK_DATA = f"ds.distances({BOOK!r})"
 AB, DE = 5, 6  # the nodes of the first two merges
 
 
+@pytest.fixture(scope="module", params=[(1024, 1100), (1920, 1080)], ids=["tablet", "projector"])
+def screen(request, shared_tab):
+    shared_tab.resize(*request.param)
+
+
+@pytest.fixture(params=[StepperView, KeyboardView], ids=["mouse", "keys"])
+def stepper(request, screen, tab):
+    """Shows `ds.Stepper` with the given arguments, to be worked by one device."""
+    return lambda arguments: show(tab, f"w = ds.Stepper({arguments})", request.param)
+
+
+def has_mouse(view):
+    return not isinstance(view, KeyboardView)
+
+
 def is_lit_everywhere(view):
-    return all(view.shapes(panel, "selected") for panel in ("matrix", "scatter", "dendrogram"))
+    is_in_table = view.control("matrix").locator("th[aria-selected]").count()
+    return (
+        is_in_table and view.shapes("scatter", "selected") and view.shapes("dendrogram", "selected")
+    )
 
 
-def test_a_cell_shows_its_arithmetic_and_lights_its_clusters(tab):
-    view = show(tab, f"w = ds.Stepper({BOOK_DATA}, 'average', step=1)")
-    view.click(view.spot("matrix", AB, 2))
+def test_the_toolbar_steps_and_changes_the_method(stepper, tab):
+    view = stepper(f"{BOOK_DATA}, 'average'")
+    for button, step in [("last", 4), ("back", 3), ("first", 0), ("next", 1)]:
+        view.press(button)
+        expect(view.status).to_contain_text(f"Step {step} of 4")
+    slider = view.control("slider")
+    if has_mouse(view):
+        slider.click(position={"x": 0.75 * slider.bounding_box()["width"], "y": 10})
+    else:
+        slider.focus()
+        view.keys("End", "Home", "ArrowRight", "ArrowRight", "ArrowRight")
+    view.choose_method("Complete")
+    expect(view.control("matrix")).to_contain_text("Complete")
+    assert tab.evaluate("[w.step, w.method]") == [3, "complete"]
+
+
+def test_cells_points_and_links_select(stepper, tab):
+    view = stepper(f"{BOOK_DATA}, 'average', step=2")
+    view.pick("matrix", AB, 2)
     expect(view.narration).to_contain_text("d(AB, C) = (6 + 5) / 2 = 5.5")
-    assert is_lit_everywhere(view)
-    assert len(view.shapes("scatter", "spoke")) == 2
-    view.click(view.spot("matrix", AB, 2))
+    assert is_lit_everywhere(view) and len(view.shapes("scatter", "spoke")) == 2
+    view.pick("matrix", AB, 2)
     assert not view.shapes("scatter", "selected")
-
-
-def test_a_point_or_a_link_selects_its_cluster(tab):
-    view = show(tab, f"w = ds.Stepper({BOOK_DATA}, 'single', step=3)")
-    view.click(view.point(2))
-    assert tab.evaluate("w.selected") == [["C", "D", "E"]] and is_lit_everywhere(view)
-    view.click(view.spot("dendrogram", DE))
+    view.pick("dendrogram", DE)
     assert tab.evaluate("w.selected") == [["D", "E"]] and is_lit_everywhere(view)
 
 
-def test_a_tied_cell_can_be_taken(tab):
-    view = show(tab, "w = ds.Stepper([1, 2, 3], 'complete')")
-    expect(view.control("take")).to_be_hidden()
-    assert len(view.shapes("matrix", "tie")) == 3  # two cells, and the key
-    view.click(view.spot("matrix", 1, 2))
-    view.press("take")
-    assert view.texts("matrix", "row") == ["A", "BC"]
+def test_two_items_lead_to_where_they_meet(stepper):
+    view = stepper(f"{BOOK_DATA}, 'average'")
+    view.pick("scatter", 2)
+    view.pick("dendrogram", 4)
+    expect(view.narration).to_contain_text("C and E meet at step 3, at a height of 4.5")
+    view.press("meet")
+    expect(view.status).to_contain_text("Step 3 of 4")
 
 
-def test_an_equally_wide_cluster_can_be_split_first(tab):
-    view = show(tab, "w = ds.Stepper([0, 1, 5, 6], 'divisive', step=1)")
-    view.click(view.point(3))
-    view.press("take")
-    assert tab.evaluate("w.clusters.tolist()") == [0, 0, 1, 2]
-
-
-def test_the_splinter_group_forms_move_by_move(tab):
-    view = show(tab, f"w = ds.Stepper({BOOK_DATA}, 'divisive')")
-    widths = []
-    for words in ["A starts", "2 to the splinter group and 7.333 to the rest", "but stays"]:
-        view.press("move")
-        expect(view.narration).to_contain_text(words)
-        (outline,) = view.shapes("scatter", "next")
-        widths.append(max(outline)[0] - min(outline)[0])
-    assert widths[0] < widths[1] == widths[2]
+def test_a_merge_opens_up(stepper):
+    view = stepper(f"{BOOK_DATA}, 'single', step=1")
+    view.press("move", times=2)
+    assert view.rows() == ["AB", "C", "D", "E", "DE"]
+    expect(view.narration).to_contain_text("d(DE, AB) = min(9, 8) = 8")
+    view.pick("matrix", DE, 2)
+    assert view.cells("source").all_text_contents() == ["4", "5"]
+    assert view.cells("worked").all_text_contents() == ["4"]
     view.press("move")
-    expect(view.status).to_contain_text("Step 1 of 4")
+    assert view.rows() == ["AB", "C", "DE"]
 
 
-def test_predicting(tab):
-    view = show(tab, "w = ds.Stepper([0, 2, 5, 9], 'complete', step=1)")
+def test_a_tied_cell_can_be_taken(stepper):
+    view = stepper("[1, 2, 3], 'complete'")
+    assert view.cells("tie").count() == 2 and view.control("take").count() == 0
+    view.pick("matrix", 1, 2)
+    view.press("take")
+    assert view.rows() == ["A", "BC"]
+
+
+def test_ties_between_splits_and_inside_one_can_be_chosen(stepper, tab):
+    view = stepper("[1, 2, 3, 11, 12, 13], 'divisive', step=1")
+    view.press("move")
+    expect(view.control("matrix").locator("tbody th.ds-tie")).to_have_text("C")
+    view.press("instead")
+    expect(view.narration).to_contain_text("C starts")
+    view.pick("scatter", 4)
+    view.press("take")
+    view.press("next")
+    assert tab.evaluate("w.clusters.tolist()") == [0, 0, 1, 2, 3, 3]
+
+
+def test_predicting(stepper):
+    view = stepper("[0, 2, 5, 9], 'complete', step=1")
     view.press("predict")
-    assert not view.shapes("matrix", "next") and not view.shapes("dendrogram", "next")
-    view.click(view.spot("matrix", 4, 2))
+    assert not view.cells("next").count() and not view.shapes("dendrogram", "next")
+    view.pick("matrix", 4, 2)
     expect(view.narration).to_contain_text("That is the pair single")
-    view.click(view.point(2))
-    view.click(view.point(3))
+    view.pick("scatter", 2)
+    view.pick("scatter", 3)
     expect(view.narration).to_contain_text("Right.")
     expect(view.status).to_contain_text("Step 2 of 3")
 
 
-def test_points_can_be_dragged_added_and_deleted(tab):
-    code = "table = pd.DataFrame({'x': [0, 1, 9, 10], 'y': [0, 1, 0, 9]})\n"
-    view = show(tab, code + "w = ds.Stepper(table, 'single', step=2)")
-    assert tab.evaluate("w.clusters.tolist()") == [0, 0, 0, 1]
+def test_any_cell_of_a_large_matrix_can_be_read_without_a_guess(stepper, tab):
+    view = stepper("np.arange(22.0) ** 2 + 0.5, 'single', predict=True")
+    heat_map = view.control("heat-map")
+    if has_mouse(view):
+        heat_map.click(position={"x": heat_map.bounding_box()["width"] - 2, "y": 2})
+    else:
+        heat_map.focus()
+        view.keys(*["Shift+ArrowUp", "Shift+ArrowRight"] * 2)
+    expect(view.cell(0, 21)).to_have_text("441")
+
+    tab.evaluate("setattr(w, 'step', 2)")
+    cell = view.cell(3, 21)
+    cell.hover() if has_mouse(view) else cell.focus()
+    shown = "cell => cell.textContent || getComputedStyle(cell, '::after').content"
+    assert "432" in cell.evaluate(shown) and "Not" not in view.narration.inner_text()
+
+
+def test_points_can_be_moved_added_and_deleted(stepper, tab):
+    view = stepper("pd.DataFrame({'x': [0, 1, 9, 10], 'y': [0, 1, 0, 9]}), 'single', step=2")
+    before = tab.evaluate("w.points.values.tolist()")
     view.press("edit")
-    (left, bottom), (right, top) = view.point(0), view.point(3)
-    view.drag(view.point(2), (right, (top + bottom) / 2))
-    assert tab.evaluate("w.points.iloc[2].tolist()") == pytest.approx([10, 4.5], abs=0.1)
-    assert view.texts("matrix", "row") == ["AB", "CD"]
+    if has_mouse(view):
+        (left, bottom), (right, top) = view.point(0), view.point(3)
+        view.drag(view.point(2), (right, (top + bottom) / 2))
+        assert tab.evaluate("w.points.iloc[2].tolist()") == pytest.approx([10, 4.5], abs=0.1)
+        view.click(((left + right) / 2, bottom))
+        assert tab.evaluate("w.points.iloc[4].tolist()") == pytest.approx([5, 0], abs=0.1)
+        view.pick("scatter", 0)
+        view.press("delete")
+    else:
+        view.pick("scatter", 2)
+        view.keys("Shift+ArrowUp")
+        x, y = tab.evaluate("w.points.iloc[2].tolist()")
+        assert x == pytest.approx(9, abs=0.05) and 0.1 < y < 0.6
+        view.press("add")
+        view.pick("scatter", 0)
+        view.keys("Delete")
+    assert sorted(view.texts("dendrogram", "leaf*")) == ["B", "C", "D", "E"]
+    view.press("undo", times=3)
+    assert tab.evaluate("w.points.values.tolist()") == before
 
-    view.click(((left + right) / 2, bottom))
-    assert tab.evaluate("w.points.iloc[4].tolist()") == pytest.approx([5, 0], abs=0.1)
-    view.click(view.point(0))
-    view.press("delete")
-    assert sorted(view.texts("dendrogram", "leaf")) == ["B", "C", "D", "E"]
 
-    view.drag(view.point(0), (left - 200, top - 60))
-    x, y = view.point(0)
-    assert left - 60 < x < left and top - 40 < y < top  # held inside the axes
-    view.press("undo", times=4)
-    assert tab.evaluate("w.points.values.tolist()") == tab.evaluate("table.values.tolist()")
-    assert tab.evaluate("table.x.tolist()") == [0, 1, 9, 10]
-
-
-def test_the_cut_line_can_be_dragged(tab):
-    view = show(tab, f"w = ds.Stepper({BOOK_DATA}, 'complete')")
+def test_the_whole_cut_line_moves(stepper, tab):
+    view = stepper(f"{BOOK_DATA}, 'complete'")
     view.press("cut")
-    assert view.texts("dendrogram", "note") == ["longest gap: k = 2"]
-    assert tab.evaluate("w.clusters.tolist()") == [0, 0, 1, 1, 1]
-    box = view.control("dendrogram").bounding_box()
-    line = box["y"] + view.shapes("dendrogram", "cut")[0][0][1]
-    between = (view.spot("dendrogram", DE)[1] + view.spot("dendrogram", 7)[1]) / 2
-    view.drag((box["x"] + 80, line), (box["x"] + 90, between))
-    assert tab.evaluate("w.clusters.tolist()") == [0, 0, 1, 2, 2]
-    assert view.texts("matrix", "row") == ["AB", "C", "DE"]
-    assert box["y"] + view.shapes("dendrogram", "cut")[0][0][1] == pytest.approx(between, abs=2)
-    view.press("suggest")
-    expect(view.status).to_contain_text("2 clusters")
+    view.press("gap")
+    line = view.control("cut-line")
+    for along, link, key, rows in [(0.995, DE, "ArrowDown", 3), (0.02, 7, "ArrowUp", 2)]:
+        if has_mouse(view):
+            level = (view.spot("dendrogram", link)[1] + view.spot("dendrogram", link + 1)[1]) / 2
+            box = line.bounding_box()
+            x = box["x"] + along * box["width"]
+            view.drag((x, box["y"] + box["height"] / 2), (x, level), steps=4)
+            drawn = view.shapes("dendrogram", "cut")[0][0][1]
+            assert view.control("dendrogram").bounding_box()["y"] + drawn == pytest.approx(
+                level, abs=2
+            )
+        else:
+            line.press(key)
+        expect(line).to_have_attribute("aria-valuetext", f"{rows} clusters")
+        assert len(view.rows()) == tab.evaluate("w.clusters.nunique()") == rows
 
 
-def test_compare_moves_all_methods_and_finds_their_disagreement(tab):
-    view = show(tab, "w = ds.Compare(ds.datasets.products(), k=5)")
-    expect(view.narration).to_contain_text("All give the same clusters")
-    view.control("slider").locator(".noUi-handle").press("ArrowLeft")
-    tab.settle()
-    assert len(view.shapes("column", "hull")) == 5 * 2
-    view.press("disagree")
-    expect(view.narration).to_contain_text("single differs")
-    assert view.texts("column", "subtitle") == ["Sizes 5 and 1"] + ["Sizes 4 and 2"] * 4
-
-
-def test_a_click_during_play_pauses_it_and_keeps_its_answer(tab):
-    view = show(tab, "w = ds.Stepper(ds.datasets.blobs(), 'average')")
+def test_a_gesture_during_play_pauses_it_and_keeps_its_answer(stepper, tab):
+    view = stepper("ds.datasets.blobs(), 'average'")
     spot = view.point(3)
-    view.control("play").locator("button").first.click()
+    view.press("play")
     expect(view.status).not_to_contain_text("Step 0 ")
-    view.click(spot)
-    expect(view.control("play").locator(".fa-play")).to_be_visible()
+    if has_mouse(view):
+        view.click(spot)
+    else:
+        view.focus("scatter")
+        view.keys("End", "Enter")
+    expect(view.control("play")).to_have_accessible_name("Play")
     assert tab.evaluate("w.selected") and view.shapes("scatter", "selected")

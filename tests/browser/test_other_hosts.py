@@ -19,7 +19,7 @@ def test_the_stepper_steps(app, browser, tmp_path):
             tab.page.locator(".dendrostep-next").click(timeout=PATIENCE)
             expect(tab.page.locator(".dendrostep-status")).to_contain_text("Step 1 of 5")
             expect(
-                tab.page.locator(".dendrostep-matrix").get_by_text("Phone+Wallet").first
+                tab.page.locator(".dendrostep-matrix").get_by_role("rowheader", name="Phone+Wallet")
             ).to_be_visible()
 
 

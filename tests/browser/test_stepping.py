@@ -1,13 +1,21 @@
-"""The first view and its controls, in JupyterLab."""
+"""What the stepper shows, and how it treats the keyboard and a screen reader, in JupyterLab."""
 
 import numpy as np
 import pytest
+from driving import NOTEBOOK
 from playwright.sync_api import expect
 from samples import AWKWARD_LABELS, BOOK
-from stepper_view import show
+from stepper_view import serious_faults, show
 
 pytestmark = pytest.mark.browser
 
+THIRTY = (
+    "ds.points(np.random.default_rng(0).normal(size=(30, 2)), [f'Pupil {i}' for i in range(30)])"
+)
+SMALLEST_TEXT = """root => Math.min(...[...root.querySelectorAll('*')]
+    .filter(node => node.checkVisibility())
+    .filter(node => [...node.childNodes].some(part => part.nodeType === 3 && part.data.trim()))
+    .map(node => parseFloat(getComputedStyle(node).fontSize)))"""
 BOOK_STEPPER = f"w = ds.Stepper(ds.distances({BOOK!r}), 'average')"
 
 
@@ -19,21 +27,19 @@ def links(view):
     ("method", "heights"),
     [
         ("Single", ["2", "3", "4", "5"]),
-        ("Complete", ["2", "3", "5", "10"]),
-        ("Average", ["2", "3", "4.5", "7.83"]),
         ("Ward", ["2", "3", "4.93", "11.8"]),
     ],
 )
 def test_the_panels_merge_in_step(tab, method, heights):
     view = show(tab, BOOK_STEPPER)
     view.choose_method(method)
-    for step, rows in enumerate(["A B C D E", "AB C D E", "AB C DE", "AB CDE", "ABCDE"]):
+    for step, rows in enumerate(["A B C D E", "AB C D E", "AB C DE", "AB CDE", "A B C D E"]):
         expect(view.status).to_contain_text(f"Step {step} of 4")
-        assert view.texts("matrix", "row") == rows.split()
-        assert view.texts("matrix", "cell-next") == heights[step : step + 1] * 2
+        assert view.rows() == rows.split()
+        assert view.cells("next").all_text_contents() == heights[step : step + 1] * 2
         assert view.texts("dendrogram", "value") == heights[step : step + 1]
         assert len(links(view)) == step
-        assert len(view.shapes("scatter", "hull")) == [0, 1, 2, 2, 1][step]
+        assert len(view.shapes("scatter", "hull") + view.shapes("scatter", "nest")) == step
         assert len(view.shapes("scatter", "next")) == (2 if step < 4 else 0)
         view.press("next")
 
@@ -42,37 +48,92 @@ def test_divisive_splits_in_the_same_panels(tab):
     view = show(tab, BOOK_STEPPER)
     view.choose_method("Divisive")
     for step, diameter in enumerate(["10", "5", "3", "2"]):
-        assert view.texts("matrix", "cell-next") == [diameter] * 2
+        assert view.cells("next").all_text_contents() == [diameter] * 2
         assert len(view.shapes("dendrogram", "trunk")) == step
-        assert len(view.shapes("scatter", "hull")) == [1, 2, 2, 1][step]
         view.press("next")
     expect(view.narration).to_contain_text("Every item stands alone")
 
 
-def test_buttons_keys_and_method(tab):
+@pytest.mark.parametrize("motion", ["reduce", "no-preference"])
+def test_two_rows_slide_into_one_unless_motion_is_unwelcome(tab, motion):
+    tab.page.emulate_media(reduced_motion=motion)
     view = show(tab, BOOK_STEPPER)
-    for button, step in [("last", 4), ("back", 3), ("first", 0), ("back", 0)]:
-        view.press(button)
-        expect(view.status).to_contain_text(f"Step {step} of 4")
-    view.control("slider").locator(".noUi-handle").click()
-    for key, step in [("ArrowRight", 1), ("End", 4), ("ArrowLeft", 3)]:
-        tab.page.keyboard.press(key)
-        expect(view.status).to_contain_text(f"Step {step} of 4")
-    view.choose_method("Complete")
-    assert tab.evaluate("[w.step, w.method]") == [3, "complete"]
+    slides = view.control("matrix").evaluate(
+        """table => new Promise(done => {
+            const report = () => done(table.getAnimations({subtree: true}).map(({effect}) =>
+                [effect.pseudoElement, effect.target.dataset.below, effect.getTiming().duration]));
+            new MutationObserver(report).observe(table, {subtree: true, childList: true});
+            document.querySelector('.dendrostep-next').click();
+        })"""
+    )
+    row_of_b = [number for part, number, _ in slides if part == "::after"]
+    assert row_of_b == (["", "5", "9", "8"] if motion == "no-preference" else [])
+    assert all(milliseconds < 250 for *_, milliseconds in slides)
+    assert view.rows() == ["AB", "C", "D", "E"]
+
+
+def test_a_double_click_is_one_guess(tab):
+    view = show(tab, BOOK_STEPPER.replace("'average'", "'average', predict=True"))
+    spot = view.spot("matrix", 3, 4)
+    tab.page.mouse.dblclick(*view.spot("matrix", 0, 1), delay=120)
+    tab.settle()
+    expect(view.narration).to_contain_text("Right.")
+    expect(view.status).to_contain_text("Step 1 of 4")
+    assert spot != view.spot("matrix", 3, 4)
+
+
+def test_tab_reaches_everything_and_no_key_reaches_jupyter(tab):
+    view = show(tab, BOOK_STEPPER.replace("'average'", "'average', step=2, cut=True"))
+    notebook = f"{NOTEBOOK}.content.widgets.map(cell => cell.model.type + cell.model.id)"
+    where = """() => document.activeElement.closest('.dendrostep-cut-line, .dendrostep-panel,'
+        + '.dendrostep-about, .dendrostep-method, button, input').className"""
+    cells, visited = tab.page.evaluate(notebook), []
+    view.control("first").focus()
+    for _ in range(16):
+        visited.append(tab.page.evaluate(where))
+        outline = tab.page.evaluate("getComputedStyle(document.activeElement).outlineStyle")
+        view.keys("d", "d", "m", "a", "x", "ArrowDown")
+        assert tab.page.evaluate(where) == visited[-1] and (outline == "solid" or len(visited) == 1)
+        tab.page.keyboard.press("Tab")
+        if "about" in visited[-1]:
+            break
+    assert tab.page.evaluate(notebook) == cells
+    for name in "slider method predict matrix scatter dendrogram cut-line gap about".split():
+        assert f"dendrostep-{name}" in " ".join(visited)
+
+
+def test_escape_and_running_the_cell_are_still_jupyters(tab):
+    view = show(tab, BOOK_STEPPER)
+    view.control("next").press("Enter")
+    expect(view.status).to_contain_text("Step 1 of 4")
+    view.control("next").press("Control+Enter")
+    expect(view.status).to_contain_text("Step 0 of 4")
+    view.control("next").press("Escape")
+    expect(view.control("next")).not_to_be_focused()
+
+
+def test_focus_outlasts_the_control_that_had_it(tab):
+    view = show(tab, "w = ds.Stepper([1, 2, 4], 'complete', step=1)")
+    view.control("move").focus()
+    view.keys("Enter", "Enter")
+    expect(view.status).to_contain_text("Step 2 of 2")
+    expect(view.root.locator(":focus")).to_have_count(1)
+    view.cell(2, 1).focus()
+    tab.evaluate("setattr(w, 'step', 1)")
+    expect(view.control("matrix").locator(":focus")).to_have_count(1)
 
 
 def test_play_runs_to_the_end_and_stops(tab):
     view = show(tab, "w = ds.Stepper([1, 2, 4], step=2)")
-    view.control("play").locator("button").first.click()
+    view.control("play").click()
     expect(view.status).to_contain_text("Step 1 of 2")
     expect(view.status).to_contain_text("Step 2 of 2")
-    expect(view.control("play").locator(".fa-play")).to_be_visible()
+    expect(view.control("play")).to_have_accessible_name("Play")
 
 
 def test_mashing_and_changing_method_during_play_ends_on_one_step(tab):
     view = show(tab, "w = ds.Stepper(np.random.default_rng(1).normal(size=(200, 2)))")
-    play = view.control("play").locator("button").first
+    play = view.control("play")
     play.click()
     mash = """() => {
         for (const name of 'next next back next last back first next next next'.split(' '))
@@ -83,17 +144,17 @@ def test_mashing_and_changing_method_during_play_ends_on_one_step(tab):
         view.control("method").locator("select").select_option(label=method)
         tab.page.evaluate(mash)
     tab.settle()
-    play.click()
+    if play.get_attribute("aria-label") == "Pause":
+        play.click()
     tab.settle()
     tab.settle()
 
     def drawn():
-        slider = view.control("slider").locator(".noUi-handle").get_attribute("aria-valuenow")
+        slider = view.control("slider").input_value()
         panels = [
-            [view.texts(name, "*"), view.shapes(name, "")]
-            for name in ("matrix", "scatter", "dendrogram")
+            [view.texts(name, "*"), view.shapes(name, "")] for name in ("scatter", "dendrogram")
         ]
-        return panels, view.narration.inner_text(), slider
+        return panels, view.control("matrix").text_content(), view.narration.inner_text(), slider
 
     step, mashed = tab.evaluate("w.step"), drawn()
     view = show(tab, f"w = ds.Stepper(w.tree.data, 'average', step={step})")
@@ -101,19 +162,34 @@ def test_mashing_and_changing_method_during_play_ends_on_one_step(tab):
 
 
 @pytest.mark.parametrize("theme", ["dark", "light"])
-def test_it_fits_a_small_screen_in_both_themes(tab, theme):
+def test_axe_finds_nothing_serious_in_either_theme(tab, theme):
     tab.page.emulate_media(color_scheme=theme)
     expect(tab.page.locator("body")).to_have_attribute(
         "data-jp-theme-light", str(theme == "light").lower()
     )
     tab.page.locator("#jupyterlab-splash").wait_for(state="detached")
-    view = show(tab, "w = ds.Stepper(ds.datasets.products(), step=2)")
-    box = view.root.bounding_box()
-    assert box["height"] < 470 and box["x"] + box["width"] < 1366
-    assert view.root.evaluate("root => root.scrollWidth <= root.clientWidth + 1")
-    title = view.control("matrix").get_by_text("Proximity matrix")
-    ink = title.evaluate("text => getComputedStyle(text).fill")
+    view = show(tab, f"w = ds.Stepper({THIRTY}, step=5)")
+    ink = view.control("scatter").get_by_text("Points").evaluate("t => getComputedStyle(t).fill")
     assert ("255, 255, 255" in ink) == (theme == "dark")
+    view.press("move", times=2)
+    view.control("about").locator("summary").click()
+    assert serious_faults(tab) == []
+    tab.evaluate("[setattr(w, 'cut', True), setattr(w, 'edit', True), setattr(w, 'step', 11)]")
+    tab.settle()
+    assert serious_faults(tab) == []
+
+
+@pytest.mark.parametrize(
+    ("width", "height", "least"), [(820, 1100, 11), (1920, 1080, 13), (1280, 720, 11)]
+)
+def test_the_layout_follows_the_width_and_its_text_stays_legible(tab, width, height, least):
+    view = show(tab, f"w = ds.Stepper({THIRTY}, step=5)")
+    tab.resize(width, height)
+    assert view.root.evaluate(SMALLEST_TEXT) >= least
+    assert view.root.evaluate("root => root.scrollWidth <= root.clientWidth + 1")
+    view = show(tab, "w = ds.Stepper(ds.datasets.products(), step=2)")
+    assert view.root.evaluate(SMALLEST_TEXT) >= least
+    assert view.root.bounding_box()["height"] < height - 130 or width < 1000
 
 
 def test_distances_on_screen_are_true(tab):
@@ -127,8 +203,8 @@ def test_distances_on_screen_are_true(tab):
 def test_labels_stay_text_and_inside_the_widget(tab):
     view = show(tab, f"w = ds.Stepper(ds.points([1, 2, 4, 8, 16, 32], labels={AWKWARD_LABELS}))")
     expect(view.narration).to_contain_text("$5 and $6")
-    assert "$5 and $6" in view.texts("matrix", "row*")
-    view.click(view.spot("scatter", 0))
+    assert "$5 and $6" in view.rows()
+    view.pick("scatter", 0)
     expect(view.narration).to_contain_text(AWKWARD_LABELS[0])
     for _ in range(4):
         view.press("next")

@@ -82,7 +82,14 @@ def _unused(keys: pd.Index, retired: set[Hashable]) -> Hashable:
 
 def _like(data: Points, table: pd.DataFrame, labels: list[Hashable]) -> Points:
     scale = data.scaling is not None
-    edited = points(table, labels, list(data.columns), metric=data.metric, scale=scale)
+    edited = points(
+        table,
+        labels,
+        list(data.columns),
+        metric=data.metric,
+        p=data.metric_options.get("p"),
+        scale=scale,
+    )
     if edited.columns != data.columns:
         raise InputError("That would leave a column with one value, which cannot be scaled.")
     return replace(edited, label_column=data.label_column)

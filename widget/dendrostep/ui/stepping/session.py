@@ -90,7 +90,8 @@ class Session:
         self.look(**dict.fromkeys(rivals if is_on else [], False), **{mode: is_on})
         is_at_an_end = self.number in (self.stage.steps[0], self.stage.steps[-1])
         if mode == "cut" and is_on and is_at_an_end:
-            self.go_to_count(self.stage.suggested_k)
+            # The rule says 1 where all the heights tie, which would leave nothing to look at.
+            self.go_to_count(max(self.stage.suggested_k, 2))
         else:
             self.go_to(self.number)
 
