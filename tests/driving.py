@@ -188,7 +188,7 @@ class Tab:
         self.evaluate("0")
         self.page.evaluate(
             """async frames => {
-                for (let frame = 0; frame < frames; frame++) await new Promise(requestAnimationFrame);
+                while (frames--) await new Promise(requestAnimationFrame);
             }""",
             frames,
         )

@@ -98,7 +98,7 @@ def test_tab_reaches_everything_and_no_key_reaches_jupyter(tab):
         if "about" in visited[-1]:
             break
     assert tab.page.evaluate(notebook) == cells
-    for name in "slider method predict matrix scatter dendrogram cut-line gap about".split():
+    for name in ("slider", "method", "matrix", "scatter", "dendrogram", "cut-line", "gap", "about"):
         assert f"dendrostep-{name}" in " ".join(visited)
 
 

@@ -8,6 +8,7 @@ import dendrostep as ds
 import numpy as np
 import pandas as pd
 import pytest
+from dendrostep.ui.stepping.gestures import ARROWS
 from samples import blobs
 
 GRID = [[0, 0], [0, 1], [1, 0], [1, 1], [3, 0], [3, 1], [3, 1]]
@@ -28,7 +29,7 @@ DATA = {
 }
 
 
-KEYS = "ArrowLeft ArrowRight ArrowUp ArrowDown Shift+ArrowUp Home End PageDown Enter Delete".split()
+KEYS = [*ARROWS, "Shift+ArrowUp", "Home", "End", "PageDown", "Enter", "Delete"]
 
 
 def gesture(w, chance):

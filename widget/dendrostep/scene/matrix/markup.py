@@ -46,16 +46,18 @@ def table_html(table: Table) -> str:
         for row, header in enumerate(table.rows)
         if "new" in header.marks
     ]
-    blocks = "".join(f'<i class="ds-link-{colour}" {_placed(box)}></i>' for colour, box in outlines)
+    blocks = "".join(
+        f'<span class="ds-link-{colour}" {_placed(box)}></span>' for colour, box in outlines
+    )
     key = "".join(
-        f'<span><i class="ds-{pen}"></i>{escape(words)}</span>' for pen, words in table.key
+        f'<span><span class="ds-{pen}"></span>{escape(words)}</span>' for pen, words in table.key
     )
     heat_map = _heat_map(table.heat_map, grid.heat_map) if table.heat_map and grid.heat_map else ""
     classes = f"ds-angle-{grid.angle}" + " ds-small" * grid.is_small
     scrolls = " ds-scrolls" * (grid.edges[-1] > table.size.width + 1)
     return (
         f'<div class="dendrostep-table{scrolls}"><div style="--ds-width:{table.size.width};'
-        f'--h:{table.size.height}"><b>{escape(table.title)}</b><p>{escape(table.subtitle)}</p>'
+        f'--h:{table.size.height}"><strong>{escape(table.title)}</strong><p>{escape(table.subtitle)}</p>'
         f'<table role="grid" aria-label="{escape(table.title)}" class="{classes}" style="'
         f"--y:{TOP};--w:{grid.edges[-1]:.1f};--head:{grid.top - TOP:.1f};"
         f'--row:{grid.row_height:.2f}">'

@@ -177,7 +177,7 @@ class LiveCanvas(Canvas):
         if self.cursor and (spot := self._stops().get(self.cursor)):
             x, y = np.divide(spot, (self.picture.width, self.picture.height))
             words = escape(" and ".join(map(name_of, self.cursor)))
-            ring = f'<span style="left:{x:.2%};top:{y:.2%}"><b>{words}</b></span>'
+            ring = f'<span style="left:{x:.2%};top:{y:.2%}"><strong>{words}</strong></span>'
         self.overlay.html = (
             f'<div role="application" tabindex="0" aria-label="{escape(self.label)}. '
             'The arrow keys move, and Enter chooses." data-surface="click" '

@@ -14,8 +14,11 @@ function guardKeys(root, signal) {
     if (root.contains(event.target)) event.target.toggleAttribute("data-lm-suppress-shortcuts", !isJupyters(event));
   };
   window.addEventListener("keydown", flag, { capture: true, signal });
-  // The classic Notebook listens on the document.
-  root.addEventListener("keydown", (event) => isJupyters(event) || event.stopPropagation(), { signal });
+  const keep = (event) => {
+    if (!isJupyters(event)) event.stopPropagation(); // the classic Notebook listens on the document
+    if (event.key === "Escape") root.closest(".jp-Cell, .cell")?.focus({ preventScroll: true });
+  };
+  root.addEventListener("keydown", keep, { signal });
 }
 
 // Names and states that ipywidgets' own controls lack.

@@ -57,7 +57,7 @@ def footer_html(session: Session, narration: Narration) -> str:
 
 def _after(milliseconds: int, action: str, step: int) -> str:
     """The browser keeps the time, so the kernel needs no thread."""
-    return f'<i hidden data-after="{milliseconds}" data-action="{action}" data-args="[{step}]"></i>'
+    return f'<br hidden data-after="{milliseconds}" data-action="{action}" data-args="[{step}]">'
 
 
 def offers(session: Session) -> list[Button]:
