@@ -173,7 +173,7 @@ def lesson_7(customers, tree, penguins, species_by_cluster, by_metric, ours, my_
     assert tree.suggest_k() == tree.silhouettes().idxmax() == 5
     profile = tree.profile(k=5)
     assert rounded([*profile["income"][[1, 3]], profile["spending"][3]], 0) == [91, 91, 18]
-    assert tree.assign(names["newcomers"], k=5)["Ada"] == 3
+    assert tree.assign(names["newcomers"], k=5).tolist() == [2, 4]
     variances = pd.Series(penguins.coordinates.var(axis=0), penguins.columns)
     assert variances["body_mass_g"] / variances.sum() > 0.9995
     variances["body_mass_g"] /= 1000**2
