@@ -71,3 +71,10 @@ def test_the_two_middle_leaves_are_seldom_the_answer():
 def test_a_question_does_not_show_how_a_cluster_will_split(n):
     stage = Stage(ds.cluster(blobs(n), "divisive", labels=np.arange(n).astype(str)))
     assert leaves(stage, 0, QUESTION) == ([*map(str, range(n))] if n == 12 else ["(300)"])
+
+
+def test_no_row_number_stands_among_counts():
+    stage = Stage(ds.cluster(ds.datasets.blobs(), "average"))
+    top, zoomed = leaves(stage, 89, Focus(cut=True)), leaves(stage, 60)
+    assert sum(int(name.strip("()")) for name in top) == 90 and "(1)" in top
+    assert {name[0] for name in zoomed} == {"(", "#"}

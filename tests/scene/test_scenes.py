@@ -114,10 +114,10 @@ def test_a_merge_keeps_the_colour_of_the_larger_side(method):
 
 def test_clusters_differ_in_colour_while_there_are_colours_enough():
     for seed in range(10):
-        stage = Stage(ds.cluster(np.random.default_rng(seed).integers(6, size=(17, 2)), "ward"))
+        stage = Stage(ds.cluster(np.random.default_rng(seed).integers(9, size=(20 + 5 * seed, 2))))
         for number in stage.steps:
             used = [colour for colour in Moment(stage, number, Focus()).colours if colour != GREY]
-            assert len(set(used)) == len(used)
+            assert len(set(used)) == len(used) or len(used) > len(PALETTE)
 
 
 @pytest.mark.parametrize("k", [12, 25, 50])

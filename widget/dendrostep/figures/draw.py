@@ -74,7 +74,8 @@ def _as_image(picture: Picture, dpi: int) -> Image.Image:
 def _as_figure(picture: Picture, dpi: int) -> Figure:
     """One nominal pixel is one point."""
     width, height = picture.width, picture.height
-    figure = Figure((width / 72, height / 72), dpi, facecolor=THEMED["paper"], layout="none")
+    figure = Figure((width / 72, height / 72), dpi, facecolor=THEMED["paper"])
+    figure.set_layout_engine("none")
     flip = Affine2D().scale(1 / width, -1 / height).translate(0, 1)
     place = flip + figure.transFigure
     for (left, top, right, bottom), rgba in picture.rasters:

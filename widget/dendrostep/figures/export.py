@@ -112,21 +112,9 @@ def _equally_tall(sheets: list[Picture]) -> list[Picture]:
     return sheets
 
 
-# Until the widgets have switched.
+# Until the playground has switched.
 SCREEN_DPI = 72
 
 
 def still(scene: Scene, dpi: int = 72) -> bytes:
     return picture_file(sheet_of(scene), ".png", "")
-
-
-def save_still(path: Any, scene: Scene) -> None:
-    path = destination(path, STILLS)
-    write(path, picture_file(sheet_of(scene), path.suffix, ""))
-
-
-def save_steps(path: Any, stage: Stage, present: Scene, steps: Any) -> None:
-    if steps is None and str(path).lower().endswith(STILLS):
-        save_still(path, present)
-    else:
-        save_scenes(path, stage, 0, Focus(), steps)

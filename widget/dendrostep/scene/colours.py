@@ -21,8 +21,9 @@ def node_colours(tree: Tree, most_clusters: int, plane: Plane | None = None) -> 
     """Colour numbers for the nodes of every cut into at most so many clusters.
 
     From the top down, the smaller side of each split takes a colour that is not in use. Failing
-    that, it takes the one least seen beside it, in the dendrogram and in the scatter. Lone items
-    are grey. A node's colour does not depend on `most_clusters`. `plane` only saves time.
+    that, it takes the one least seen beside it, in the dendrogram and in the scatter. No two
+    clusters share a colour at a step where there are enough for all. Lone items are grey.
+    A node's colour does not depend on `most_clusters`. `plane` only saves time.
     """
     hierarchy = tree.hierarchy
     if hierarchy.n <= MOST_COLOURED_ALONE:
@@ -56,7 +57,7 @@ class _Painted:
 
     def __init__(self, tree: Tree, plane: Plane | None) -> None:
         self._tree, self._plane, self._hierarchy = tree, plane, tree.hierarchy
-        self._starts, self._row = [0], [0]
+        self._starts, self._row, self._nodes = [0], [0], [tree.hierarchy.root]
         self._by_leaf = np.zeros(tree.hierarchy.n, np.uint8)
 
     def _span(self, node: int) -> tuple[int, int]:
@@ -65,7 +66,7 @@ class _Painted:
 
     def remove(self, node: int) -> None:
         place = bisect_left(self._starts, self._span(node)[0])
-        del self._starts[place], self._row[place]
+        del self._starts[place], self._row[place], self._nodes[place]
 
     def add(self, node: int, colour: int) -> None:
         start, end = self._span(node)
@@ -74,6 +75,7 @@ class _Painted:
             place = bisect_left(self._starts, start)
             self._starts.insert(place, start)
             self._row.insert(place, colour)
+            self._nodes.insert(place, node)
 
     def best_for(self, node: int) -> int:
         if unused := [colour for colour in range(len(PALETTE)) if colour not in self._row]:
@@ -89,7 +91,31 @@ class _Painted:
         for side in (self._row[place : place + REACH], self._row[:place][: -REACH - 1 : -1]):
             for steps, colour in enumerate(side, 1):
                 costs[colour] += 8 / steps**3
+        for colour in self._taken_beside(node):
+            costs[colour] = np.inf
         return costs.index(min(costs))
+
+    def _taken_beside(self, node: int) -> list[int]:
+        """The colours in use at the last step of its life at which there are enough for all."""
+        births, latest_roomy = self._lives
+        then = latest_roomy[self._hierarchy.parents[node] - 1]
+        if births[node] > then:
+            return []
+        return [self._row[place] for place in np.flatnonzero(births[self._nodes] <= then)]
+
+    @cached_property
+    def _lives(self) -> tuple[Ints, Ints]:
+        """For each node: the merge at which its colour first shows, and the latest merge, up to
+        the node itself, after which there are no more clusters than colours.
+        """
+        hierarchy, n = self._hierarchy, self._hierarchy.n
+        nodes, (left, right) = np.arange(hierarchy.root + 1), hierarchy.children.T
+        larger = np.where(hierarchy.sizes[left] >= hierarchy.sizes[right], left, right)
+        births = np.append(nodes[:n], np.where(larger >= n, larger, nodes[n:]))
+        while (births != (earlier := births[births])).any():
+            births = earlier
+        counts = np.append(np.zeros(n), np.cumsum(1 - (hierarchy.children >= n).sum(axis=1)))
+        return births, np.maximum.accumulate(np.where(counts <= len(PALETTE), nodes, 0))
 
     @cached_property
     def _borders(self) -> tuple[Ints, Ints, Floats]:

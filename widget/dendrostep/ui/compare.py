@@ -22,6 +22,7 @@ from dendrostep.storage import destination, write
 from dendrostep.tree import Tree
 from dendrostep.ui.display import svg_image
 from dendrostep.ui.parts import (
+    Actions,
     Button,
     Canvas,
     Markup,
@@ -119,7 +120,7 @@ class Compare(Root):
         self._toolbar, self._footer = Markup("toolbar"), Markup("footer")
         self._canvases = {name: Canvas("column") for name in self.trees}
         self._grid = styled(ipywidgets.Box(list(self._canvases.values())), "columns")
-        actions = {
+        actions: Actions = {
             "slide": lineup.go_to,
             "back": lambda: lineup.go_to(lineup.k - 1),
             "next": lambda: lineup.go_to(lineup.k + 1),

@@ -97,9 +97,17 @@ class Branches:
         return own(heights[:made].max()) if made else ground, own(heights[made]) if k > 1 else sky
 
     def leaf_names(self) -> list[str]:
-        """An item's name, or a cluster's count."""
-        sizes = self.tree.hierarchy.sizes
+        """An item's name, or a cluster's count. Among counts, no bare number stands for an item."""
+        sizes = self.tree.hierarchy.sizes[self.leaves]
+        has_counts, is_part = sizes.max() > 1, sizes.sum() < len(self.tree.data)
+
+        def name_of(item: int) -> str:
+            name = self.tree.names[item]
+            if has_counts and name.isdigit():
+                return f"#{name}" if is_part else "(1)"
+            return name
+
         return [
-            self.tree.names[leaf] if sizes[leaf] == 1 else f"({sizes[leaf]:,})"
-            for leaf in self.leaves.tolist()
+            name_of(leaf) if size == 1 else f"({size:,})"
+            for leaf, size in zip(self.leaves.tolist(), sizes.tolist(), strict=True)
         ]

@@ -29,7 +29,7 @@ class LeafNames:
         is_whole = len(self._leaves) == len(branches.tree.data)
         # The leaves of a part of a tree change at each step, and its foot must hold still.
         items = branches.tree.names.items
-        usual = self._names if is_whole else [*items[:60], f"({len(items):,})"]
+        usual = self._names if is_whole else [*items[:60], f"#{items[-1]}", f"({len(items):,})"]
         widest = max(text_width(name, "leaf-upright") for name in usual)
         most = min(0.3 * room.height, LONGEST_UPRIGHT)
         self._font, self._tiers, self._length = "leaf-upright", 1, min(widest, most)

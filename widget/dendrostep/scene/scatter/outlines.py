@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from dendrostep.arrays import Bools, Floats, Ints
-from dendrostep.scene.picture import Picture
+from dendrostep.scene.picture import Box, Picture
 from dendrostep.scene.scatter.plane import triangulated
 from dendrostep.tree import Hierarchy
 
@@ -72,8 +72,8 @@ class Outlines:
 
     def strangers(self, node: int, shape: Shape, reach: float = 0) -> Floats:
         """The other items, in or near a shape's bounding box, that an outline has to avoid."""
-        low, high = np.reshape(shapely.bounds(shape), (2, 2))
-        is_near = ((self._xy >= low - reach) & (self._xy <= high + reach)).all(axis=1)
+        (left, top, right, bottom), (x, y) = Box(*shapely.bounds(shape)).grown(reach), self._xy.T
+        is_near = (x >= left) & (x <= right) & (y >= top) & (y <= bottom)
         is_near[self._span(node)] = False
         return self._xy[is_near & self.is_true]
 
@@ -115,10 +115,10 @@ class Outlines:
         rim = np.union1d(edges[uses == 1], np.setdiff1d(spine, edges))
         # A line between equal points has no outline, so they count as loose ones.
         rim, spine = (each[_lengths(xy, each) > 0] for each in (rim, spine))
-        loose = np.setdiff1d(np.arange(span.start, span.stop), _ends(xy, spine))
+        loose = np.setdiff1d(np.arange(span.start, span.stop), _edge_ends(xy, spine))
         pieces = list(shapely.points(np.unique(xy[loose], axis=0)))
         if len(rim):
-            pieces.append(shapely.line_merge(shapely.multilinestrings(xy[_ends(xy, rim)])))
+            pieces.append(shapely.line_merge(shapely.multilinestrings(xy[_edge_ends(xy, rim)])))
         core = shapely.geometrycollections(pieces)
         # Growing and then shrinking rounds the dents off.
         margin = self._margin(node, core)
@@ -142,7 +142,7 @@ class Outlines:
 _SIDES = np.array([(0, 1), (1, 2), (2, 0)])
 
 
-def _ends(xy: Floats, edges: Ints) -> Ints:
+def _edge_ends(xy: Floats, edges: Ints) -> Ints:
     """An edge is one number, made of the places of its two ends."""
     return np.stack(np.divmod(edges, len(xy)), axis=-1)
 
@@ -156,6 +156,8 @@ def _spanning_tree(xy: Floats, edges: Ints) -> Ints:
     from scipy.sparse.csgraph import minimum_spanning_tree
 
     # A length of zero would read as no edge.
-    graph = coo_matrix((_lengths(xy, edges) + 1, tuple(_ends(xy, edges).T)), (len(xy), len(xy)))
+    graph = coo_matrix(
+        (_lengths(xy, edges) + 1, tuple(_edge_ends(xy, edges).T)), (len(xy), len(xy))
+    )
     ends = np.sort(minimum_spanning_tree(graph).nonzero(), axis=0).astype(np.intp)
     return ends[0] * len(xy) + ends[1]

@@ -33,7 +33,7 @@ def scatter_picture(moment: Moment) -> Picture:
     dots = placement.pixels[placement.shown]
     picture.coloured_dots(placement.dot_size, dots, moment.colour_of(placement.shown))
     picture.add_targets(np.hstack([dots, dots]), placement.shown)
-    _draw_selection(picture, moment)
+    _ring_selection(picture, moment)
     _draw_next(picture, moment)
     ruler = ruler_for(moment)
     ruler.draw(picture)
@@ -44,7 +44,7 @@ def scatter_picture(moment: Moment) -> Picture:
         placer.place("value", ruler.ends.mean(axis=0), placement.margin, ruler.value)
     _name_clusters(moment, placer)
     captions = moment.stage.plane.captions or _captions(moment, ruler)
-    write_heading(picture, _title(moment), *captions)
+    write_heading(picture, _scatter_title(moment), *captions)
     return picture
 
 
@@ -96,7 +96,7 @@ def _draw_nested(picture: Picture, moment: Moment, placer: Placer) -> None:
         placer.keep_clear(Box(*spot, *spot).grown(BADGE / 2))
 
 
-def _title(moment: Moment) -> str:
+def _scatter_title(moment: Moment) -> str:
     shown, n = len(moment.stage.shown), len(moment.tree.data)
     return f"Points: a sample of {shown:,}" if shown < n else "Points"
 
@@ -123,7 +123,7 @@ def _ring(picture: Picture, pen: str, xy: Floats, radius: float) -> None:
     picture.lines(pen, xy[:, None] + radius * np.column_stack([np.cos(turns), np.sin(turns)]))
 
 
-def _draw_selection(picture: Picture, moment: Moment) -> None:
+def _ring_selection(picture: Picture, moment: Moment) -> None:
     placement, focus = moment.placement, moment.focus
     for node in focus.selected:
         draw_shape(picture, "selected", grown(_outline(moment, node), 3))
