@@ -14,7 +14,8 @@ from dendrostep.progress import advance, progress
 from dendrostep.scene.moment import Focus
 from dendrostep.scene.picture import Picture
 from dendrostep.scene.scene import PANELS, Scene, scene_of
-from dendrostep.scene.sheet import sheet_of, slides_of
+from dendrostep.scene.sheet import sheet_of, size_on_screen, slides_of
+from dendrostep.scene.sizes import Size
 from dendrostep.scene.stage import Stage
 from dendrostep.storage import destination, write
 from dendrostep.wording import capitalised, counted, did_you_mean, listing, quoted
@@ -57,13 +58,14 @@ def save_scenes(
         scene = scene_of(stage, _steps_for(suffix, stage, steps)[0], Focus(predict=focus.predict))
         content = picture_file(sheet_of(scene, panel), suffix, title)
     else:
-        scenes = _scenes(stage, _steps_for(suffix, stage, steps), focus)
+        size = size_on_screen(stage) if suffix == ".html" and panel is None else None
+        scenes = _scenes(stage, _steps_for(suffix, stage, steps), focus, size)
         if suffix == ".html":
             content = offline_page(scenes, title, stage.pause, panel).encode()
         else:
             from dendrostep.figures import draw
 
-            pages = _equally_tall([sheet_of(scene, panel) for scene in scenes])
+            pages = _equally_large([sheet_of(scene, panel) for scene in scenes])
             is_pdf = suffix == ".pdf"
             content = draw.as_pdf(pages, title) if is_pdf else draw.as_gif(pages, stage.pause)
     write(path, content)
@@ -97,18 +99,20 @@ def _steps_for(suffix: str, stage: Stage, steps: Any) -> Sequence[int]:
     return numbers
 
 
-def _scenes(stage: Stage, numbers: Sequence[int], focus: Focus) -> Iterator[Scene]:
+def _scenes(
+    stage: Stage, numbers: Sequence[int], focus: Focus, size: Size | None
+) -> Iterator[Scene]:
     with progress("Laying out the steps", len(numbers)):
         for number in numbers:
             for view in slides_of(stage, number, len(numbers), focus):
-                yield scene_of(stage, number, view)
+                yield scene_of(stage, number, view, size)
             advance()
 
 
-def _equally_tall(sheets: list[Picture]) -> list[Picture]:
-    height = max(sheet.height for sheet in sheets)
+def _equally_large(sheets: list[Picture]) -> list[Picture]:
+    size = max(sheet.width for sheet in sheets), max(sheet.height for sheet in sheets)
     for sheet in sheets:
-        sheet.height = height
+        sheet.width, sheet.height = size
     return sheets
 
 

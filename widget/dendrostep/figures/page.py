@@ -1,6 +1,7 @@
 """One HTML file that steps through scenes with no kernel and no network."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable
 from html import escape
 from importlib.resources import files
@@ -10,6 +11,7 @@ from dendrostep.figures.svg import image_element, path_element, text_element
 from dendrostep.scene.css import style_rules
 from dendrostep.scene.picture import Picture
 from dendrostep.scene.scene import Scene
+from dendrostep.scene.sizes import GAP
 
 PANEL_TITLES = {"matrix": "Proximity matrix", "scatter": "Points", "dendrogram": "Dendrogram"}
 
@@ -18,25 +20,31 @@ def offline_page(scenes: Iterable[Scene], title: str, pause: int, panel: str | N
     """Every scene's panels, or only one of them, with its narration."""
     # Most of a step is as it was in the step before, so each piece of markup is stored once.
     pieces: dict[str, int] = {}
+    sizes: dict[str, tuple[float, float]] = {}
     steps = []
     for scene in scenes:
-        shown = {name: each for name, each in scene.panels.items() if panel in (None, name)}
-        panels = [
-            [pieces.setdefault(piece, len(pieces)) for piece in _markup(picture)]
-            for picture in shown.values()
-        ]
+        panels = []
+        for name in scene.panels if panel is None else [panel]:
+            picture, (width, height) = scene.panels[name], sizes.get(name, (0, 0))
+            sizes[name] = max(width, picture.width), max(height, picture.height)
+            panels.append([pieces.setdefault(piece, len(pieces)) for piece in _markup(picture)])
         steps.append({"panels": panels, "words": scene.narration})
+    # Panels of one height share a row.
+    rows = Counter[float]()
+    for width, height in sizes.values():
+        rows[height] += width + GAP
     story = json.dumps({"pieces": list(pieces), "steps": steps}, separators=(",", ":"))
     template = files("dendrostep.figures").joinpath("page.html").read_text("utf-8")
     return Template(template).substitute(
         title=escape(title),
         pause=pause,
         pens=style_rules(".pen-{}", ".font-{}", is_placed=True),
+        width=max(rows.values()),
+        height=sum(rows),
         panels="\n".join(
-            f'<svg class="dendrostep-{name}" viewBox="0 0 {picture.width} {picture.height}" '
-            f'style="--width:{picture.width};--height:{picture.height}" '
-            f'role="img" aria-label="{PANEL_TITLES[name]}"></svg>'
-            for name, picture in shown.items()
+            f'<svg class="dendrostep-{name}" viewBox="0 0 {width} {height}" '
+            f'style="--width:{width}" role="img" aria-label="{PANEL_TITLES[name]}"></svg>'
+            for name, (width, height) in sizes.items()
         ),
         story=story.replace("<", "\\u003c"),
     )

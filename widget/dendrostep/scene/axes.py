@@ -78,4 +78,4 @@ def draw_y_axis(picture: Picture, box: Box, scale: Scale, title: str) -> None:
     for y, label in zip(scale(ticks), _tick_labels(ticks), strict=True):
         picture.write("y-tick", box.left - 4, y, label)
     if title:
-        picture.write("y-title", 8, box.centre[1], _titled(title, box.height + 30))
+        picture.write("y-title", 8, box.centre[1], _titled(title, box.height + 12))

@@ -92,7 +92,7 @@ def write_heading(picture: Picture, title: str, *subtitles: str, in_line: bool =
     """A title, and under or beside it the first of the subtitles that fits."""
     title = fitted(title, "title", picture.width - 8)
     picture.write("title", 4, 10, title)
-    x, y = (text_width(title, "title") + 12, 11) if in_line else (4, 27)
+    x, y = (text_width(title, "title") + 20, 11) if in_line else (4, 27)
     picture.write("subtitle", x, y, first_to_fit(subtitles, "subtitle", picture.width - x - 4))
 
 

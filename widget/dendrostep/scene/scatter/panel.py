@@ -168,7 +168,7 @@ def _name_clusters(moment: Moment, placer: Placer) -> None:
             xy = placement.outlines.members(node)
             name = names.short(node) if is_cut and step.k > MOST_NAMED else names[node]
             central = xy[np.square(xy - xy.mean(axis=0)).sum(axis=1).argmin()]
-            gap = 4 if np.ptp(xy, axis=0).max() > SHORTEST_MEASURED else placement.margin + 6
+            gap = 4 if np.ptp(xy, axis=0).max() > SHORTEST_MEASURED else SPECK + 1
             placer.place_badge(central, gap, fitted(name, "badge", 110), moment.colour_of(node))
 
 
@@ -184,7 +184,7 @@ def _magnify(picture: Picture, moment: Moment, ruler: Ruler, placer: Placer) -> 
     if span >= SPECK:
         return
     _ring(picture, "cut", middle[None], SPECK)
-    placer.keep_clear(Box(*middle, *middle).grown(SPECK / 2))
+    placer.keep_clear(Box(*middle, *middle).grown(SPECK - 4))
     if span < 1e-9:
         return
 

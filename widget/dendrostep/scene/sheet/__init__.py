@@ -2,6 +2,6 @@
 
 from dendrostep.scene.sheet.agreement import score_text
 from dendrostep.scene.sheet.compose import comparison_sheet, sheet_of
-from dendrostep.scene.sheet.slides import slides_of
+from dendrostep.scene.sheet.slides import size_on_screen, slides_of
 
-__all__ = ["comparison_sheet", "score_text", "sheet_of", "slides_of"]
+__all__ = ["comparison_sheet", "score_text", "sheet_of", "size_on_screen", "slides_of"]

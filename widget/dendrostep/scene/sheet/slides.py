@@ -1,8 +1,11 @@
 """Which scenes a page, a GIF or a PDF shows for each step."""
 
 from dendrostep.scene.moment import Focus
+from dendrostep.scene.sizes import GAP, Size, arrange
 from dendrostep.scene.stage import Stage
 
+SCREEN_WIDTH = 1220
+TWO_ROWS = Size(1000, 560)
 MOVES_IN_ALL = 600
 """Shared among the steps, so that a large tree's moves do not bury its splits."""
 
@@ -19,3 +22,9 @@ def slides_of(stage: Stage, step: int, total: int, focus: Focus) -> list[Focus]:
     count, most = len(stage.step(step).moves), max(MOVES_IN_ALL // total, 1)
     moves = range(1, count + 1) if count <= most else [*range(1, most), count]
     return [Focus(), *(Focus(moves=move) for move in moves)]
+
+
+def size_on_screen(stage: Stage) -> Size | None:
+    """The size for a page: that of a slide, unless its one row is too wide for a laptop."""
+    width = sum(panel.width + GAP for panel in arrange(stage.tree).panels.values())
+    return None if width <= SCREEN_WIDTH else TWO_ROWS
