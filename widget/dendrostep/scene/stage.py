@@ -9,7 +9,7 @@ from dendrostep.scene.colours import node_colours
 from dendrostep.scene.picture import Box
 from dendrostep.scene.scatter.placement import Frame, Placement
 from dendrostep.scene.scatter.plane import Plane, evenly_sampled, flatten
-from dendrostep.scene.sizes import USUAL_HEIGHT, USUAL_WIDTH, Size
+from dendrostep.scene.sizes import Size
 from dendrostep.tree import Tree
 
 MOST_STEPPED_ITEMS = 2000
@@ -56,10 +56,6 @@ class Stage:
         hierarchy = self.tree.hierarchy
         sample = evenly_sampled(hierarchy.n, MOST_STEPPED_ITEMS)
         return np.union1d(sample, hierarchy.firsts[hierarchy.clusters(self.most_clusters)])
-
-    @property
-    def layout(self) -> Placement:
-        return self.placement(Size(USUAL_WIDTH, USUAL_HEIGHT))
 
     def _place(self, size: Size) -> Placement:
         right, bottom = size.width - 8, size.height
