@@ -91,12 +91,12 @@ def test_a_tied_cell_can_be_taken(stepper):
 
 def test_ties_between_splits_and_inside_one_can_be_chosen(stepper, tab):
     view = stepper("[1, 2, 3, 11, 12, 13], 'divisive', step=1")
+    view.pick("scatter", 4)
+    view.press("take")
     view.press("move")
     expect(view.control("matrix").locator("tbody th.ds-tie")).to_have_text("C")
     view.press("instead")
     expect(view.narration).to_contain_text("C starts")
-    view.pick("scatter", 4)
-    view.press("take")
     view.press("next")
     assert tab.evaluate("w.clusters.tolist()") == [0, 0, 1, 2, 3, 3]
 

@@ -187,6 +187,7 @@ def test_the_layout_follows_the_width_and_its_text_stays_legible(tab, width, hei
     tab.resize(width, height)
     assert view.root.evaluate(SMALLEST_TEXT) >= least
     assert view.root.evaluate("root => root.scrollWidth <= root.clientWidth + 1")
+    assert view.root.bounding_box()["height"] < height - 110 or width < 1000
     view = show(tab, "w = ds.Stepper(ds.datasets.products(), step=2)")
     assert view.root.evaluate(SMALLEST_TEXT) >= least
     assert view.root.bounding_box()["height"] < height - 130 or width < 1000

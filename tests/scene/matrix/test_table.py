@@ -117,7 +117,7 @@ def test_a_large_matrix_is_a_heat_map_whose_blocks_grow():
     stage = Stage(ds.cluster(xy, "average"))
     order = stage.tree.hierarchy.leaf_order
     assert table_at(stage, 40).heat_map is None
-    for number in (0, 20, 39):
+    for number in (0, 20, 39, 57):
         table = table_at(stage, number)
         sizes = stage.tree.cut(k=60 - number).value_counts()
         assert sorted(b.end - b.start for b in table.heat_map.blocks) == sorted(sizes[sizes > 1])
@@ -161,7 +161,7 @@ def test_names_stay_text():
 def test_the_panels_fill_any_width_and_never_shrink_their_text(n):
     tree = ds.cluster(blobs(n))
     for room in [Size(width, height) for width in range(300, 2600, 83) for height in (720, 1440)]:
-        panels, columns, zoom = arrange(tree, room)
+        panels, columns, zoom, _ = arrange(tree, room)
         widths = [size.width for size in panels.values()][:columns]
         used = (sum(widths) + GAP * (columns - 1)) * zoom
         assert zoom >= 1 and min(room.width - 4, 1500) <= used < room.width + 0.01

@@ -46,16 +46,9 @@ class Focus:
 
 
 class Moment:
-    def __init__(
-        self,
-        stage: Stage,
-        number: int,
-        focus: Focus,
-        size: Size | None = None,
-        matrix_width: int = 0,
-    ) -> None:
+    def __init__(self, stage: Stage, number: int, focus: Focus, size: Size | None = None) -> None:
         self.stage, self.focus = stage, focus
-        self.arrangement = arrange(stage.tree, size, matrix_width)
+        self.arrangement = arrange(stage.tree, size)
         self.sizes = self.arrangement.panels
         self.tree, self.hierarchy = stage.tree, stage.tree.hierarchy
         self.step = stage.step(number).under_cut if focus.cut else stage.step(number)

@@ -14,6 +14,9 @@ BARS = 104
 WINDOW_FRAME = 130
 """The height of Jupyter's own menus, tabs and status bar."""
 
+UPPER_HEIGHT, LOWER_HEIGHT, LEAST_LOWER_HEIGHT = 300, 280, 210
+WORDS_WIDTH = 320
+
 MOST_NUMBERED_ROWS = 12
 MOST_ROWS = 20
 """A larger matrix is shown as a heat map and a close-up."""
@@ -33,6 +36,8 @@ class Arrangement(NamedTuple):
     columns: int = 3
     """With two, the dendrogram lies under the matrix and the scatter."""
     zoom: float = 1.0
+    has_words_beside: bool = False
+    """Whether the narration lies beside that dendrogram, so that a low window holds it all."""
 
 
 def zoom_for(room: Size, width: float = 3 * USUAL_WIDTH) -> float:
@@ -41,14 +46,12 @@ def zoom_for(room: Size, width: float = 3 * USUAL_WIDTH) -> float:
     return max(1.0, min(room.width / width, tallest, MOST_ZOOM))
 
 
-def arrange(tree: Tree, room: Size | None = None, matrix_width: int = 0) -> Arrangement:
+def arrange(tree: Tree, room: Size | None = None) -> Arrangement:
     """`room` is the widget's width and the window's height. A slide has all that it needs.
 
-    The panels keep their sizes through all the steps of a tree. `matrix_width` asks for more room
-    for the matrix than its numbers need, as for inputs.
+    The panels keep their sizes through all the steps of a tree.
     """
     needs = _needs(tree)
-    needs["matrix"] = max(needs["matrix"], matrix_width)
     if room is None:
         return _in_a_row({name: max(need, USUAL_WIDTH) for name, need in needs.items()})
     zoom = zoom_for(room, max(sum(needs.values()) + 2 * GAP, 3 * USUAL_WIDTH))
@@ -58,14 +61,20 @@ def arrange(tree: Tree, room: Size | None = None, matrix_width: int = 0) -> Arra
     del needs["dendrogram"]
     if sum(needs.values()) + GAP > width:
         return Arrangement(dict.fromkeys([*needs, "dendrogram"], Size(width, USUAL_HEIGHT)), 1)
-    upper = 300
-    if len(tree.data) > MOST_ROWS:  # the heat map can use what a square scatter cannot
-        needs["matrix"] = max(
-            needs["matrix"], min(int(0.62 * width), width - GAP - needs["scatter"])
-        )
-    lower = min(max(room.height - WINDOW_FRAME - BARS - upper, 200), 280)
-    panels = {name: Size(share, upper) for name, share in _shared(width, needs).items()}
-    return Arrangement({**panels, "dendrogram": Size(width, lower)}, 2)
+    return _in_two_rows(Size(width, room.height), needs)
+
+
+def _in_two_rows(room: Size, needs: dict[str, int]) -> Arrangement:
+    # The matrix can use the width that a square scatter cannot.
+    wish = min(int(0.62 * room.width), room.width - GAP - needs["scatter"])
+    widths = _shared(room.width, {**needs, "matrix": max(needs["matrix"], wish)})
+    panels = {name: Size(width, UPPER_HEIGHT) for name, width in widths.items()}
+    spare = room.height - WINDOW_FRAME - UPPER_HEIGHT - BARS
+    if spare >= LOWER_HEIGHT or room.width < WORDS_WIDTH + 440:
+        return Arrangement({**panels, "dendrogram": Size(room.width, LOWER_HEIGHT)}, 2)
+    height = min(max(spare + 40, LEAST_LOWER_HEIGHT), LOWER_HEIGHT)
+    lower = Size(room.width - WORDS_WIDTH - GAP, height)
+    return Arrangement({**panels, "dendrogram": lower}, 2, has_words_beside=True)
 
 
 def _in_a_row(widths: dict[str, int], zoom: float = 1.0) -> Arrangement:

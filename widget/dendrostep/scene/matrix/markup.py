@@ -120,10 +120,12 @@ def _heat_map(heat_map: HeatMap, box: Box) -> str:
         outlines[colour] = f"{outlines.get(colour, '')}M{start} {start}H{end}V{end}H{start}z"
     paths = "".join(f'<path class="ds-link-{colour}" d="{d}"/>' for colour, d in outlines.items())
     ticks = "".join(f"M{-count / 100} {row + 0.5}h{-count / 30:.1f}" for row in heat_map.close_up)
+    control = (
+        f'tabindex="0" role="application" data-surface="look" data-keys="Arrow Home" aria-label="'
+        f'{heat_map.caption} as a heat map. Click, or use the arrow keys, to move the close-up."'
+    )
     return (
-        f'<div class="dendrostep-heat-map" {_placed(box)} tabindex="0" role="application" '
-        f'aria-label="{heat_map.caption} as a heat map. Click, or use the arrow keys, to move the '
-        'close-up." data-surface="look" data-keys="Arrow Home">'
+        f'<div class="dendrostep-heat-map" {_placed(box)} {control * bool(heat_map.close_up)}>'
         f'<span>{heat_map.caption}</span><svg viewBox="0 0 {count} {count}" aria-hidden="true">'
         f'<image width="{count}" height="{count}" href="{_png(heat_map.levels.tobytes(), count)}"/>'
         f'<path class="ds-ticks" d="{ticks}"/>{paths}</svg></div>'

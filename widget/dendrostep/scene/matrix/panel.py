@@ -6,12 +6,20 @@ import numpy as np
 
 from dendrostep.arrays import Floats, Ints
 from dendrostep.engine import method_phrase
-from dendrostep.scene.matrix.grid import LEAST_HEAT_MAP, least_width
+from dendrostep.scene.matrix.grid import LEAST_HEAT_MAP, WIDE_NAMES, least_width
 from dendrostep.scene.matrix.heat_map import blocks_of, heat_map_for
-from dendrostep.scene.matrix.rows import arranged, key_pair, row_count, shows_items, wanted_rows
+from dendrostep.scene.matrix.rows import (
+    CLOSE_UP,
+    arranged,
+    key_pair,
+    row_count,
+    shows_items,
+    wanted_rows,
+)
 from dendrostep.scene.matrix.table import Cell, Header, Table
 from dendrostep.scene.moment import Moment
 from dendrostep.scene.pens import GREY, SHADES
+from dendrostep.scene.sizes import MOST_ROWS
 from dendrostep.tree import Update, cell_texts, update_of
 from dendrostep.wording import capitalised, number
 
@@ -31,6 +39,11 @@ def matrix_table(moment: Moment) -> Table:
     nodes, has_items = excerpt.nodes, shows_items(moment)
     rows = headers_for(moment, nodes)
     is_close_up = len(nodes) < row_count(moment)
+    # Once few clusters of many items are left, there is room for the heat map again.
+    spare = moment.sizes["matrix"].width - least_width(excerpt.texts) - WIDE_NAMES
+    has_heat_map = is_close_up or (
+        moment.hierarchy.n > MOST_ROWS and len(nodes) <= CLOSE_UP and spare > LEAST_HEAT_MAP
+    )
     table = Table(
         "Proximity matrix",
         _subtitle(moment, len(nodes)),
@@ -39,7 +52,9 @@ def matrix_table(moment: Moment) -> Table:
         _cells(moment, excerpt),
         moment.sizes["matrix"],
         blocks_of(moment, nodes) if has_items else (),
-        heat_map=heat_map_for(moment, nodes) if is_close_up else None,
+        heat_map=heat_map_for(moment, nodes if is_close_up else nodes[:0])
+        if has_heat_map
+        else None,
     )
     if update := opened_merge(moment, nodes):
         table = _opened(table, moment, update)
@@ -102,7 +117,7 @@ def headers_for(moment: Moment, nodes: Ints) -> tuple[Header, ...]:
     for node, colour, lit in zip(
         nodes.tolist(), moment.colour_of(nodes).tolist(), is_lit, strict=True
     ):
-        is_new = node == moment.step.last_node
+        is_new = node == moment.step.last_node and not moment.focus.cut
         marks = (
             ("selected",) * bool(lit) + ("tie",) * (node in moment.tied_items) + ("new",) * is_new
         )

@@ -59,7 +59,7 @@ class HeatMap(NamedTuple):
     """From 0 for the farthest pairs to `HEAT_LEVELS - 1` for the nearest."""
     blocks: tuple[Block, ...]
     close_up: tuple[int, ...]
-    """The rows at which the table's own rows lie."""
+    """The rows at which the table's own rows lie, if it is only a close-up."""
     caption: str
 
 
