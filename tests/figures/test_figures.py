@@ -59,7 +59,7 @@ def test_a_widget_and_its_svg_need_no_matplotlib():
 @pytest.mark.parametrize("text", ["東京", "กรุงเทพ", "서울", "Ωμέγα", "\U000f0000"])
 def test_every_letter_that_is_drawn_is_in_a_font(text):
     families = plain_text(text)["fontfamily"]
-    paths = [font_manager.findfont(font_manager.FontProperties([name])) for name in families]
+    paths = [font_manager.findfont(font_manager.FontProperties(family=[name])) for name in families]
     known = {code for path in paths for code in font_manager.get_font(path).get_charmap()}
     assert {*map(ord, drawable(text))} <= known and len(drawable(text)) == len(text)
     assert drawable("Ωμέγα") == "Ωμέγα"
