@@ -306,7 +306,7 @@ class Worksheet(Root):
     def _show(self) -> None:
         moment = moment_of(self._work, self._size)
         self._scene = scene = scene_of_work(self._work, moment)
-        _, columns, zoom = moment.arrangement
+        columns, zoom = moment.arrangement.columns, moment.arrangement.zoom
         assert scene.table is not None
         self._magnify(zoom)
         self._row._dom_classes = ("dendrostep-panels", f"dendrostep-columns-{columns}")
