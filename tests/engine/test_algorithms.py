@@ -16,7 +16,6 @@ from dendrostep.engine.line import along_line
 from dendrostep.engine.matrix import Stored, generic_linkage, nearest_neighbour_chain
 from dendrostep.engine.merges import Forest
 from dendrostep.engine.pairwise import (
-    Members,
     chain_on_the_rest,
     merge_in_passes,
     reciprocal_members,
@@ -206,7 +205,7 @@ def test_the_early_merges_of_centres(start, method, n, width):
 def on_members(data, method, start):
     """Returns how many clusters `start` left."""
     distinct = jobs.Distinct(data.embedding)
-    members = Members(distinct.centres, distinct.from_squares, LINKAGES[method])
+    members = distinct.members(LINKAGES[method])
     start(members, distinct.forest)
     left = len(members)
     chain_on_the_rest(members, distinct.forest)
@@ -243,6 +242,14 @@ def test_from_members(start, method, points):
 def test_from_members_under_any_embedding(start, method, metric, width):
     data = measured_by(metric, (shaped("uniform", 200, width) - 0.5) * 170)
     assert on_members(data, method, start) < 70
+
+
+@pytest.mark.parametrize("start", [by_lists, by_passes, by_the_closest])
+@pytest.mark.parametrize("method", ["average", "weighted"])
+@settings(max_examples=10)
+@given(points=POINTS)
+def test_from_means(start, method, points):
+    on_members(measured_by("cosine", np.c_[points, np.ones(len(points))]), method, start)
 
 
 @pytest.mark.parametrize("method", METHODS)

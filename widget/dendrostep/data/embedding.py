@@ -19,6 +19,11 @@ class Embedding(NamedTuple):
     the straight-line distance it is convex, so a mean of them is at least that of the mean.
     """
 
+    @property
+    def is_angle(self) -> bool:
+        """Whether the points are unit vectors, and the metric half their squared distance."""
+        return self.from_squares is _halves
+
 
 def embed(coordinates: Floats, metric: str) -> Embedding | None:
     """For a table without gaps."""
@@ -56,7 +61,7 @@ def _unit_vectors(coordinates: Floats, metric: str) -> Floats:
             rows = np.subtract(rows, rows.mean(axis=1, keepdims=True), out=vectors[part])
         np.divide(rows, np.sqrt(squared_norms(rows))[:, None], out=vectors[part])
 
-    list(in_threads(fill, strips(*coordinates.shape, 100_000)))
+    list(in_threads(fill, strips(len(vectors), vectors.shape[1], 100_000)))
     return vectors
 
 

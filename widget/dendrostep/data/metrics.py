@@ -104,7 +104,7 @@ def check_sizes(values: Floats, row_name: RowName) -> None:
     """Refuse numbers whose squares would overflow, or vanish and so make unlike rows alike."""
     advice = "Change the unit, or pass scale=True to ds.points."
     has_tiny = False
-    for part in strips(*values.shape, 50_000):
+    for part in strips(len(values), values.shape[1], 50_000):
         sizes = np.abs(values[part])
         least, most = _ends(sizes, None)
         if most > HUGE:
@@ -127,7 +127,7 @@ def check_sizes(values: Floats, row_name: RowName) -> None:
 
 def _unmeasurable(values: Floats, metric: str) -> list[tuple[Bools, str]]:
     """The rows for which the metric is undefined, and what is wrong with them."""
-    faults = []
+    faults: list[tuple[Any, str]] = []
     if metric in ("correlation", "spearman"):
         flat = _has_no_spread(values, 1)
         faults.append((flat, "has the same value in every column, so it has no correlation"))

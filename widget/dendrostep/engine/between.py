@@ -153,17 +153,24 @@ def _one_row(data: Data, kind: str, one: Groups, others: Groups) -> Floats:
 
 
 def _squared_between_centres(data: Points, rows: Groups, columns: Groups) -> Floats:
-    if rows.in_pieces and columns.in_pieces:
-        centres = rows.in_pieces[0].centres(data, _joined(rows.in_pieces[1], columns.in_pieces[1]))
+    are_same = all(map(np.array_equal, rows[:3], columns[:3]))
+    both = rows if are_same else _joined(rows, columns)
+    if both.in_pieces:
+        centres = both.in_pieces[0].centres(data, both.in_pieces[1])
     else:
-        centres = Centres.of_groups(data.coordinates, _joined(rows, columns))
-    count = len(rows.sizes)
-    return centres.squares_between(np.arange(count), np.arange(count, len(centres)))
+        centres = Centres.of_groups(data.coordinates, both)
+    places = np.arange(len(centres))
+    return centres.squares_between(
+        places[: len(rows.sizes)], places[len(places) - len(columns.sizes) :]
+    )
 
 
 def _joined(one: Groups, other: Groups) -> Groups:
     items, weights = np.append(one.items, other.items), np.append(one.weights, other.weights)
-    return Groups(items, weights, np.append(one.sizes, other.sizes))
+    in_pieces = None
+    if one.in_pieces and other.in_pieces:
+        in_pieces = one.in_pieces[0], _joined(one.in_pieces[1], other.in_pieces[1])
+    return Groups(items, weights, np.append(one.sizes, other.sizes), in_pieces)
 
 
 def _variances(data: Data, groups: Groups) -> Floats:

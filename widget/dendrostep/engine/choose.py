@@ -66,7 +66,7 @@ def _suits_matrix(count: int, width: int) -> bool:
 
 
 def _on_points(data: Data, embedding: Embedding, linkage: Linkage) -> Job:
-    require_points(*embedding.points.shape, linkage)
+    require_points(embedding.points, linkage)
     points = jobs.Distinct(embedding)
     if data.is_euclidean and (line := along_line(points.centres.anchors)):
         return partial(jobs.by_line, points, linkage, *line)
@@ -74,5 +74,5 @@ def _on_points(data: Data, embedding: Embedding, linkage: Linkage) -> Job:
         return partial(jobs.by_boruvka, points)
     if linkage.looks_at == "centres":
         return partial(jobs.by_centres, points, linkage)
-    require_every_pair(data, *points.centres.anchors.shape, linkage)
+    require_every_pair(data, points.centres.anchors, linkage)
     return partial(jobs.by_members, points, linkage)

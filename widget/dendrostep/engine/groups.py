@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from dendrostep.arrays import Floats, Ints, strips
 from dendrostep.progress import watched
@@ -45,7 +46,10 @@ class Groups(NamedTuple):
 
     def means(self, values: Floats) -> Floats:
         """Each cluster's weighted mean, given a row for each of `items`."""
-        return np.add.reduceat(values * self.weights[:, None], self.starts)
+        if values.size < 50_000:  # too few to repay the making of a sparse matrix
+            return np.add.reduceat(values * self.weights[:, None], self.starts)
+        places, bounds = np.arange(len(self.items)), np.append(self.starts, len(self.items))
+        return csr_array((self.weights, places, bounds), (len(self.sizes), len(places))) @ values
 
     def centres(self, coordinates: Floats) -> Floats:
         return self.means(coordinates.take(self.items, axis=0))

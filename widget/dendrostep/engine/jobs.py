@@ -19,6 +19,7 @@ from dendrostep.engine.merges import Forest, Merges
 from dendrostep.engine.methods import Custom
 from dendrostep.engine.needs import require_matrix
 from dendrostep.engine.pairwise import (
+    Means,
     Members,
     chain_on_the_rest,
     merge_in_passes,
@@ -60,7 +61,7 @@ class Distinct:
     """Points whose copies have merged: any linkage would, and a crowd of ties slows a search."""
 
     def __init__(self, embedding: Embedding) -> None:
-        coordinates, self.from_squares = embedding
+        (coordinates, self.from_squares), self.is_angle = embedding, embedding.is_angle
         self.centres, self.forest = Centres.of_points(coordinates), Forest(len(coordinates))
         first_column = np.sort(coordinates[:, 0])
         if (first_column[1:] != first_column[:-1]).all():
@@ -78,6 +79,10 @@ class Distinct:
         """In the order of a k-d tree, where there will be one, so neighbours share cache lines."""
         centres = self.centres
         return centres.pick(tree_of(centres.anchors).indices) if suits_tree(centres) else centres
+
+    def members(self, linkage: Linkage) -> Members:
+        kind = Means if self.is_angle and linkage.looks_at == "all pairs" else Members
+        return kind(self.nearby_together(), self.from_squares, linkage)
 
 
 def by_line(points: Distinct, linkage: Linkage, order: Ints, gaps: Floats) -> Merges:
@@ -98,7 +103,7 @@ def by_centres(points: Distinct, linkage: Linkage) -> Merges:
 
 
 def by_members(points: Distinct, linkage: Linkage) -> Merges:
-    members = Members(points.nearby_together(), points.from_squares, linkage)
+    members = points.members(linkage)
     reciprocal_members(members, points.forest)
     merge_in_passes(members, points.forest)
     chain_on_the_rest(members, points.forest)

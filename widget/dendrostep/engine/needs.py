@@ -1,5 +1,6 @@
 """What each kind of job takes, so that one that cannot fit is refused before it starts."""
 
+from dendrostep.arrays import Floats
 from dendrostep.data import Data
 from dendrostep.engine.linkages import Linkage
 from dendrostep.errors import InputError
@@ -28,17 +29,18 @@ def require_matrix(data: Data, name: str, side: float, copies: float = 1) -> Non
     )
 
 
-def require_points(count: int, width: int, linkage: Linkage) -> None:
+def require_points(points: Floats, linkage: Linkage) -> None:
     """For any algorithm on points."""
     require_memory(
-        count * (BYTES_A_POINT.get(linkage.name, 200) + 3 * 8 * width),
-        f"Clustering {count:,} points",
+        len(points) * BYTES_A_POINT.get(linkage.name, 200) + 3 * points.nbytes,
+        f"Clustering {len(points):,} points",
         "Cluster a sample of the rows.",
     )
 
 
-def require_every_pair(data: Data, count: int, width: int, linkage: Linkage) -> None:
-    """For complete, average or weighted linkage on `count` distinct points."""
+def require_every_pair(data: Data, points: Floats, linkage: Linkage) -> None:
+    """For complete, average or weighted linkage on distinct `points` of `data`."""
+    count = len(points)
     job = f"method={linkage.name!r} on {count:,} distinct points"
     able = "Ward, single, centroid and median need" if data.is_euclidean else "Single needs"
     instead = f"{able} far less. Or cluster a sample of the rows."
@@ -47,5 +49,5 @@ def require_every_pair(data: Data, count: int, width: int, linkage: Linkage) -> 
             f"{job} would measure {count * (count - 1) // 2:,} pairs, and the limit is "
             f"{EVERY_PAIR_UP_TO:,} points. {instead}"
         )
-    beside = SCRATCH_BYTES + count * (BYTES_A_MEMBER + 4 * 8 * width)
+    beside = SCRATCH_BYTES + count * BYTES_A_MEMBER + 4 * points.nbytes
     require_memory(8 * min(count, LARGEST_MATRIX) ** 2 + beside, job, instead)

@@ -27,7 +27,9 @@ class AllPairs:
         groups = groups.pick(self.clusters)
         # The largest square gives the largest distance, so only that one needs converting.
         convert = members.from_squares
-        first, self.last = (convert, np.asarray) if self.fold is np.add else (np.asarray, convert)
+        first = convert if self.fold is np.add else np.asarray
+        self.last = None if self.fold is np.add else convert
+        self.spreads = None if members.spreads is None else members.spreads[self.clusters]
         self.distances = Squares(members.points.anchors.take(groups.items, axis=0), first)
         self.starts, self.counts, self.weights = groups.starts, groups.sizes, groups.weights
         # A strip holds clusters with equally many points, so that reshaping it lines them up.
@@ -83,8 +85,11 @@ class AllPairs:
         if count > 1 and self.fold is np.add:
             strip *= weights[start:]
         self._fold_columns(strip, self.counts[top:], cells)
-        if (converted := self.last(cells)) is not cells:
+        if self.last and (converted := self.last(cells)) is not cells:
             cells[:] = converted
+        if self.spreads is not None:
+            cells += self.spreads[top : top + len(cells), None]
+            cells += self.spreads[top:]
 
     def _fold_columns(self, strip: Floats, counts: Ints, result: Floats) -> None:
         """`counts` descend. `reduceat` is slow on short runs, so those go by strides instead."""

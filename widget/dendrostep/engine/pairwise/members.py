@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from dendrostep.arrays import Floats, Ints, plain_view, strips
+from dendrostep.arrays import Floats, Ints, plain_view, squared_norms, strips
 from dendrostep.engine.groups import FOLDS, Groups, batches, spans
 from dendrostep.engine.linkages import Linkage
 from dendrostep.engine.search import Centres
@@ -23,6 +23,8 @@ class Members:
         self.points, self.from_squares, self.linkage = points, from_squares, linkage
         self.fold = FOLDS[linkage.looks_at]
         self.sizes, self.items = points.sizes.copy(), points.items
+        self.spreads: Floats | None = None
+        """What each cluster adds to its every dissimilarity, if `points` stand for several."""
         self._labels, self._weights = np.arange(len(points)), np.ones(len(points))
 
     def __len__(self) -> int:
@@ -100,3 +102,37 @@ class Members:
                 value = weights[part] @ block @ groups.weights[columns] if is_mean else block.max()
                 values[edge] = self.fold(values[edge], value)
         return values
+
+
+class Means(Members):
+    """Average and weighted linkage under cosine or correlation, where a cluster's mean will do.
+
+    The mean squared distance across two clusters is that between their means plus each one's
+    variance. So a union becomes a single point, and no member is measured again.
+    """
+
+    spreads: Floats
+
+    def __init__(
+        self, points: Centres, from_squares: Callable[[Floats], Floats], linkage: Linkage
+    ) -> None:
+        super().__init__(points, from_squares, linkage)
+        self.spreads = np.zeros(len(points))
+
+    def _regroup(self, owners: Ints, shares: Floats) -> Ints:
+        stays = owners == np.arange(len(self))
+        numbers, groups = super()._regroup(owners, shares), self.groups()
+        unions = np.flatnonzero(groups.sizes > 1)
+        old, parts = self.points.anchors, groups.pick(unions)
+        means, spreads = old[stays], self.spreads[stays]
+        if len(unions):
+            means[unions] = parts.centres(old)
+            moves = squared_norms(old[parts.items] - means[numbers[parts.items]])
+            around = self.spreads[parts.items] + self.from_squares(moves)
+            spreads[unions] = parts.means(around[:, None])[:, 0]
+        self.points, self.spreads = Centres(means, None, self.sizes, self.items), spreads
+        self._labels, self._weights = np.arange(len(self)), np.ones(len(self))
+        return numbers
+
+    def linkage_of(self, a: Ints, b: Ints) -> Floats:
+        return super().linkage_of(a, b) + self.spreads[a] + self.spreads[b]

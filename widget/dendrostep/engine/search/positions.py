@@ -6,6 +6,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from dendrostep.arrays import EPSILON, PRECISION, Bools, Floats, Ints, squared_norms, strips
+from dendrostep.data import Squares
 from dendrostep.engine.groups import Groups
 from dendrostep.engine.linkages import Linkage, SizeFactor
 
@@ -93,8 +94,9 @@ class Centres:
     def squares_between(self, rows: Ints, columns: Ints) -> Floats:
         """The squared distance from every centre in `rows` to every one in `columns`."""
         positions = self.positions()
-        squares: Floats = cdist(positions[rows], positions[columns], "sqeuclidean")
-        i, j = np.nonzero(squares < (blur(positions[rows])[:, None] / PRECISION) ** 2)
+        both = Squares(positions.take(np.append(rows, columns), axis=0), np.asarray)
+        squares = both.once(slice(0, len(rows)), slice(len(rows), None))
+        i, j = np.nonzero(squares < (blur(positions)[rows, None] / PRECISION) ** 2)
         squares[i, j] = self.squares(rows[i], columns[j])
         return squares
 
