@@ -56,12 +56,12 @@ def quitefastmst(points, method, metric):
 
 
 def r(points, method, metric):
-    """DIANA, or average linkage."""
+    """DIANA, or average linkage. R uses one thread, so its CPU time is its wall time."""
     with tempfile.TemporaryDirectory() as folder:
         pd.DataFrame(points).to_csv(path := Path(folder, "table.csv"), index=False, na_rep="NA")
         script = (
             "table <- read.csv(commandArgs(TRUE), stringsAsFactors = TRUE); library(cluster); "
-            f"seconds <- system.time(tree <- {IN_R.get(method) or IN_R[metric]})[['elapsed']]; "
+            f"seconds <- sum(system.time(tree <- {IN_R.get(method) or IN_R[metric]})[1:2]); "
             "cat(sprintf('%.17g', c(seconds, tree$height)))"
         )
         seconds, *heights = subprocess.check_output(["Rscript", "-e", script, path]).split()

@@ -310,7 +310,7 @@ class GappyAngles(Blocks):
         return cells, ~(np.minimum(cells, 2) > self.doubt * loss)
 
 
-def blocks_of(rows: Floats, metric: str, options: Options, has_gaps: bool) -> Blocks:
+def blocks_for(rows: Floats, metric: str, options: Options, has_gaps: bool) -> Blocks:
     """For a metric that has no embedding, or a table with gaps."""
     if metric in ("euclidean", "sqeuclidean"):
         return Squares(rows, roots if metric == "euclidean" else np.asarray, has_gaps)

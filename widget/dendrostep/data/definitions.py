@@ -37,24 +37,24 @@ def _mismatches(a: Floats, b: Floats, options: Options) -> Floats:
     return np.sign(np.abs(a - b))
 
 
-def _jaccard(a: Floats, b: Floats, options: Options) -> Floats:
+def _jaccard_terms(a: Floats, b: Floats, options: Options) -> Floats:
     return np.where(a + b == 0, np.nan, np.abs(a - b))
 
 
-def _canberra(a: Floats, b: Floats, options: Options) -> Floats:
+def _canberra_terms(a: Floats, b: Floats, options: Options) -> Floats:
     sizes = np.abs(a) + np.abs(b)
     return np.abs(a - b) / np.where(sizes == 0, 1.0, sizes)
 
 
-def _gower(a: Floats, b: Floats, options: Options) -> Floats:
+def _gower_terms(a: Floats, b: Floats, options: Options) -> Floats:
     terms = np.abs(a - b) / _by_column(options["ranges"], a)
     nominal, asymmetric = options["nominal"], options["asymmetric"]
     terms[nominal] = np.sign(terms[nominal])
-    terms[asymmetric] = _jaccard(a[asymmetric], b[asymmetric], options)
+    terms[asymmetric] = _jaccard_terms(a[asymmetric], b[asymmetric], options)
     return terms
 
 
-def _haversine(a: Floats, b: Floats, options: Options) -> Floats:
+def _haversine_terms(a: Floats, b: Floats, options: Options) -> Floats:
     terms = np.sin(np.radians(a - b) / 2) ** 2
     terms[1] *= np.cos(np.radians(a[0])) * np.cos(np.radians(b[0]))
     return terms
@@ -112,13 +112,13 @@ def _scaled_up(terms: Floats, options: Options) -> Floats:
     return _total(terms) * (len(terms) / _count(terms))
 
 
-def _largest(terms: Floats, options: Options) -> Floats:
+def _largest_term(terms: Floats, options: Options) -> Floats:
     return np.fmax.reduce(terms)
 
 
 def _minkowski(gaps: Floats, options: Options) -> Floats:
     # In units of the largest gap, no power overflows or vanishes.
-    largest, p = _largest(gaps, options), options["p"]
+    largest, p = _largest_term(gaps, options), options["p"]
     powers = (gaps / np.where(largest > 0, largest, 1.0)) ** p
     return largest * _scaled_up(powers, options) ** (1 / p)
 
@@ -139,13 +139,13 @@ DEFINITIONS: dict[
     "euclidean": (_squares, lambda terms, options: np.sqrt(_scaled_up(terms, options))),
     "sqeuclidean": (_squares, _scaled_up),
     "cityblock": (_gaps, _scaled_up),
-    "chebyshev": (_gaps, _largest),
+    "chebyshev": (_gaps, _largest_term),
     "minkowski": (_gaps, _minkowski),
-    "canberra": (_canberra, _scaled_up),
+    "canberra": (_canberra_terms, _scaled_up),
     "hamming": (_mismatches, _mean),
-    "jaccard": (_jaccard, _mean),
-    "gower": (_gower, _mean),
-    "haversine": (_haversine, lambda terms, options: arc(_total(terms))),
+    "jaccard": (_jaccard_terms, _mean),
+    "gower": (_gower_terms, _mean),
+    "haversine": (_haversine_terms, lambda terms, options: arc(_total(terms))),
     **{metric: (_angles(metric), _angle) for metric in ANGLES},
 }
 

@@ -34,7 +34,7 @@ def embed(coordinates: Floats, metric: str) -> Embedding | None:
     if metric in ANGLES:
         return Embedding(_unit_vectors(coordinates, metric), _halves)
     if metric == "haversine":
-        return Embedding(_on_globe(coordinates), _arcs)
+        return Embedding(_globe_vectors(coordinates), _arcs)
     return None
 
 
@@ -65,7 +65,7 @@ def _unit_vectors(coordinates: Floats, metric: str) -> Floats:
     return vectors
 
 
-def _on_globe(degrees: Floats) -> Floats:
+def _globe_vectors(degrees: Floats) -> Floats:
     north, east = np.radians(degrees.T)
     across = np.cos(north)
     return np.column_stack([across * np.cos(east), across * np.sin(east), np.sin(north)])

@@ -63,7 +63,7 @@ def metric_name(metric: Any, p: Any = None) -> str:
     return NAMED_POWERS.get(float(p), name)
 
 
-def _ends(values: Floats, axis: int | None) -> tuple[Any, Any]:
+def _extent(values: Floats, axis: int | None) -> tuple[Any, Any]:
     """The least and the greatest, gaps aside."""
     return np.fmin.reduce(values, axis), np.fmax.reduce(values, axis)
 
@@ -74,11 +74,11 @@ def _are_close(low: Floats, high: Floats) -> Bools:
 
 def is_flat(values: Floats, axis: int) -> Bools:
     """Which columns (axis 0) or rows (axis 1) hold at most one value, to within rounding."""
-    return _are_close(*_ends(values, axis))
+    return _are_close(*_extent(values, axis))
 
 
 def _has_no_spread(values: Floats, axis: int) -> Bools:
-    low, high = _ends(values, axis)
+    low, high = _extent(values, axis)
     return _are_close(low, high) | (high - low < TINY)
 
 
@@ -88,7 +88,7 @@ def standardise(values: Floats) -> tuple[Floats, tuple[Floats, Floats]]:
     Gaps stay gaps.
     """
     # Dividing by a power of two is exact, and keeps the squares of any numbers in range.
-    low, high = _ends(values, 0)
+    low, high = _extent(values, 0)
     size = np.ldexp(0.5, np.frexp(np.maximum(high, -low))[1])
     flat, scores, gaps = _are_close(low, high), values / size, np.isnan(values)
     counted: Any = ~gaps | gaps.all(axis=0) if gaps.any() else True
@@ -106,7 +106,7 @@ def check_sizes(values: Floats, row_name: RowName) -> None:
     has_tiny = False
     for part in strips(len(values), values.shape[1], 50_000):
         sizes = np.abs(values[part])
-        least, most = _ends(sizes, None)
+        least, most = _extent(sizes, None)
         if most > HUGE:
             row = part.start + int(np.nanargmax(sizes)) // sizes.shape[1]
             raise InputError(
@@ -132,7 +132,7 @@ def _unmeasurable(values: Floats, metric: str) -> list[tuple[Bools, str]]:
         flat = _has_no_spread(values, 1)
         faults.append((flat, "has the same value in every column, so it has no correlation"))
     if metric in ("cosine", "jensenshannon"):
-        low, high = _ends(values, 1)
+        low, high = _extent(values, 1)
         faults.append((np.maximum(high, -low) < TINY, "is all zeros, so it has no direction"))
     if metric == "haversine":
         north, east = np.abs(values.T)
@@ -192,7 +192,7 @@ def check_gaps(gaps: Bools, metric: str, row_name: RowName) -> None:
 
 def ranges_of(values: Floats) -> Floats:
     """What Gower divides each column by."""
-    low, high = _ends(values, 0)
+    low, high = _extent(values, 0)
     return np.where(_are_close(low, high), 1.0, high - low)
 
 

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from dendrostep.arrays import Floats, Ints
-from dendrostep.data.blocks import Blocks, GappyAngles, Squares, blocks_of
+from dendrostep.data.blocks import Blocks, GappyAngles, Squares, blocks_for
 from dendrostep.data.definitions import ANGLES, DEFINITIONS, terms_of
 from dendrostep.data.embedding import Embedding, embed
 from dendrostep.data.shares import column_shares
@@ -199,7 +199,7 @@ class Points(Data):
             return Squares(rows, self.embedding.from_squares)
         if self.has_gaps and self.metric in ANGLES:
             return GappyAngles(rows, self.metric, self.names[items])
-        return blocks_of(rows, self.metric, self.metric_options, self.has_gaps)
+        return blocks_for(rows, self.metric, self.metric_options, self.has_gaps)
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
         if rows is columns:

@@ -7,6 +7,8 @@ from dendrostep.data.blocks import Blocks
 from dendrostep.progress import watched
 from dendrostep.threads import in_threads
 
+THREADS_FROM = 5_000_000
+"""Cells times columns."""
 TILE = 200
 PRODUCT_TILE = 400
 """A matrix product needs many rows at once to run at full speed."""
@@ -22,7 +24,8 @@ def every_pair(blocks: Blocks) -> Floats:
     def fill(tile: tuple[slice, slice]) -> None:
         _put(matrix, *tile, blocks.block(*tile))
 
-    filled = map(fill, tiles) if blocks.uses_products else in_threads(fill, tiles)
+    wants_threads = not blocks.uses_products and n * blocks.rows.size >= THREADS_FROM
+    filled = in_threads(fill, tiles) if wants_threads else map(fill, tiles)
     for _ in zip(watched(tiles, "measuring"), filled, strict=True):
         pass
     return matrix

@@ -32,11 +32,11 @@ def between(data: Data, linkage: Linkage | Custom, rows: Groups, columns: Groups
         others = [np.sort(members) for members in columns.members()]
         return np.array([linkage.row(data, np.sort(one), others) for one in rows.members()])
     if linkage.looks_at != "centres":
-        return _folded(data, linkage.looks_at, rows, columns)
+        return _from_members(data, linkage.looks_at, rows, columns)
     if isinstance(data, Points) and data.is_euclidean:
         squares = _squared_between_centres(data, rows, columns)
     else:
-        squares = _folded(data, "squares", rows, columns)
+        squares = _from_members(data, "squares", rows, columns)
         squares -= _variances(data, rows)[:, None] + _variances(data, columns)
     if linkage.size_factor:
         squares *= linkage.size_factor(rows.sizes[:, None], columns.sizes)
@@ -102,7 +102,7 @@ class Pieces:
             advance(len(others))
 
 
-def _folded(data: Data, kind: str, rows: Groups, columns: Groups) -> Floats:
+def _from_members(data: Data, kind: str, rows: Groups, columns: Groups) -> Floats:
     """By `kind`: the nearest pair, the farthest, the mean of "all pairs" or of their "squares"."""
     if rows.in_pieces and columns.in_pieces:
         return rows.in_pieces[0].folded(data, kind, rows.in_pieces[1], columns.in_pieces[1])
@@ -154,7 +154,7 @@ def _one_row(data: Data, kind: str, one: Groups, others: Groups) -> Floats:
 
 def _squared_between_centres(data: Points, rows: Groups, columns: Groups) -> Floats:
     are_same = all(map(np.array_equal, rows[:3], columns[:3]))
-    both = rows if are_same else _joined(rows, columns)
+    both = rows if are_same else _end_to_end(rows, columns)
     if both.in_pieces:
         centres = both.in_pieces[0].centres(data, both.in_pieces[1])
     else:
@@ -165,11 +165,11 @@ def _squared_between_centres(data: Points, rows: Groups, columns: Groups) -> Flo
     )
 
 
-def _joined(one: Groups, other: Groups) -> Groups:
+def _end_to_end(one: Groups, other: Groups) -> Groups:
     items, weights = np.append(one.items, other.items), np.append(one.weights, other.weights)
     in_pieces = None
     if one.in_pieces and other.in_pieces:
-        in_pieces = one.in_pieces[0], _joined(one.in_pieces[1], other.in_pieces[1])
+        in_pieces = one.in_pieces[0], _end_to_end(one.in_pieces[1], other.in_pieces[1])
     return Groups(items, weights, np.append(one.sizes, other.sizes), in_pieces)
 
 
@@ -179,5 +179,5 @@ def _variances(data: Data, groups: Groups) -> Floats:
     plural = np.flatnonzero(groups.sizes > 1)
     for batch in batches(groups.sizes[plural], LARGE) if len(plural) else []:
         some = groups.pick(plural[batch])
-        variances[plural[batch]] = _folded(data, "squares", some, some).diagonal() / 2
+        variances[plural[batch]] = _from_members(data, "squares", some, some).diagonal() / 2
     return variances

@@ -30,7 +30,7 @@ def merge_in_passes(members: Members, forest: Forest, largest: int = LARGEST_MAT
     while (before := len(members)) > largest:
         with stage(1 / (2 + 2 * math.log2(before / largest))):  # about two passes halve the count
             if lists_pay:
-                reach = _reach(members)
+                reach = _reach_of_pass(members)
                 merge_within(
                     AllPairs(members, np.arange(before)).below(reach), reach, members, forest
                 )
@@ -39,7 +39,7 @@ def merge_in_passes(members: Members, forest: Forest, largest: int = LARGEST_MAT
                 merge_the_closest(members, forest, largest)
 
 
-def _reach(members: Members) -> float:
+def _reach_of_pass(members: Members) -> float:
     """Judged from a random sample: enough for a long list."""
     count = min(SAMPLE, len(members))
     sample = np.random.default_rng(0).choice(len(members), count, replace=False)

@@ -53,10 +53,12 @@ def merge_within(edges: Edges, reach: float, members: Members, forest: Forest) -
         pairs = pairs.pick(disjoint(pairs.a, pairs.b, count))
         poor_rounds += len(pairs.a) < count * POOR
         forest.join(members.items[pairs.a], members.items[pairs.b], pairs.lengths)
-        edges = _after(pairs.a, pairs.b, edges, exact, reach, members)
+        edges = _edges_after_merging(pairs.a, pairs.b, edges, exact, reach, members)
 
 
-def _after(a: Ints, b: Ints, edges: Edges, exact: Bools, reach: float, members: Members) -> Edges:
+def _edges_after_merging(
+    a: Ints, b: Ints, edges: Edges, exact: Bools, reach: float, members: Members
+) -> Edges:
     """Merge the pairs, and combine the up to four edges between the parts of two clusters."""
     numbers, shares = members.merge(a, b)
     weights = shares[edges.a] * shares[edges.b]
