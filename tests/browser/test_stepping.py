@@ -72,6 +72,21 @@ def test_two_rows_slide_into_one_unless_motion_is_unwelcome(tab, motion):
     assert view.rows() == ["AB", "C", "D", "E"]
 
 
+def test_a_finger_reads_a_cell_with_one_tap_and_guesses_with_the_next(tab):
+    view = show(tab, "w = ds.Stepper(np.arange(20.0) ** 2, 'single', predict=True)")
+    x, y = view.spot("matrix", 3, 9)
+    touch = tab.page.context.new_cdp_session(tab.page)
+    for is_guess in (False, True):
+        touch.send(
+            "Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [{"x": x, "y": y}]}
+        )
+        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        tab.page.wait_for_timeout(600)  # or the two would be a double tap
+        tab.settle()
+        expect(view.cell(3, 9)).to_be_focused()
+        assert ("Not that pair" in view.narration.inner_text()) == is_guess
+
+
 def test_a_double_click_is_one_guess(tab):
     view = show(tab, BOOK_STEPPER.replace("'average'", "'average', predict=True"))
     spot = view.spot("matrix", 3, 4)

@@ -8,6 +8,7 @@ from dendrostep.scene.matrix.grid import grid_for
 from dendrostep.scene.moment import Focus, Moment
 from dendrostep.scene.sizes import GAP, Size, arrange
 from dendrostep.scene.stage import Stage
+from drawn import assert_inside
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from samples import MAIN_METHODS, awkwardly_labelled, blobs
@@ -100,6 +101,26 @@ def test_up_to_a_dozen_rows_show_their_numbers_inside_the_panel(data, size):
             assert grid.texts or len(table.columns) > 12
             assert grid.edges[-1] <= table.size.width and grid.row_height >= 11.5
             assert len({row.name for row in grid.row_names}) == len(table.rows)
+
+
+@pytest.mark.parametrize("method", ["centroid", "divisive"])
+@pytest.mark.parametrize(
+    "data",
+    [
+        np.ones((5, 3)),
+        blobs(9) * 1e15,
+        blobs(9) * 1e-9,
+        blobs(65, 5),
+        cities(16),
+        awkwardly_labelled(),
+    ],
+    ids=["equal", "huge", "tiny", "many", "cities", "awkward"],
+)
+def test_a_table_drawn_for_a_slide_stays_inside_its_picture(data, method):
+    stage = Stage(ds.cluster(data, method))
+    for number in stage.steps[:: len(stage.steps) // 4]:
+        for moves in (0, 99):
+            assert_inside(table_picture(table_at(stage, number, None, moves=moves)))
 
 
 def test_a_cell_with_no_room_for_its_number_still_holds_it():

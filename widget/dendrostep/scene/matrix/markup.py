@@ -97,7 +97,10 @@ def _row(table: Table, grid: Grid, row: int) -> str:
 def _cell(row: Header, column: Header, cell: Cell, text: str | None) -> str:
     """A number that does not fit becomes the cell's name, which shows on hover and on focus."""
     shade = () if cell.shade is None else (f"shade-{cell.shade}",)
-    start, nodes = f"<td{_classes(*shade, *cell.marks)}", f'data-args="[{row.node},{column.node}]"'
+    start, nodes = (
+        f"<td{_classes(*shade, *cell.marks, *['input'] * cell.is_input)}",
+        f'data-args="[{row.node},{column.node}]"',
+    )
     if cell.marks:
         start += ' aria-selected="true"' * ("selected" in cell.marks)
         if spoken := [SPOKEN[mark] for mark in cell.marks if mark in SPOKEN]:

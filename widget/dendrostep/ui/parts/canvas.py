@@ -59,7 +59,7 @@ class TablePanel(Markup):
     """
 
     def __init__(self, name: str = "matrix") -> None:
-        super().__init__("panel", name)
+        super().__init__("panel", name, layout=ipywidgets.Layout())
 
     def draw(self, table: Table, zoom: float = 1.0) -> None:
         self.layout.flex = _flex(table.size.width, zoom)

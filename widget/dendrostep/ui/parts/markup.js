@@ -41,27 +41,31 @@ function rowsBeforeMerge(el, fresh) {
   if (!parts?.every(isShown) || matchMedia("(prefers-reduced-motion: reduce)").matches) return null;
   const texts = (row) => new Map([...row.cells].slice(1).map((cell) => [argsOf(cell)[1], cell.textContent]));
   const rows = [...el.querySelectorAll("tr[data-node]")];
-  return new Map(rows.map((row) => [+row.dataset.node, { top: row.offsetTop, texts: texts(row) }]));
+  return new Map(rows.map((row) => [+row.dataset.node, { place: row.rowIndex, texts: texts(row) }]));
 }
 
 // The table is final already. The old cells are pseudo-elements, so there is nothing to clear up.
 function slideRows(el, before) {
-  const rows = [...el.querySelectorAll("tr[data-node]")].map((row) => [row, row.offsetTop]);
-  for (const [row, top] of rows) {
-    const from = (node) => `0 ${before.get(node).top - top}px`;
-    if (before.has(+row.dataset.node)) row.animate({ translate: [from(+row.dataset.node), "0 0"] }, MERGE);
+  const slides = [];
+  for (const row of el.querySelectorAll("tr[data-node]")) {
+    const from = (node) => `0 ${(before.get(node).place - row.rowIndex) * 100}%`;
+    const old = before.get(+row.dataset.node);
+    if (old && old.place !== row.rowIndex) slides.push(row.animate({ translate: [from(+row.dataset.node), "0 0"] }, MERGE));
     JSON.parse(row.dataset.parts ?? "[]").forEach((part, side) => {
-      for (const cell of row.querySelectorAll("td")) {
+      const frames = { translate: [from(part), "0 0", "0 0"], opacity: [1, 0.9, 0], offset: [0, 0.75, 1] };
+      // Rows with no numbers slide as plain bands, which belong to the new row's outline.
+      const hasNumbers = !row.querySelector("[data-peek]");
+      for (const cell of hasNumbers ? row.querySelectorAll("td") : el.querySelectorAll(".ds-blocks span")) {
         cell.dataset[side ? "below" : "above"] = before.get(part).texts.get(argsOf(cell)[1]) ?? "";
-        const frames = { translate: [from(part), "0 0", "0 0"], opacity: [1, 0.9, 0], offset: [0, 0.75, 1] };
-        cell.animate(frames, { ...MERGE, pseudoElement: side ? "::after" : "::before" });
+        slides.push(cell.animate(frames, { ...MERGE, pseudoElement: side ? "::after" : "::before" }));
       }
     });
   }
+  return slides;
 }
 
 function render({ model, el }) {
-  let isAwaited = false, waiting = null, timer = null, press = null, place = [1, 1];
+  let isAwaited = false, waiting = null, timer = null, press = null, place = [1, 1], slides = [];
   el.classList.add("tex2jax_ignore", "mathjax_ignore");
 
   function send(action, args) {
@@ -109,7 +113,7 @@ function render({ model, el }) {
     template.innerHTML = model.get("html");
     const hadFocus = el.contains(document.activeElement), hadInputs = el.querySelector("td input");
     const before = rowsBeforeMerge(el, template.content), wrongBefore = wrongEntries().map(entryOf);
-    el.getAnimations({ subtree: true }).forEach((animation) => animation.cancel());
+    slides.forEach((slide) => slide.cancel());
     patch(el, template.content);
     if (!isAwaited) showValues();
     markStop();
@@ -120,7 +124,7 @@ function render({ model, el }) {
     // Enter has moved on from an entry by the time that it is found wrong.
     const wrong = wrongEntries().find((entry) => !wrongBefore.includes(entryOf(entry)));
     if (wrong && hadFocus && document.activeElement.value === "") (wrong.focus(), wrong.select());
-    if (before) slideRows(el, before);
+    slides = before ? slideRows(el, before) : [];
     clearTimeout(timer);
     const later = el.querySelector("[data-after]");
     if (later) timer = setTimeout(() => send(later.dataset.action, argsOf(later)), later.dataset.after);

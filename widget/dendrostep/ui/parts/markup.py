@@ -21,6 +21,7 @@ from typing import Any, NamedTuple
 
 import anywidget
 import traitlets
+from ipywidgets import widget_serialization
 
 Actions = Mapping[str, Callable[..., object]]
 
@@ -33,12 +34,16 @@ class Markup(anywidget.AnyWidget):
     """Set `html` to show it. Users' text in it must be escaped."""
 
     _esm = traitlets.Unicode(resource("markup.js")).tag(sync=True)
+    layout = traitlets.Any(None).tag(sync=True, **widget_serialization)
+    """None, unless a subclass needs one: each is a model more for the first paint to wait for."""
     html = traitlets.Unicode().tag(sync=True)
 
-    def __init__(self, *names: str, html: str = "") -> None:
+    def __init__(self, *names: str, html: str = "", layout: Any = None) -> None:
         self.actions: dict[str, Callable[..., object]] = {}
         """What to call for each action that the browser reports."""
-        super().__init__(html=html, _dom_classes=[f"dendrostep-{name}" for name in names])
+        super().__init__(
+            html=html, layout=layout, _dom_classes=[f"dendrostep-{name}" for name in names]
+        )
         self.on_msg(self._received)
 
     def _received(self, _: object, message: dict[str, Any], buffers: object) -> None:
@@ -96,7 +101,7 @@ def list_html(name: str, label: str, options: Iterable[str], chosen: str) -> str
     """Its action is its name, with the text of the chosen option."""
     listed = "".join(f"<option>{escape(option)}</option>" for option in options)
     return (
-        f'<label class="dendrostep-{name}">{label} <select data-action="{name}" '
+        f'<label class="dendrostep-list dendrostep-{name}">{label} <select data-action="{name}" '
         f'aria-label="{label}" data-value="{escape(chosen)}">{listed}</select></label>'
     )
 

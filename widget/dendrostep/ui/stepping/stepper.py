@@ -302,8 +302,8 @@ class Stepper(Root):
         arrangement = session.moment.arrangement
         self._magnify(arrangement.zoom)
         in_a_row = ["dendrostep-in-a-row"] * (arrangement.columns == 3)
-        beside = ["dendrostep-beside"] * arrangement.has_words_beside
-        self._row._dom_classes = ("dendrostep-panels", *in_a_row, *beside)
+        self._row._dom_classes = ("dendrostep-panels", *in_a_row)
+        (self.add_class if arrangement.has_words_beside else self.remove_class)("dendrostep-beside")
         self._panels.draw(scene, arrangement.zoom)
         self._footer.html = footer_html(session, scene.narration)
         self._toolbar.html = toolbar_html(session, scene.narration)
