@@ -369,3 +369,18 @@ def test_uneven_triangles_can_be_averaged():
 def test_a_first_row_of_labels_or_of_distances():
     given = answers(ds.distances, ",7,9\n7,,5\n9,5,", "labels or distances")
     assert (single(given["They are labels"]), single(given["They are distances"])) == ([5], [5, 7])
+
+
+def test_rs_row_names_above_nothing_but_categories():
+    data = read('"","a","b" / "1","x","p" / "2","x","q" / "7","y","q"')
+    assert (data.labels, data.columns) == ((1, 2, 7), ("a", "b"))
+
+
+def test_two_categories_that_share_a_level_are_no_list_of_pairs():
+    rows = [f"{place},{kind},{i}" for i, place in enumerate("MUW") for kind in "MSVT"]
+    assert len(read(" / ".join(["place,kind,crop", *rows]))) == 12
+
+
+def test_a_misspelt_label_can_be_overruled():
+    given = answers(read, ",Ann,Bo,Cy / Ann,0,2,6 / Bob,2,0,5 / Cy,6,5,0", "check 'Bo'")
+    assert [(data.labels[1], single(data)) for data in given.values()] == [("Bob", [2, 5])]

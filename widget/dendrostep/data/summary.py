@@ -102,7 +102,8 @@ def summary_of_points(data: "Points") -> Summary:
         hints.append("If the columns are in different units, scale=True gives each the same say.")
     if unused := [name for name in data.set_aside if name != data.label_column]:
         caveats.append(f"set aside {listing(unused, 3)}")
-    if pd.api.types.is_integer_dtype(data.names) and data.label_column is not None:
+    is_numbered = pd.api.types.is_integer_dtype(data.names)
+    if is_numbered and str(data.label_column) not in ("None", "", "Unnamed: 0"):
         caveats.append(f"{quoted(data.label_column)} labels the rows")
     steps = np.diff(data.unscaled(data.coordinates[:20]), axis=0)
     if len(steps) >= 9 and len(shares) > 1:

@@ -7,7 +7,6 @@ from functools import cache
 from os import PathLike
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from dendrostep.data import Data, Matrix, Points
@@ -17,11 +16,13 @@ from dendrostep.reading.cells.files import from_file
 from dendrostep.reading.cells.grid import Source
 from dendrostep.reading.cells.text import from_text
 from dendrostep.reading.layout import Layout
-from dendrostep.reading.matrices.forms import from_objects, from_printed, matrix_in, unproven
-from dendrostep.reading.matrices.tabular import pairs_in, square_in
+from dendrostep.reading.matrices.forms import from_objects, from_printed
+from dendrostep.reading.matrices.pairs import pairs_in
+from dendrostep.reading.matrices.printed import AS_POINTS, Printed
+from dendrostep.reading.matrices.spotting import matrix_in, square_in, unproven
 from dendrostep.reading.options import check_options, table_options, with_table_options
 from dendrostep.reading.tables.frames import as_frame, layout_of_frame
-from dendrostep.reading.tables.points import notes_on, points_of
+from dendrostep.reading.tables.points import points_of
 from dendrostep.reading.tables.sheets import layout_of_sheet
 
 FILE_NAME = re.compile(r"[^\n]*\.(csv|tsv|txt|xlsx?|gz|phy|dist)", re.IGNORECASE)
@@ -219,16 +220,13 @@ def _understood(source: Source, options: Mapping[str, Any]) -> Data:
     kind = "similarities" if data.is_similarity else "distances"
     table = pd.DataFrame(data.values, data.names, data.names, copy=False)
     found = Layout(table, kind, source=source, decimal=decimal or ".")
-    return replace(data, layout=found, notes=notes_on(found))
+    return replace(data, layout=found, notes=found.notes)
 
 
-def _matrix(printed: Any, options: Mapping[str, Any]) -> Matrix:
-    is_list = isinstance(printed.body, np.ndarray) and printed.side is not printed.top
-    for name in table_options(options).keys() - {"labels", *["columns"] * is_list}:
-        raise InputError(
-            f"This is a matrix, and {name}= is for points.",
-            [("Each row is an item", {"kind": "points"})],
-        )
+def _matrix(printed: Printed, options: Mapping[str, Any]) -> Matrix:
+    allowed = ("labels", "columns") if printed.is_list else ("labels",)
+    if unfit := [name for name in table_options(options) if name not in allowed]:
+        raise InputError(f"This is a matrix, and {unfit[0]}= is for points.", [AS_POINTS])
     return from_printed(printed, options)
 
 
@@ -243,17 +241,16 @@ def as_data(data: Any, **options: Any) -> Data:
         if data.frame is None or layout is None:
             layout = replace(layout_of_frame(data.table), options=earlier)
         anew = points_of(layout, table_options({**layout.options, **options}))
-        return replace(
-            anew, source=data.source, groups=data.groups if anew.index.equals(data.index) else None
-        )
+        groups = data.groups if anew.index.equals(data.index) else None
+        return replace(anew, source=data.source, groups=groups)
     options = table_options(options)
     if isinstance(data, Data):
-        for name in options:
-            raise InputError(f"This is a matrix, and {name}= is for a table of points.")
+        if options:
+            raise InputError(f"This is a matrix, and {min(options)}= is for points.")
         return data
     layout = layout_of_frame(as_frame(data))
     try:
-        if pairs := pairs_in(layout, options, False):
+        if pairs := pairs_in(layout, options.get("columns"), False):
             return _matrix(pairs, options)
         if len(layout.table) > 2 and "columns" not in options and (square := square_in(layout)):
             raise unproven(square)

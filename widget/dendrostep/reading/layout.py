@@ -1,9 +1,10 @@
 """What was understood of a table, as one value."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -11,6 +12,7 @@ import pandas as pd
 from dendrostep.arrays import Floats, Ints
 from dendrostep.errors import InputError
 from dendrostep.reading.cells.grid import Source
+from dendrostep.wording import listing, quoted
 
 
 class Kind(StrEnum):
@@ -53,7 +55,8 @@ class Layout:
     """The rows below the header, less those passed over. A data frame keeps all its rows."""
     kind: str = "points"
     """Or "distances", or "similarities"."""
-    columns: tuple[Column, ...] = ()
+    roles: Sequence[Role] = field(default=(), repr=False)
+    reasons: Sequence[str] = field(default=(), repr=False)
     source: Source = field(default_factory=lambda: Source("frame"), repr=False)
     header: int | None = None
     """Its line in the file, or its row in the sheet, from 1."""
@@ -72,6 +75,30 @@ class Layout:
     """By position, what to ask if a column is measured."""
     totals: Mapping[int, str] = field(default_factory=dict, repr=False)
     """The rows of a data frame that sum up others, with their labels."""
+
+    @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        """Each column's name, role and reason. A matrix has none."""
+        return tuple(map(Column, self.table.columns, self.roles, self.reasons))
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What a summary should say of the rows and the file."""
+        notes = list(self.source.notes)
+        if lines := [f"line {line} ({quoted(cell)})" for line, cell in self.passed_over.items()]:
+            shown = ", ".join(lines[:8]) + (f" and {len(lines) - 8:,} more" if lines[8:] else "")
+            notes.append(f"Passed over as titles, units, totals or notes: {shown}.")
+        if labels := list(self.totals.values()):
+            notes.append(f"Left out the totals row{'s' * (len(labels) > 1)}, {listing(labels)}.")
+        if self.lines is not None and self.header is None:
+            notes.append("The file has no header, so its columns are numbered from 0.")
+        return tuple(notes)
+
+    def check_readable(self, positions: Container[int]) -> None:
+        """Raise the first question that hangs over these columns."""
+        for position, doubt in self.doubts.items():
+            if position in positions:
+                raise doubt
 
     @contextmanager
     def in_questions(self) -> Iterator[None]:

@@ -16,6 +16,7 @@ from dendrostep.reading.cells.spans import LONGEST_NUMBER, Spans
 SEPARATORS = "\t;|&,"
 SAMPLE_LINES, SAMPLE_CELLS, SAMPLE_CHARACTERS = 60, 30, 2000
 LATEX_ROW_END = r"\\\\ *(\\hline *)?(?=\n|$)"
+MATLAB_ROWS = re.compile(r";\s*[\d.]+[ ,]+[\d.]+[ ,]*($|[;\] ,])")
 # A comment, Excel's "sep=;", a code fence, or one of Markdown's and LaTeX's rules.
 NO_ROW = re.compile(
     r'\n *(?:(?P<comment>#[#!].*|# +[^\d\s].*|#|// .*|% .*)|"?sep=(?P<separator>[ -~\t])"?[;,\t]*'
@@ -36,9 +37,7 @@ def from_text(text: str, separator: str | None = None) -> Source:
     newline = "\r\n" if "\r\n" in text[:100_000] else "\n"
     text = normal(text).replace("\0", "")
     text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-    if not re.search(r"\S\s*\n\s*\S", text) and re.search(
-        r";\s*[\d.]+[ ,]+[\d.]+[ ,]*($|[;\] ,])", text
-    ):
+    if not re.search(r"\S\s*\n\s*\S", text) and MATLAB_ROWS.search(text):
         text = text.strip("[] \n").replace(";", "\n")  # MATLAB's [0 2; 2 0]
     elif re.match(r"\s*(\w+ *= *)?((np\.)?array\(|\[\s*\[|\[[-\d. ,]*\](?!,\w))", text):
         rows = re.findall(r"\[([^\[\]]*)\]", text)
@@ -67,9 +66,8 @@ def from_text(text: str, separator: str | None = None) -> Source:
 
 def _split_line(line: str, separator: str) -> list[str]:
     line = line.replace("\t", " ").strip() if separator == " " else line
-    return next(
-        csv.reader([line[: csv.field_size_limit()]], delimiter=separator, skipinitialspace=True), []
-    )
+    lines = [line[: csv.field_size_limit()]]
+    return next(csv.reader(lines, delimiter=separator, skipinitialspace=True), [])
 
 
 def _is_heading(comment: str, below: str, separator: str) -> bool:
@@ -93,10 +91,10 @@ def _separator(lines: list[str]) -> str:
         parted = sum(len(row) > 2 or (len(row) == 2 and all(row)) for row in rows)
         return parted >= max(1, len(rows) // 4)
 
-    lines = [
-        re.sub(r'"[^"]*"', lambda text: '"1"' if is_number(text[0][1:-1]) else "x", line)
-        for line in lines
-    ]
+    def masked(quoted: re.Match[str]) -> str:
+        return '"1"' if is_number(quoted[0][1:-1]) else "x"
+
+    lines = [re.sub(r'"[^"]*"', masked, line) for line in lines]
     splits = {s: [_split_line(line, s)[:SAMPLE_CELLS] for line in lines] for s in SEPARATORS + " "}
     best = max(filter(parts_many, SEPARATORS), key=score, default=None)
     while len(lines) > 2 and is_word(lines[-1].split()[0]) and not re.search(r",\d", lines[-1]):
@@ -107,11 +105,8 @@ def _separator(lines: list[str]) -> str:
     is_spaced = any(is_word(row[0]) for row in fitting)
     if best == "," and not re.search(r"(?<!\d),|,(?!\d)", "\n".join(lines)):
         # Every comma is between digits, so they may all be decimal commas.
-        if (
-            any(map(is_word, above[0] if above else []))
-            and "," not in lines[0]
-            and all(map(is_number, lines[1:]))
-        ):
+        has_heading = any(map(is_word, lines[0].split())) and "," not in lines[0]
+        if has_heading and all(map(is_number, lines[1:])):
             return "\t"
         if is_spaced or any(sum(map(is_number, row)) > 1 for row in [*above, last]):
             return " "

@@ -23,6 +23,7 @@ Shape = Literal["lower", "upper", "square"]
 CROSSED_OUT = ("x", "X", "×", "/", "\\")
 CAPTION = re.compile(r"#.*|.*:|(table|fig(ure)?|exercise|example)\.? ?[\d.]+:? +[^\W\d].*", re.I)
 MOST_TITLE_ROWS = 12
+AS_POINTS = ("Each row is an item", {"kind": "points"})
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,8 @@ class Printed:
     """The same for the last label, below the body."""
     is_similarity: bool | None = None
     """What its format says that it is."""
+    is_list: bool = False
+    """Whether it came as a list of pairs."""
     decimal: str | None = None
     separator: str | None = None
 
@@ -54,8 +57,8 @@ class Printed:
         rows = self.body if self.shape == "square" else [trimmed(row) for row in self.body]
         cells = np.fromiter(chain.from_iterable(rows), object)
         found = numbers_in(Cells.of(cells[:, None]), ["the matrix"], self.decimal, self.separator)
-        for doubt in found.doubts.values():
-            raise doubt
+        if found.doubts:
+            raise found.doubts[0]
         bad = [place for place in np.flatnonzero(found.is_bad) if not is_gap(cells[place])]
         found.values[bad] = np.inf
         ends = np.cumsum([len(row) for row in rows])

@@ -61,36 +61,26 @@ def _uneven_strips(values: Floats) -> Iterator[Strip]:
 def looks_like_matrix(values: Floats) -> bool:
     """Whether this is 3 x 3 or more, and symmetric or triangular about a constant diagonal.
 
-    A slip or two does not hide it, nor do small differences if the diagonal stands out.
+    A slip does not hide it, nor do small differences if the diagonal stands out.
     """
     if not values.shape[0] == values.shape[1] >= 3:
         return False
     values = values[:STRIP_ROWS, :STRIP_ROWS]
     floor = noise_floor(values, np.float32 if np.abs(values[0]).max() > 1e-3 else float)
     diagonal, above = values.diagonal(), np.triu_indices(len(values), 1)
-    upper, lower, middle = values[above], values.T[above], np.sort(diagonal)[len(values) // 2]
-    if (values == middle).all() or np.isnan(values).all():
+    upper, lower, usual = values[above], values.T[above], np.sort(diagonal)[len(values) // 2]
+    if (values == usual).all() or np.isnan(values).all():
         return False
-    is_even = agree(upper, lower, floor) | np.isnan(upper + lower)
-    if not (is_level := agree(diagonal, middle, floor)).all():
-        is_varied = len(values) > 3 and len(np.unique(upper)) > 3
-        return bool(
-            is_even.all()
-            and (is_varied or (middle == 0 and (~is_level).sum() == 1 and upper.all()))
-        )
-    if is_even.all() or min(_lower_use(values), _lower_use(values.T)) < 2:
+    is_symmetric = bool(agree(upper, lower, floor).all())
+    if slips := (~agree(diagonal, usual, floor)).sum():
+        is_varied = len(np.unique(upper)) > 3
+        return is_symmetric and bool(is_varied or (slips == 1 and usual == 0 and upper.all()))
+    if is_symmetric or min(_lower_use(values), _lower_use(values.T)) < 2:
         return True
-    smaller, larger = np.fmin(upper, lower), np.fmax(upper, lower)
-    stands_out = (
-        np.isnan(middle)
-        or (abs(middle) <= floor < np.median(smaller))
-        or middle > np.median(larger)
-        and middle >= np.sort(larger)[-2]
-    )
-    is_close = (
-        larger - smaller <= 0.1 * np.abs(larger - middle * np.isfinite(middle)).clip(np.abs(larger))
-    )[larger != 0]
-    return bool(stands_out and 3 * is_close.sum() >= 2 * len(is_close) > 0)
+    larger = np.fmax(upper, lower)
+    is_zero, is_top = abs(usual) <= floor < np.nanmedian(larger), usual >= np.sort(larger)[-2]
+    is_close = ~(np.abs(upper - lower) > 0.1 * np.fmax(np.abs(larger), usual / 2))[larger != 0]
+    return bool((is_zero or is_top or np.isnan(usual)) and 3 * is_close.sum() >= 2 * len(is_close))
 
 
 def slip_in(values: Floats, names: Any, letter: str, floor: float) -> InputError | None:
@@ -112,17 +102,21 @@ def slip_in(values: Floats, names: Any, letter: str, floor: float) -> InputError
 
 
 def copy_if_sound(matrix: Any) -> Floats | None:
-    """A copy of a square of distances that has nothing to mend, in one pass over it."""
+    """A copy of a square of distances that has nothing to mend, made as it is checked."""
     copy, sides = np.empty(matrix.shape), strips(len(matrix), 1, 2 * STRIP_ROWS)
 
-    def largest(tile: tuple[slice, slice]) -> float:
-        cells, mirror = copy[tile], copy[tile[::-1]]
-        cells[:], mirror[:] = matrix[tile], matrix[tile[::-1]]
-        return cells.max() if cells.min() >= 0 and np.array_equal(cells, mirror.T) else np.inf
+    def largest(rows: slice) -> Any:
+        copy[rows] = matrix[rows]
+        tiles = (
+            (copy[rows, side], matrix[side, rows].T) for side in sides[: sides.index(rows) + 1]
+        )
+        if all(np.array_equal(*pair) for pair in tiles):
+            # As a whole number, a negative float or a NaN is larger than any distance.
+            return copy[rows, : rows.stop].view(np.uint64).max()
+        return np.iinfo(np.uint64).max
 
-    tiles = [(rows, columns) for top, rows in enumerate(sides) for columns in sides[top:]]
-    is_sound = not matrix.diagonal().any() and TINY <= max(in_threads(largest, tiles)) <= HUGE
-    return copy if is_sound else None
+    top = np.uint64(max(in_threads(largest, sides[::-1]))).view(float)
+    return copy if TINY <= top <= HUGE and not matrix.diagonal().any() else None
 
 
 def complete(
@@ -171,9 +165,8 @@ def complete(
         )
     if is_similarity:
         return _with_largest_diagonal(values, diagonal, names, floor)
-    alike = [("They are similarities", {"kind": "similarities"})] * (
-        not (diagonal < high - floor).any()
-    )
+    could_be_alike = not (diagonal < high - floor).any()
+    alike = [("They are similarities", {"kind": "similarities"})] if could_be_alike else []
     if (nonzero := np.abs(diagonal) > floor).any():
         item = int(nonzero.argmax())
         raise InputError(

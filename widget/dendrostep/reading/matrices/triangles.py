@@ -1,5 +1,6 @@
 """Put a printed matrix's numbers in their places, and name its items."""
 
+import operator
 import re
 from typing import Any, NamedTuple
 
@@ -9,7 +10,15 @@ from dendrostep.arrays import Floats
 from dendrostep.data import default_labels
 from dendrostep.errors import InputError
 from dendrostep.memory import require_memory
-from dendrostep.reading.matrices.printed import Printed, Row, Shape, key, stub_label, trimmed
+from dendrostep.reading.matrices.printed import (
+    AS_POINTS,
+    Printed,
+    Row,
+    Shape,
+    key,
+    stub_label,
+    trimmed,
+)
 from dendrostep.wording import counted, listing, quoted
 
 
@@ -27,7 +36,7 @@ def diagonal_says(printed: Printed) -> bool | None:
     if shape is None or (printed.side and printed.top and _union(printed.side, printed.top)):
         return False if shape == "lower" and not _ends(rows, shape).any() else None
     if shape == "square" and printed.side and printed.top:
-        rows = list(align(np.array(rows), printed.side, printed.top[-len(rows) :])[0])
+        rows = list(align(np.array(rows), printed.side, printed.top[-len(rows) :], len(rows))[0])
     ends = _ends(rows, shape)
     zeros = (np.abs(ends) < 1e-7).sum()
     if zeros == len(ends) or (
@@ -49,14 +58,14 @@ def place(printed: Printed, is_similarity: bool, count: int | None) -> Placed:
         values = np.array(rows)
         labels = side or _top_alone(top, m, count)
         if side and top and printed.shared_labels:
-            values, labels = align(values, side, top[-m:])
+            values, labels = align(values, side, top[-m:], count)
         return Placed(values, labels, bad_cell)
 
     labels = None
     if side and top and printed.shared_labels:
         labels = _union(side, top)
-        if labels is None and list(map(key, side)) != list(map(key, top)):
-            raise InputError(_mismatch(side, top))
+        if labels is None and list(map(key, side)) != list(map(key, top)) and not count:
+            raise _mismatch(side, top)
         if labels and top[1:] == side and _is_diagonal(_ends(rows, shape), rows, is_similarity):
             is_corner = key(stub_label(printed.before)) != key(top[0])
             labels = None if is_corner and _next_in_line(side, "lower") != top[0] else labels
@@ -156,8 +165,8 @@ def _union(side: Row, top: Row) -> Row | None:
     return None
 
 
-def align(values: Floats, side: Row, top: Row) -> tuple[Floats, Row]:
-    """A square whose rows and columns are the same items in the same order."""
+def align(values: Floats, side: Row, top: Row, count: Any) -> tuple[Floats, Row]:
+    """A square whose rows and columns are the same items in the same order, or given labels."""
     rows, columns = list(map(key, side)), list(map(key, top))
     # pandas renames a repeated column "Ann.1", and R writes "New.York" and "X1".
     is_renamed = len(rows) == len(columns) and all(
@@ -179,7 +188,9 @@ def align(values: Floats, side: Row, top: Row) -> tuple[Floats, Row]:
             values = np.pad(values, padding, constant_values=np.nan)
             np.fill_diagonal(values, np.nan)
             return values, labels
-    raise InputError(_mismatch(side, top))
+    if count:
+        return values, side
+    raise _mismatch(side, top)
 
 
 def _top_alone(top: Row | None, n: int, count: int | None) -> Row | None:
@@ -223,11 +234,13 @@ def _with_missing_label(printed: Printed, side: Row, shape: Shape) -> Row:
     return [label, *side] if shape == "lower" else [*side, label]
 
 
-def _mismatch(side: Row, top: Row) -> str:
+def _mismatch(side: Row, top: Row) -> InputError:
     odd = [label for label in top if key(label) not in set(map(key, side))] or top
-    return (
+    is_misspelt = len(side) == len(top) == sum(map(operator.eq, side, top)) + 1
+    return InputError(
         f"The rows are {listing(side)} but the columns are {listing(top)}. A matrix needs the same "
-        f"labels in the same order on both: check {quoted(odd[0])}."
+        f"labels in the same order on both: check {quoted(odd[0])}.",
+        [("Use the rows' labels", {"labels": side})] if is_misspelt else [],
     )
 
 
@@ -256,5 +269,5 @@ def not_square(rows: int, columns: int) -> InputError:
     return InputError(
         f"A matrix is a square or a triangle, but this has {counted(rows, 'row')} and "
         f"{counted(columns, 'column')} of numbers.",
-        [("The rows are measurements", {"kind": "points"})],
+        [AS_POINTS],
     )

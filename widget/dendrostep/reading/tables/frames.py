@@ -27,14 +27,15 @@ STORED = dict.fromkeys("iuf", Kind.NUMBER) | {"b": Kind.YES_NO, "m": Kind.DATE, 
 def layout_of_frame(frame: pd.DataFrame) -> Layout:
     if len(frame) == 0:
         raise InputError("There are no rows to cluster.")
-    contents, worded = [], []
-    for position, dtype in enumerate(frame.dtypes.tolist()):
-        if not (content := STORED.get(dtype.kind)):
-            content = content_of(frame.iloc[:, position].array, frame.columns[position])
-            if content is Kind.NUMBER and isinstance(dtype, pd.CategoricalDtype):
-                content = Kind.CATEGORY
-            worded += [position] * (content is Kind.NUMBER)
-        contents.append(content)
+    contents: list[Any] = [STORED.get(dtype.kind) for dtype in frame.dtypes.tolist()]
+    worded = []
+    for position in [p for p, content in enumerate(contents) if content is None]:
+        column = frame.iloc[:, position]
+        contents[position] = content_of(column.array, column.name)
+        if contents[position] is Kind.NUMBER and isinstance(column.dtype, pd.CategoricalDtype):
+            contents[position] = Kind.CATEGORY
+        elif contents[position] is Kind.NUMBER:
+            worded.append(position)
     layout = Layout(frame, contents=tuple(contents))
     if worded:
         places = [f"column {quoted(name)}" for name in frame.columns[worded]]

@@ -125,9 +125,12 @@ class Top:
             return False
         if _names_items(first) and not any(map(_names_items, below)):
             return True
-        is_numbered = 0 not in self.numeric or _is_series(self.cells.values[row + 1 :, 0])
-        if first == "" and all(below != "") and is_numbered:
-            return True
+        if first == "" and all(below != ""):  # the corner above the row names
+            has_words = self.cells.words[row, 1:].all()
+            if 0 not in self.numeric or has_words or _is_series(self.cells.values[row + 1 :, 0]):
+                return True
+            if len(set(below)) == len(below) and not (self.cells.values[row + 1 :, 0] % 1).any():
+                raise self._unclear(row)
         values, others = np.split(self.cells.values[row : row + TOP_ROWS, self.numeric], [1])
         values, stands_out = values[0], np.mean(others % 1 > 0) > 0.5
         if self._is_years(row):

@@ -45,8 +45,8 @@ SUGGESTIONS = {
     "serial": r"(?!(.* )?(of|per) )(.* )?(number|no|nr|nbr|#)|.*(nummer|nr)|n[°º]( .*)?|index|idx"
     r"|num[eé]ro( .*)?|row|obs|observation|key|serial|sno|seq ?n[or]?|[ps]id|identification"
     r"|sample|case",
-    "quantity": r".{1,2}|[^\W\d]{1,4} ?\d+|(.* )?(width|height|length|depth|size|weight|mass|age"
-    r"|dose|hours|days|weeks|years|count|score|rank|value|price|distance|speed|level)( .*)?",
+    "quantity": r".{1,2}|n .*|[^\W\d]{1,4} ?\d+|(.* )?(width|height|length|depth|size|weight"
+    r"|mass|age|dose|hours|days|weeks|years|count|score|rank|value|price|distance|speed|level)( .*)?",
 }
 HEADER = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in SUGGESTIONS.items()))
 # Dates as numbers: 202401, 20240131, and Unix seconds and milliseconds.
@@ -111,7 +111,9 @@ def variety(column: "pd.Series[Any]") -> float:
 def kinds_of(layout: Layout) -> list[Kind]:
     kinds = list(layout.contents)
     first = int(len(kinds) > 1 and suggested_by(layout.table.columns[0]) == "rows")
-    for position, header in enumerate(layout.table.columns.tolist()):
+    # Nothing can be said against a wide array's columns, so they need no look.
+    is_bare = layout.table.columns.dtype.kind == "i" and set(kinds) == {Kind.NUMBER}
+    for position, header in enumerate(layout.table.columns[: 1 if is_bare else None].tolist()):
         suggestion = suggested_by(header)
         is_telling = suggestion not in (None, "quantity") or position in layout.converted
         if kinds[position] is Kind.NUMBER and (is_telling or position <= first):

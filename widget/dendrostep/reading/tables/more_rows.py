@@ -39,14 +39,14 @@ def new_rows(data: Points, rows: Any) -> tuple[Floats, pd.Index]:
         raise InputError(f"Each new row needs {counted(width, 'value')}: {listing(data.columns)}.")
     frame = frame if is_placed else frame.iloc[:, positions_of(list(frame), data.columns)]
     layout = layout_of_frame(frame)
-    for doubt in layout.doubts.values():
-        raise doubt
+    layout.check_readable(range(width))
     values = np.array(values_of(layout, list(range(width))))
     for place, known in data.categories.items():
         values[:, place] = coded(layout, place, known)[0]
     may_lack = frame.isna().to_numpy() & (data.has_gaps or data.metric == "gower")
     may_lack[:, list(data.categories)] = True
-    for row, place in np.argwhere(~np.isfinite(values) & ~may_lack)[:1].tolist():
+    if (is_faulty := ~np.isfinite(values) & ~may_lack).any():
+        row, place = divmod(int(is_faulty.argmax()), width)
         raise InputError(
             f"In new row {quoted(frame.index[row])}, column {quoted(data.columns[place])} holds "
             f"{quoted(frame.iloc[row, place])}, where a number is needed."

@@ -19,12 +19,12 @@ DAY = pd.Timedelta(days=1)
 
 def values_of(layout: Layout, used: list[int]) -> Floats:
     """NaN stands for each cell that has no value."""
-    table, dtypes = layout.table, layout.table.dtypes.tolist()
-    if all(dtypes[position].kind in "iufb" for position in used):
-        part = table if used == list(range(len(dtypes))) else table.iloc[:, used]
+    table = layout.table
+    part = table if used == list(range(table.shape[1])) else table.iloc[:, used]
+    if all(dtype.kind in "iufb" for dtype in set(part.dtypes.tolist())):
         return part.to_numpy(float, na_value=np.nan)
     values = np.empty((len(table), len(used)), order="F")
-    is_stored = np.array([dtypes[position].kind in "iufb" for position in used])
+    is_stored = np.array([dtype.kind in "iufb" for dtype in part.dtypes])
     values[:, is_stored] = values_of(layout, np.compress(is_stored, used).tolist())
     for place in np.flatnonzero(~is_stored):
         known, content = layout.converted.get(used[place]), layout.contents[used[place]]
@@ -67,11 +67,16 @@ def coded(layout: Layout, position: int, known: Categories | None = None) -> tup
 
 def totals_of(layout: Layout, items: Any = ()) -> tuple[dict[int, str], dict[int, str]]:
     """The rows that sum up others, and those that only might."""
-    table, lines = layout.table, layout.lines
-    numeric = [
-        position for position, content in enumerate(layout.contents) if content is Kind.NUMBER
-    ]
-    worded = [p for p, content in enumerate(layout.contents) if content in (Kind.TEXT, Kind.DATE)]
+    table, lines, contents = layout.table, layout.lines, layout.contents
+    if (
+        lines is None
+        and table.index.dtype.kind != "O"
+        and set(contents) == {Kind.NUMBER}
+        and not layout.converted
+    ):
+        return {}, {}
+    numeric = [p for p, content in enumerate(contents) if content is Kind.NUMBER]
+    worded = [p for p, content in enumerate(contents) if content in (Kind.TEXT, Kind.DATE)]
     texts = table.iloc[:, [0] * (0 in layout.converted) + worded]
     if table.index.dtype.kind == "O":
         index = table.index.to_frame(index=False)
