@@ -10,7 +10,7 @@ import numpy as np
 from dendrostep.arrays import Bools, Floats, Ints
 from dendrostep.memory import require_memory
 from dendrostep.reading.cells.numerals import is_number, is_word
-from dendrostep.reading.cells.spans import EMPTY, EXACT, OTHER, Spans
+from dendrostep.reading.cells.spans import EMPTY, EXACT, OTHER, Spans, kept
 
 
 @dataclass(frozen=True)
@@ -74,11 +74,6 @@ class Cells:
     def without_empty(self) -> "Cells":
         rows, columns = self.filled.any(axis=1), self.filled.any(axis=0)
         return self[kept(rows), kept(columns)]
-
-
-def kept(mask: Bools) -> Any:
-    """An index for the true places, which copies nothing if that is all of them."""
-    return slice(None) if mask.all() else mask
 
 
 def padded(flat: Any, lengths: Ints, filler: Any) -> Any:

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from dendrostep.arrays import Floats
+from dendrostep.arrays import Bools, Floats, strips
+from dendrostep.threads import in_threads
 
 # How a cell is written, one bit each. EXACT needs no decimal mark. The two doubtful forms are
 # 1.200 and 1,200. CODE has digits that a float would lose: those of 007, or of a card's number.
 EMPTY, EXACT, POINT, COMMA, DOUBTFUL_POINT, DOUBTFUL_COMMA, CODE, OTHER = (1 << i for i in range(8))
 LONGEST_NUMBER = 32
-BATCH = 16_384
+BATCH = 32_768
 POWERS = np.cumprod([1, *[10] * LONGEST_NUMBER], dtype=np.longdouble)
 LONGEST_EXACT = 19 if np.finfo(np.longdouble).nmant > 52 else 15
 
@@ -40,7 +41,7 @@ class Spans:
     def __array__(self, dtype: Any = None, copy: Any = None) -> Any:
         starts, sizes = self.starts.ravel(), self.sizes.ravel() + 1
         texts = np.empty(len(starts), object)
-        for at in (slice(first, first + BATCH) for first in range(0, len(starts), BATCH)):
+        for at in strips(len(starts), 1, BATCH):
             ends = np.cumsum(sizes[at])
             places = np.repeat(starts[at] + sizes[at] - ends, sizes[at]) + np.arange(ends[-1])
             joined = self.buffer.take(places)
@@ -54,12 +55,23 @@ class Spans:
         flat = replace(self, starts=self.starts.ravel("F"), sizes=self.sizes.ravel("F"))
         forms = np.where(flat.sizes > 0, np.uint8(OTHER), np.uint8(EMPTY))
         values = np.full(len(forms), np.nan)
-        for first in range(0, len(forms), BATCH):
-            part = flat[first : first + BATCH]
-            is_short = (part.sizes > 0) & (part.sizes <= LONGEST_NUMBER)
-            at = np.flatnonzero(is_short & (self.buffer.take(part.starts) - ord(",") < 14))
-            forms[first + at], values[first + at] = _plain_numbers(part[at])
-        return (*(part.reshape(self.starts.shape, order="F") for part in (forms, values)),)
+
+        def fill(batch: slice) -> None:
+            part = flat[batch]
+            may_be = (part.sizes > 0) & (part.sizes <= LONGEST_NUMBER)
+            may_be &= self.buffer.take(part.starts) - ord(",") <= ord("9") - ord(",")
+            if may_be.any():
+                at = kept(may_be)
+                forms[batch][at], values[batch][at] = _plain_numbers(part[at])
+
+        list(in_threads(fill, strips(len(forms), 1, BATCH)))
+        shape = self.starts.shape
+        return forms.reshape(shape, order="F"), values.reshape(shape, order="F")
+
+
+def kept(mask: Bools) -> Any:
+    """An index for the true places, which copies nothing if that is all of them."""
+    return slice(None) if mask.all() else mask
 
 
 def _plain_numbers(cells: Spans) -> tuple[Any, Floats]:
@@ -87,26 +99,28 @@ def _plain_numbers(cells: Spans) -> tuple[Any, Floats]:
         whole = whole * scale + part
     is_plain = (digits + marks == sizes) & (digits > 0) & (marks == (decimals > 0))
     leads_zero = characters[0] == ord("0")
-    forms = np.where(commas, np.uint8(COMMA), np.uint8(POINT))
-    forms <<= ((decimals == 3) & (digits > 3) & (digits < 7) & ~leads_zero) * np.uint8(2)
-    np.copyto(forms, EXACT, where=marks == 0)
-    np.copyto(forms, CODE, where=(marks == 0) & ((leads_zero & (digits > 1)) | (digits > 15)))
+    is_doubtful = (decimals == 3) & (digits > 3) & (digits < 7) & ~leads_zero
+    is_code = (leads_zero & (digits > 1)) | (digits > 15)
+    marked = (POINT << (commas > 0).view(np.uint8)) << 2 * is_doubtful.view(np.uint8)
+    forms = np.where(marks > 0, marked, EXACT + (CODE - EXACT) * is_code.view(np.uint8))
 
-    values = whole / POWERS.astype(float).take(
-        decimals, mode="clip"
-    )  # one rounding, up to 15 digits
-    long = np.flatnonzero(is_plain & (digits > 15))
-    wide = whole[long] / POWERS[decimals[long]]
-    values[long] = wide
+    # Up to 15 digits the quotient is rounded once, and so is exact. Longer ones are rounded twice,
+    # which matters only halfway between two floats. Python reads those, and exponents.
+    values = whole.view(np.int64) / POWERS.astype(float).take(decimals, mode="clip")
     is_unsure = (exponents == 1) & (commas == 0) & (digits + marks + 2 >= sizes)
-    is_halfway = np.abs(wide - values[long]) == np.spacing(values[long]) / 2
-    is_unsure[long] = is_halfway | (digits[long] > LONGEST_EXACT)
-    np.negative(values, out=values, where=is_negative)
+    if len(long := np.flatnonzero(is_plain & (digits > 15))):
+        wide = whole.take(long) / POWERS.take(decimals.take(long))
+        values[long] = rounded = wide.astype(float)
+        step = 2 * (wide - rounded).astype(float)
+        is_halfway = (step != 0) & (rounded + step - rounded == step)
+        is_unsure[long] = is_halfway | (digits.take(long) > LONGEST_EXACT)
+    values *= 1 - 2 * is_negative.view(np.int8)
     if is_unsure.any():
         is_plain &= ~is_unsure
         with suppress(ValueError):
             values[is_unsure] = np.asarray(cells[is_unsure]).astype(float)
             forms[is_unsure & (exponents > 0) & (marks > 0)] = POINT
             is_plain |= is_unsure
-    forms[~is_plain], values[~is_plain] = OTHER, np.nan
+    if not is_plain.all():
+        forms[~is_plain], values[~is_plain] = OTHER, np.nan
     return forms, values

@@ -164,25 +164,28 @@ def _unquote(content: bytes, starts: Any, stops: Any, line_ends: Ints, separator
     buffer = np.frombuffer(content, np.uint8)
     quoted = re.compile(rb'"[^"]*(?:""[^"]*)*"(?= *[\n%s])' % re.escape(separator.encode()))
     opening = np.flatnonzero((buffer.take(starts) == ord('"')) & (stops > starts))
-    quotes = np.flatnonzero(buffer == ord('"'))
-    counts = np.searchsorted(quotes, stops[opening]) - np.searchsorted(quotes, starts[opening])
-    unclosed, widths = opening[counts % 2 == 1], np.diff(line_ends, prepend=-1)
-    usual, stop, spans = max(2, int(np.median(widths))), 0, []
+    sizes, last_two = stops[opening] - starts[opening], buffer[stops[opening] - [[1], [2]]]
+    is_closed = (last_two[0] == ord('"')) & (sizes > 1) & ((last_two[1] != ord('"')) | (sizes == 2))
+    unclosed, widths = opening[~is_closed], np.diff(line_ends, prepend=-1)
+    bare = [line for line in content[:100_000].split(b"\n") if b'"' not in line]
+    usual = max((line.count(separator.encode()) + 1 for line in bare), default=0)
+    stop, spans = 0, []
     for piece, start in zip(unclosed.tolist(), starts[unclosed].tolist(), strict=True):
         if start >= stop and (found := quoted.match(content, start)):
             if breaks := found[0].count(b"\n"):
                 line = np.searchsorted(line_ends, piece)
-                if widths[line] == widths[line + breaks] == usual:
+                if widths[line] == widths[line + breaks] == usual > 1:
                     continue
             stop = found.end()
             spans.append((piece, stop))
     first, end = np.array(spans, np.intp).reshape(-1, 2).T
     last = np.searchsorted(stops, end)
     depth = np.zeros(len(starts), np.int8)
-    depth[first], depth[last], starts[last] = 1, -1, starts[first]
+    depth[first], starts[last] = 1, starts[first]
+    depth[last] -= 1
     is_outside = np.cumsum(depth, dtype=np.int8) == 0
-    whole = np.append(last, opening[(counts % 2 == 0) & (depth[opening] == 0)])
-    whole = whole[buffer[stops[whole] - 1] == ord('"')]
-    starts[whole] += 1
-    stops[whole] -= 1
+    whole = np.zeros(len(starts), bool)
+    whole[opening[is_closed]] = whole[last] = True
+    starts += whole
+    stops -= whole
     return is_outside

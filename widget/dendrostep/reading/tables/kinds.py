@@ -46,7 +46,8 @@ SUGGESTIONS = {
     r"|num[eé]ro( .*)?|row|obs|observation|key|serial|sno|seq ?n[or]?|[ps]id|identification"
     r"|sample|case",
     "quantity": r".{1,2}|n .*|[^\W\d]{1,4} ?\d+|(.* )?(width|height|length|depth|size|weight"
-    r"|mass|age|dose|hours|days|weeks|years|count|score|rank|value|price|distance|speed|level)( .*)?",
+    r"|mass|age|dose|hours|days|weeks|years|count|score|rank|value|price|distance|speed)"
+    r"( .*)?",
 }
 HEADER = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in SUGGESTIONS.items()))
 # Dates as numbers: 202401, 20240131, and Unix seconds and milliseconds.

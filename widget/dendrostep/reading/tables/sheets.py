@@ -10,9 +10,9 @@ import pandas as pd
 
 from dendrostep.arrays import Bools
 from dendrostep.errors import InputError
-from dendrostep.reading.cells.grid import Cells, Source, kept
+from dendrostep.reading.cells.grid import Cells, Source
 from dendrostep.reading.cells.notation import numbers_in
-from dendrostep.reading.cells.spans import CODE, EMPTY, OTHER
+from dendrostep.reading.cells.spans import CODE, EMPTY, OTHER, kept
 from dendrostep.reading.layout import Kind, Layout
 from dendrostep.reading.tables.headers import Top
 from dendrostep.reading.tables.kinds import content_of, sampled, suggested_by

@@ -96,8 +96,11 @@ def _suspects(texts: pd.DataFrame) -> dict[int, tuple[str, bool]]:
     suspects = {}
     for column in range(min(3, texts.shape[1]))[::-1]:
         cells = texts.iloc[:, column]
-        distinct = cells.unique() if isinstance(cells.dtype, pd.StringDtype) else cells.to_numpy()
-        words = [cell for cell in distinct.tolist() if isinstance(cell, str)]
+        if isinstance(cells.dtype, pd.StringDtype):
+            distinct = cells if cells.iloc[:200].is_unique else cells.drop_duplicates()
+            words = distinct.to_numpy(object, na_value="").tolist()
+        else:
+            words = [cell for cell in cells.to_numpy() if isinstance(cell, str)]
         joined = "\n".join(words).lower()
         if stems := [stem for stem in STEMS if all(c in joined for c in stem) and stem in joined]:
             near = filter(re.compile("|".join(stems), re.I).search, set(words))
@@ -117,7 +120,7 @@ def _compared(row: Floats, items: Floats) -> tuple[Floats, Floats, Floats]:
 
 def _is_proven_sum(row: Floats, items: Floats) -> bool:
     """Whether a row holds the sums to more digits than chance would give, whatever its label."""
-    if len(items) < 2 or not (np.abs(row) > np.abs(items[-50:]).max(axis=0)).any():
+    if len(items) < 2 or not (np.abs(row) >= 0.99 * np.abs(np.nansum(items[-50:], axis=0))).any():
         return False
     row, items, unit = _compared(row, items)
     slack = np.where(unit < 1, 0.51 * unit * np.sqrt(len(items)), 0) + 1e-9 * np.abs(row)

@@ -1,0 +1,39 @@
+"""The quick ways from text to cells and numbers agree with Python's `csv` and `float`."""
+
+import csv
+import io
+
+import numpy as np
+from dendrostep.reading.cells.numerals import numeral
+from dendrostep.reading.cells.spans import CODE, EMPTY, EXACT, OTHER, Spans
+from dendrostep.reading.cells.text import from_text
+from hypothesis import given
+from hypothesis import strategies as st
+
+
+def test_numbers_are_read_to_the_last_bit():
+    luck = np.random.default_rng(0)
+    values = (luck.normal(size=20_000) * 10.0 ** luck.integers(-8, 19, 20_000)).tolist()
+    texts = [form.format(value) for form in ("{!r}", "{:.18e}", "{:.3f}") for value in values]
+    texts = [text for text in texts if len(text) < 32] + ["9007199254740993", "-0", ".5"]
+    assert Spans.of(texts).scan()[1].tolist() == list(map(float, texts))
+
+
+@given(st.lists(st.text("0123456789000.,-e+ x", max_size=9), min_size=1, max_size=8))
+def test_a_plain_number_has_the_form_that_any_number_would(texts):
+    for text, form, value in zip(texts, *Spans.of(texts).scan(), strict=True):
+        if form not in (EMPTY, OTHER):
+            assert (value, EXACT if form == CODE else form) == numeral(text)[:2]
+
+
+@given(
+    st.lists(st.lists(st.text('aé1,;" ', max_size=5), min_size=3, max_size=3), max_size=4),
+    st.sampled_from(",;\t"),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+def test_what_csv_writes_is_read_back(rows, separator, quoting):
+    rows = [["x", "two\nlines", "z"], *(["x", *row[1:]] for row in rows)]
+    csv.writer(text := io.StringIO(), delimiter=separator, quoting=quoting).writerows(rows)
+    lines, found = zip(*from_text(text.getvalue(), separator).rows(), strict=True)
+    assert list(found) == [[cell.strip() for cell in row] for row in rows]
+    assert list(lines) == [1, *range(3, len(rows) + 2)]
