@@ -4,6 +4,7 @@ Run `python benchmarks/widget.py [--items 6 30] [--tied 2000] [--method ward]` o
 """
 
 import argparse
+import compileall
 import sys
 import tempfile
 from pathlib import Path
@@ -11,7 +12,8 @@ from statistics import median
 
 from playwright.sync_api import sync_playwright
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+ROOT = Path(__file__).parents[1]
+sys.path.insert(0, str(ROOT / "tests"))
 
 from driving import INSTALL_HINT, NOTEBOOK, launch_chromium, serving  # noqa: E402
 from stepper_view import StepperView  # noqa: E402
@@ -187,6 +189,7 @@ def main():
     parser.add_argument("--method", default="ward")
     options = parser.parse_args()
     print(TARGETS)
+    compileall.compile_dir(ROOT / "widget", quiet=1)  # as pip does when it installs
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         browser = launch_chromium(playwright) or sys.exit(INSTALL_HINT)
         with serving("jupyterlab", folder) as lab:
