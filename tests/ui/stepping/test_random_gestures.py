@@ -8,6 +8,7 @@ import dendrostep as ds
 import numpy as np
 import pandas as pd
 import pytest
+from dendrostep.scene.sizes import Size
 from dendrostep.ui.stepping.gestures import ARROWS
 from samples import blobs
 
@@ -68,7 +69,8 @@ def gesture(w, chance):
         for key in chance.choices(KEYS, k=2):
             canvas.overlay.actions["key"](key)
     elif kind == "size":
-        w._measured(None, {"size": chance.choice([(420, 900), (850, 720), (1750, 1080)])}, None)
+        with w._acting():
+            w._size = Size(*chance.choice([(420, 900), (850, 720), (1750, 1080)]))
     elif kind == "look":
         panels.matrix.actions["look"](x, y)
         panels.matrix.actions["key"](chance.choice(KEYS[:6]))

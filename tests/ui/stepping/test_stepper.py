@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from dendrostep.scene.dendrogram.view import dendrogram_for
-from dendrostep.scene.sizes import Size
 from ipywidgets import Widget, link
 from ipywidgets.widgets import widget as widget_module
 from samples import MAIN_METHODS, blobs, book
@@ -391,7 +390,6 @@ def test_a_cut_starts_at_the_suggestion_and_offers_the_longest_gap():
 @pytest.mark.parametrize("method", ["average", "divisive"])
 def test_the_heat_map_reaches_any_cell_without_a_guess(method):
     w = ds.Stepper(blobs(40), method, step=3, predict=True)
-    w._measured(None, {"size": Size(850, 720)}, None)
     order = w._session.moment.in_order(np.arange(40))
     for row, column in [(0, 39), (17, 5), (30, 31)]:
         w._panels.matrix.actions["look"]((column + 0.5) / 40, (row + 0.5) / 40)

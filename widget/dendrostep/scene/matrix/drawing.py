@@ -51,9 +51,8 @@ def _draw_cells(picture: Picture, table: Table, grid: Grid) -> None:
             if grid.texts and cell.text:
                 font = f"cell-next{small}" if "next" in cell.marks else f"cell{small}"
                 is_faint = "diagonal" in cell.marks or "spent" in cell.marks
-                picture.write(
-                    "diagonal" if is_faint else font, *box.centre, grid.texts[row][column]
-                )
+                x, y = box.centre
+                picture.write("diagonal" if is_faint else font, x, y, grid.texts[row][column])
     for pen, some in boxes.items():
         picture.boxes(pen, some)
 

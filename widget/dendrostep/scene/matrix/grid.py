@@ -30,7 +30,7 @@ class Grid(NamedTuple):
     texts: list[list[str]] | None
     """The numbers, if they fit."""
     row_names: list[Header]
-    """As they fit: with a shorter name, or without the count."""
+    """As they fit: with a shorter name, or without the size."""
     column_names: list[list[str]]
     """Each in lines. There are none where only the colours fit."""
     angle: int

@@ -16,7 +16,7 @@ from dendrostep.scene.matrix.rows import (
     shows_items,
     wanted_rows,
 )
-from dendrostep.scene.matrix.table import Cell, Header, Table
+from dendrostep.scene.matrix.table import Cell, Header, HeatMap, Table
 from dendrostep.scene.moment import Moment
 from dendrostep.scene.pens import GREY, SHADES
 from dendrostep.scene.sizes import MOST_ROWS
@@ -38,12 +38,6 @@ def matrix_table(moment: Moment) -> Table:
     excerpt = excerpt_of(moment)
     nodes, has_items = excerpt.nodes, shows_items(moment)
     rows = headers_for(moment, nodes)
-    is_close_up = len(nodes) < row_count(moment)
-    # Once few clusters of many items are left, there is room for the heat map again.
-    spare = moment.sizes["matrix"].width - least_width(excerpt.texts) - WIDE_NAMES
-    has_heat_map = is_close_up or (
-        moment.hierarchy.n > MOST_ROWS and len(nodes) <= CLOSE_UP and spare > LEAST_HEAT_MAP
-    )
     table = Table(
         "Proximity matrix",
         _subtitle(moment, len(nodes)),
@@ -52,13 +46,22 @@ def matrix_table(moment: Moment) -> Table:
         _cells(moment, excerpt),
         moment.sizes["matrix"],
         blocks_of(moment, nodes) if has_items else (),
-        heat_map=heat_map_for(moment, nodes if is_close_up else nodes[:0])
-        if has_heat_map
-        else None,
+        heat_map=_heat_map_beside(moment, excerpt),
     )
     if update := opened_merge(moment, nodes):
         table = _opened(table, moment, update)
     return table._replace(key=_key(moment, table))
+
+
+def _heat_map_beside(moment: Moment, excerpt: Excerpt) -> HeatMap | None:
+    """Beside a close-up, and again once so few clusters of many items are left that it fits."""
+    nodes = excerpt.nodes
+    if len(nodes) < row_count(moment):
+        return heat_map_for(moment, nodes)
+    spare = moment.sizes["matrix"].width - least_width(excerpt.texts) - WIDE_NAMES
+    if moment.hierarchy.n > MOST_ROWS and len(nodes) <= CLOSE_UP and spare > LEAST_HEAT_MAP:
+        return heat_map_for(moment, nodes[:0])
+    return None
 
 
 def excerpt_of(moment: Moment) -> Excerpt:
@@ -218,7 +221,8 @@ def _key(moment: Moment, table: Table) -> tuple[tuple[str, str], ...]:
     best = "most similar" if is_similarity else "closest"
     if moment.tree.is_divisive:
         best = "least similar" if is_similarity else "diameter"
-    marks = {mark for row in (*table.cells, table.rows) for part in row for mark in part.marks}
+    marks = {mark for row in table.cells for cell in row for mark in cell.marks}
+    marks.update(*(row.marks for row in table.rows))
     new = next((row.colour for row in table.rows if "new" in row.marks), GREY)
     block = table.blocks[0].colour if table.blocks else GREY
     entries = [

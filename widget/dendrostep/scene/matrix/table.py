@@ -32,7 +32,7 @@ class Header(NamedTuple):
     """What a click reports. A cell reports its row's, then its column's."""
     name: str
     colour: int = GREY
-    count: str = ""
+    count: str = ""  # type: ignore[assignment]  # it hides tuple.count
     """The cluster's size, where its name does not show it."""
     short: str = ""
     """The name to use where room is short, if it has one."""

@@ -36,7 +36,11 @@ class Panels:
         return self.scatter, self.dendrogram
 
     def actions(self) -> dict[Markup, Actions]:
-        scatter = {"click": self._click_points, "key": self._key_points, "drag": self._drag_point}
+        scatter: Actions = {
+            "click": self._click_points,
+            "key": self._key_points,
+            "drag": self._drag_point,
+        }
         tree = {**self._usual[self.dendrogram], "key": self._key_tree, "drag": self._drag_line}
         return {
             self.matrix: {"pick": self._pick_cell, "look": self._look, "key": self._key_heat_map},
