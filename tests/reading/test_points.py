@@ -182,7 +182,7 @@ def test_a_bad_cell_is_named_or_its_row_dropped(bad):
         ([[1, None], [None, 2]], {"missing": "drop"}, "No row is complete"),
         (np.ma.masked_equal([1, -999, 3], -999), {}, "row 1.*blank"),
         ([1, 2j], {}, "not a finite number"),
-        ([1, 10**400], {}, "not a finite number"),
+        (pd.Series([1, 10**400], dtype=object), {}, "not a finite number"),
         ([[1, 2], [0, 0]], {"metric": "cosine"}, r"row 1 \('B'\) is all zeros"),
         ([[1, 2], [1e-200, 0]], {"metric": "cosine"}, r"row 1 \('B'\) is all zeros"),
         ([[1, 2], [2, 4], [3, 6]], {"metric": "cosine", "scale": True}, "'B'.*once scaled"),

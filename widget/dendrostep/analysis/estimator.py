@@ -19,13 +19,26 @@ from dendrostep.tree import cluster, count_below
 class HierarchicalClustering(ClusterMixin, BaseEstimator):
     """Like scikit-learn's `AgglomerativeClustering`, with every method, "divisive" among them.
 
-    n_clusters: how many clusters to find. It must be None if `distance_threshold` is given.
-    metric: a metric's name, a function from X to its distance matrix, or "precomputed".
-    linkage: any method that `ds.cluster` takes.
-    distance_threshold: clusters this far apart, or farther, are not merged.
+    Parameters
+    ----------
+    n_clusters : int or None, default 2
+        How many clusters to find. It must be None if `distance_threshold` is given.
+    metric : str or function, default "euclidean"
+        A name that `points` takes, a function from X to its distance matrix, or "precomputed".
+    linkage : str or function, default "ward"
+        "single", "complete", "average", "weighted", "centroid", "median", "ward", "divisive",
+        or a function, as in `cluster`.
+    distance_threshold : float, optional
+        Clusters this far apart, or farther, are not merged.
 
-    Fitting sets `labels_`, `n_clusters_`, `n_leaves_`, `children_`, `distances_` and `tree_`.
+    Attributes
+    ----------
+    labels_, n_clusters_, n_leaves_, children_, distances_
+        As in `AgglomerativeClustering`. Clusters are numbered by their first row.
+    tree_ : Tree
 
+    Examples
+    --------
     >>> HierarchicalClustering(2, linkage="divisive").fit_predict([[0], [2], [7]]).tolist()
     [0, 0, 1]
     """

@@ -58,6 +58,7 @@ def points(
     return points_of(layout_of_frame(as_frame(table)), table_options(locals()))
 
 
+@with_table_options
 def distances(
     matrix: Any,
     labels: Any = None,
@@ -70,16 +71,7 @@ def distances(
 
     Parameters
     ----------
-    matrix : array, data frame, list, dict or pasted text
-        A square or either triangle, with or without its diagonal and labels; or a list of pairs.
-    labels : list, optional
-        What the items are called. By default the matrix's own labels, or A, B, C.
-    symmetrise : {"mean", "lower", "upper"}, optional
-        What to use where the two triangles differ. By default that is an error.
-    decimal : {".", ","}, optional
-        The decimal mark of text in which 1,200 could be read two ways.
-    columns : column name, optional
-        Which to use, in a list of pairs with several columns of numbers.
+    {matrix}
 
     Examples
     --------
@@ -92,6 +84,7 @@ def distances(
     return _declared({**locals(), "kind": "distances"})
 
 
+@with_table_options
 def similarities(
     matrix: Any,
     labels: Any = None,
@@ -104,16 +97,7 @@ def similarities(
 
     Parameters
     ----------
-    matrix : array, data frame, list, dict or pasted text
-        A square or either triangle, with or without its diagonal and labels; or a list of pairs.
-    labels : list, optional
-        What the items are called. By default the matrix's own labels, or A, B, C.
-    symmetrise : {"mean", "lower", "upper"}, optional
-        What to use where the two triangles differ. By default that is an error.
-    decimal : {".", ","}, optional
-        The decimal mark of text in which 1,200 could be read two ways.
-    columns : column name, optional
-        Which to use, in a list of pairs with several columns of numbers.
+    {matrix}
 
     Examples
     --------

@@ -24,7 +24,18 @@ CHOICES: dict[str, tuple[Any, ...]] = {
     "hidden": ("use", "skip"),
     "symmetrise": ("mean", "lower", "upper"),
 }
-DESCRIPTIONS = """\
+MATRIX_OPTIONS = """\
+matrix : array, data frame, list, dict or pasted text
+    A square or either triangle, with or without its diagonal and labels; or a list of pairs.
+labels : list, optional
+    What the items are called. By default the matrix's own labels, or A, B, C.
+symmetrise : {"mean", "lower", "upper"}, optional
+    What to use where the two triangles differ. By default that is an error.
+decimal : {".", ","}, optional
+    The decimal mark of text in which 1,200 could be read two ways.
+columns : column name, optional
+    Which to use, in a list of pairs with several columns of numbers."""
+TABLE_OPTIONS = """\
 labels : column name or list, optional
     What the items are called. By default the index, or a column of names or IDs.
 columns : list of column names, optional
@@ -52,7 +63,7 @@ items : {"rows", "columns"}, default "rows"
 def check_options(options: Mapping[str, Any]) -> None:
     for name, choices in CHOICES.items():
         value = options.get(name)
-        if value is not None and (getattr(value, "ndim", 0) or value not in choices):
+        if value is not None and (getattr(value, "ndim", 0) > 0 or value not in choices):
             ways = f"{', '.join(map(quoted, choices[:-1]))} or {quoted(choices[-1])}"
             raise InputError(
                 f"{name}= must be {ways}, not {value!r}.{did_you_mean(value, choices)}"
@@ -73,10 +84,12 @@ def table_options(arguments: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def with_table_options(documented: Documented) -> Documented:
-    """Describe the options where a docstring has the line `{table options}`."""
+    """Describe the options where a docstring has the line `{table options}` or `{matrix}`."""
     documented.__doc__ = re.sub(
-        r"( *)\{table options\}",
-        lambda line: textwrap.indent(DESCRIPTIONS, line[1]),
+        r"( *)\{(table options|matrix)\}",
+        lambda line: textwrap.indent(
+            MATRIX_OPTIONS if line[2] == "matrix" else TABLE_OPTIONS, line[1]
+        ),
         documented.__doc__ or "",
     )
     return documented

@@ -61,7 +61,7 @@ def _encoding(content: bytes) -> str:
     # The detector has no wheel for some platforms, where other encodings have to be named.
     if marked != "utf-8" or content.isascii() or not find_spec("chardetng_py"):
         return marked
-    from chardetng_py import detect
+    from chardetng_py import detect  # type: ignore[import-untyped]
 
     first = len(content) - len(content.lstrip(bytes(range(128))))
     end = content.find(b"\n", first + 20_000) + 1 or None

@@ -13,7 +13,7 @@ from dendrostep.reading.cells.numerals import is_number, is_word
 from dendrostep.reading.cells.spans import EMPTY, EXACT, OTHER, Spans, kept
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Cells:
     """Indexed by rows, or by rows and columns."""
 
@@ -47,8 +47,10 @@ class Cells:
 
     def __getitem__(self, where: Any) -> "Cells":
         rows, columns = where if isinstance(where, tuple) else (where, slice(None))
-        parts = (part[rows][:, columns] for part in (self.written, self.forms, self.values))
-        return Cells(*parts, self.lines[rows], self.lengths[rows])  # type: ignore[call-arg]
+        written, forms, values = (
+            a[rows][:, columns] for a in (self.written, self.forms, self.values)
+        )
+        return Cells(written, forms, values, self.lines[rows], self.lengths[rows])
 
     def at(self, *where: Any) -> Any:
         """Some cells as they are written, in an array of objects."""
@@ -95,12 +97,15 @@ def _as_float(number: Any) -> float:
     return float(number) if abs(number) < 10**308 else np.inf
 
 
+NO_CELLS = Cells.of(np.empty((0, 0), object))
+
+
 @dataclass(frozen=True, repr=False)
 class Source:
     """The form that a table came in: "text", "xlsx" or "frame"."""
 
     format: str
-    cells: Cells = field(default_factory=lambda: NO_CELLS)
+    cells: Cells = NO_CELLS
     separator: str | None = None
     """A space stands for any run of spaces."""
     encoding: str | None = None
@@ -114,6 +119,3 @@ class Source:
     def rows(self) -> Iterator[tuple[int, list[Any]]]:
         """Each row's line, and its cells as written. Wholly empty rows and columns are left out."""
         return zip(self.cells.lines.tolist(), self.cells.at().tolist(), strict=True)
-
-
-NO_CELLS = Cells.of(np.empty((0, 0), object))

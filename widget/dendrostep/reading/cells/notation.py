@@ -50,14 +50,16 @@ def numbers_in(
     shown = {mark for mark, form in ((".", POINT), (",", COMMA)) if (seen & form).any()}
     usual = decimal or (shown.pop() if len(shown) == 1 else None)
     has_comma, doubts = np.full(len(seen), usual == ","), {}
-    for column in np.flatnonzero(seen & (POINT | COMMA | DOUBTFUL)) if usual is None else ():
+    for column in (
+        np.flatnonzero(seen & (POINT | COMMA | DOUBTFUL)).tolist() if usual is None else ()
+    ):
         points, commas = (np.count_nonzero(forms[:, column] == form) for form in (POINT, COMMA))
         has_comma[column] = commas > points
         if not points and not commas:
             has_comma[column], row = _by_custom(forms[:, column], values[:, column], separator)
             if row is not None:
                 cell, value = cells.at([row], column)[0], values[row, column]
-                doubts[int(column)] = _two_readings(places[column], cell, value)
+                doubts[column] = _two_readings(places[column], cell, value)
     is_foreign = np.where(has_comma, POINT | DOUBTFUL_POINT, COMMA | DOUBTFUL_COMMA)
     if (seen & is_foreign).any():
         foreign = forms & is_foreign.astype(np.uint8)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dendrostep.arrays import Bools, Floats, strips
+from dendrostep.arrays import Floats, strips
 from dendrostep.threads import in_threads
 
 # How a cell is written, one bit each. EXACT needs no decimal mark. The two doubtful forms are
@@ -69,7 +69,7 @@ class Spans:
         return forms.reshape(shape, order="F"), values.reshape(shape, order="F")
 
 
-def kept(mask: Bools) -> Any:
+def kept(mask: Any) -> Any:
     """An index for the true places, which copies nothing if that is all of them."""
     return slice(None) if mask.all() else mask
 

@@ -50,7 +50,8 @@ def _sheet(content: bytes, sheet: Any, hidden: Any, largest: int) -> Source:
     for page in sheets.values():
         page.reset_dimensions()  # many programs write them wrongly
     title = _title(sheets, sheet)
-    flat, counts = [], []
+    flat: list[Any] = []
+    counts = []
     for line, row in enumerate(sheets[title].iter_rows(), 1):
         flat += map(_shown, row)
         counts.append(len(row))

@@ -53,7 +53,7 @@ def pairs_in(layout: Layout, columns: Any, is_declared: bool) -> Printed | None:
     chosen = numeric if columns is None else positions_of(headers, columns)
     if len(chosen) != 1:
         names = [headers[p] for p in numeric]
-        ways = [*((f"Use {quoted(name)}", {"columns": [name]}) for name in names), AS_POINTS]
+        ways: Any = [*((f"Use {quoted(name)}", {"columns": [name]}) for name in names), AS_POINTS]
         raise InputError(f"This is a list of pairs. Which of {listing(names)} compares them?", ways)
     layout.check_readable(chosen)
     header = words[chosen[0]]

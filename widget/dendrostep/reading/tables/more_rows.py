@@ -25,11 +25,8 @@ def category_columns(data: Points) -> list[Hashable]:
 
 def new_rows(data: Points, rows: Any) -> tuple[Floats, pd.Index]:
     """Rows in the columns of `data` and the units of its table, with their index."""
-    if (
-        isinstance(rows, Mapping | pd.Series)
-        and data.columns[0] in rows
-        and not is_row(rows[data.columns[0]])
-    ):
+    first: Any = data.columns[0]
+    if isinstance(rows, Mapping | pd.Series) and first in rows and not is_row(rows[first]):
         rows = pd.DataFrame([dict(rows)], [getattr(rows, "name", None) or 0])
     frame, width = as_frame(rows), len(data.columns)
     if is_row_numbers(frame.columns) and frame.shape == (width, 1):

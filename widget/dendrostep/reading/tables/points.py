@@ -62,7 +62,7 @@ def _points(choice: Choice, options: Mapping[str, Any]) -> Points:
 
     if options["items"] == "rows":
         categories = {used.index(p): codes[p][1] for p in codes if p in used}
-        rules = {"metric": metric, "p": power, "scale": scale, "categories": categories}
+        rules: Any = {"metric": metric, "p": power, "scale": scale, "categories": categories}
         data = make_points(values, names[rows], columns, row_name=name_of, **rules)
         namer = None if choice.namer is None else headers[choice.namer]
         data = replace(data, index=table.index[rows], frame=table, kept=kept, label_column=namer)

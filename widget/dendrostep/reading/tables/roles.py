@@ -77,7 +77,7 @@ def choose(layout: Layout, options: Mapping[str, Any]) -> Choice:
         if (is_open or metric == "haversine") and (position := _on_globe(layout, used)):
             if is_open and options["scale"]:
                 flat = ("Scale them as flat", {"metric": "euclidean"})
-                ways = [("Measure along the globe", {"scale": False}), flat]
+                ways: Any = [("Measure along the globe", {"scale": False}), flat]
                 raise InputError("Scaling latitude and longitude would distort the map.", ways)
             used, metric = position, "haversine"
     return Choice(layout, used, namer, metric or "euclidean")

@@ -77,10 +77,10 @@ def totals_of(layout: Layout, items: Any = ()) -> tuple[dict[int, str], dict[int
         return {}, {}
     numeric = [p for p, content in enumerate(contents) if content is Kind.NUMBER]
     worded = [p for p, content in enumerate(contents) if content in (Kind.TEXT, Kind.DATE)]
-    texts = table.iloc[:, [0] * (0 in layout.converted) + worded]
-    if table.index.dtype.kind == "O":
-        index = table.index.to_frame(index=False)
-        texts = pd.concat([index, texts.reset_index(drop=True)], axis=1)
+    levels = range(table.index.nlevels if table.index.dtype.kind == "O" else 0)
+    parts: list[Any] = [table.index.get_level_values(level) for level in levels]
+    parts += [table.iloc[:, p] for p in [0] * (0 in layout.converted) + worded]
+    texts = pd.DataFrame(dict(enumerate(part.array for part in parts)), copy=False)
     is_apart = lines is not None and len(lines) > 1 and lines[-1] > lines[-2] + 1
     if not numeric or not (texts.shape[1] or is_apart):
         return {}, {}
