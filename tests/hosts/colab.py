@@ -3,7 +3,7 @@
     python3.12 tests/hosts/colab.py [--environment FOLDER] [pytest options]
 
 It installs Colab's versions, then dendrostep as a student would, and fails if that changed any
-installed package. Then it runs every lesson, and every widget in Notebook 6.5 in Chromium.
+installed package. Then it runs every lesson, and the widgets' browser tests in Notebook 6.5.
 """
 
 import argparse
@@ -17,8 +17,8 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 PINS = HERE / "colab-pins.txt"
-TOOLS = ["hypothesis", "nbval", "playwright", "pytest"]
-TESTS = [HERE / "test_notebook_6.py", ROOT / "tests/course/test_lessons_run.py"]
+TOOLS = ["axe-playwright-python", "hypothesis", "nbval", "playwright", "pytest"]
+TESTS = ["tests/browser", "tests/hosts", "tests/course/test_lessons_run.py"]
 
 
 def prepare(environment):
@@ -41,8 +41,7 @@ def prepare(environment):
     after = versions()
     if moved := [name for name in before if after.get(name) != before[name]]:
         sys.exit(f"Installing dendrostep changed the version of {', '.join(moved)}.")
-    added = ", ".join(after.keys() - before.keys()) or "nothing else"
-    print(f"Installing dendrostep changed none of {len(before)} packages, and added {added}.")
+    print(f"Installing dendrostep changed none of the {len(before)} packages that were there.")
     return python
 
 
@@ -54,7 +53,8 @@ def main():
         sys.exit("Colab has Python 3.12. Run this with the same.")
     python = prepare(options.environment.resolve())
     sys.stdout.flush()
-    sys.exit(subprocess.call([python, "-m", "pytest", *TESTS, *for_pytest], cwd=ROOT))
+    pytest = [python, "-m", "pytest", "-p", "hosts.notebook_6", "--disable-warnings"]
+    sys.exit(subprocess.call([*pytest, *TESTS, *for_pytest], cwd=ROOT))
 
 
 if __name__ == "__main__":

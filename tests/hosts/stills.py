@@ -42,7 +42,7 @@ def expect_still(page, words):
 
 def expect_untrusted_still(page, words):
     expect_still(page, words)
-    assert page.locator(".dendrostep-still style").count() == 0, "The notebook was trusted."
+    assert page.locator(".dendrostep-rules").count() == 0, "The notebook was trusted."
 
 
 def step_twice(page):

@@ -83,6 +83,7 @@ def test_run_py_links_the_interpreter_and_leaves_a_running_one_alone(tmp_path, m
 
 AS_IN_PYODIDE = """
 import sys, threading
+import ipywidgets  # whose version 7 loads a kernel that Pyodide replaces
 
 def refuse(_):
     raise RuntimeError("can't start new thread")

@@ -61,7 +61,7 @@ class CourseProgress:
 
     def _repr_html_(self) -> str:
         rows = "".join(map(_row, self.standings))
-        note = Note("help", self._title, (self.way_on, "Run this cell to bring it up to date."))
+        note = Note("help", self._title, (self.way_on, "After more work, run this cell again."))
         return f'{note._repr_html_()}<table style="margin:8px 0;font-size:inherit">{rows}</table>'
 
     @property

@@ -19,9 +19,12 @@ from IPython.display import display, update_display
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 CAPTION = "This is a saved picture. To make it live, choose Run ▸ Run All Cells in the notebook."
-# Seconds of quiet before a still is drawn, so that it holds up neither the first paint nor a step.
-FIRST_PAUSE, PAUSE = 1.0, 0.3
+# Seconds of quiet before a still is drawn: after the first paint, not within a run of clicks, but
+# sooner than a hand gets from the last click to Save.
+FIRST_PAUSE, PAUSE = 1.0, 0.6
 
+# Notebook 6 typesets all of a cell's output when part of it changes, labels like "$5 to $6" too.
+_NO_MATHS = "tex2jax_ignore", "mathjax_ignore"
 _OUTPUT = ":is(.jp-OutputArea-child,.output_area)"
 _CONNECTED = ":not(.jupyter-widgets-disconnected)"
 _LIVE = f":has(.dendrostep-shown{_CONNECTED})"
@@ -60,12 +63,13 @@ class Displayable(ipywidgets.DOMWidget):
             return
         if colab := sys.modules.get("google.colab.output"):
             colab.enable_custom_widget_manager()  # without it, Colab draws no bqplot
-        self.add_class("dendrostep-shown")
-        self.add_class(_name(self))
+        for name in ("dendrostep-shown", _name(self), *_NO_MATHS):
+            self.add_class(name)
         view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
         # Where widgets are not drawn, the empty HTML is shown in place of the plain text.
         display({WIDGET_VIEW: view, "text/html": "<i></i>", "text/plain": repr(self)}, raw=True)
-        display(_still_output(_name(self), ""), raw=True, display_id=_name(self))
+        display(_still_output("", _name(self)), raw=True, display_id=_name(self))
+        display(_rules_output(_name(self)), raw=True)
         _stills.follow(self, shell)
 
 
@@ -114,7 +118,7 @@ class _Stills:
         for widget, name in list(self._shown.items()):
             if any(part in stale for part in _nested(widget)):
                 picture = "" if widget.comm is None else widget._still_html()
-                update_display(_still_output(name, picture), raw=True, display_id=name)
+                update_display(_still_output(picture, name), raw=True, display_id=name)
 
 
 _stills = _Stills()
@@ -137,16 +141,20 @@ def _nested(widget: Any) -> Iterator[Any]:
         yield from _nested(child)
 
 
-def _still_output(name: str, picture: str) -> dict[str, str]:
+def _still_output(picture: str, name: str) -> dict[str, str]:
+    caption = f'<p style="margin:4px 0"><em>{CAPTION}</em></p>' if picture else ""
+    classes = " ".join(["dendrostep-still", f"{name}-still", *_NO_MATHS])
+    return {"text/html": f'<div class="{classes}">{caption}{picture}</div>', "text/plain": ""}
+
+
+def _rules_output(name: str) -> dict[str, str]:
+    """An output of its own, because a style sheet that is replaced restyles the whole page."""
     rules = (
         # A widget that is still loading keeps its width, which it measures to lay itself out.
-        f"{_OUTPUT}:has(+* .dendrostep-still):not({_LIVE})"
+        f"{_OUTPUT}:has(+{_OUTPUT} .dendrostep-still):not({_LIVE})"
         "{display:block;height:0;overflow:hidden;visibility:hidden;margin:0;padding:0}"
-        f"{_OUTPUT}{_LIVE}+:has(.dendrostep-still){{display:none}}"
+        f"{_OUTPUT}{_LIVE}+{_OUTPUT}:has(.dendrostep-still),{_OUTPUT}:has(.dendrostep-rules),"
         # Other hosts, such as Colab and VS Code, lay out their outputs in other ways.
         f"body:has(.{name}{_CONNECTED}) .{name}-still:not({_OUTPUT} *){{display:none}}"
     )
-    caption = f'<p style="margin:4px 0"><em>{CAPTION}</em></p>' if picture else ""
-    classes = f"dendrostep-still {name}-still tex2jax_ignore mathjax_ignore"
-    html = f'<div class="{classes}"><style>{rules}</style>{caption}{picture}</div>'
-    return {"text/html": html, "text/plain": ""}
+    return {"text/html": f'<style class="dendrostep-rules">{rules}</style>', "text/plain": ""}
