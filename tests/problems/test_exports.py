@@ -12,6 +12,7 @@ from zipfile import ZipFile
 import dendrostep as ds
 import openpyxl
 import pytest
+from dendrostep.grading import mistaken_answers
 from dendrostep.problems import KINDS
 from grading.brute_force import steps_of
 from PIL import Image
@@ -88,13 +89,31 @@ def test_moodle_has_our_tolerance_and_names_the_mistakes(exam):
     assert "biology" in first_fitting(heights[-1], height / 2)[1]
 
 
+def test_the_width_of_moodles_boxes_gives_nothing_away(exam):
+    question = ElementTree.parse(exam.export("exam.xml")).find("*[@type='cloze']")
+    widths = {
+        (kind, max(len(answer.split(":")[0]) for _, answer, _ in options))
+        for _, kind, options in gaps(question)
+    }
+    assert len(widths) == 2
+
+
+def asked_heights(problem, text):
+    """The tree and the step of each height that a Canvas question adds up."""
+    asked = re.findall(r"height of (?:merge|split) (\d)(?: by (\w+))?", text)
+    trees = {tree.method: tree for tree in problem.trees}
+    return [(trees[method or problem.method], int(at) - 1) for at, method in asked]
+
+
 def test_canvas_gets_a_group_for_each_question_and_one_right_answer_in_each_version(exam):
     package = ZipFile(exam.export("exam.zip"))
     manifest = ElementTree.fromstring(package.read("imsmanifest.xml"))
     files = [one.get("href") for one in manifest.findall(".//{*}file")]
     assert sorted(package.namelist()) == sorted([*files, "imsmanifest.xml"])
     quiz = ElementTree.fromstring(package.read(files[0])).find("assessment", QTI)
-    assert quiz.get("title") == TITLE
+    settings = ElementTree.fromstring(package.read(files[1]))
+    assert quiz.get("title") == settings.findtext("{*}title") == TITLE
+    assert settings.get("identifier") == quiz.get("ident")
     groups, items = quiz.findall("section/section", QTI), quiz.findall(".//item", QTI)
     assert [group.findtext(".//selection_number", None, QTI) for group in groups] == ["1"] * 9
     assert len({item.get("ident") for item in items}) == 27
@@ -110,13 +129,22 @@ def test_canvas_gets_a_group_for_each_question_and_one_right_answer_in_each_vers
             assert ds.grade(problem, option).correct
             continue
         assert len(item.findall(".//varequal", QTI)) == 1  # Canvas would take any other as right
-        asked = re.findall(r"height of (?:merge|split) (\d)", text)
-        heights = [
-            tree.heights[int(at) - 1] for tree, at in zip(problem.trees, asked, strict=False)
-        ]
-        true = sum(heights) if asked else problem.solution
+        heights = [tree.heights[at] for tree, at in asked_heights(problem, text)]
+        true = sum(heights) if heights else problem.solution
         low, high = (float(right.findtext(f".//{end}", None, QTI)) for end in ("vargte", "varlte"))
-        assert low < round(true, 2 + (true < 1)) < high and high - low < max(0.21, true / 50)
+        assert low < round(true, 2 + (true < 1)) < high and high - low < max(
+            0.11 * len(heights), 0.11, true / 50
+        )
+
+
+@pytest.mark.parametrize("method", ["single", "complete", "average", "ward"])
+def test_canvas_asks_for_a_number_that_the_common_mistakes_miss(method):
+    for seed in range(6):
+        p = ds.problem(seed, 6, method)
+        prompt, blank = p.sole_blank()
+        for _, steps in mistaken_answers(p.trees[0]):
+            entered = sum(steps[at][1] for _, at in asked_heights(p, prompt))
+            assert abs(entered - blank.value) > blank.margin
 
 
 def test_exports_go_under_private_and_name_no_student(exam, tmp_path):

@@ -51,7 +51,8 @@ def _cloze(name: str, problem: Problem) -> Element:
     html, forms = platform_html(problem.blocks(), attach), problem.forms()
     html += HOW_TO_WRITE * isinstance(forms[0].rows[0][1][0], ClusterBlank)
     for columns, rows, caption in forms:
-        html += platform_table(columns, [(a, [*map(_gap, blanks)]) for a, blanks in rows], caption)
+        gaps = [(step, [_gap(one, len(problem.data)) for one in blanks]) for step, blanks in rows]
+        html += platform_table(columns, gaps, caption)
     return element(
         "question",
         element("name", element("text", name)),
@@ -61,17 +62,22 @@ def _cloze(name: str, problem: Problem) -> Element:
     )
 
 
-def _gap(blank: Blank) -> str:
-    """A height weighs as much as its two clusters. Moodle takes the first answer that fits."""
+def _gap(blank: Blank, items: int) -> str:
+    """A height weighs as much as its two clusters. Moodle takes the first answer that fits.
+
+    It makes a box as wide as its longest answer, which would give away a cluster's size. So each
+    box ends with a wrong answer of one length.
+    """
     match blank:
         case ClusterBlank(letters):
             spellings = dict.fromkeys(joint.join(letters) for joint in ("", ",", ", ", " ", "+"))
-            return f"{{1:SHORTANSWER:{'~'.join(f'={one}' for one in spellings)}}}"
+            answers = [*(f"={one}" for one in spellings), "%0%" + "-" * (3 * items - 5)]
+            return f"{{1:SHORTANSWER:{'~'.join(answers)}}}"
         case NumberBlank(value, margin, mistakes):
             within = decimal_text(margin + 0.0001)  # the value itself is rounded
             answers = [f"={decimal_text(value)}:{within}"]
             answers += [f"%0%{decimal_text(v)}:{within}#{_in_gap(why)}" for v, why in mistakes]
-            return f"{{2:NUMERICAL:{'~'.join(answers)}}}"
+            return f"{{2:NUMERICAL:{'~'.join(answers)}~%0%999999999:0}}"
         case ChoiceBlank(options, right):
             answers = [
                 ("=" if at == right else "%0%") + _in_gap(option) + (why and f"#{_in_gap(why)}")

@@ -7,6 +7,7 @@ takes every numeric answer for a right one, so the known mistakes go into the fe
 from collections.abc import Sequence
 from hashlib import sha256
 from io import BytesIO
+from itertools import starmap
 from xml.etree.ElementTree import Element
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -25,6 +26,8 @@ from dendrostep.progress import advance
 
 QTI = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
 MANIFEST = "http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"
+CANVAS = "http://canvas.instructure.com/xsd/cccv1p0"
+CANVAS_SETTINGS = "associatedcontent/imscc_xmlv1p1/learning-application-resource"
 RESPONSE = "response1"
 
 
@@ -42,8 +45,12 @@ def qti_package(title: str, questions: Sequence[Sequence[Problem]]) -> bytes:
     groups = [_group(f"{ident}_q{at}", at, one, attach) for at, one in enumerate(questions, 1)]
     section = element("section", *groups, ident="root_section")
     quiz = element("assessment", _metadata(cc_maxattempts="1"), section, ident=ident, title=title)
-    quiz_path = f"{ident}/{ident}.xml"
-    resources = [_resource(ident, "imsqti_xmlv1p2", quiz_path)]
+    quiz_path, settings_path = f"{ident}/{ident}.xml", f"{ident}/assessment_meta.xml"
+    resources = [
+        _resource(ident, "imsqti_xmlv1p2", quiz_path),
+        _resource(f"{ident}_settings", CANVAS_SETTINGS, settings_path),
+    ]
+    resources[0].append(element("dependency", identifierref=f"{ident}_settings"))
     resources += [_resource(f"{ident}_p{at}", "webcontent", p) for at, p in enumerate(pictures)]
     manifest = element(
         "manifest",
@@ -56,9 +63,22 @@ def qti_package(title: str, questions: Sequence[Sequence[Problem]]) -> bytes:
     with ZipFile(file := BytesIO(), "w", ZIP_DEFLATED) as package:
         package.writestr("imsmanifest.xml", xml_file(manifest))
         package.writestr(quiz_path, xml_file(element("questestinterop", quiz, xmlns=QTI)))
+        package.writestr(settings_path, xml_file(_settings(ident, title, len(questions))))
         for path, png in pictures.items():
             package.writestr(path, png)
     return file.getvalue()
+
+
+def _settings(ident: str, title: str, points: int) -> Element:
+    """A graded quiz with one attempt, which students cannot see until it is published."""
+    settings = {
+        "title": title,
+        "quiz_type": "assignment",
+        "points_possible": str(points),
+        "allowed_attempts": "1",
+        "available": "false",
+    }
+    return element("quiz", *starmap(element, settings.items()), identifier=ident, xmlns=CANVAS)
 
 
 def _resource(ident: str, kind: str, path: str) -> Element:
