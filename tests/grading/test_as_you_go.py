@@ -70,3 +70,9 @@ def test_the_widest_cluster_and_its_diameter():
     assert grading.diagnose_widest(state, narrow).mistake == "not the widest cluster"
     assert grading.diagnose_diameter(state, wide, 5) is None
     assert grading.diagnose_diameter(state, wide, 4.5).mistake == "height not diameter"
+
+
+def test_copying_the_wrong_one_of_two_close_cells_is_caught():
+    state = ds.cluster([0, 0.04, 2.48, 9, 20], "complete").state(1)
+    verdicts = [grading.diagnose_cell(state, 5, 2, typed) for typed in (2.48, 2.5, 2.44)]
+    assert verdicts[:2] == [None, None] and verdicts[2].mistake == "single linkage"

@@ -114,6 +114,26 @@ def test_a_greeting_or_an_id_is_no_step(aside):
     assert ds.grade(p, "\n".join([aside, *lines[:4]])) == ds.grade(p, lines[:4])
 
 
+def test_the_items_listed_before_or_after_the_steps_are_no_step():
+    lines = [f"{a}, {b}, {height}" for a, b, height in RIGHT]
+    assert ds.grade(LINE, "average", "\n".join(["A, B, C, D, E", *lines, "ABCDE"])).correct
+    assert ds.grade(LINE, "average", "BC\nABC\nABCD\nABCDE").score == 0.5
+    assert ds.grade(LINE, "average", "ABCDE").score == 0
+
+
+def test_naming_clusters_by_a_member_is_charged_once():
+    assert ds.grade(LINE, "average", "B,C,3; A,B,5.5; A,D,9.33; A,E,17").score == 7 / 8
+    old_cells = "B-C 3; A-B 4; C-D 6; D-E 10"
+    assert ds.grade(LINE, "single", old_cells).score == 7 / 8
+    assert ds.grade(LINE, "complete", old_cells).score == 1 / 4
+
+
+def test_a_fault_of_form_is_flagged_though_another_comes_first():
+    result = ds.grade(LINE, "average", "B, C, 8; A, BC, 5.5; ABC, D, 9 1/3; ABCD, E, 17")
+    assert (result.mistake, result.needs_reading) == ("wrong height", True)
+    assert not ds.grade(LINE, "single", RIGHT).needs_reading
+
+
 def test_a_pair_that_is_overlooked_is_charged_once():
     data = [0, 1, 10, 12, 20, 23, 40, 44]
     answer = "C,D,2; E,F,3; G,H,4; A,B,1; CD,EF,8; AB,CDEF,9; ABCDEF,GH,17"

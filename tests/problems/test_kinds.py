@@ -6,8 +6,9 @@ import dendrostep as ds
 import numpy as np
 import pandas as pd
 import pytest
-from dendrostep.grading import steps_showing
+from dendrostep.grading import mistaken_answers, steps_showing
 from dendrostep.problems import KINDS, problem_exposing
+from dendrostep.problems.kinds.seeding import letters_of
 from grading.brute_force import all_answers, in_letters, steps_of
 from samples import MAIN_METHODS
 from scipy.cluster.hierarchy import cophenet, fcluster, linkage
@@ -17,7 +18,7 @@ from scipy.spatial.distance import pdist, squareform
 FINGERPRINTS = {
     "similarities": "fde6be0e757b2a7f",
     "coordinates": "648af4cc18a16673",
-    "two linkages": "efb804156b07a5f6",
+    "two linkages": "86be38e47a839bd7",
     "cut": "226a88558ac60965",
     "cophenetic": "1b4d401693a060cf",
     "dendrograms": "aacfe73861b29a49",
@@ -89,6 +90,23 @@ def test_cuts_and_cophenetic_distances_match_scipy(method):
         assert ds.grade(p, squareform(condensed(p))[i, j]).mistake == "direct distance"
 
 
+@pytest.mark.parametrize("kind", ["similarities", "coordinates", "two linkages"])
+@pytest.mark.parametrize("method", ["complete", "average"])
+def test_no_common_mistake_gets_full_marks_however_it_is_rounded(kind, method):
+    for seed in range(4):
+        p = ds.problem(seed, 6, method, kind)
+        for _, steps in mistaken_answers(p.trees[0]):
+            for decimals in (1, 2):
+                answer = [(*map(letters_of, pair), round(h, decimals)) for pair, h in steps]
+                assert not ds.grade(p.data, method, answer).correct
+
+
+def test_similarities_to_one_decimal_are_rounded_too_far():
+    for seed in range(10):
+        p = ds.problem(seed, 6, "single", "similarities")
+        assert not ds.grade(p, [(a, b, round(h, 1)) for a, b, h in p.solution]).correct
+
+
 def test_similarities_catch_the_wrong_end_of_the_matrix():
     p = ds.problem(1, 6, "single", "similarities")
     upside_down = ds.cluster(ds.distances(p.table - np.eye(6)), "single")
@@ -109,6 +127,8 @@ def test_ways_to_hand_in_two_linkages():
         f"Complete linkage:\n{typed(other)}\nSingle-link\n{typed(one)}",
         f"{typed(one)}\n\n{typed(other)}",
         typed(one + other, "; "),
+        f"Hi\n\n{typed(one)}\n\n{typed(other)}\n\nThanks",
+        f"Jane Doe\na)\n{typed(one)}\nb)\n{typed(other)}",
     ]:
         assert ds.grade(p, answer).correct
     twice = ds.grade(p, [one, one])
@@ -129,6 +149,18 @@ def test_ways_to_write_a_cut(within, between):
         assert ds.grade(p, text).correct and ds.grade(p, f"Hello,\nClusters: {text}.").correct
 
 
+def test_a_cut_among_words_and_numbers():
+    p = ds.problem(3, 6, kind="cut")
+    for text in [
+        "1. ACDE\n2. B\n3. F",
+        "The clusters are ACDE, B and F (3 clusters).",
+        "C1 = {A,C,D,E}, C2 = {B}, C3 = {F}",
+        "acde, b, f",
+    ]:
+        assert ds.grade(p, text).correct
+    assert ds.grade(p, "ACDE, B, F, or maybe ABCDE").needs_reading
+
+
 def test_a_wrong_cut():
     p = ds.problem(2, 7, kind="cut")
     k, tree = len(p.solution), ds.cluster(p)
@@ -144,6 +176,10 @@ def test_ways_to_write_a_cophenetic_distance():
     height = f"{p.solution:.2f}"
     for answer in [height, height.replace(".", ","), f"It is 37/3 = {height}.\nID 20231234"]:
         assert ds.grade(p, answer).correct
+    for answer in [f"{height} (step 4)", f"Q2: {height} (2 d.p.)", f"{height}\nJane, group 3"]:
+        assert ds.grade(p, answer).correct
+    hedged = ds.grade(p, f"3.5 or {height}")
+    assert (hedged.score, hedged.needs_reading) == (0, True)
     assert ds.grade(p, p.solution / 2).mistake == "heights halved"
 
 
@@ -159,6 +195,8 @@ def test_which_dendrogram_is_which():
     a, b, c = p.solution
     for answer in [f"{a}, {b}, {c}", f"3 is {c}; 1 is {a}; 2 is {b}", {c: 3, a: 1, b: 2}]:
         assert ds.grade(p, answer).correct
+    assert ds.grade(p, f"Q3: D3 {c}, D1 {a}, D2 {b}").correct
+    assert ds.grade(p, f"1 {a}, 2 compelte, 3 {c}").needs_reading
     assert ds.grade(p, pd.Series([a, c, b], [1, 2, 3])).score == pytest.approx(1 / 3)
 
 

@@ -114,11 +114,3 @@ def _equally_large(sheets: list[Picture]) -> list[Picture]:
     for sheet in sheets:
         sheet.width, sheet.height = size
     return sheets
-
-
-# Until the playground has switched.
-SCREEN_DPI = 72
-
-
-def still(scene: Scene, dpi: int = 72) -> bytes:
-    return picture_file(sheet_of(scene), ".png", "")

@@ -5,8 +5,9 @@
 replays the right method and the known mistakes, which problems are also drawn against.
 """
 
-from dendrostep.grading.answers.entries import is_unanswered, read_number
+from dendrostep.grading.answers.entries import is_unanswered, read_entries, read_number
 from dendrostep.grading.answers.notation import ClusterNotation
+from dendrostep.grading.answers.short import METHOD_WORD, read_clusters, read_height, read_matches
 from dendrostep.grading.as_you_go import (
     diagnose_cell,
     diagnose_diameter,
@@ -36,6 +37,7 @@ __all__ = [
     "Diagnosis",
     "Grade",
     "Group",
+    "METHOD_WORD",
     "MISSING",
     "Margin",
     "Merging",
@@ -62,6 +64,10 @@ __all__ = [
     "known_mistakes",
     "mistaken_answers",
     "pairs_of",
+    "read_clusters",
+    "read_entries",
+    "read_height",
+    "read_matches",
     "read_number",
     "right_rule",
     "steps_showing",

@@ -21,6 +21,7 @@ from dendrostep.grading.rules.splitting import Splitting
 from dendrostep.tree import State, Tree
 from dendrostep.wording import capitalised
 
+COPYING = ("single", "complete")
 COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
 
@@ -34,11 +35,15 @@ def diagnose_cell(state: State, a: int, b: int, written: float) -> Diagnosis | N
 its size.
     """
     tree, margin, true = state.tree, Margin.of(state.tree), state.proximity(a, b)
-    if margin.accepts(written, true):
+    is_near = margin.accepts(written, true)
+    # Single and complete linkage copy a cell, so the wrong one of two is wrong however near it is.
+    if is_near and (tree.method not in COPYING or is_rounding_of(written, true)):
         return None
     for mistake, value in _mistaken_cells(tree, max(a, b), min(a, b)):
-        if margin.accepts(written, value):
+        if is_rounding_of(written, value) if is_near else margin.accepts(written, value):
             return Diagnosis(mistake.name, _cell_advice(tree, mistake, max(a, b)))
+    if is_near:
+        return None
     if is_rounding_of(written, true):
         return _too_round(margin)
     if max(a, b) < len(tree.data):

@@ -31,8 +31,6 @@ from dendrostep.reading import as_data
 from dendrostep.tree import Tree, cluster
 
 MOST_ITEMS = 100
-CARRIED_ERROR = 0.05
-"""How far, relatively, working from a rounded matrix may take a height from the true one."""
 NOT_GIVEN: Any = type("NotGiven", (), {"__repr__": lambda _: "<not given>"})()
 """None and `...` are answers, if blank ones, so neither can be the default."""
 
@@ -116,6 +114,7 @@ class Marking:
         self._followed: list[set[int]] = []
         self._overlooked: set[Pair] = set()
         self._charged: set[str] = set()
+        self._is_misnamed_before = False
 
     def result(self) -> Grade:
         marks, step, needed = [], 0, self.notation.steps
@@ -136,6 +135,8 @@ class Marking:
             return StepMark("", None, None, 0, *flaw)
         turn = self.turns[step]
         shown = self.notation.both(self.pairs[step]), written, turn.height
+        if flaw and self._is_misnamed_before and turn.allowed and self._is_height_right(step):
+            return StepMark(*shown, 1, FOLLOWS, "a cluster is named by a member, as before.")
         has_pair = turn.allowed and not flaw
         has_height = written is not None and self._is_height_right(step)
         if has_pair and has_height:
@@ -149,6 +150,7 @@ class Marking:
             why = attempt.height_trouble or f"{shown[0]} are right, but the height is missing."
             return StepMark(*shown, 0.5, "unreadable" if attempt.height_trouble else NO_HEIGHT, why)
         if flaw:
+            self._is_misnamed_before = True
             return StepMark(*shown, has_height / 2, *flaw)
         diagnosis, mistake = self._diagnose(step, has_pair)
         has_pair = has_pair or (not mistake and not has_height and self._looked_closest(step))
@@ -182,17 +184,14 @@ class Marking:
 
     @cached_property
     def _right_if_rounded(self) -> int:
-        """How many of the first heights come from working with a rounded matrix throughout."""
+        """How many of the first heights come from working with one decimal fewer throughout."""
+        decimals = self.margin.decimals - 1
         counts = (
             _leading(
-                written is not None
-                and abs(written - true.height) <= CARRIED_ERROR * abs(true.height)
-                and is_rounding_of(written, rough.height, decimals)
-                for written, true, rough in zip(
-                    self.heights, self.turns, rule.follow(self.pairs), strict=True
-                )
+                written is not None and is_rounding_of(written, rough.height, decimals)
+                for written, rough in zip(self.heights, rule.follow(self.pairs), strict=True)
             )
-            for rule, decimals in carried_forward(self.right)
+            for rule in carried_forward(self.right, decimals)
         )
         return max(counts, default=0)
 

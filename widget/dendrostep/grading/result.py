@@ -12,6 +12,7 @@ from dendrostep.wording import capitalised, escape
 
 RIGHT, FOLLOWS, MISSING = "right", "follows through", "missing"
 NO_HEIGHT, NOT_ATTEMPTED = "no height", "not attempted"
+FAULTS_OF_FORM = ("unreadable", NO_HEIGHT, "not a cluster", "too many steps")
 
 
 class StepMark(NamedTuple):
@@ -96,6 +97,11 @@ class Grade:
     def is_right_so_far(self) -> bool:
         """Whether all that has been filled in is right, though some steps or heights are blank."""
         return all(mark.verdict in (RIGHT, MISSING, NO_HEIGHT) for mark in self._marks)
+
+    @property
+    def needs_reading(self) -> bool:
+        """Whether marks were lost for how the answer is written, so that a person should look."""
+        return any(mark.verdict in FAULTS_OF_FORM for mark in self._marks)
 
     def __bool__(self) -> bool:
         return self.correct

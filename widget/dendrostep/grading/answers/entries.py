@@ -40,7 +40,9 @@ def read_entries(given: Any, notation: ClusterNotation, top_down: bool) -> list[
     # "Book (+3)" gets its meaning from the smaller clusters, so read from the bottom up.
     for at in reversed(range(len(steps))) if top_down else range(len(steps)):
         read[at] = _read_entry(steps[at], at + 1, notation, top_down)
-        if read[at].sides:
+        if _only_lists_the_items(read[at], notation) and readable != notation.steps - 1:
+            del read[at]
+        elif read[at].sides:
             readable += 1
             notation.learn(frozenset().union(*read[at].sides), None if top_down else readable)
 
@@ -51,8 +53,13 @@ def read_entries(given: Any, notation: ClusterNotation, top_down: bool) -> list[
         is_id = bool(STUDENT_ID.search(step))
         return readable >= notation.steps or is_id or not notation.is_mentioned(step)
 
-    kept = [read[at] for at, step in enumerate(steps) if read[at].sides or not is_aside(step)]
+    kept = [read[at] for at in sorted(read) if read[at].sides or not is_aside(steps[at])]
     return kept or list(read.values())[:1]
+
+
+def _only_lists_the_items(entry: Entry, notation: ClusterNotation) -> bool:
+    """Students often open with "A, B, C, D" or close with "ABCD", which is no merge."""
+    return entry.height is None and [*map(len, entry.sides)] == [notation.steps + 1]
 
 
 def read_number(given: Any) -> float:

@@ -60,14 +60,13 @@ def _ask(tree: Tree, method: Custom, a: Group, b: Group) -> float:
     return method.between(tree.data, np.array(list(a)), np.array(list(b)))
 
 
-def carried_forward(right: Merging | Splitting) -> Iterator[tuple[Rule, int]]:
-    """The right rule on a matrix rounded to some decimals, with new cells rounded too or not."""
+def carried_forward(right: Merging | Splitting, decimals: int) -> Iterator[Rule]:
+    """The right rule on a rounded matrix, with the new cells rounded too or not."""
     if isinstance(right, Merging) and isinstance(right.linkage, Linkage):
-        for decimals in (1, 2, 3, 4):
-            rounded = partial(round_half_up, decimals=decimals)
-            matrix = np.vectorize(rounded)(right.matrix)
-            yield replace(right, matrix=matrix), decimals
-            yield replace(right, matrix=matrix, carry=rounded), decimals
+        rounded = partial(round_half_up, decimals=decimals)
+        matrix = np.vectorize(rounded)(right.matrix)
+        yield replace(right, matrix=matrix)
+        yield replace(right, matrix=matrix, carry=rounded)
 
 
 def known_mistakes(tree: Tree, right: Merging | Splitting) -> Iterator[Mistake]:

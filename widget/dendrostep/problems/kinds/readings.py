@@ -1,13 +1,9 @@
 """Problems that ask for something read off a tree: a cut, a cophenetic distance, its linkage."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import permutations
-from numbers import Integral
 from typing import Any
-
-import pandas as pd
 
 from dendrostep.errors import InputError
 from dendrostep.grading import (
@@ -23,19 +19,20 @@ from dendrostep.grading import (
     is_rounding_of,
     is_unanswered,
     mistaken_answers,
-    read_number,
+    read_clusters,
+    read_height,
+    read_matches,
 )
 from dendrostep.problems.kinds.base import Problem, method_in_task
 from dendrostep.problems.kinds.blanks import AnswerForm, ChoiceBlank, NumberBlank, SoleBlank
 from dendrostep.problems.kinds.seeding import Solution, cut_of, letters_of, meeting_height
-from dendrostep.problems.kinds.whole_trees import HEIGHTS, METHOD_WORD
+from dendrostep.problems.kinds.whole_trees import HEIGHTS
 from dendrostep.problems.pages.blocks import Block, Flow
 from dendrostep.problems.pages.sketches import sketch_dendrogram, told
 from dendrostep.tree import Tree
 from dendrostep.wording import number, sentence_list
 
 MOST_OPTIONS = 6
-LONGEST_ANSWER = 2_000
 
 Partition = frozenset[Group]
 
@@ -107,7 +104,7 @@ class CutProblem(Problem):
         if is_unanswered(answer):
             return _unanswered("XY, Z")
         try:
-            given = _read_clusters(answer, self.trees[0])
+            given = read_clusters(answer, ClusterNotation(self.trees[0]))
         except InputError as error:
             return _one_mark("", 0, "unreadable", str(error))
         right, written = self._clusters, _written_out(given)
@@ -135,29 +132,6 @@ class CutProblem(Problem):
 
     def sole_blank(self) -> SoleBlank:
         return SoleBlank("", self._choice())
-
-
-def _read_clusters(answer: Any, tree: Tree) -> Partition:
-    """From "AB, C", "{A, B} {C}", a list of clusters, or a number for each item as `cut` gives."""
-    notation = ClusterNotation(tree)
-    if isinstance(answer, str):
-        lines = [
-            line for line in answer[:LONGEST_ANSWER].splitlines() if notation.is_mentioned(line)
-        ]
-        text = "\n".join(line.rpartition(":")[2] for line in lines) or answer[:LONGEST_ANSWER]
-        text = re.sub(r" *[+&] *", "+", text)
-        # Brackets or a stronger separator hold a cluster together, and commas then part its items.
-        inner = r"[{(\[]([^{}()\[\]]*)[})\]]"
-        outside = re.sub(inner, ";", text)
-        separator = r"[;|/\n]" if outside == text and re.search(r"[;|/\n]", text) else r"[;|/,\s]+"
-        parts = [*re.findall(inner, text), *re.split(separator, re.sub(r"\band\b", " ", outside))]
-        answer = [part.rstrip(". ") for part in parts if re.search(r"\w", part)]
-    if not isinstance(answer, Iterable) or getattr(answer, "ndim", 1) != 1:
-        raise InputError("the answer must be a list of clusters, such as ['XY', 'Z'].")
-    parts = list(answer.values() if isinstance(answer, Mapping) else answer)
-    if len(parts) == len(tree.data) and all(isinstance(part, Integral) for part in parts):
-        return frozenset(frozenset(i for i, b in enumerate(parts) if a == b) for a in parts)
-    return frozenset(map(notation.read, parts))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -199,7 +173,7 @@ class CopheneticProblem(Problem):
         if is_unanswered(answer):
             return _unanswered("5.5")
         try:
-            written = _last_number(answer)
+            written = read_height(answer)
         except InputError as error:
             return _one_mark("", 0, "unreadable", str(error))
         margin, true = Margin.of(self.trees[0]), self.solution
@@ -230,19 +204,6 @@ class CopheneticProblem(Problem):
 
     def sole_blank(self) -> SoleBlank:
         return SoleBlank("", self._number())
-
-
-def _last_number(answer: Any) -> float:
-    """A number, or the one that ends a sentence. Lines with a long ID in them are passed over."""
-    if isinstance(answer, str):
-        lines = [
-            one
-            for one in answer[:LONGEST_ANSWER].splitlines()
-            if not re.search(r"(?<![\d.,])\d{4}", one)
-        ]
-        figure = r"(?:(?:√|sqrt) ?\(?)?-?[.\d]*\d(?:,\d+)?(?: ?/ ?[\d.]*\d)?"
-        answer = [answer, *re.findall(figure, " ; ".join(lines))][-1]
-    return read_number(answer)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -285,9 +246,10 @@ class WhichLinkage(Problem):
     def grade(self, answer: Any) -> Grade:
         if is_unanswered(answer):
             return _unanswered("'1 complete, 2 ...'")
-        given = _read_matches(answer)
-        if not given:
-            return _one_mark("", 0, "unreadable", "name a linkage for each of 1, 2 and 3.")
+        try:
+            given = read_matches(answer)
+        except InputError as error:
+            return _one_mark("", 0, "unreadable", str(error))
         marks = []
         for at, right in enumerate(self._order, 1):
             named = given.get(at, "")
@@ -313,11 +275,3 @@ class WhichLinkage(Problem):
 
 def _with_places(methods: Sequence[str]) -> str:
     return ", ".join(f"{at} {method}" for at, method in enumerate(methods, 1))
-
-
-def _read_matches(answer: Any) -> dict[int, str]:
-    """Linkages in the dendrograms' order, or each beside its number."""
-    text = str(answer.to_dict() if isinstance(answer, pd.Series) else answer)[:LONGEST_ANSWER]
-    names = [name.lower().replace("upgma", "average") for name in METHOD_WORD.findall(text)]
-    places = [int(place) for place in re.findall(r"(?<!\w)[123](?!\w)", text)]
-    return dict(zip(places if len(places) == len(names) else range(1, 4), names, strict=False))

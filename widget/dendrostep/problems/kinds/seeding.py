@@ -70,11 +70,13 @@ def fair_draws(
         if np.count_nonzero(distances) < n * (n - 1):
             continue
         solutions = list(takewhile(bool, (_only_answer(distances, method) for method in methods)))
-        # Where one table has several trees, it is for their differences that it is chosen.
-        if len(solutions) == len(methods) and (
-            _all_differ(solutions)
-            if len(methods) > 1
-            else all(_misses(one, solutions[0], miss) for one in _rivals(distances, methods[0]))
+        if len(solutions) < len(methods) or not _all_differ(solutions):
+            continue
+        # Three dendrograms are told apart by their shapes alone, so no mistake need show in them.
+        if kind == "dendrograms" or all(
+            _misses(mistake, solution, miss)
+            for method, solution in zip(methods, solutions, strict=True)
+            for mistake in _rivals(distances, method)
         ):
             yield Drawn(points, distances, solutions, int.from_bytes(digest[-4:]))
 

@@ -1,15 +1,19 @@
 """Problems whose answer is every step of a tree, or of two."""
 
 import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Any
+
+import numpy as np
 
 from dendrostep.data import Points
 from dendrostep.engine import method_phrase, standard_name
 from dendrostep.errors import InputError
 from dendrostep.grading import (
+    METHOD_WORD,
+    ClusterNotation,
     Grade,
     Group,
     Margin,
@@ -17,6 +21,7 @@ from dendrostep.grading import (
     known_mistakes,
     mistaken_answers,
     pairs_of,
+    read_entries,
     right_rule,
 )
 from dendrostep.problems.kinds.base import Problem, method_in_task
@@ -43,11 +48,6 @@ SIMILARITY_HEIGHTS = {
     "average": f"the mean similarity {ACROSS}",
     "divisive": "the lowest similarity within the cluster that was split",
 }
-METHOD_WORD = re.compile(
-    r"\b(single|complete|average|upgma|ward|divisive|diana)\b"
-    r"(?:['’]s)?(?:[ -](?:link\w*|method))?:?",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -98,12 +98,12 @@ class TreeProblem(Problem):
         ]
 
     def sole_blank(self) -> SoleBlank:
-        steps = [(tree, _most_telling_step(tree)) for tree in self.trees]
+        steps = [(tree, step) for tree in self.trees for step in _telling_steps(tree)]
         heights = [float(tree.heights[step]) for tree, step in steps]
         margins = [Margin.of(tree).around(tree.heights[step]) for tree, step in steps]
         asked = " plus ".join(
             f"the height of {'split' if tree.is_divisive else 'merge'} {step + 1}"
-            + f" by {method_in_task(tree.method)}" * (len(steps) > 1)
+            + f" by {method_in_task(tree.method)}" * (len(self.trees) > 1)
             for tree, step in steps
         )
         prompt = f"Do that on paper, and enter here only one number: {asked}."
@@ -148,14 +148,22 @@ class TwoLinkages(TreeProblem):
             return [by_method.get(method) for method in self.methods]
         count = len(self.data) - 1
         if isinstance(answer, str):
-            paragraphs = re.split(r"\n\s*\n", answer.strip())
+            # Greetings and headings are left out, since the trees are told apart by counting.
+            paragraphs = [*filter(self._holds_a_step, re.split(r"\n\s*\n", answer))]
             if len(paragraphs) == 2:
                 return paragraphs
-            lines = [line for line in answer.splitlines() if line.strip()]
-            answer = lines if len(lines) > 1 else answer.split(";")
+            lines = [*filter(self._holds_a_step, answer.splitlines())] or [answer]
+            answer = lines if len(lines) > 1 else lines[0].split(";")
         if isinstance(answer, list | tuple):
             return answer if len(answer) == 2 else [answer[:count], answer[count:]]
         return [answer, None]
+
+    def _holds_a_step(self, text: str) -> bool:
+        return any(
+            entry.sides
+            for tree in self.trees
+            for entry in read_entries(text, ClusterNotation(tree), tree.is_divisive)
+        )
 
 
 def _method_or_none(name: Any) -> str | None:
@@ -193,12 +201,16 @@ def _form(tree: Tree, caption: str) -> AnswerForm:
     return AnswerForm(answer_columns(tree), rows, caption)
 
 
-def _most_telling_step(tree: Tree) -> int:
-    """The step whose height most of the common mistakes get wrong; of those, the latest."""
-    margin, missed = Margin.of(tree), Counter[int]()
-    for _, steps in mistaken_answers(tree):
-        for step, (_, height) in enumerate(steps):
-            missed[step] += not margin.accepts(height, tree.heights[step])
-    # The last height of complete linkage is the table's extreme, which takes no work to find.
-    count = len(tree.heights) - (tree.method == "complete")
-    return max(range(1, count), key=lambda step: (missed[step], step))
+def _telling_steps(tree: Tree) -> tuple[int, ...]:
+    """The one step, or else the two, whose summed height most of the common mistakes get wrong."""
+    errors = [np.array([h for _, h in steps]) - tree.heights for _, steps in mistaken_answers(tree)]
+    margins = np.array([*map(Margin.of(tree).around, tree.heights)])
+    # The first height, and the last of complete linkage, are the table's extremes: no work alone.
+    later = range(len(tree.heights) - 1, 0, -1)
+    alone = later[tree.method == "complete" :]
+
+    def caught(steps: tuple[int, ...]) -> int:
+        # Twice the margin leaves room for rounding, and for a second tree's margin.
+        return sum(abs(one.take(steps).sum()) > 2 * margins.take(steps).sum() for one in errors)
+
+    return max([*combinations(alone, 1), *combinations(later, 2)], key=caught)[::-1]

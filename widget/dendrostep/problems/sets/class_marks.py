@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -82,10 +83,11 @@ def _by_question(answer: Any, count: int, name: Any) -> Sequence[Any]:
 
 def _about_nameless(row: int, parts: Sequence[Any], silent: Mapping[str, Sequence[Problem]]) -> str:
     """Each student has their own numbers, so a good answer shows whose it is."""
+    answered = [at for at, part in enumerate(parts) if not is_unanswered(part)]
     fits = [
         repr(student)
         for student, paper in silent.items()
-        if min(grade.score for grade in _marked(paper, parts).grades) > 0.7
+        if fmean(paper[at].grade(parts[at]).score for at in answered) > 0.7
     ]
     whose = f" It fits the paper of {sentence_list(fits)}." if fits else ""
     return f"Row {row} of the answers has no name, and was not marked.{whose}"
@@ -100,6 +102,7 @@ def marks_table(scripts: Mapping[str, Script]) -> pd.DataFrame:
         step = next((grade.step for grade in grades if not grade), None)
         row: dict[str, Any] = {"correct": whole.correct, "score": whole.score, "step": step}
         row |= {"mistake": whole.mistake, "message": whole.message}
+        row["needs reading"] = whole.needs_reading
         for at, grade in enumerate(grades if len(grades) > 1 else (), 1):
             row |= {
                 f"{part} {at}": getattr(grade, part) for part in ("score", "mistake", "message")

@@ -83,7 +83,8 @@ class ProblemSet(Mapping[str, Any]):
         Returns
         -------
         DataFrame
-            A row for every student, with `correct`, `score`, `step`, `mistake` and `message`. For
+            A row for every student, with `correct`, `score`, `step`, `mistake`, `message` and
+            `needs reading`, which is true where marks were lost for how an answer is written. For
             several questions, also `score 1`, `mistake 1`, `message 1` and so on.
 
         Examples

@@ -1,0 +1,89 @@
+"""Answers that are no list of steps: the clusters at a cut, one height, or which tree is which.
+
+An answer that could be taken in two ways is refused, so that a person reads it.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from numbers import Integral
+from typing import Any
+
+import pandas as pd
+
+from dendrostep.errors import InputError
+from dendrostep.grading.answers.entries import read_number
+from dendrostep.grading.answers.notation import ClusterNotation, excerpt
+from dendrostep.grading.answers.sentences import HEIGHT
+from dendrostep.grading.rules.replay import Group
+
+LONGEST_ANSWER = 2_000
+METHOD_WORD = re.compile(
+    r"(?<![a-z])(single|complete|average|upgma|ward|divisive|diana)\b"
+    r"(?:['’]s)?(?:[ -](?:link\w*|method))?:?",
+    re.IGNORECASE,
+)
+BRACKETED = r"[{(\[]([^{}()\[\]]*)[})\]]"
+QUESTION_NUMBER = r"\bq(?:uestion)? ?\d+"
+NO_HEIGHTS = re.compile(
+    rf"{QUESTION_NUMBER}|\b(?:step|merge|split|group) \d+(?![.,]?\d)|\b\d ?(?:d\.?p\b|decimal)"
+    r"|(?<![\d.,])\d{4,}",
+    re.IGNORECASE,
+)
+"""Numbers that stand beside an answer: "step 4", "2 d.p." or a student's ID."""
+
+
+def read_clusters(answer: Any, notation: ClusterNotation) -> frozenset[Group]:
+    """From "AB, C", "{A, B} {C}", a list of clusters, or a number for each item as `cut` gives."""
+    if isinstance(answer, str):
+        answer = _clusters_in(answer[:LONGEST_ANSWER], notation)
+    if not isinstance(answer, Iterable) or getattr(answer, "ndim", 1) != 1:
+        raise InputError("the answer must be a list of clusters, such as ['XY', 'Z'].")
+    parts = list(answer.values() if isinstance(answer, Mapping) else answer)
+    if len(parts) == notation.steps + 1 and all(isinstance(part, Integral) for part in parts):
+        return frozenset(frozenset(i for i, b in enumerate(parts) if a == b) for a in parts)
+    clusters = frozenset(map(notation.read, parts))
+    times = Counter(row for cluster in clusters for row in cluster)
+    if twice := [row for row in times if times[row] > 1]:
+        raise InputError(f"{notation.write(frozenset(twice[:1]))} is in more than one cluster.")
+    return clusters
+
+
+def _clusters_in(text: str, notation: ClusterNotation) -> list[str]:
+    if lines := [line for line in text.splitlines() if notation.is_mentioned(line)]:
+        # The items are capital letters, so numbers and other words are the student's prose.
+        text = "\n".join(line.rpartition(":")[2] for line in lines)
+        text = re.sub(r"\b\w*[a-z\d]\w*|[.=]", " ", text)
+    text = re.sub(r" *[+&] *", "+", text)
+    # Brackets or a stronger separator hold a cluster together, and commas then part its items.
+    outside = re.sub(BRACKETED, ";", text)
+    inside = [part for part in re.findall(BRACKETED, text) if part.strip()]
+    separator = r"[;|/\n]" if not inside and re.search(r"[;|/\n]", text) else r"[;|/,\s]+"
+    parts = [*inside, *re.split(separator, re.sub(r"\band\b", " ", outside))]
+    return [part.strip(".() ") for part in parts if re.search(r"\w", part)]
+
+
+def read_height(answer: Any) -> float:
+    """The one number in an answer, after any working.
+
+    >>> read_height("They join in step 4, at 37/3 = 12.33 (2 d.p.)")
+    12.33
+    """
+    if not isinstance(answer, str):
+        return read_number(answer)
+    result = re.split("[=≈]", NO_HEIGHTS.sub(" ", answer[:LONGEST_ANSWER]))[-1]
+    numbers = {read_number(found[0]) for found in HEIGHT.finditer(result)}
+    if len(numbers) != 1:
+        raise InputError(f"{excerpt(answer)} is not one number, such as 5.5 or 28/3.")
+    return numbers.pop()
+
+
+def read_matches(answer: Any) -> dict[int, str]:
+    """Three linkages in the dendrograms' order, or any of them, each beside its number."""
+    text = str(answer.to_dict() if isinstance(answer, pd.Series) else answer)[:LONGEST_ANSWER]
+    text = re.sub(QUESTION_NUMBER, "", text.lower())
+    names = [name.replace("upgma", "average") for name in METHOD_WORD.findall(text)]
+    places = [int(place) for place in re.findall(r"(?<!\d)[123](?!\d)", text)] or [1, 2, 3]
+    if not len(names) == len(places) == len(set(places)):
+        raise InputError("name one linkage for each of 1, 2 and 3.")
+    return dict(zip(places, names, strict=True))
