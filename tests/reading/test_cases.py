@@ -100,6 +100,12 @@ def test_a_header_alone_sets_nothing_aside(table, load):
     assert load(table).columns == tuple(table)
 
 
+def test_a_long_tables_ids(load):
+    table = {"geonameid": np.arange(90) * 37 % 101, "site": [1, 2, 3] * 30, "x": SPEND * 15}
+    assert (load(table).label_column, load(table).columns) == ("geonameid", ("x",))
+    assert load(table, exclude=["geonameid"]).label_column is None
+
+
 def test_numbers_that_could_be_dates_are_asked_about(load):
     given = answers(load, {"start": [45306, 45325, 45401], "x": [1, 5, 2]}, "a date or a measure")
     assert (given["It is a date"].columns, given["Measure it"].columns) == (("x",), ("start", "x"))
@@ -213,6 +219,18 @@ def test_a_header_of_years_below_details(years, code, top):
     data = read(f"{top} / / Land{code},{','.join(columns)} / {' / '.join(rows)}")
     assert (data.labels, data.columns) == (tuple("PQR"), tuple(columns))
     assert data.layout.header == 4 + top.count("/ /")
+
+
+@pytest.mark.parametrize(
+    "short",
+    [
+        "city,pop / A,2000 / B,1950 / / C,2010 / D,120",
+        "name,from,to / A,1900,1980 / B,1910,1999 / / C,1920,2001 / D,1950,",
+        "name,from,to / / A,1900,1980 / B,1910,1999 / C,1920,2001 / D,1950,1970",
+    ],
+)
+def test_years_after_a_blank_line_are_no_header(short):
+    assert read(short, missing="pairwise").labels == tuple("ABCD")
 
 
 def test_a_doubled_tab_is_blamed_on_its_line():

@@ -8,14 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from dendrostep.arrays import Ints
+from dendrostep.arrays import Ints, strips
 from dendrostep.reading.cells.grid import Cells, Source, padded
 from dendrostep.reading.cells.numerals import is_number, is_word
 from dendrostep.reading.cells.spans import LONGEST_NUMBER, Spans
+from dendrostep.threads import in_threads
 
 SEPARATORS = "\t;|&,"
 SAMPLE_LINES, SAMPLE_CELLS, SAMPLE_CHARACTERS = 60, 30, 2000
 LATEX_ROW_END = r"\\\\ *(\\hline *)?(?=\n|$)"
+HASH = re.compile(r"^#+ *(?! *of )")
 MATLAB_ROWS = re.compile(r";\s*[\d.]+[ ,]+[\d.]+[ ,]*($|[;\] ,])")
 # A comment, Excel's "sep=;", a code fence, or one of Markdown's and LaTeX's rules.
 NO_ROW = re.compile(
@@ -35,8 +37,9 @@ def normal(text: str) -> str:
 
 def from_text(text: str, separator: str | None = None) -> Source:
     newline = "\r\n" if "\r\n" in text[:100_000] else "\n"
-    text = normal(text).replace("\0", "")
-    text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    text = normal(text)
+    for odd, plain in (("\0", ""), ("\r\n", "\n"), ("\r", "\n")):
+        text = text.replace(odd, plain) if odd[0] in text else text
     if not re.search(r"\S\s*\n\s*\S", text) and MATLAB_ROWS.search(text):
         text = text.strip("[] \n").replace(";", "\n")  # MATLAB's [0 2; 2 0]
     elif re.match(r"\s*(\w+ *= *)?((np\.)?array\(|\[\s*\[|\[[-\d. ,]*\](?!,\w))", text):
@@ -58,7 +61,7 @@ def from_text(text: str, separator: str | None = None) -> Source:
     separator = separator or _separator(sample)
     above = text.count("\n", 0, lines[0].start()) if lines else 0
     if above in comments and _is_heading(comments[above], lines[0][0], separator):
-        heading = comments.pop(above).lstrip("#% ")
+        heading = HASH.sub("", comments.pop(above))
         text = "\n" * (above - 1) + heading + text[lines[0].start() - 1 :]
     cells = _cells(text, separator).without_empty()
     return Source("text", cells, separator, newline=newline, passed_over=comments)
@@ -72,7 +75,7 @@ def _split_line(line: str, separator: str) -> list[str]:
 
 def _is_heading(comment: str, below: str, separator: str) -> bool:
     """Whether a comment names the columns, as NumPy's `savetxt` writes them."""
-    names, row = (_split_line(line, separator) for line in (comment.lstrip("#% "), below))
+    names, row = (_split_line(line, separator) for line in (HASH.sub("", comment), below))
     is_prose = separator == " " and re.search(r"[,:.]( |$)", comment)
     return len(names) == len(row) and any(map(is_number, row[1:] or row)) and not is_prose
 
@@ -124,11 +127,16 @@ def _cells(text: str, separator: str) -> Cells:
     text = text.replace("\t", " ") if separator == " " else text
     content = text.encode(errors="replace") + (b"\n" * (text[-1:] != "\n") + bytes(LONGEST_NUMBER))
     buffer = np.frombuffer(content, np.uint8)
-    ends = np.flatnonzero((buffer == ord("\n")) | (buffer == ord(separator))).astype(np.int32)
-    line_ends = row_ends = np.flatnonzero(buffer.take(ends) == ord("\n"))
+
+    def ends_in(part: slice) -> Any:
+        is_end = (buffer[part] == ord("\n")) | (buffer[part] == ord(separator))
+        return np.flatnonzero(is_end).astype(np.int32) + part.start
+
+    ends = np.concatenate(list(in_threads(ends_in, strips(len(buffer), 1, 1 << 19))))
+    line_ends = row_ends = np.flatnonzero(buffer[ends] == ord("\n"))
     lines = np.arange(1, len(line_ends) + 1)
     spaces = [space for space in b" \t" if space != ord(separator) and space in content]
-    starts, stops = _trimmed(buffer, np.append(np.int32(0), ends[:-1] + 1), ends.copy(), spaces)
+    starts, stops = _trimmed(buffer, np.append(np.int32(0), ends[:-1] + 1), ends, spaces)
     is_cell = stops > starts if separator == " " else None
     if has_quotes := b'"' in content:
         is_outside = _unquote(content, starts, stops, line_ends, separator)

@@ -13,6 +13,7 @@ from dendrostep.reading.tables.kinds import header_words, suggested_by
 from dendrostep.wording import listing
 
 TOP_ROWS = 60
+YEARS = np.arange(1800, 2101)
 DETAIL = re.compile(r"# ?[^\W\d].*|.*:")
 UNITS_CELL = re.compile(
     rf"(in )?(k|1000s? )?({UNIT})([/ ]\w+)?|[(\[].*[)\]]|units?|count|n"
@@ -69,14 +70,18 @@ class Top:
         follows_blank = np.diff(self.cells.lines[: TOP_ROWS + 1], prepend=1) > 1
         start, is_heading = 0, False
         for row in () if follows_blank[1:].all() else self.rows:
-            is_dated = np.isin(self.cells.values[row], range(1800, 2101)).sum() == self.numbers[row]
-            if is_heading and self.numbers[row] and not self.is_detail[row] and not is_dated:
+            # Numbers under a heading start the table, unless they are like "Year, 2024".
+            has_year = self.numbers[row] == 1 and np.isin(self.cells.values[row], YEARS).any()
+            is_detail = self.is_detail[row] or (has_year and not self.numbers[:row].any())
+            is_years = follows_blank[row] and self._is_years(row)
+            if self.numbers[row] and is_heading and not (is_detail or is_years):
                 break
-            is_heading = self.words[row] == len(self.numeric) and not self.cells.numbers[row].any()
-            is_heading = (is_heading or self._is_years(row)) and self.filled[row] >= self.width
-            is_heading &= not self.is_detail[row]
-            if follows_blank[row] and is_heading and not self._is_units(row, strictly=True):
+            is_worded = self.words[row] == len(self.numeric) and not self.cells.numbers[row].any()
+            is_full = self.filled[row] >= self.width and not self.is_detail[row]
+            is_start = is_full and (is_worded or is_years)
+            if is_start and follows_blank[row] and not self._is_units(row, strictly=True):
                 start = row
+            is_heading = is_start or (is_heading and has_year)
         return start
 
     def _worded_header(self, start: int) -> int | None:
@@ -108,15 +113,14 @@ class Top:
 
     def _is_years(self, row: int) -> bool:
         """Whether a row has years in order, above numbers that are no years."""
-        values = self.cells.values[
-            row : row + 4, self.numeric[self.cells.numbers[row, self.numeric]]
-        ]
-        is_year = (values >= 1800) & (values <= 2100) & (values % 1 == 0)
-        if not values.size or not is_year[0].all():
+        columns = self.numeric[self.cells.numbers[row, self.numeric]]
+        values = self.cells.values[row : row + 4, columns]
+        if not values.size or not np.isin(values[0], YEARS).all():
             return False
+        is_dated = (np.isin(values, YEARS) | np.isnan(values)).all(axis=1)
         steps = np.diff(values, axis=1)
-        are_years = is_year.all(axis=1) & ((steps > 0).all(axis=1) | (steps < 0).all(axis=1))
-        return bool(are_years[0] and not are_years[1:].any())
+        is_dated &= ~((steps <= 0).any(axis=1) & (steps >= 0).any(axis=1))
+        return bool(is_dated[0] and not (is_dated & ~np.isnan(values).all(axis=1))[1:].any())
 
     def _is_numbered_header(self, row: int) -> bool:
         """Whether a row with no words over the numbers is a header, as in `country,2019,2020`."""
@@ -134,7 +138,8 @@ class Top:
         values, others = np.split(self.cells.values[row : row + TOP_ROWS, self.numeric], [1])
         values, stands_out = values[0], np.mean(others % 1 > 0) > 0.5
         if self._is_years(row):
-            if len(values) > 1 or stands_out or row > 1 or self.filled[row] > self.filled[0]:
+            is_clear = row > 1 and not self.numbers[:row].any()
+            if len(values) > 1 or stands_out or is_clear or self.filled[row] > self.filled[0]:
                 return True
             raise self._unclear(row)
         if (
@@ -165,7 +170,8 @@ class Top:
 
     def _unclear(self, row: int) -> InputError:
         line = int(self.cells.lines[row])
-        above = bool(row and self.words[row - 1]) and int(self.cells.lines[row - 1])
+        worded = self.cells.lines[:row][self.words[:row] > 0].tolist()
+        above = worded[-1] if worded else False
         return InputError(
             f"Line {line} ({listing(self.cells.at(row))}) could be column names or data.",
             [("They are names", {"header": line}), ("They are data", {"header": above})],

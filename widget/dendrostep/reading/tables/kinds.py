@@ -45,6 +45,7 @@ SUGGESTIONS = {
     "serial": r"(?!(.* )?(of|per) )(.* )?(number|no|nr|nbr|#)|.*(nummer|nr)|n[°º]( .*)?|index|idx"
     r"|num[eé]ro( .*)?|row|obs|observation|key|serial|sno|seq ?n[or]?|[ps]id|identification"
     r"|sample|case",
+    "glued": r"\w{3,}id",
     "quantity": r".{1,2}|n .*|[^\W\d]{1,4} ?\d+|(.* )?(width|height|length|depth|size|weight"
     r"|mass|age|dose|hours|days|weeks|years|count|score|rank|value|price|distance|speed)"
     r"( .*)?",
@@ -105,7 +106,7 @@ def content_of(cells: Any, header: Hashable) -> Kind:
 def variety(column: "pd.Series[Any]") -> float:
     """The share of a column's cells that are different short texts. NA counts: it is Namibia."""
     cells = column.iloc[sampled(len(column))]
-    texts = {str(cell).strip() for cell in cells.dropna()} - {""}
+    texts = {str(cell).strip() for cell in cells.dropna() if isinstance(cell, Hashable)} - {""}
     return sum(len(text) <= LONGEST_LABEL for text in texts) / len(cells)
 
 
@@ -170,6 +171,7 @@ def _kind_of_numbers(layout: Layout, position: int, suggestion: str | None, is_f
         "phone": (1e6 <= high <= 100 * low and (values % 1000).any(), Kind.CODE),
         "year": (1500 <= low <= high <= 2100, Kind.DATE),
         "who": (distinct > 2 and not _repeats_zero(values), Kind.ID),
+        "glued": (is_first and is_distinct and distinct >= 30, Kind.ID),
         "serial": (
             is_distinct and (is_first or words != "number" or high - low < distinct),
             Kind.ID,

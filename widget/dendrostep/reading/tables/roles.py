@@ -25,7 +25,7 @@ NAMERS: list[tuple[set[str], float]] = [
     ({Kind.ID}, 0.5),
     ({Kind.TEXT}, 0.95),
     ({"text in the first column"}, 0.5),
-    ({Kind.NAME, Kind.ID}, 0),
+    ({Kind.NAME, Kind.ID}, 0.1),
     ({Kind.ROW_NUMBER}, 0),
 ]
 
@@ -67,10 +67,11 @@ def choose(layout: Layout, options: Mapping[str, Any]) -> Choice:
             if kinds[p] in UNSURE and p not in told and options["columns"] is None:
                 raise _question(layout, p, kinds[p], may_label=Role.LABEL not in told.values())
         if not used:
+            has_categories = Role.CATEGORY in roles and options["columns"] is None
             found = ", ".join(f"{quoted(name)} ({why})" for name, _, why in layout.columns[:12])
             raise InputError(
                 f"There is no column of measurements to cluster, only: {found or 'nothing'}.",
-                [("Compare the categories", {"metric": "gower"})] if Role.CATEGORY in roles else [],
+                [("Compare the categories", {"metric": "gower"})] if has_categories else [],
                 "Name one with columns=[...], or to cluster texts use ds.documents(texts).",
             )
         is_open = metric is None and len(used) == 2 and options["items"] == "rows"
