@@ -8,9 +8,8 @@ from typing import Any
 
 import pandas as pd
 
-FORMULA_STARTS = tuple("=+-@")
-# Signed numbers and dashes, which call no function and name no cell.
-HARMLESS = re.compile(r"\s*[+-][\d\s.,'%€£$¥-]*([eE][+-]?\d+)?")
+# What starts a formula, but for signed numbers and dashes: they call no function and name no cell.
+COULD_RUN = re.compile(r"\s*([=@]|[+-](?![\d\s.,'%€£$¥-]*([eE][+-]?\d+)?\Z))")
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 LONGEST_CELL = 32_000
 WIDEST_COLUMN = 60
@@ -37,8 +36,7 @@ def delimited_file(
 def _defused(cell: Any) -> Any:
     if not isinstance(cell, str):
         return "" if pd.isna(cell) else cell
-    could_run = cell.lstrip().startswith(FORMULA_STARTS) and not HARMLESS.fullmatch(cell)
-    return f"'{cell}" if could_run else cell
+    return f"'{cell}" if COULD_RUN.match(cell) else cell
 
 
 def rows_of(table: pd.DataFrame) -> list[list[Any]]:
@@ -61,20 +59,16 @@ def workbook_file(tables: Mapping[str, pd.DataFrame]) -> bytes:
             widest = min(max(len(str(value)) for value in values) + 2, WIDEST_COLUMN)
             sheet.column_dimensions[get_column_letter(column)].width = widest
             for row, value in enumerate(values, 1):
-                fill_cell(sheet.cell(row, column), value)
+                _fill_cell(sheet.cell(row, column), value)
             sheet.cell(1, column).font = Font(bold=True)
-    return workbook_bytes(book)
+    book.save(file := BytesIO())
+    return file.getvalue()
 
 
-def fill_cell(cell: Any, value: Any) -> None:
+def _fill_cell(cell: Any, value: Any) -> None:
     """openpyxl would take text that starts with `=` for a formula."""
     if isinstance(value, str):
         cell.value = NOT_IN_XML.sub("\ufffd", value)[:LONGEST_CELL]
         cell.data_type, cell.number_format = "s", "@"
     elif not pd.isna(value):
         cell.value = value
-
-
-def workbook_bytes(book: Any) -> bytes:
-    book.save(file := BytesIO())
-    return file.getvalue()

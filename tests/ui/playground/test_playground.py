@@ -4,11 +4,14 @@ import csv
 import gzip
 import io
 import json
+import re
+import zipfile
 
 import dendrostep as ds
 import pandas as pd
 import pytest
-from dendrostep.ui.playground import transfer
+import xlsxwriter
+from dendrostep.ui.playground import transfer, workspace
 from openpyxl import Workbook, load_workbook
 
 SHOPS = "shop,sales,rating\nUlm,52000,4.5\nGraz,61000,3.1\nBern,180000,4.4\nLinz,175000,3.0\n"
@@ -30,6 +33,9 @@ class Visitor:
 
     def set(self, name, value, is_asked=False):
         self.do("option", json.dumps([is_asked, name, value]))
+
+    def role(self, place, role):
+        self.do("role", json.dumps([False, place, role]))
 
     def upload(self, name, content, is_text=False):
         about = {"id": 1, "name": name, "size": len(content), "isText": is_text}
@@ -114,7 +120,7 @@ def test_a_refused_option_changes_nothing(me):
 
 def test_scaling_is_preselected_where_one_column_would_decide(me):
     me.paste(SHOPS)
-    assert me.data.scaling is not None and "sales" in me.widget._about.html
+    assert me.data.scaling is not None and "as &#x27;sales&#x27; decided" in me.widget._page.html
     me.set("scale", False)
     me.paste(SHOPS + "Wien,90000,4\n")
     assert me.data.scaling is None
@@ -245,3 +251,126 @@ def test_an_upload_comes_in_chunks_and_a_huge_one_is_refused_unsent(me, monkeypa
 def test_the_still_shows_the_users_data(me):
     me.upload("<b>.csv", SHOPS.encode())
     assert "&lt;b&gt;.csv:</b> 4 rows" in me.widget._still_html()
+
+
+def two_sheets():
+    """A title, a formula with its value, a formatted empty cell past the table, and a chart."""
+    book = xlsxwriter.Workbook(file := io.BytesIO())
+    sheet, other, bold = book.add_worksheet("R&D"), book.add_worksheet("Other"), {"bold": True}
+    sheet.write("B1", "People")
+    sheet.write_row("B3", ["name", "x", "twice"], book.add_format(bold))
+    other.write_row("A1", ["town", "u", "v"])
+    for row, (name, x) in enumerate({"Ann": 1, "Bo": 2, "Cy": 8, "Di": 10}.items()):
+        sheet.write_row(row + 3, 1, [name, x])
+        sheet.write_formula(row + 3, 3, f"=2*C{row + 4}", None, 2 * x)
+        other.write_row(row + 1, 0, [name, x, 11 - x])
+    sheet.write_blank("E4", None, book.add_format(bold))
+    sheet.write_blank("G4", None, book.add_format(bold))
+    chart = book.add_chart({"type": "bar"})
+    chart.add_series({"values": "='R&D'!$C$4:$C$7"})
+    sheet.insert_chart("H3", chart)
+    book.close()
+    return file.getvalue()
+
+
+def test_a_workbook_keeps_its_formulas_their_values_and_its_charts(me):
+    me.upload("people.xlsx", original := two_sheets())
+    me.do("count", "2")
+    content = me.download("rows")[1]
+    old, new = (zipfile.ZipFile(io.BytesIO(each)) for each in (original, content))
+    changed = [name for name in old.namelist() if old.read(name) != new.read(name)]
+    assert changed == ["xl/worksheets/sheet1.xml"]
+    cells = re.search(rb'<row r="4".*?</row>', new.read(changed[0]))[0]
+    assert re.findall(rb'<c r="(\w)', cells) == [b"B", b"C", b"D", b"E", b"G"]
+    sheet = load_workbook(io.BytesIO(content))["R&D"]
+    assert [cell.value for cell in sheet["E"]] == [None, None, "cluster", 0, 0, 1, 1]
+    assert (sheet["D4"].value, sheet["E3"].font.bold) == ("=2*C4", True)
+    assert ds.read(content).table["twice"].tolist() == [2, 4, 16, 20]
+
+
+def test_each_sheet_keeps_its_roles_and_is_not_held_up_by_the_others(me):
+    me.upload("people.xlsx", two_sheets())
+    me.role(2, "ignore")
+    me.set("header", 3)
+    me.set("sheet", "Other")
+    assert me.data.columns == ("u", "v")
+    me.set("sheet", "R&D")
+    assert me.data.columns == ("x",)
+
+
+def test_a_new_version_of_a_file_may_lack_a_column_that_had_a_role(me):
+    me.upload("a.csv", PLAIN.encode())
+    me.role(2, "ignore")
+    me.upload("a.csv", PLAIN.replace("x,y", "x,z").encode())
+    assert me.data.columns == ("x", "z")
+
+
+def test_an_answer_about_a_line_does_not_skip_another_row_in_a_new_version(me):
+    me.upload("a.csv", f"{PLAIN}Total,12,11\n".encode())
+    me.answer("Leave it out")
+    me.upload("a.csv", f"{PLAIN}Ed,5,5\n".encode())
+    assert me.data.labels[-1] == "Ed"
+
+
+def test_scaling_that_was_not_asked_for_gives_way(me):
+    me.paste("city,lat,lon,people\nSuva,-18,178,93000\nApia,-14,-172,37000\nPerth,-32,116,2100000")
+    assert me.data.scaling is not None
+    me.role(3, "ignore")
+    assert (me.space.question, me.data.metric) == (None, "haversine")
+
+
+def test_a_chosen_method_comes_back_when_it_suits_again(me):
+    me.paste(PLAIN)
+    me.stepper.method = "centroid"
+    me.set("metric", "manhattan")
+    assert me.stepper.method == "average"
+    me.set("metric", None)
+    assert me.stepper.method == "centroid"
+
+
+def test_edited_points_are_there_on_coming_back_from_another_input(me):
+    me.stepper.edit = True
+    me.stepper._session.add_point(150, 150)
+    me.stepper._draw()
+    me.do("way", "Paste")
+    me.paste(PLAIN)
+    me.do("way", "Built-in")
+    me.set("scale", True)
+    assert len(me.data) == 7
+    me.do("set", "Six products")
+    assert len(me.data) == 6
+
+
+def test_the_suggested_number_follows_the_data_and_a_chosen_one_stays(me):
+    me.do("set", "Three blobs")
+    me.do("count", "4")
+    me.do("set", "Customers")
+    assert me.stepper.clusters.nunique() == 4
+    me.do("count", "5, as suggested")
+    me.do("set", "Three blobs")
+    assert me.stepper.clusters.nunique() == me.widget._k == 3
+
+
+def test_a_long_table_is_clustered_when_its_roles_are_set(me, monkeypatch):
+    monkeypatch.setattr(workspace, "MOST_CLUSTERED_AT_ONCE", 3)
+    me.paste(PLAIN)
+    me.role(2, "only")
+    assert len(me.data) == 6 and "4 rows, 1 column" in me.widget._page.html
+    me.do("view", "Download")
+    assert me.data.columns == ("y",)
+
+
+def test_categories_can_be_counted_at_a_click(me):
+    me.paste("name,x,kind\nAnn,1,a\nBo,2,a\nCy,8,b\nDi,9,b")
+    assert "Count the categories too" in me.widget._page.html
+    me.do("mix")
+    assert (me.data.metric, me.data.columns) == ("gower", ("x", "kind"))
+
+
+@pytest.mark.parametrize("text", ["2 6 9 45 50", "x\n2,5\n6,5\n9,5\n45,5\n50,5"])
+def test_points_on_a_line_come_back_a_row_each(me, text):
+    me.paste(text)
+    me.do("count", "2")
+    again = ds.read(me.download("rows")[1])
+    assert again.table.iloc[:, -1].tolist() == [0, 0, 0, 1, 1]
+    assert again.table.iloc[:, -2].tolist() == me.data.table.iloc[:, 0].tolist()

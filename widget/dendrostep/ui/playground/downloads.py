@@ -1,25 +1,18 @@
 """What can be taken away: the rows with their clusters, the figures and the report."""
 
 from collections.abc import Iterator
-from copy import copy
-from io import BytesIO
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
 import pandas as pd
 
-from dendrostep.data import Points
+from dendrostep.data import Data, Points
 from dendrostep.reading import Layout
-from dendrostep.spreadsheets import (
-    delimited_file,
-    fill_cell,
-    rows_of,
-    workbook_bytes,
-    workbook_file,
-)
+from dendrostep.spreadsheets import delimited_file, rows_of, workbook_file
 from dendrostep.tree import Tree
 from dendrostep.ui.parts import Button, list_html
-from dendrostep.ui.playground.workspace import Entry
+from dendrostep.ui.playground.entries import Entry
+from dendrostep.ui.playground.workbook import with_column
 
 FORMATS = {"PNG": ".png", "SVG": ".svg", "PDF": ".pdf"}
 FIGURES = {"dendrogram": "Dendrogram", "heatmap": "Heat map", "silhouettes": "Silhouettes"}
@@ -33,13 +26,9 @@ class Download(NamedTuple):
 def downloads_html(entry: Entry, tree: Tree, k: int, suffix: str) -> str:
     kinds = [kind for kind in FIGURES if kind != "silhouettes" or 1 < k < len(tree.data)]
     figures = "".join(Button("download", FIGURES[kind], args=(kind,)).html() for kind in kinds)
-    rows = "Your rows with a cluster column."
+    rows = "A row for each item, with its cluster."
     if _is_whole_file(entry, tree):
-        is_workbook = tree.data.layout.source.format == "xlsx"
-        rows = "A copy of your workbook with a cluster column. Formulas become their values."
-        rows = (
-            rows if is_workbook else "A copy of your table, in its own form, with a cluster column."
-        )
+        rows = "A copy of your table, in its own form, with a cluster column."
     offers = {
         rows: Button("download", "Rows and clusters", args=("rows",), is_primary=True).html(),
         "What was read, the method, the evidence, the profiles and the figures, on one page.": (
@@ -71,10 +60,14 @@ def download(what: str, entry: Entry, tree: Tree, k: int, suffix: str) -> Downlo
 
 
 def _is_whole_file(entry: Entry, tree: Tree) -> bool:
-    """Whether each item is a line of the input. Edited points, columns and matrices are not."""
-    data = tree.data
-    has_lines = data.layout is not None and data.layout.lines is not None
-    return isinstance(data, Points) and has_lines and entry.options.get("items") != "columns"
+    """Whether each item has a line of its own. Edited points, columns and matrices have none."""
+    lines = tree.data.layout and tree.data.layout.lines
+    has_lines = lines is not None and lines[0] != lines[-1]
+    return has_lines and _are_rows(entry, tree) and not isinstance(entry.content, Data)
+
+
+def _are_rows(entry: Entry, tree: Tree) -> bool:
+    return isinstance(tree.data, Points) and entry.options.get("items") != "columns"
 
 
 def _rows(entry: Entry, tree: Tree, k: int) -> tuple[str, bytes]:
@@ -83,10 +76,11 @@ def _rows(entry: Entry, tree: Tree, k: int) -> tuple[str, bytes]:
     if _is_whole_file(entry, tree):
         added = dict(zip(layout.lines.tolist(), table.iloc[:, -1].tolist(), strict=True))
         added[layout.header] = table.columns[-1]
-        if is_workbook:
-            return ".xlsx", _in_workbook(entry.content, layout, added)
+        if is_workbook and isinstance(entry.content, bytes):
+            return ".xlsx", with_column(entry.content, layout.source.sheet, added)
         return _as_text([[*row, added.get(line)] for line, row in _lines(layout)], layout)
-    if isinstance(tree.data, Points) and entry.options.get("items") != "columns":
+    if _are_rows(entry, tree):
+        table = table.rename(columns={0: "value"})  # one line of numbers has no header
         table = table if table.index.dtype.kind in "iu" else table.reset_index(names="item")
     else:
         table = pd.DataFrame({"item": tree.data.names, "cluster": tree.numbers(k)})
@@ -110,18 +104,3 @@ def _as_text(rows: list[list[Any]], layout: Layout | None) -> tuple[str, bytes]:
     separator = source.separator if source.separator in (",", ";", "|") else "\t"
     content = delimited_file(rows, separator, source.newline, source.encoding or "utf-8-sig")
     return ".tsv" if separator == "\t" else ".csv", content
-
-
-def _in_workbook(content: Any, layout: Layout, added: dict[Any, Any]) -> bytes:
-    """openpyxl keeps a formula or its value, not both, and only the value shows everywhere."""
-    from openpyxl import load_workbook
-
-    book = load_workbook(BytesIO(content), data_only=True)
-    sheet = book[str(layout.source.sheet)]
-    last = max(cell.column for row in sheet.iter_rows() for cell in row if cell.value is not None)
-    for line, value in added.items():
-        if line is not None:
-            cell = sheet.cell(line, last + 1)
-            cell.font = copy(sheet.cell(line, last).font)
-            fill_cell(cell, value)
-    return workbook_bytes(book)

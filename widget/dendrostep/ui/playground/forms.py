@@ -1,21 +1,21 @@
 """The HTML that shows how an input was read, and lets that be changed."""
 
 import json
-from collections.abc import Iterable, Mapping
-from html import escape as attribute
+from collections.abc import Mapping
 from typing import Any
 
-import pandas as pd
-
 from dendrostep.data import Data, Points
-from dendrostep.reading import Layout
+from dendrostep.engine import MAIN_NAMES, NAMES, suits
+from dendrostep.reading import Layout, category_columns
+from dendrostep.tree import Tree
 from dendrostep.ui.parts import Button, group_html, list_html
-from dendrostep.ui.playground.workspace import SETS, Entry, Question, Workspace
-from dendrostep.wording import counted, escape, quoted
+from dendrostep.ui.playground.entries import Entry
+from dendrostep.ui.playground.markup import bar_html, select_html
+from dendrostep.ui.playground.preview import preview_html
+from dendrostep.ui.playground.workspace import SETS, Question, Workspace
+from dendrostep.wording import capitalised, escape, quoted
 
-ROWS_SHOWN, COLUMNS_SHOWN, LONGEST_SHOWN = 6, 30, 28
-
-ROLES = {"Measure": "measure", "Category": "category", "Label": "label", "Leave out": "ignore"}
+COUNTS_LISTED = 30
 METRICS = {
     "Automatic": None,
     "Euclidean": "euclidean",
@@ -59,7 +59,7 @@ def inputs_html(space: Workspace) -> str:
 
 
 def question_html(question: Question, shown: Entry, first_column: int) -> str:
-    """A new input brings its own table and options, so those of the data on show stay theirs."""
+    """What was refused brings its own table and options, apart from those of the data on show."""
     entry, error = question
     ways = [
         Button("answer", way.label, args=(place,), is_primary=True)
@@ -69,11 +69,11 @@ def question_html(question: Question, shown: Entry, first_column: int) -> str:
         f'<p role="alert"><b>{escape(entry.name)}:</b> {escape(error.message)}</p>',
         group_html([*ways, Button("dismiss", "Cancel" if ways else "Close")], "answers"),
     ]
-    if entry.content and entry.content is not shown.content:
+    if entry.content and entry is not shown and not isinstance(entry.content, Data):
         options = settings_html(entry, True) + reading_html(entry, error.layout, True)
-        table = _table(error.layout, {}, first_column, True) if error.layout else ""
+        table = preview_html(error.layout, {}, first_column, True) if error.layout else ""
         parts.append(
-            _folded("Say how to read it", _bar(options) + table)
+            _folded("Say how to read it", bar_html(options) + table)
             + f'<p class="ds-aside">Until then, {escape(shown.name)} stays on show below.</p>'
         )
     return f'<div class="ds-question">{"".join(parts)}</div>'
@@ -114,11 +114,15 @@ def reading_html(entry: Entry, layout: Layout | None, is_asked: bool = False) ->
     return "".join(_option(*lists[name], entry, name, is_asked) for name in lists)
 
 
-def scaling_note(entry: Entry) -> str:
-    if entry.scaled_for is None:
-        return ""
-    note = f"Scaling is on, as {quoted(entry.scaled_for)} would otherwise decide nearly everything."
-    return f'<p class="ds-aside">{escape(note)}</p>'
+def cut_html(tree: Tree, chosen: int | None) -> str:
+    """The method and the number of clusters that the results are about."""
+    methods = [capitalised(m) for m in dict.fromkeys(MAIN_NAMES + NAMES) if suits(m, tree.data)]
+    n, suggested = len(tree.data), f"{tree.suggest_k('height ratio')}, as suggested"
+    counts = sorted({*range(1, min(n, COUNTS_LISTED) + 1), min(chosen or 1, n)})
+    shown = suggested if chosen is None else str(min(chosen, n))
+    return list_html("method", "Method", methods, capitalised(tree.method)) + list_html(
+        "count", "Clusters", [suggested, *map(str, counts)], shown
+    )
 
 
 def table_view_html(space: Workspace) -> str:
@@ -126,100 +130,37 @@ def table_view_html(space: Workspace) -> str:
     shares = {}
     if isinstance(data, Points) and space.entry.options.get("items") != "columns":
         shares = data.shares.to_dict()
-    table = _table(layout, shares, space.first_column, False) if layout else ""
+    table = preview_html(layout, shares, space.first_column, False) if layout else ""
     summary = data.summary.plain()
+    if (column := space.entry.scaled_for) is not None:
+        why = f"Scaling was turned on, as {quoted(column)} decided nearly everything."
+        summary = summary._replace(notes=[why, *summary.notes])
     onward = Button("view", "Step and cut", args=("Step and cut",), is_primary=True)
     return "".join(
         [
             table,
             (summary._replace(shares=()) if shares else summary).html(),
-            _folded("Change how it is read", _bar(reading_html(space.entry, layout))),
-            group_html([onward]),
+            bar_html(reading_html(space.entry, layout)),
+            bar_html(group_html([onward]) + _mixing(space.entry, data)),
         ]
     )
+
+
+def _mixing(entry: Entry, data: Data) -> str:
+    """A button for someone who would not know Gower's name."""
+    if not isinstance(data, Points) or data.metric == "gower":
+        return ""
+    if entry.options.get("items") == "columns" or not category_columns(data):
+        return ""
+    return Button("mix", "Count the categories too", "Use Gower's distance").html()
 
 
 def _folded(title: str, content: str) -> str:
     return f"<details><summary>{title}</summary>{content}</details>" if content else ""
 
 
-def _bar(controls: str) -> str:
-    return f'<div class="dendrostep-toolbar">{controls}</div>' if controls else ""
-
-
 def _option(label: str, choices: Mapping[str, Any], entry: Entry, name: str, is_asked: bool) -> str:
     chosen = entry.options.get(name, next(iter(choices.values())))
     if chosen not in choices.values():  # an answer can give any value
         choices = {**choices, str(chosen): chosen}
-    return f"<label>{label} {_select('option', label, choices, chosen, is_asked, name)}</label>"
-
-
-def _select(action: str, label: str, choices: Mapping[str, Any], chosen: Any, *args: Any) -> str:
-    """A list reports one string, so each value carries the arguments, as JSON."""
-
-    def coded(value: Any) -> str:
-        return attribute(json.dumps([*args, value]))
-
-    options = "".join(
-        f'<option value="{coded(value)}">{attribute(words)}</option>'
-        for words, value in choices.items()
-    )
-    return (
-        f'<select data-action="{action}" aria-label="{attribute(label)}" '
-        f'data-value="{coded(chosen)}">{options}</select>'
-    )
-
-
-def _table(layout: Layout, shares: Mapping[Any, float], first: int, is_asked: bool) -> str:
-    """The first rows as they were read. Over each column are its role and the reason for it."""
-    n, width = layout.table.shape
-    first = first if first < width else 0
-    places = range(first, min(first + COLUMNS_SHOWN, width))
-    part = layout.table.iloc[:ROWS_SHOWN, first : places.stop]
-    if layout.columns:
-        heads = [_column_head(layout, place, shares, is_asked) for place in places]
-        is_idle = [layout.columns[place].role == "ignore" for place in places]
-    else:
-        part = part.reset_index(names=" ", allow_duplicates=True)
-        heads = [f'<th scope="col">{_shown(name) or "Item"}</th>' for name in part.columns]
-        is_idle = [False] * len(heads)
-    rows = "".join(
-        f"<tr>{''.join(map(_cell, row, is_idle))}</tr>" for row in part.astype(object).to_numpy()
-    )
-    extent = f"The first {len(part)} of {n:,} rows" if n > len(part) else counted(n, "row")
-    return (
-        '<div class="ds-sheet-scroll" tabindex="0" role="group" aria-label="Your table">'
-        f"<table><thead><tr>{''.join(heads)}</tr></thead><tbody>{rows}</tbody></table></div>"
-        + _bar(f'<span class="ds-aside">{extent}</span>{"".join(_pager(places, width))}')
-    )
-
-
-def _column_head(layout: Layout, place: int, shares: Mapping[Any, float], is_asked: bool) -> str:
-    name, role, reason = layout.columns[place]
-    choice = _select("role", f"Role of {name}", ROLES, str(role), is_asked, place)
-    if name in shares:
-        bar = f'<span class="ds-share"><i style="width:{shares[name]:.1%}"></i></span>'
-        note = f"{shares[name]:.0%} of distance{bar}"
-    else:
-        note = "in the profiles" if role == "category" else escape(reason)
-    return f'<th scope="col"><b>{_shown(name)}</b>{choice}<span class="ds-aside">{note}</span></th>'
-
-
-def _cell(value: Any, is_idle: bool) -> str:
-    return f'<td class="{"ds-idle" * is_idle}">{_shown(value)}</td>'
-
-
-def _shown(value: Any) -> str:
-    if pd.api.types.is_scalar(value) and pd.isna(value):
-        return ""
-    text = f"{value:.10g}" if isinstance(value, float) else str(value).strip()
-    text = text.removesuffix(" 00:00:00")
-    return escape(text if len(text) <= LONGEST_SHOWN else f"{text[: LONGEST_SHOWN - 1]}…")
-
-
-def _pager(places: range, width: int) -> Iterable[str]:
-    if len(places) < width:
-        earlier = Button("page", "Earlier columns", args=(max(places.start - COLUMNS_SHOWN, 0),))
-        later = Button("page", "Later columns", args=(places.stop % width,))
-        yield f"<span>Columns {places.start + 1:,} to {places.stop:,} of {width:,}</span>"
-        yield group_html([earlier, later])
+    return f"<label>{label} {select_html('option', label, choices, chosen, is_asked, name)}</label>"

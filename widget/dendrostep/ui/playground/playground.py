@@ -1,7 +1,7 @@
 """The widget that takes a table to its clusters with no code."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.resources import files
 from typing import Any
@@ -10,22 +10,23 @@ import ipywidgets
 
 from dendrostep.analysis import evidence_html, profile_html
 from dendrostep.data import Data, Points
-from dendrostep.engine import MAIN_NAMES, NAMES, suits
-from dendrostep.errors import InputError
+from dendrostep.engine import NAMES, method_phrase, resolve, suits
+from dendrostep.errors import Advice, InputError
 from dendrostep.scene.dendrogram.rules import cut_colours
 from dendrostep.tree import Tree
 from dendrostep.ui.compare import Compare
-from dendrostep.ui.parts import Actions, Button, Markup, Root, group_html, list_html
+from dendrostep.ui.parts import Actions, Button, Markup, Root, group_html
 from dendrostep.ui.playground import forms
 from dendrostep.ui.playground.downloads import FORMATS, download, downloads_html
+from dendrostep.ui.playground.entries import Entry
+from dendrostep.ui.playground.preview import ONLY_THIS
 from dendrostep.ui.playground.transfer import Transfer
-from dendrostep.ui.playground.workspace import SETS, Entry, Question, Workspace
+from dendrostep.ui.playground.workspace import SETS, Question, Workspace
 from dendrostep.ui.stepping import Stepper
-from dendrostep.wording import capitalised, escape
+from dendrostep.wording import escape
 
 VIEWS = ("Table", "Step and cut", "Compare", "Evidence", "Profiles", "Download")
 RESULTS = VIEWS[3:]
-COUNTS_LISTED = 30
 
 
 class Playground(Root):
@@ -37,7 +38,8 @@ class Playground(Root):
     Attributes
     ----------
     stepper : Stepper
-        The stepper in it. ``stepper.tree`` is the tree of the data on show.
+        The stepper in it. ``stepper.tree`` is the tree of the data on show. More than 2,000 rows
+        are clustered only once a view other than Table is opened.
 
     Examples
     --------
@@ -48,8 +50,9 @@ class Playground(Root):
     """
 
     def __init__(self) -> None:
-        self._space = space = Workspace(self._load)
+        self._space = space = Workspace(self._cluster)
         self.stepper = Stepper(space.data)
+        self._is_clustering = False
         self._compare: Compare | None = None
         self._drawn: dict[Markup, object] = {}
         self._inputs, self._question = Markup("toolbar"), Markup("question")
@@ -64,7 +67,8 @@ class Playground(Root):
         rows += [self.stepper, self._comparing, self._page, self._about]
         sheet = files(__package__).joinpath("playground.css").read_text("utf-8")
         super().__init__(rows, "dendrostep-playground", sheet=sheet)
-        self.stepper.observe(self._handler(self._follow_stepper), ["step", "cut", "tree"])
+        self._follow(self._note_cut, "step", "cut")
+        self._follow(lambda: space.note_method(self.stepper.tree.method), "method")
 
     def __repr__(self) -> str:
         return f"<Playground: {self._space.entry.name}, {self.stepper.tree.method}>"
@@ -78,16 +82,17 @@ class Playground(Root):
     def _listen(self) -> None:
         space = self._space
         actions: Actions = {
-            "way": space.switch,
-            "set": lambda name: space.take(name, SETS[name]()),
+            "way": lambda way: space.switch(way, self.stepper.tree.data),
+            "set": lambda name: space.take("Built-in", name, SETS[name]()),
             "option": lambda coded: self._set_option(*json.loads(coded)),
             "role": lambda coded: self._set_role(*json.loads(coded)),
-            "answer": space.answer,
+            "mix": lambda: self._set_option(False, "metric", "gower"),
+            "answer": self._answer,
             "dismiss": lambda: setattr(space, "question", None),
             "page": lambda first: setattr(space, "first_column", first),
-            "view": lambda view: setattr(space, "view", view),
-            "method": lambda label: setattr(self.stepper, "method", label.lower()),
-            "count": lambda k: self._cut_into(int(k)),
+            "view": space.open,
+            "method": self._set_method,
+            "count": lambda label: self._cut_into(int(label) if label.isdigit() else None),
             "format": lambda label: setattr(space, "figure_suffix", FORMATS[label]),
             "download": self._download,
         }
@@ -95,41 +100,74 @@ class Playground(Root):
         for markup in (*bars, self._question, self._page):
             self._connect(markup, actions)
 
-    def _load(self, data: Data) -> None:
-        with self._busy("Clustering…"):
-            self.stepper.load(data)
+    def _follow(self, action: Callable[[], None], *traits: str) -> None:
+        """Act on what the user does in the stepper, but not on what new data does to it."""
+        handle = self._handler(action)
+        self.stepper.observe(lambda change: self._is_clustering or handle(change), list(traits))
+
+    def _cluster(self, data: Data, method: str | None) -> None:
+        usual = resolve(None, data).name
+        method = method if method in NAMES and suits(method, data) else usual
+        self._is_clustering = True
+        try:
+            with self._busy("Clustering…"):
+                self.stepper.load(data, method)
+            if self.stepper.cut:
+                self.stepper.step = self.stepper.tree.steps_to(self._k)
+        except InputError as error:
+            if method != usual:
+                error.advice = (Advice(f"Use {method_phrase(usual)}", {"method": None}),)
+            raise
+        finally:
+            self._is_clustering = False
 
     def _take(self, name: str, content: str | bytes) -> None:
-        with self._acting():
-            self._space.take(name, content)
+        with self._acting(), self._busy("Reading…"):
+            self._space.take("Paste" if isinstance(content, str) else "Upload", name, content)
 
     def _turn_down(self, name: str, error: InputError) -> None:
         with self._acting():
-            self._space.question = Question(Entry(name, b""), error)
+            self._space.question = Question(Entry("Upload", name, b""), error)
 
     def _refused(self, error: InputError) -> None:
         self._space.question = Question(self._space.entry, error)
 
+    def _answer(self, place: int) -> None:
+        with self._busy("Reading…"):
+            self._space.answer(place)
+
     def _set_option(self, is_asked: bool, name: str, value: Any) -> None:
-        self._space.change(lambda entry: entry.with_option(name, value), is_asked)
+        with self._busy("Reading…"):
+            self._space.change(lambda entry: entry.with_option(name, value), is_asked)
 
     def _set_role(self, is_asked: bool, place: int, role: str) -> None:
         space = self._space
         layout = space.question.error.layout if is_asked and space.question else space.data.layout
-        space.change(lambda entry: entry.with_role(layout.columns[place].name, role), is_asked)
+        roles = {}
+        if role == ONLY_THIS:
+            roles = {column.name: "ignore" for column in layout.columns if column.role == "measure"}
+        roles[layout.columns[place].name] = "measure" if role == ONLY_THIS else role
+        with self._busy("Reading…"):
+            space.change(lambda entry: entry.with_roles(roles), is_asked)
 
-    def _follow_stepper(self) -> None:
+    def _set_method(self, label: str) -> None:
+        with self._busy("Clustering…"):
+            self.stepper.method = label.lower()
+
+    def _note_cut(self) -> None:
         if self.stepper.cut:
-            self._space.k = self.stepper.tree.state(self.stepper.step).k
+            k = self.stepper.tree.state(self.stepper.step).k
+            self._space.k = self._space.k if k == self._k else k
 
     def _follow_compare(self) -> None:
         if self._compare is not None:
             self._cut_into(self._compare.k)
 
-    def _cut_into(self, k: int) -> None:
+    def _cut_into(self, k: int | None) -> None:
+        """None is the suggested number, whatever the data."""
         self.stepper.cut = True
-        self.stepper.step = self.stepper.tree.steps_to(k)
         self._space.k = k
+        self.stepper.step = self.stepper.tree.steps_to(self._k)
 
     def _download(self, what: str) -> None:
         space = self._space
@@ -159,14 +197,14 @@ class Playground(Root):
         tabs = [Button("view", name, args=(name,), is_pressed=name == view) for name in VIEWS]
         name = f'<span class="ds-aside ds-name">{escape(space.entry.name)}</span>'
         self._tabs.html = group_html(tabs) + name
-        self._cut_bar.html = _cut_html(tree, self._k) if view in RESULTS else ""
+        self._cut_bar.html = forms.cut_html(tree, space.k) if view in RESULTS else ""
         self.stepper.layout.display = None if view == "Step and cut" else "none"
         self._comparing.layout.display = None if view == "Compare" else "none"
-        if self._is_outdated(self._about, tree.data, space.entry, view == "Table"):
-            summary = "" if view == "Table" else tree.data.summary.plain().folded()
-            self._about.html = forms.scaling_note(space.entry) + summary
+        if self._is_outdated(self._about, tree.data, view == "Table"):
+            self._about.html = "" if view == "Table" else tree.data.summary.plain().folded()
         k = self._k if view in (*RESULTS, "Compare") else None
-        if self._is_outdated(self._page, view, tree, k, space.first_column, space.figure_suffix):
+        facts = view, space.data, tree, k, space.first_column, space.figure_suffix
+        if self._is_outdated(self._page, *facts):
             try:
                 self._page.html = self._page_html(view, tree)
             except InputError as error:
@@ -209,13 +247,6 @@ class Playground(Root):
         with self._lock:
             space = self._space
             shown = self._compare if space.view == "Compare" and self._compare else self.stepper
-            line = self.stepper.tree.data.summary.line
-            return f"<p><b>{escape(space.entry.name)}:</b> {escape(line)}</p>{shown._still_html()}"
-
-
-def _cut_html(tree: Tree, k: int) -> str:
-    methods = [capitalised(m) for m in dict.fromkeys(MAIN_NAMES + NAMES) if suits(m, tree.data)]
-    counts = sorted({*range(1, min(len(tree.data), COUNTS_LISTED) + 1), k})
-    return list_html("method", "Method", methods, capitalised(tree.method)) + list_html(
-        "count", "Clusters", map(str, counts), str(k)
-    )
+            data = self.stepper.tree.data if space.is_clustered else space.data
+            heading = f"<p><b>{escape(space.entry.name)}:</b> {escape(data.summary.line)}</p>"
+            return heading + shown._still_html() if space.is_clustered else heading
