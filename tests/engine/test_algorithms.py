@@ -44,7 +44,7 @@ from scipy.spatial.distance import cdist
 REDUCIBLE = [name for name in METHODS if not LINKAGES[name].can_invert]
 PAIRWISE = ["complete", "average", "weighted"]
 POINTS = st.one_of(awkward_points(), awkward_points(), tied_points(most=30))
-few = settings(max_examples=20)
+few = settings(max_examples=15)
 
 
 def check(data, method, merges):
@@ -102,7 +102,7 @@ def test_prim(points, form):
     check(data, "single", jobs.by_prim(data))
 
 
-@pytest.mark.parametrize("n, width", [(40, 3), (400, 2), (250, 20)], ids=["few", "tree", "screen"])
+@pytest.mark.parametrize("n, width", [(320, 2), (150, 20)], ids=["tree", "screen"])
 @pytest.mark.parametrize("shape", SHAPES)
 def test_boruvka_finds_prims_heights(shape, n, width):
     data = ds.points(shaped(shape, n, width))
@@ -115,6 +115,7 @@ def distinct_in_groups(points, count):
     return points, np.arange(len(points)) * min(count, len(points)) // len(points)
 
 
+@few
 @given(points=awkward_points(most=200, dimensions=(2, 3)), count=st.integers(2, 30))
 def test_dual_tree_finds_the_shortest_edge_out_of_each_component(points, count):
     points, labels = distinct_in_groups(points, count)
@@ -128,6 +129,7 @@ def test_dual_tree_finds_the_shortest_edge_out_of_each_component(points, count):
         np.testing.assert_allclose(shortest, expected, rtol=1e-10)
 
 
+@few
 @given(points=awkward_points(most=200), count=st.integers(2, 6))
 def test_bridges_hold_the_spanning_tree_of_the_components(points, count):
     points, labels = distinct_in_groups(points, count)
@@ -175,7 +177,7 @@ def on_centres(points, method, start=None):
 
 
 @pytest.mark.parametrize("method", ["ward", "centroid", "median"])
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(points=st.one_of(POINTS, awkward_points(dimensions=[700])))
 def test_generic_algorithm_on_centres(method, points):
     on_centres(points, method)

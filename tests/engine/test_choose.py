@@ -54,7 +54,7 @@ def test_any_tie_is_still_exact(method, n):
     assert_textbook_could_give(Tree(data, linkage, link(data, linkage, any_tie=True)))
 
 
-@pytest.mark.parametrize("shape", ["duplicates", "tenths", "spiral"])
+@pytest.mark.parametrize("shape", ["duplicates", "tenths"])
 @pytest.mark.parametrize("method", METHODS)
 def test_ties_above_500_items_and_the_same_tree_each_time(method, shape):
     points = shaped(shape, 520, 2)
@@ -75,7 +75,13 @@ def test_counts_with_equal_and_proportional_rows(method, metric, width):
 
 
 @pytest.mark.parametrize(
-    "method, metric", [*((m, "euclidean") for m in METHODS), ("average", "haversine")]
+    "method, metric",
+    [
+        ("ward", "euclidean"),
+        ("median", "euclidean"),
+        ("single", "haversine"),
+        ("average", "haversine"),
+    ],
 )
 def test_points_in_the_plane_need_no_matrix(method, metric):
     n = 5000

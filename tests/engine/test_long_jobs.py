@@ -127,7 +127,7 @@ def test_cheap_merges_do_not_fill_the_bar_before_every_pair_is_measured(monkeypa
         (lambda tree: tree.cophenetic_correlation(), "Cophenetic correlation: 100%"),
         (lambda tree: tree.to_newick(), "Writing Newick: 100%"),
         (lambda tree: tree.merge_table(), "Naming clusters: 100%"),
-        (lambda _: ds.read(io.StringIO("x,y\n" + "1,2\n3,5\n" * 600)), "row 1,000"),
+        (lambda _: ds.read(io.StringIO("x,y\n" + "1,2\n3,5\n" * 600)), "Reading: 100%"),
     ],
 )
 def test_long_work_before_and_after_clustering_shows_a_bar(work, title, monkeypatch, capsys):
@@ -152,14 +152,6 @@ def test_an_interrupted_job_clears_its_bar(monkeypatch, capsys):
 def test_a_short_job_prints_nothing(capsys):
     ds.cluster([1, 2, 4])
     assert capsys.readouterr() == ("", "")
-
-
-def test_a_bar_loads_no_widgets():
-    script = (
-        "import sys, dendrostep, dendrostep.progress as p; p.QUIET_SECONDS = 0;"
-        "dendrostep.cluster([1, 2, 4]); print('tqdm' in sys.modules, 'ipywidgets' in sys.modules)"
-    )
-    assert run(script) == "True False\n"
 
 
 def test_too_many_pairs_to_measure():
@@ -212,7 +204,7 @@ except ds.InputError as error:
     assert printed.startswith("5999") and "needs 576 MB, and" in printed
 
 
-def test_clustering_needs_neither_psutil_nor_threads():
+def test_clustering_with_a_bar_needs_no_psutil_threads_or_widgets():
     printed = run("""
 import sys, threading, warnings
 sys.modules["psutil"] = None
@@ -224,9 +216,10 @@ warnings.simplefilter("error")
 dendrostep.progress.QUIET_SECONDS = 0
 points = np.random.default_rng(0).random((9000, 2))
 print(len(ds.cluster(points, "single").heights))
-print(len(ds.cluster(ds.points(points[:1200], metric="manhattan")).heights))
+print(len(ds.cluster(ds.points(points[:1700], metric="manhattan")).heights))
+print("tqdm" in sys.modules, "ipywidgets" in sys.modules)
 """)
-    assert printed.split() == ["8999", "1199"]
+    assert printed.split() == ["8999", "1699", "True", "False"]
 
 
 def test_in_a_notebook_the_bar_is_not_error_output(monkeypatch, capsys):

@@ -12,8 +12,8 @@ from typing import Any, TypeVar
 
 QUIET_SECONDS = 2.0
 REDRAW_SECONDS = 0.5
-# Stages differ too much in speed for a time left to mean anything.
-LAYOUT = "{desc}: {percentage:3.0f}%|{bar}| done{postfix}"
+# No time left is shown, as stages differ too much in speed. `unit` holds the time so far.
+LAYOUT = "{desc}: {percentage:3.0f}%|{bar}| {unit}"
 
 Part = TypeVar("Part")
 
@@ -34,6 +34,7 @@ class _Job:
     def draw(self, note: str = "") -> None:
         now = monotonic()
         self.due = now + REDRAW_SECONDS
+        aside = f"{now - self.started:.0f} s{note}"
         if self.bar is None:
             from tqdm.std import tqdm
 
@@ -47,11 +48,12 @@ class _Job:
                 desc=self.title,
                 total=1,
                 initial=self.done,
+                unit=aside,
                 leave=False,
                 bar_format=LAYOUT,
             )
-        self.bar.n = self.done
-        self.bar.set_postfix_str(f"{now - self.started:.0f} s{note}")
+        self.bar.n, self.bar.unit = self.done, aside
+        self.bar.refresh()
 
 
 _current: ContextVar[_Job | None] = ContextVar("job", default=None)

@@ -1,4 +1,9 @@
-"""The strict core: points, matrices, their metrics and texts. It guesses nothing."""
+"""The strict core: points, matrices, their metrics and texts. It guesses nothing.
+
+`make_points` checks a table of numbers, and every distance comes from `Data.block`, `Data.among`
+or `Data.square`. Behind those, `definitions.py` has the metrics as the books give them, and
+`blocks.py` measures many pairs at once.
+"""
 
 from dendrostep.data.blocks import Squares
 from dendrostep.data.definitions import ANGLES, EARTH_RADIUS, ranks

@@ -112,14 +112,11 @@ class Blocks:
         That place is made of the table's own values, so whole numbers stay whole.
         """
         sample = self.rows[:: 1 + len(self.rows) // 12]
-        middle = np.nan_to_num(np.sort(sample, axis=0)[np.isfinite(sample).sum(0) // 2, self._all])
+        halfway = np.isfinite(sample).sum(axis=0, keepdims=True) // 2
+        middle = np.nan_to_num(np.take_along_axis(np.sort(sample, axis=0), halfway, 0)[0])
         spread = np.median(squared_norms(np.nan_to_num(sample - middle)))
         rows = self.rows - middle if squared_norms(middle) > 4 * spread else self.rows
         return np.nan_to_num(rows) if self.has_gaps else rows
-
-    @property
-    def _all(self) -> Any:
-        return np.arange(self.width)
 
 
 class Squares(Blocks):
@@ -222,41 +219,49 @@ class Gower(Blocks):
         return True
 
     @cached_property
-    def _parts(self) -> tuple[Floats, Any, Floats, Floats, Floats, Floats]:
-        nominal = np.isin(self._all, self.options.get("nominal", ()))
-        numbers = np.compress(~nominal, self.centred() / self.options.get("ranges", 1.0), axis=1)
-        codes = self.rows.T[nominal].astype(np.float32)
-        has_gap = 1 - self.present[:, ~nominal]
+    def _is_nominal(self) -> Bools:
+        return np.isin(np.arange(self.width), self.options.get("nominal", ()))
+
+    @cached_property
+    def _numbers(self) -> Floats:
+        scaled = self.centred() / self.options.get("ranges", 1.0)
+        return np.compress(~self._is_nominal, scaled, axis=1)
+
+    @cached_property
+    def _codes(self) -> Any:
+        return self.rows.T[self._is_nominal].astype(np.float32)
+
+    @cached_property
+    def _corrections(self) -> tuple[Floats, Floats]:
+        """Their product takes out each number that met a gap, and adds 1 for a shared category."""
+        has_gap, has_code = (
+            1 - self.present[:, ~self._is_nominal],
+            self.present[:, self._is_nominal],
+        )
         gappy = has_gap.any(axis=0)
-        sizes, has_gap, has_code = (
-            abs(numbers[:, gappy]),
-            has_gap[:, gappy],
-            self.present[:, nominal],
-        )
-        both_no = self.rows[:, self.options.get("asymmetric", [])] == 0
-        return (
-            numbers,
-            codes,
-            np.hstack([-sizes, -has_gap, has_code]),
-            np.hstack([has_gap, sizes, has_code]),
-            np.hstack([self.present, -1.0 * both_no]),
-            np.hstack([self.present, both_no]),
-        )
+        sizes, has_gap = np.abs(self._numbers[:, gappy]), has_gap[:, gappy]
+        return np.hstack([-sizes, -has_gap, has_code]), np.hstack([has_gap, sizes, has_code])
+
+    @cached_property
+    def _counted(self) -> tuple[Floats, Floats]:
+        """Their product is the number of columns that count for a pair."""
+        says_no = 1.0 * (self.rows[:, self.options.get("asymmetric", [])] == 0)
+        return np.hstack([self.present, -says_no]), np.hstack([self.present, says_no])
 
     def estimate(self, rows: slice, columns: slice) -> tuple[Floats, Bools | None]:
-        numbers, codes, left, right, counted_left, counted_right = self._parts
-        totals = left[rows] @ right[columns].T
-        agreements = np.zeros(totals.shape, np.min_scalar_type(len(codes)))
-        for column in codes:
-            agreements += column[rows, None] == column[columns]
+        totals = self._corrections[0][rows] @ self._corrections[1][columns].T
+        agreements = np.zeros(totals.shape, np.min_scalar_type(len(self._codes)))
+        for codes in self._codes:
+            agreements += codes[rows, None] == codes[columns]
         totals -= agreements
-        is_doubtful = None
-        if numbers.shape[1]:
-            totals += cdist(numbers[rows], numbers[columns], "cityblock")
-            here, there = (np.abs(numbers[side]).sum(axis=1) for side in (rows, columns))
-            is_doubtful = totals <= self.doubt * (here[:, None] + len(codes))
-            is_doubtful |= totals <= self.doubt * there
-        counts = counted_left[rows] @ counted_right[columns].T
+        is_doubtful, here, there = None, self._numbers[rows], self._numbers[columns]
+        if here.size:
+            totals += cdist(here, there, "cityblock")
+            is_doubtful = (
+                totals <= self.doubt * (np.abs(here).sum(axis=1) + len(self._codes))[:, None]
+            )
+            is_doubtful |= totals <= self.doubt * np.abs(there).sum(axis=1)
+        counts = self._counted[0][rows] @ self._counted[1][columns].T
         totals /= np.maximum(counts, 1, out=counts)
         if self.metric == "cityblock":
             totals *= self.width

@@ -61,7 +61,7 @@ def _unit_vectors(coordinates: Floats, metric: str) -> Floats:
             rows = np.subtract(rows, rows.mean(axis=1, keepdims=True), out=vectors[part])
         np.divide(rows, np.sqrt(squared_norms(rows))[:, None], out=vectors[part])
 
-    list(in_threads(fill, strips(len(vectors), vectors.shape[1], 100_000)))
+    list(in_threads(fill, strips(len(vectors), coordinates.shape[1], 100_000)))
     return vectors
 
 

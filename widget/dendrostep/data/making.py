@@ -54,7 +54,7 @@ def make_points(
     if scale and metric != "gower" and not categories:
         values, scaling = metrics.standardise(values)
     has_gaps = _check(values, metric, name_of)
-    options = metrics.metric_options(values, metric, name_of)
+    options = metrics.metric_options(values, metric)
     if metric == "minkowski" and p is not None:
         options = {"p": float(p)}
     if metric == "gower":
@@ -96,7 +96,6 @@ def with_rows(data: Points, rows: pd.DataFrame | Floats) -> Points:
         return f"{'new row' if row >= len(data) else 'row'} {quoted(names[row])}"
 
     _check(both.coordinates, data.metric, row_name)
-    metrics.check_rows(values, data.metric, lambda row: row_name(len(data) + row))
     return replace(both, categories=categories)
 
 
@@ -119,11 +118,12 @@ def _coded(data: Points, rows: pd.DataFrame) -> tuple[Floats, Mapping[int, Categ
 
 
 def _check(values: Floats, metric: str, row_name: RowName) -> bool:
-    """Returns whether there are gaps."""
+    """Raise unless every distance is defined, and return whether there are gaps."""
     metrics.check_sizes(values, row_name)
     has_gaps = bool(np.isnan(values.sum()))
     if has_gaps:
         metrics.check_gaps(np.isnan(values), metric, row_name)
+    metrics.check_rows(values, metric, row_name)
     return has_gaps
 
 

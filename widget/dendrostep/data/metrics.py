@@ -196,9 +196,8 @@ def ranges_of(values: Floats) -> Floats:
     return np.where(_are_close(low, high), 1.0, high - low)
 
 
-def metric_options(values: Floats, metric: str, row_name: RowName) -> dict[str, Any]:
-    """What SciPy needs to measure these points. Raises if any distance would be undefined."""
-    check_rows(values, metric, row_name)
+def metric_options(values: Floats, metric: str) -> dict[str, Any]:
+    """What SciPy needs to measure these points. Raises if it cannot be had."""
     if metric not in ("seuclidean", "mahalanobis"):
         return {}
     flat = _has_no_spread(values, 0)

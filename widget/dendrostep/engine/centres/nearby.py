@@ -29,7 +29,7 @@ from dendrostep.engine.search import (
     blur,
     close_pairs,
     components,
-    paid_off,
+    merged_enough,
 )
 
 FEWEST = 60
@@ -48,7 +48,7 @@ def generic_among_neighbours(centres: Centres, linkage: Linkage, forest: Forest)
         if 2 * len(a) > max(CROWD, CROWD_SHARE * before) * np.count_nonzero(is_linked):
             break
         centres = _Neighbourhoods(centres, ClosePairs(a, b, reach), linkage, forest).run()
-        if not paid_off(before, len(centres), centres):
+        if not merged_enough(before, len(centres), centres):
             each *= 2
     return centres
 

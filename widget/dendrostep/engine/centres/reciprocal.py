@@ -15,7 +15,7 @@ from dendrostep.engine.search import (
     close_pairs,
     disjoint,
     is_lowest,
-    paid_off,
+    merged_enough,
     suits_tree,
 )
 from dendrostep.progress import stage
@@ -28,7 +28,7 @@ def reciprocal_centres(centres: Centres, linkage: Linkage, forest: Forest) -> Ce
     while (before := len(centres)) > FEWEST:
         with stage(0.25):
             centres = _merge_close_pairs(centres, linkage, forest)
-        if not paid_off(before, len(centres), centres):
+        if not merged_enough(before, len(centres), centres):
             break
     return centres
 

@@ -26,15 +26,15 @@ LONGEST_LIST, EDGE_ENDS = 110, 1_500_000
 
 def merge_in_passes(members: Members, forest: Forest, largest: int = LARGEST_MATRIX) -> None:
     """Merge until no more than `largest` clusters are left, with no matrix of more than that."""
-    lists_pay = True
+    uses_lists = True
     while (before := len(members)) > largest:
         with stage(1 / (2 + 2 * math.log2(before / largest))):  # about two passes halve the count
-            if lists_pay:
+            if uses_lists:
                 reach = _reach_of_pass(members)
                 merge_within(
                     AllPairs(members, np.arange(before)).below(reach), reach, members, forest
                 )
-                lists_pay = before - len(members) > largest / 4
+                uses_lists = before - len(members) > largest / 4
             else:
                 merge_the_closest(members, forest, largest)
 

@@ -12,7 +12,14 @@ import numpy as np
 from dendrostep.arrays import Bools, Ints
 from dendrostep.engine.merges import Forest
 from dendrostep.engine.pairwise.members import Members
-from dendrostep.engine.search import Edges, close_pairs, disjoint, is_lowest, paid_off, suits_tree
+from dendrostep.engine.search import (
+    Edges,
+    close_pairs,
+    disjoint,
+    is_lowest,
+    merged_enough,
+    suits_tree,
+)
 from dendrostep.progress import stage
 
 # Lists give way to a matrix at one cluster for every ENOUGH points, within these two sizes.
@@ -35,7 +42,7 @@ def reciprocal_members(members: Members, forest: Forest, fewest: int = SMALL_MAT
                 return
             reach = members.from_squares(np.array([reach**2])).item()
             merge_within(Edges(a, b, members.linkage_of(a, b)), reach, members, forest)
-        if not paid_off(before, len(members), centres):
+        if not merged_enough(before, len(members), centres):
             return
 
 

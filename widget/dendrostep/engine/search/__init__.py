@@ -16,7 +16,7 @@ from dendrostep.engine.search.graphs import (
 from dendrostep.engine.search.neighbours import (
     ClosePairs,
     close_pairs,
-    paid_off,
+    merged_enough,
     suits_tree,
     tree_of,
 )
@@ -40,7 +40,7 @@ __all__ = [
     "joined",
     "mutual_pairs",
     "nearest",
-    "paid_off",
+    "merged_enough",
     "suits_tree",
     "tree_of",
 ]

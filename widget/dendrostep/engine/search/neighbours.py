@@ -25,7 +25,7 @@ def tree_of(positions: Floats) -> KDTree:
     return KDTree(positions, balanced_tree=False, compact_nodes=False)
 
 
-def paid_off(before: int, after: int, centres: Centres) -> bool:
+def merged_enough(before: int, after: int, centres: Centres) -> bool:
     """Whether a list of close pairs led to enough merges to be worth making another."""
     return before - after >= (min(before / 10, 200) if suits_tree(centres) else before / 10)
 
