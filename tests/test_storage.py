@@ -53,3 +53,15 @@ def test_no_save_replaces_a_sets_files(tmp_path, monkeypatch):
     assert len(before) == 3 and all(path.read_bytes() == before[path] for path in before)
     storage.write(Path("notes.html"), b"")
     storage.write(tmp_path / "other" / "private" / "keys.html", b"")
+
+
+def test_a_replaced_file_keeps_its_link_and_its_permissions(tmp_path):
+    file, link = tmp_path / "slides.pdf", tmp_path / "link.pdf"
+    file.touch(0o600)
+    link.symlink_to(file)
+    storage.write(link, b"new")
+    assert (file.read_bytes(), link.is_symlink(), file.stat().st_mode % 0o1000) == (
+        b"new",
+        True,
+        0o600,
+    )

@@ -1,7 +1,10 @@
 """The one place that writes files. Each is written whole or not at all."""
 
+import os
 import re
+import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from uuid import uuid4
@@ -20,14 +23,17 @@ def write(path: Path, content: bytes, *, is_the_sets_own: bool = False) -> None:
 
     Only a problem set itself may write its handouts, keys and record.
     """
-    partial = path.parent / f".{uuid4().hex}.partial"
+    target = Path(os.path.realpath(path))  # a link stays a link
+    partial = target.parent / f".{uuid4().hex}.partial"
     try:
         if not is_the_sets_own:
-            _spare_problem_sets(path)
-        path.parent.mkdir(parents=True, exist_ok=True)
+            _spare_problem_sets(target)
+        target.parent.mkdir(parents=True, exist_ok=True)
         try:
             partial.write_bytes(content)
-            partial.replace(path)
+            with suppress(OSError):  # there is no older file, or the disk keeps no permissions
+                shutil.copymode(target, partial)
+            partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
