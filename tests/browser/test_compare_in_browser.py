@@ -87,3 +87,16 @@ def test_a_saved_page_steps_through_the_moves(browser, tmp_path, theme, width):
     page.keyboard.press("End")
     expect(page.locator(".dendrostep-scatter .font-badge")).to_have_text(list("12345"))
     page.close()
+
+
+def test_a_long_page_is_compressed_and_still_steps(browser, tmp_path):
+    w = ds.Stepper(ds.datasets.customers(), "ward", scale=True)
+    w.save(tmp_path / "steps.html")
+    w.close()
+    assert (tmp_path / "steps.html").stat().st_size < 1_000_000
+    page = browser.new_page()
+    page.goto((tmp_path / "steps.html").as_uri())
+    expect(page.locator(".dendrostep-status")).to_contain_text("Step 0 of 199")
+    page.keyboard.press("End")
+    expect(page.locator("#now")).to_have_text("One cluster holds everything.")
+    page.close()

@@ -75,3 +75,8 @@ def did_you_mean(typed: Any, choices: Iterable[Any]) -> str:
 def escape(text: object) -> str:
     """Text that stays text in a page. MathJax does not look for a formula across tags."""
     return re.sub(r"[$\\]", r"<span>\g<0></span>", html.escape(str(text)))
+
+
+def printable(words: str) -> str:
+    """Without the control characters that XML, spreadsheets and TeX refuse. Line breaks stay."""
+    return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", " ", words)

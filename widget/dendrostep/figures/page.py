@@ -1,6 +1,8 @@
 """One HTML file that steps through scenes with no kernel and no network."""
 
 import json
+import zlib
+from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterable
 from html import escape
@@ -14,6 +16,8 @@ from dendrostep.scene.scene import Scene
 from dendrostep.scene.sizes import GAP
 
 PANEL_TITLES = {"matrix": "Proximity matrix", "scatter": "Points", "dendrogram": "Dendrogram"}
+LONGEST_PLAIN = 2_000_000
+"""A longer story is compressed, so that the page can still be mailed."""
 
 
 def offline_page(scenes: Iterable[Scene], title: str, pause: int, panel: str | None = None) -> str:
@@ -34,6 +38,8 @@ def offline_page(scenes: Iterable[Scene], title: str, pause: int, panel: str | N
     for width, height in sizes.values():
         rows[height] += width + GAP
     story = json.dumps({"pieces": list(pieces), "steps": steps}, separators=(",", ":"))
+    if len(story) > LONGEST_PLAIN:
+        story = json.dumps({"packed": b64encode(zlib.compress(story.encode(), 4)).decode()})
     template = files("dendrostep.figures").joinpath("page.html").read_text("utf-8")
     return Template(template).substitute(
         title=escape(title),

@@ -1,7 +1,7 @@
 """A picture as SVG. It is quick, and needs no matplotlib."""
 
-import re
 from base64 import b64encode
+from functools import lru_cache
 from html import escape
 from io import BytesIO
 from itertools import groupby
@@ -13,9 +13,9 @@ from dendrostep.scene.pens import FONTS, PENS, THEMED
 from dendrostep.scene.picture import Picture, Raster, Stroke, Text
 from dendrostep.scene.scene import Scene
 from dendrostep.scene.sheet import sheet_of
+from dendrostep.wording import printable
 
 FAMILIES = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
-NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def scene_svg(scene: Scene) -> str:
@@ -47,17 +47,21 @@ def _listed(attributes: dict[str, object]) -> str:
 
 
 def _as_text(words: str) -> str:
-    return escape(NOT_IN_XML.sub("\ufffd", words))
+    return escape(printable(words))
 
 
 def path_element(stroke: Stroke, style: str) -> str:
     """A dot is a very short line with round ends."""
-    lifted = np.isnan(stroke.xy[:, 0])
-    verbs = np.where(np.roll(lifted, 1), "M", " ")[~lifted].tolist()
-    end = "h.01" if PENS[stroke.pen].dots else ""
-    points = stroke.xy[~lifted].round(1).tolist()
-    path = "".join(f"{verb}{x:g} {y:g}{end}" for verb, (x, y) in zip(verbs, points, strict=True))
-    return f"<path {style} d='{path}'/>"
+    return f"<path {style} d='{_path_data(stroke.xy.tobytes(), PENS[stroke.pen].dots)}'/>"
+
+
+@lru_cache(maxsize=256)
+def _path_data(points: bytes, are_dots: bool) -> str:
+    """Most strokes are the same from one step to the next."""
+    xy = np.frombuffer(points).reshape(-1, 2)
+    lifted, place = np.isnan(xy[:, 0]), "%g %g" + "h.01" * are_dots
+    forms = np.where(np.append(True, lifted[:-1]), f"M{place}", f" {place}")[~lifted]
+    return "".join(forms.tolist()) % tuple(xy[~lifted].round(1).ravel().tolist())
 
 
 def text_element(text: Text, style: str = "") -> str:
@@ -70,12 +74,17 @@ def text_element(text: Text, style: str = "") -> str:
 
 
 def image_element(raster: Raster) -> str:
-    from PIL import Image
-
-    box, file = raster.box, BytesIO()
-    Image.fromarray(raster.rgba).save(file, "PNG", compress_level=3)
+    box, png = raster.box, _png_text(raster.rgba.tobytes(), raster.rgba.shape[1::-1])
     return (
         f"<image x='{box.left:g}' y='{box.top:g}' width='{box.width:g}' height='{box.height:g}' "
         "preserveAspectRatio='none' style='image-rendering:pixelated' "
-        f"href='data:image/png;base64,{b64encode(file.getvalue()).decode()}'/>"
+        f"href='data:image/png;base64,{png}'/>"
     )
+
+
+@lru_cache(maxsize=1)
+def _png_text(rgba: bytes, size: tuple[int, int]) -> str:
+    from PIL import Image
+
+    Image.frombytes("RGBA", size, rgba).save(file := BytesIO(), "PNG", compress_level=3)
+    return b64encode(file.getvalue()).decode()

@@ -81,8 +81,9 @@ class Picture:
         """Any number of paths with equally many points: an array of paths x points x 2."""
         paths = np.asarray(paths, float)
         if len(paths):
-            lifts = np.broadcast_to(_PEN_UP, (len(paths), 1, 2))
-            self._paths[self._layer, pen].append(np.hstack([paths, lifts]).reshape(-1, 2))
+            lifted = np.full((len(paths), paths.shape[1] + 1, 2), np.nan)
+            lifted[:, :-1] = paths
+            self._paths[self._layer, pen].append(lifted.reshape(-1, 2))
 
     def line(self, pen: str, path: Any) -> None:
         self._paths[self._layer, pen] += [np.asarray(path, float), _PEN_UP]
