@@ -78,3 +78,16 @@ def test_no_row_number_stands_among_counts():
     top, zoomed = leaves(stage, 89, Focus(cut=True)), leaves(stage, 60)
     assert sum(int(name.strip("()")) for name in top) == 90 and "(1)" in top
     assert {name[0] for name in zoomed} == {"(", "#"}
+
+
+def test_an_axis_with_no_heights_yet_has_no_scale():
+    w = ds.Worksheet([0, 7, 19], "divisive", keep=False)
+    assert texts(w._scene.panels["dendrogram"], "y-tick") == ["0"]
+    w.choose("A", "C")
+    assert "15" in texts(w._scene.panels["dendrogram"], "y-tick")
+    w.close()
+
+
+def test_a_colour_does_not_tell_how_a_cluster_will_split():
+    trees = [ds.cluster(line, "divisive") for line in ([0, 9, 10, 11], [0, 1, 2, 11])]
+    assert len({Stage(tree).colours[tree.hierarchy.root] for tree in trees}) == 1

@@ -70,3 +70,9 @@ def test_shortened_names_keep_the_place_where_they_differ():
     assert all(
         town in name for town, name in zip(["Leeds", "Leicester", "York"], names, strict=True)
     )
+
+
+def test_a_small_group_is_introduced_by_its_members():
+    tree = ds.cluster([0, 1, 5, 20], "single", labels=["Milano", "Torino", "Firenze", "Bari"])
+    assert "making Group 1 (Milano, Torino)." in tree.step(1).explanation
+    assert "The row of Group 2 (Milano, Torino, Firenze)." in repr(ds.worked_solution(tree))

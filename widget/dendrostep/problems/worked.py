@@ -172,7 +172,7 @@ def _sums(step: State) -> list[str]:
     if step.tree.method in ("ward", "centroid") and exhibits.data_table(step.tree):
         place = ", ".join(map(number, step.centre(update.merged)))
         centroid = f", whose centroid is ({place})"
-    opening = f"The row of {step.names[update.merged]}{centroid}. {update.rule}"
+    opening = f"The row of {step.names.sized(update.merged)}{centroid}. {update.rule}"
     return [opening, *cells] if cells else []
 
 

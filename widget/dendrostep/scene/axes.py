@@ -35,14 +35,16 @@ def round_ticks(low: float, high: float, most: int = 6) -> Floats:
     """
     >>> round_ticks(-0.3, 11).tolist()
     [0.0, 2.0, 4.0, 6.0, 8.0, 10.0]
+    >>> round_ticks(-4.9, 4.9, most=4).tolist()
+    [-4.0, -2.0, 0.0, 2.0, 4.0]
     """
     low, high = sorted([low, high])
     rough = (high - low) / most
     unit = 10.0 ** floor(log10(rough))
     step = next(unit * factor for factor in (1, 2, 5, 10, 20) if unit * factor >= rough)
-    return (ceil(low / step - 1e-9) + np.arange(most + 1.0))[
-        : floor(high / step + 1e-9) - ceil(low / step - 1e-9) + 1
-    ] * step
+    first, last = ceil(low / step - 1e-9), floor(high / step + 1e-9)
+    # A lone tick would give no scale.
+    return np.arange(first, last + 1.0) * step if last > first else round_ticks(low, high, most + 1)
 
 
 def _tick_labels(ticks: Floats) -> list[str]:
@@ -71,8 +73,12 @@ def draw_x_axis(picture: Picture, box: Box, scale: Scale, title: str) -> None:
     picture.write("x-title", box.centre[0], box.bottom + 25, _titled(title, box.width))
 
 
-def draw_y_axis(picture: Picture, box: Box, scale: Scale, title: str) -> None:
+def draw_y_axis(
+    picture: Picture, box: Box, scale: Scale, title: str, is_flat: bool = False
+) -> None:
+    """An axis with nothing above its foot has no scale to show, and so only that tick."""
     ticks = round_ticks(*scale.values, most=6 if box.height > 150 else 4)
+    ticks = np.array(scale.values[:1]) if is_flat else ticks
     picture.line("axis", [(box.left, box.top), (box.left, box.bottom)])
     picture.lines("grid", [[(box.left, y), (box.right, y)] for y in scale(ticks)])
     for y, label in zip(scale(ticks), _tick_labels(ticks), strict=True):

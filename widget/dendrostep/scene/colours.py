@@ -26,6 +26,9 @@ def node_colours(tree: Tree, most_clusters: int, plane: Plane | None = None) -> 
     A node's colour does not depend on `most_clusters`. `plane` only saves time.
     """
     hierarchy = tree.hierarchy
+    if hierarchy.n <= MOST_COLOURED_ALONE and tree.is_divisive:
+        # The colour of the larger side would hint at how a cluster is going to split.
+        return dict(enumerate(hierarchy.firsts.tolist()))
     if hierarchy.n <= MOST_COLOURED_ALONE:
         return _inherited(hierarchy)
     colours, painted = {hierarchy.root: 0}, _Painted(tree, plane)

@@ -18,7 +18,8 @@ MOST_NUMBERED = 30
 def dendrogram_picture(moment: Moment) -> Picture:
     picture, view = Picture(*moment.sizes["dendrogram"]), dendrogram_for(moment)
     branches = view.branches
-    draw_y_axis(picture, view.box, view.up, height_unit(moment.tree))
+    is_flat = bool((moment.tree.heights == branches.ground).all())
+    draw_y_axis(picture, view.box, view.up, height_unit(moment.tree), is_flat)
     is_inside = moment.step.is_formed(branches.links)
     top_down = moment.tree.is_divisive and not moment.focus.cut
     if top_down:

@@ -18,6 +18,7 @@ LONGEST_LABEL = 18
 LONGEST_JOINED = 12
 LONGEST_NUMBERS = 9
 MOST_LETTERS = 7
+MOST_INTRODUCED = 3
 GROUP_WORDS = ("Group", "Branch", "Node", "Family")
 CUT_WORDS = ("Cluster", "Part", "Set")
 WHOLE = "The whole set"
@@ -178,6 +179,9 @@ class Names:
         return counted(int(self._hierarchy.sizes[node]), "item")
 
     def sized(self, node: int) -> str:
-        """For the first mention in a sentence: "Group 12 (7 items)"."""
+        """For the first mention in a sentence: "Group 12 (7 items)", or "Group 1 (Ann, Robert)"."""
         note = self.note(node)
+        if note and self._hierarchy.sizes[node] <= MOST_INTRODUCED:
+            members = ", ".join(self.items[row] for row in self._hierarchy.members(node).tolist())
+            note = self._listed_members(node) or members
         return f"{self[node]} ({note})" if note else self[node]
