@@ -26,16 +26,10 @@ SIMILAR = ds.similarities([[1, 0.9, 0.1], [0.9, 1, 0.2], [0.1, 0.2, 1]])
 def test_a_wrong_cell_is_named(data, method, step, other, written, mistake, words):
     state = ds.cluster(data, method).state(step)
     true = state.proximity(state.last_node, other)
-    found = grading.diagnose_cell(state, state.last_node, other, written)
+    found = grading.diagnose_cell(state, other, written)
     assert found.mistake == mistake and words in found.message
     assert f"{true:.3g}" not in found.message
-    assert grading.diagnose_cell(state, other, state.last_node, round(true, 2)) is None
-
-
-def test_a_cell_of_the_first_matrix():
-    state = ds.cluster([[0, 0], [3, 4], [9, 9]], "single").state(0)
-    found = [grading.diagnose_cell(state, 0, 1, written) for written in (25, 7, 6)]
-    assert [one.mistake for one in found] == ["squared distances", "another metric", "wrong height"]
+    assert grading.diagnose_cell(state, other, round(true, 2)) is None
 
 
 def test_a_pair():
@@ -63,16 +57,14 @@ def test_a_move(splinter, item, mistake):
     assert (found and found.mistake) == mistake
 
 
-def test_the_widest_cluster_and_its_diameter():
+def test_the_widest_cluster():
     state = ds.cluster(book(), "divisive").state(1)
     narrow, wide = state.nodes
     assert grading.diagnose_widest(state, wide) is None
     assert grading.diagnose_widest(state, narrow).mistake == "not the widest cluster"
-    assert grading.diagnose_diameter(state, wide, 5) is None
-    assert grading.diagnose_diameter(state, wide, 4.5).mistake == "height not diameter"
 
 
 def test_copying_the_wrong_one_of_two_close_cells_is_caught():
     state = ds.cluster([0, 0.04, 2.48, 9, 20], "complete").state(1)
-    verdicts = [grading.diagnose_cell(state, 5, 2, typed) for typed in (2.48, 2.5, 2.44)]
+    verdicts = [grading.diagnose_cell(state, 2, typed) for typed in (2.48, 2.5, 2.44)]
     assert verdicts[:2] == [None, None] and verdicts[2].mistake == "single linkage"

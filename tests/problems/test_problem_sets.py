@@ -97,8 +97,8 @@ def test_grading_a_spreadsheet(quiz):
 def test_an_answer_is_never_dropped_in_silence(quiz):
     with pytest.raises(ds.InputError, match="Did you mean 'Student 1'"):
         quiz.grade({"Studnet 1": []})
-    with pytest.raises(ds.InputError, match="two answers"):
-        quiz.grade(pd.Series(["", ""], ["007", "7"]))
+    with pytest.raises(ds.InputError, match="(?s)two answers.*'Nobody', who is not"):
+        quiz.grade(pd.Series(["", "", ""], ["007", "7", "Nobody"]))
     with pytest.raises(ds.InputError, match="set_index"):
         quiz.grade(pd.DataFrame())
 
@@ -264,3 +264,9 @@ def test_several_questions_for_each_student(tmp_path):
         exam.grade({"a": "A, B, 2"})
     with pytest.raises(ds.InputError, match="folder of its own"):
         ds.problem_set(tmp_path, questions=questions[:2])
+
+
+def test_a_nameless_row_is_traced_by_the_questions_that_it_answers(tmp_path):
+    exam = ds.problem_set(tmp_path, ["Ann", "Bo"], questions=["merges", "cut"])
+    with pytest.warns(UserWarning, match="fits the paper of 'Bo'"):
+        exam.grade({"": [exam["Bo"][0].solution, None]})

@@ -10,7 +10,6 @@ from dendrostep.grading.answers.notation import ClusterNotation
 from dendrostep.grading.answers.short import METHOD_WORD, read_clusters, read_height, read_matches
 from dendrostep.grading.as_you_go import (
     diagnose_cell,
-    diagnose_diameter,
     diagnose_move,
     diagnose_pair,
     diagnose_widest,
@@ -52,7 +51,6 @@ __all__ = [
     "UpsideDown",
     "check_question",
     "diagnose_cell",
-    "diagnose_diameter",
     "diagnose_move",
     "diagnose_pair",
     "diagnose_widest",

@@ -25,55 +25,45 @@ COPYING = ("single", "complete")
 COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
 
-def diagnose_cell(state: State, a: int, b: int, written: float) -> Diagnosis | None:
-    """The cell of two nodes: a cluster that has just been made and another, or two items.
+def diagnose_cell(state: State, other: int, written: float) -> Diagnosis | None:
+    """The cell of the cluster that has just been made with another node.
 
     >>> import dendrostep as ds
     >>> state = ds.cluster([2, 6, 9, 15, 25], "average").state(2)
-    >>> print(diagnose_cell(state, state.last_node, 3, 10.25).message)
+    >>> print(diagnose_cell(state, 3, 10.25).message)
     That is the mean of the two rows, but BC has two members and A has one. Weight each row by \
 its size.
     """
-    tree, margin, true = state.tree, Margin.of(state.tree), state.proximity(a, b)
+    tree, merged, margin = state.tree, state.last_node, Margin.of(state.tree)
+    assert merged is not None
+    true = state.proximity(merged, other)
     is_near = margin.accepts(written, true)
     # Single and complete linkage copy a cell, so the wrong one of two is wrong however near it is.
     if is_near and (tree.method not in COPYING or is_rounding_of(written, true)):
         return None
-    for mistake, value in _mistaken_cells(tree, max(a, b), min(a, b)):
+    for mistake, value in _mistaken_cells(state, other):
         if is_rounding_of(written, value) if is_near else margin.accepts(written, value):
-            return Diagnosis(mistake.name, _cell_advice(tree, mistake, max(a, b)))
+            return Diagnosis(mistake.name, _cell_advice(tree, mistake, merged))
     if is_near:
         return None
     if is_rounding_of(written, true):
-        return _too_round(margin)
-    if max(a, b) < len(tree.data):
-        return Diagnosis("wrong height", f"That is not the {tree.data.unit} of these two items.")
-    one, other = (tree.names[part] for part in tree.hierarchy.parts(max(a, b)))
-    why = f"Not that. Work from the cells of {one} and {other} with {tree.names[min(a, b)]}."
+        return Diagnosis(TOO_ROUND, f"That is rounded too far. Give {margin.decimals} decimals.")
+    a, b = (tree.names[part] for part in tree.hierarchy.parts(merged))
+    why = f"Not that. Work from the cells of {a} and {b} with {tree.names[other]}."
     return Diagnosis("wrong height", why)
 
 
-def _too_round(margin: Margin) -> Diagnosis:
-    return Diagnosis(TOO_ROUND, f"That is rounded too far. Give {margin.decimals} decimals.")
-
-
-def _mistaken_cells(tree: Tree, younger: int, older: int) -> Iterable[tuple[Mistake, float]]:
+def _mistaken_cells(state: State, other: int) -> Iterable[tuple[Mistake, float]]:
     """What each known mistake makes of a cell, from rows that were right until now."""
-    right, n = right_rule(tree), len(tree.data)
-    mistakes = known_mistakes(tree, right)
-    if younger < n:
-        for one in mistakes:
-            if isinstance(one.rule, Merging | Splitting) and one.name != "heights halved":
-                yield one, one.rule.report(one.rule.matrix[younger, older])
-    elif isinstance(right, Merging):
-        sheet, pairs = Sheet(right), pairs_of(tree)
-        for pair in pairs[: younger - n]:
-            sheet.merge(*pair)
-        cell = group_of(tree, younger), group_of(tree, older)
-        # A wrong update is likelier here than other units: the rows in view are in the right ones.
-        for one in sorted(mistakes, key=lambda one: one.is_of_units):
-            if isinstance(one.rule, Merging):
-                yield one, one.rule.report(sheet.after(*pairs[younger - n], one.rule)[cell])
+    tree, right = state.tree, right_rule(state.tree)
+    assert isinstance(right, Merging)
+    sheet, (*earlier, (a, b)) = Sheet(right), pairs_of(tree)[: state.number]
+    for pair in earlier:
+        sheet.merge(*pair)
+    # A wrong update is likelier here than other units: the rows in view are in the right ones.
+    for one in sorted(known_mistakes(tree, right), key=lambda one: one.is_of_units):
+        if isinstance(one.rule, Merging):
+            yield one, one.rule.report(sheet.after(a, b, one.rule)[a | b, group_of(tree, other)])
 
 
 def _cell_advice(tree: Tree, mistake: Mistake, merged: int) -> str:
@@ -114,12 +104,6 @@ def diagnose_pair(state: State, a: int, b: int) -> Diagnosis | None:
     return Diagnosis("wrong pair", f"Another pair is {closer}. Look for the {best} value.")
 
 
-def _splitting(tree: Tree) -> Splitting:
-    right = right_rule(tree)
-    assert isinstance(right, Splitting)
-    return right
-
-
 def diagnose_widest(state: State, node: int) -> Diagnosis | None:
     """The cluster that was chosen to split next."""
     tree = state.tree
@@ -134,29 +118,12 @@ def diagnose_widest(state: State, node: int) -> Diagnosis | None:
     return Diagnosis("not the widest cluster", why)
 
 
-def diagnose_diameter(state: State, node: int, written: float) -> Diagnosis | None:
-    """The height typed for the split of this cluster."""
-    tree, margin, true = state.tree, Margin.of(state.tree), state.height_of(node)
-    if margin.accepts(written, true):
-        return None
-    a, b = (group_of(tree, part) for part in tree.hierarchy.parts(node))
-    for mistake in known_mistakes(tree, right_rule(tree)):
-        if isinstance(rule := mistake.rule, Splitting):
-            value = rule.measure(a, b) if rule.measure else rule.diameter(a | b)
-            if margin.accepts(written, rule.report(value)):
-                return Diagnosis(mistake.name, mistake.advice)
-    if is_rounding_of(written, true):
-        return _too_round(margin)
-    extreme = "lowest similarity" if tree.data.is_similarity else "largest distance"
-    why = f"Not that. The diameter is the {extreme} between two members of {tree.names[node]}."
-    return Diagnosis("wrong height", why)
-
-
 def diagnose_move(
     state: State, node: int, splinter: Iterable[int], item: int | None
 ) -> Diagnosis | None:
     """The item moved to the splinter group of this cluster, or None to say that nobody moves."""
-    tree, right = state.tree, _splitting(state.tree)
+    tree, right = state.tree, right_rule(state.tree)
+    assert isinstance(right, Splitting)
     gone: Group = frozenset(splinter)
     rest = group_of(tree, node) - gone
     if item in (moves := right.next_moves(gone, rest)):

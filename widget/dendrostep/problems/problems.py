@@ -15,7 +15,6 @@ from dendrostep.engine import MAIN_NAMES, standard_name
 from dendrostep.errors import InputError, whole_number
 from dendrostep.grading import steps_showing
 from dendrostep.problems.kinds.base import Problem
-from dendrostep.problems.kinds.readings import CopheneticProblem, CutProblem, WhichLinkage
 from dendrostep.problems.kinds.seeding import (
     RIVALS,
     Drawn,
@@ -24,6 +23,7 @@ from dendrostep.problems.kinds.seeding import (
     fair_draws,
     letters_of,
 )
+from dendrostep.problems.kinds.short_questions import CopheneticProblem, CutProblem, WhichLinkage
 from dendrostep.problems.kinds.whole_trees import TreeProblem, TwoLinkages
 from dendrostep.reading import distances, points, similarities
 from dendrostep.wording import did_you_mean, sentence_list

@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 
 from dendrostep.grading import is_unanswered
-from dendrostep.problems.pages.blocks import printable
 from dendrostep.problems.sets.class_marks import Script
 from dendrostep.spreadsheets import delimited_file, rows_of, workbook_file
+from dendrostep.wording import printable
 
 
 def gradebook_file(marks: pd.DataFrame, scripts: Mapping[str, Script], suffix: str) -> bytes:

@@ -12,11 +12,10 @@ from dendrostep.problems.pages.blocks import (
     Paragraph,
     PrintedTable,
     Sketch,
-    printable,
 )
 from dendrostep.problems.pages.exhibits import answer_table
 from dendrostep.problems.pages.sketches import sketch_png
-from dendrostep.wording import capitalised
+from dendrostep.wording import capitalised, printable
 
 Attach = Callable[[bytes], str]
 """Stores a PNG with the question, and gives its address."""

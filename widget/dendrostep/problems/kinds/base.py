@@ -25,6 +25,22 @@ from dendrostep.problems.pages.blocks import (
 from dendrostep.problems.pages.web import html_for_cell
 from dendrostep.tree import Tree, cluster
 
+ACROSS = "from a member of one to a member of the other"
+HEIGHTS = {
+    "single": f"the smallest distance {ACROSS}",
+    "complete": f"the largest distance {ACROSS}",
+    "average": f"the mean distance {ACROSS}",
+    "ward": "√(2 × the increase in the sum of squares), which for two single points is their "
+    "Euclidean distance",
+    "divisive": "the diameter of the cluster that was split",
+}
+SIMILARITY_HEIGHTS = {
+    "single": f"the largest similarity {ACROSS}",
+    "complete": f"the smallest similarity {ACROSS}",
+    "average": f"the mean similarity {ACROSS}",
+    "divisive": "the lowest similarity within the cluster that was split",
+}
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Problem(ABC):
@@ -121,6 +137,12 @@ class Problem(ABC):
         if self.data.is_similarity:
             return f"The table gives the similarities between {n} items: larger means closer."
         return f"The table gives the distances between {n} items."
+
+    @property
+    def _instruction(self) -> str:
+        """The opening of a task that asks for less than the whole tree."""
+        height = f" The height is {HEIGHTS[self.method]}." * (self.method in ("ward", "divisive"))
+        return f"{self._given} Cluster them with {method_in_task(self.method)}.{height}"
 
 
 def method_in_task(method: str) -> str:

@@ -24,7 +24,7 @@ from dendrostep.grading import (
     read_entries,
     right_rule,
 )
-from dendrostep.problems.kinds.base import Problem, method_in_task
+from dendrostep.problems.kinds.base import HEIGHTS, SIMILARITY_HEIGHTS, Problem, method_in_task
 from dendrostep.problems.kinds.blanks import AnswerForm, Blank, ClusterBlank, NumberBlank, SoleBlank
 from dendrostep.problems.kinds.seeding import Solution, letters_of
 from dendrostep.problems.pages.exhibits import answer_columns
@@ -32,22 +32,6 @@ from dendrostep.tree import Tree
 from dendrostep.wording import capitalised
 
 Merge = tuple[str | list[str], str | list[str], float]
-
-ACROSS = "from a member of one to a member of the other"
-HEIGHTS = {
-    "single": f"the smallest distance {ACROSS}",
-    "complete": f"the largest distance {ACROSS}",
-    "average": f"the mean distance {ACROSS}",
-    "ward": "√(2 × the increase in the sum of squares), which for two single points is their "
-    "Euclidean distance",
-    "divisive": "the diameter of the cluster that was split",
-}
-SIMILARITY_HEIGHTS = {
-    "single": f"the largest similarity {ACROSS}",
-    "complete": f"the smallest similarity {ACROSS}",
-    "average": f"the mean similarity {ACROSS}",
-    "divisive": "the lowest similarity within the cluster that was split",
-}
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,6 +1,5 @@
 """What a page is made of. All text in here is plain: whoever sets it does the escaping."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -91,8 +90,3 @@ class PrintedPage(NamedTuple):
 
 def plain_row(heading: object, cells: Sequence[object]) -> PrintedRow:
     return PrintedRow(str(heading), [PrintedCell(str(cell)) for cell in cells])
-
-
-def printable(words: str) -> str:
-    """Without the control characters that XML, spreadsheets and TeX refuse. Line breaks stay."""
-    return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", " ", words)

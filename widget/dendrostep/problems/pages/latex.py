@@ -13,9 +13,9 @@ from dendrostep.problems.pages.blocks import (
     PrintedPage,
     PrintedTable,
     Sketch,
-    printable,
 )
 from dendrostep.problems.pages.sketches import FONT_SIZE
+from dendrostep.wording import printable
 
 FIRST_LINE = "% Written by dendrostep. Compile with pdflatex, or with lualatex for any script.\n"
 PAGE_LETTERS = 70

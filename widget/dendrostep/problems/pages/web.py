@@ -13,10 +13,9 @@ from dendrostep.problems.pages.blocks import (
     PrintedRow,
     PrintedTable,
     Sketch,
-    printable,
 )
 from dendrostep.problems.pages.sketches import FONT_SIZE
-from dendrostep.wording import escape
+from dendrostep.wording import escape, printable
 
 # Widths, counted in digits of the widest common font.
 PAGE_DIGITS, PADDING, BOLD = 78, 1.5, 1.15

@@ -13,6 +13,8 @@ from dendrostep.problems.kinds.base import Problem
 from dendrostep.problems.sets.roster import plain_name
 from dendrostep.wording import did_you_mean, sentence_list
 
+MOST_FAULTS = 20
+
 
 class Script(NamedTuple):
     """One student's answers and their grades, question by question."""
@@ -27,17 +29,21 @@ def mark_class(
     count = len(next(iter(papers.values())))
     handed_in: dict[str, Sequence[Any]] = {}
     nameless: dict[int, Sequence[Any]] = {}
+    faults = []
     for row, (name, answer) in enumerate(_named_rows(answers, count), 1):
         parts = _by_question(answer, count, name)
         if is_unanswered(name):
             nameless |= {} if all(map(is_unanswered, parts)) else {row: parts}
         elif (student := by_plain_name.get(plain_name(name))) is None:
             hint = did_you_mean(name, papers)
-            raise InputError(f"There is an answer from {name!r}, who is not in this set.{hint}")
+            faults.append(f"There is an answer from {name!r}, who is not in this set.{hint}")
         elif student in handed_in:
-            raise InputError(f"There are two answers from {student!r}. Keep the one that counts.")
+            faults.append(f"There are two answers from {student!r}. Keep the one that counts.")
         else:
             handed_in[student] = parts
+    if faults:  # all at once, so that a form can be put right in one go
+        more = [f"And {len(faults) - MOST_FAULTS:,} more."] * (len(faults) > MOST_FAULTS)
+        raise InputError("\n".join([*faults[:MOST_FAULTS], *more]))
     silent = {student: paper for student, paper in papers.items() if student not in handed_in}
     for row, parts in nameless.items():
         warnings.warn(_about_nameless(row, parts, silent), stacklevel=4)

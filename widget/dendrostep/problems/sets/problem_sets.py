@@ -1,9 +1,10 @@
 """Problems for each student in a class, kept in a folder with their handouts and keys."""
 
+import os
 import secrets
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import chain, count, filterfalse
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -116,7 +117,7 @@ class ProblemSet(Mapping[str, Any]):
         """
         first = folders.private_path(self.folder, name, (".xlsx", ".csv"))
         later = (first.with_stem(f"{first.stem}-{number}") for number in count(2))
-        path = next(one for one in later if not one.exists()) if first.exists() else first
+        path = next(filterfalse(os.path.lexists, chain([first], later)))
         scripts = self._scripts(answers)
         storage.write(path, gradebook_file(marks_table(scripts), scripts, path.suffix.lower()))
         return path

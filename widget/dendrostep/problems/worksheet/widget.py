@@ -343,7 +343,7 @@ class Worksheet(Root):
             words = ["Hint", "Next hint", "Show the working", "No more hints"][taken]
             buttons = [Button("hint", words)]
             if isinstance(work, SplitWork) and work.splinter:
-                buttons.append(Button("stop", "Nobody else moves"))
+                buttons.insert(0, Button("stop", "Nobody else moves"))
         lines["trouble"] = self._practice.trouble
         return narration_html(lines) + group_html(buttons, "offers")
 

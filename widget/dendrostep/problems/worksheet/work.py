@@ -16,7 +16,7 @@ from dendrostep.grading import (
     read_number,
 )
 from dendrostep.problems.worksheet import hints
-from dendrostep.tree import Choice, Tree, explanation, update_of
+from dendrostep.tree import Choice, Tree, explanation
 
 Entry = list[Any]
 """`["pair", row, row]`, `["cell", row, text]`, `["move", row or None]` or `["hint"]`.
@@ -203,11 +203,7 @@ class MergeWork(Work):
         except InputError as error:  # a typing slip is no mistake in the method
             self.reply = Reply(str(error), "wrong")
             return
-        after, update = (
-            self.tree.state(self.step.number + 1),
-            update_of(self.step, np.array([other])),
-        )
-        if diagnosis := diagnose_cell(after, update.merged, other, written):
+        if diagnosis := diagnose_cell(self.tree.state(self.step.number + 1), other, written):
             self._wrong(diagnosis)
             return
         self._right(f"{hints.cell_worked(self.step, other)}.")

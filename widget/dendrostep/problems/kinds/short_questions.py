@@ -23,10 +23,9 @@ from dendrostep.grading import (
     read_height,
     read_matches,
 )
-from dendrostep.problems.kinds.base import Problem, method_in_task
+from dendrostep.problems.kinds.base import Problem
 from dendrostep.problems.kinds.blanks import AnswerForm, ChoiceBlank, NumberBlank, SoleBlank
 from dendrostep.problems.kinds.seeding import Solution, cut_of, letters_of, meeting_height
-from dendrostep.problems.kinds.whole_trees import HEIGHTS
 from dendrostep.problems.pages.blocks import Block, Flow
 from dendrostep.problems.pages.sketches import sketch_dendrogram, told
 from dendrostep.tree import Tree
@@ -45,11 +44,6 @@ def _unanswered(example: str) -> Grade:
     return _one_mark("", 0, MISSING, f"there is no answer yet. Write it as in {example}.")
 
 
-def _instruction(problem: Problem) -> str:
-    height = f" The height is {HEIGHTS[problem.method]}." * (problem.method in ("ward", "divisive"))
-    return f"{problem._given} Cluster them with {method_in_task(problem.method)}.{height}"
-
-
 def _written_out(clusters: Iterable[Group]) -> str:
     return ", ".join(sorted(map(letters_of, clusters)))
 
@@ -64,7 +58,7 @@ class CutProblem(Problem):
     @property
     def task(self) -> str:
         return (
-            f"{_instruction(self)} Cut the dendrogram at height {self.height:g}, and list the "
+            f"{self._instruction} Cut the dendrogram at height {self.height:g}, and list the "
             "clusters, single items included."
         )
 
@@ -149,7 +143,7 @@ class CopheneticProblem(Problem):
     @property
     def task(self) -> str:
         return (
-            f"{_instruction(self)} What is the cophenetic distance of {sentence_list(self.items)}, "
+            f"{self._instruction} What is the cophenetic distance of {sentence_list(self.items)}, "
             "the height of the link that joins them in the dendrogram? Give two decimals."
         )
 
