@@ -85,7 +85,7 @@ def test_the_rules_by_name():
 def test_noise_draws_doubt(columns):
     noise = np.random.default_rng(0).random((80, columns))
     tree = ds.cluster(noise)
-    with pytest.warns(UserWarning, match="may not be real clusters") as warned:
+    with pytest.warns(UserWarning, match="may be no real clusters") as warned:
         assert tree.suggest_k() == tree.suggest_k("height ratio")
     assert [warning.filename for warning in warned] == [__file__]
     assert tree.suggest_k("gap statistic") == 1
@@ -96,3 +96,13 @@ def test_noise_draws_doubt(columns):
 def test_real_groups_draw_none():
     assert ds.cluster(ds.datasets.customers()).suggest_k() == 5
     assert ds.cluster(ds.datasets.penguins(scale=True)).suggest_k() == 2
+
+
+def test_groups_that_empty_space_parts_are_not_called_noise():
+    unequal = ds.datasets.unequal()
+    found = ds.cluster(unequal, "average")
+    with warnings.catch_warnings(action="error"):
+        assert found.suggest_k() == 2
+    assert not found.evidence().doubtful
+    with pytest.warns(UserWarning, match="single linkage finds 2 others"):
+        ds.cluster(unequal, "ward").suggest_k()

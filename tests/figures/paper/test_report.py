@@ -28,7 +28,7 @@ def test_the_page_is_whole_offline_and_keeps_text_as_text(tmp_path):
 
 def test_noise_is_doubted_at_the_top():
     page = report_page(ds.cluster(np.random.default_rng(0).random((50, 2))))
-    assert "may be no real clusters" in page.split("</header>")[0]
+    assert "may not be real clusters" in page.split("</header>")[0]
 
 
 @pytest.mark.parametrize("data", [[5], book()], ids=["one item", "matrix"])

@@ -3,10 +3,11 @@
 import warnings
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from dendrostep.analysis import gap, quality
-from dendrostep.engine import Custom
+from dendrostep.engine import Custom, link, resolve
 from dendrostep.errors import InputError
 from dendrostep.tree import Suggestion, Tree, height_ratio_cut, widest_gap_count
 from dendrostep.wording import did_you_mean
@@ -18,6 +19,9 @@ FEWEST_DOUBTED = 20
 """Fewer items are an exercise, and too few to tell from noise."""
 MOST_CHECKED = 100_000
 CHECK_ROWS, CHECK_REFERENCES = 200, 10
+EMPTY_SPACE, SMALLEST_GROUP = 1.8, 5
+"""A height ratio of single linkage, between groups of that size, that noise hardly ever gives."""
+NO_CLUSTERS = "There may be no real clusters here:"
 
 
 def suggest_k(tree: Tree, rule: Any) -> int:
@@ -70,7 +74,28 @@ def _quick_doubt(tree: Tree, cut: Suggestion) -> str | None:
     gaps = gap.sampled_gaps(tree, max_k_for(cut), CHECK_REFERENCES, 0, CHECK_ROWS)
     if best_k(gaps["suggested"]) > 1:
         return None
-    return (
-        f"The best cut is at k={cut.k}, but these may not be real clusters: uniform noise splits "
-        "about as well by this method."
-    )
+    doubt = doubt_after_no_gap(tree, cut.k)
+    return doubt and f"The best cut is at k={cut.k}. {doubt}"
+
+
+def doubt_after_no_gap(tree: Tree, k: int) -> str | None:
+    """What it means that the gap statistic says 1, given what single linkage finds.
+
+    Sums of squares miss groups of unequal sizes or odd shapes. Empty space between them shows them.
+    """
+    n = len(tree.data)
+    rows = np.sort(np.random.default_rng(0).choice(n, min(n, CHECK_ROWS), replace=False))
+    data = tree.data.subset(rows)
+    rule = resolve("single", data)
+    single = Tree(data, rule, link(data, rule, any_tie=True))
+    cut = by_height_ratio(single)
+    groups = single.numbers(cut.k)
+    if cut.k > 1 and cut.ratio >= EMPTY_SPACE and np.bincount(groups).min() >= SMALLEST_GROUP:
+        pairs = set(zip(groups, tree.numbers(k)[rows], strict=True))
+        if len(pairs) == cut.k == k:
+            return None
+        return (
+            "These may not be the real clusters: single linkage finds "
+            f"{cut.k} others, with empty space between them."
+        )
+    return f"{NO_CLUSTERS} uniform noise splits about as well by this method."

@@ -9,7 +9,15 @@ import numpy as np
 import pandas as pd
 
 from dendrostep.analysis import gap, quality
-from dendrostep.analysis.choice import FEWEST_DOUBTED, best_k, by_height_ratio, max_k_for, suggest_k
+from dendrostep.analysis.choice import (
+    FEWEST_DOUBTED,
+    NO_CLUSTERS,
+    best_k,
+    by_height_ratio,
+    doubt_after_no_gap,
+    max_k_for,
+    suggest_k,
+)
 from dendrostep.analysis.fragments import evidence_html
 from dendrostep.analysis.resampling import sampled_stability
 from dendrostep.engine import Custom
@@ -35,7 +43,7 @@ class Evidence:
     k : int
         The number of clusters that is judged.
     doubtful : bool
-        Whether the data may hold no clusters at all.
+        Whether the data may hold no clusters, or others than this method finds.
     verdict : str
         What the measures amount to, in a few sentences.
     suggestions : dict
@@ -76,7 +84,7 @@ class Evidence:
 
 def evidence_for(tree: Tree, k: int | None, seed: int) -> Evidence:
     """The evidence for the cut at k, or at the suggested k."""
-    n, cut = len(tree.data), by_height_ratio(tree)
+    cut = by_height_ratio(tree)
     k = cut.k if k is None else k
     rows = ROWS_FOR_A_FUNCTION if isinstance(tree.rule, Custom) else ROWS
     max_k = max(max_k_for(cut), *(min(each, MOST_K) for each in (k, cut.k)))
@@ -90,7 +98,7 @@ def evidence_for(tree: Tree, k: int | None, seed: int) -> Evidence:
     if "gap" in by_k:
         suggestions["gap statistic"] = best_k(by_k.pop("suggested"))
     by_cluster = _by_cluster(tree, k, seed, rows)
-    doubt = None if cut.is_beyond_doubt else _doubt(n, suggestions, by_k, by_cluster)
+    doubt = None if cut.is_beyond_doubt else _doubt(tree, suggestions, by_k, by_cluster)
     sentences = [doubt, _about_rules(k, suggestions)]
     if k > 1:
         sentences += [_about_silhouette(by_cluster), _about_stability(by_cluster["stability"])]
@@ -124,19 +132,19 @@ def _by_cluster(tree: Tree, k: int, seed: int, rows: int) -> pd.DataFrame:
 
 
 def _doubt(
-    n: int, suggestions: dict[str, int], by_k: pd.DataFrame, by_cluster: pd.DataFrame
+    tree: Tree, suggestions: dict[str, int], by_k: pd.DataFrame, by_cluster: pd.DataFrame
 ) -> str | None:
-    lead = "There may be no real clusters here:"
+    n = len(tree.data)
     if suggestions["height ratio"] == 1:
-        return f"{lead} no merge is higher than those before it."
+        return f"{NO_CLUSTERS} no merge is higher than those before it."
     if suggestions.get("gap statistic") == 1:
         if n < FEWEST_DOUBTED:
-            return f"{lead} {n} items are too few to tell these groups from chance."
-        return f"{lead} uniform noise splits about as well by this method."
+            return f"{NO_CLUSTERS} {n} items are too few to tell these groups from chance."
+        return doubt_after_no_gap(tree, len(by_cluster))
     # Among very many columns, as of texts, even plain clusters have low silhouettes.
     best, is_firm = by_k["silhouette"].max(), by_cluster["stability"].min() >= HIGHLY_STABLE
     if "gap statistic" not in suggestions and best <= REASONABLE and not is_firm:
-        return f"{lead} the best mean silhouette is {best:z.2f}, which noise can reach too."
+        return f"{NO_CLUSTERS} the best mean silhouette is {best:z.2f}, which noise can reach too."
     return None
 
 

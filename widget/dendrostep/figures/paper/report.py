@@ -78,7 +78,7 @@ def _figure(tree: Tree, kind: str, k: int | None, groups: Any) -> Figure:
     if kind == "silhouettes":
         ax = draw_silhouettes(tree, tree.count(k), None, None, is_shown=False)
     else:
-        has_names = len(tree.data) <= MOST_WHOLE and tree.data.names.astype(str).str.len().max() > 3
+        has_names = tree.data.names[:MOST_WHOLE].astype(str).str.len().max() > 3
         orientation = "horizontal" if has_names else "vertical"
         ax = plot_tree(tree, None, k, None, None, orientation, groups, None, is_shown=False)
     return ax.figure  # type: ignore[return-value]
@@ -103,7 +103,7 @@ def report_page(
         + _illustration(tree, "heatmap", k, groups),
         "Members": _members(tree, k),
     }
-    doubt = ' <b>There may be no real clusters here: see "The evidence for k".</b>'
+    doubt = ' <b>These may not be real clusters: see "The evidence for k".</b>'
     body = "".join(f"<h2>{name}</h2>{content}" for name, content in sections.items() if content)
     return (
         '<!doctype html><html lang="en"><head><meta charset="utf-8">'
