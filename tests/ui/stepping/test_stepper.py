@@ -149,7 +149,7 @@ def test_a_step_sends_little(n, kilobytes, monkeypatch):
     for _ in range(3):
         sent.clear()
         do(w, "next")
-        assert 5 <= len(sent) <= 9
+        assert 3 <= len(sent) <= 9
         assert sum(sent) < kilobytes * 1000
 
 

@@ -34,7 +34,9 @@ def table_css() -> str:
 def table_html(table: Table) -> str:
     """Lengths are in the panel's own pixels, so the table scales as the pictures beside it do."""
     grid = grid_for(table)
-    columns = "".join(f'<col style="--w:{width:.1f}">' for width in [grid.left, *grid.widths])
+    columns = "".join(
+        f'<col style="width:{_length(width)}">' for width in [grid.left, *grid.widths]
+    )
     names = "".join(
         _header(header, "col", "<br>".join(map(escape, lines)))
         for header, lines in zip(table.columns, grid.column_names, strict=True)
@@ -57,11 +59,11 @@ def table_html(table: Table) -> str:
     scrolls = " ds-scrolls" * (grid.edges[-1] > table.size.width + 1)
     return (
         f'<div class="dendrostep-table{scrolls}"><div style="--ds-width:{table.size.width};'
-        f'--h:{table.size.height}"><strong>{escape(table.title)}</strong><p>{escape(table.subtitle)}</p>'
+        f'height:{_length(table.size.height)}"><strong>{escape(table.title)}</strong>'
+        f"<p>{escape(table.subtitle)}</p>"
         f'<table role="grid" aria-label="{escape(table.title)}" class="{classes}" style="'
-        f"--y:{TOP};--w:{grid.edges[-1]:.1f};--head:{grid.top - TOP:.1f};"
-        f'--row:{grid.row_height:.2f}">'
-        f"<colgroup>{columns}</colgroup><thead><tr><td></td>{names}</tr></thead>"
+        f'top:{_length(TOP)};width:{_length(grid.edges[-1])}"><colgroup>{columns}</colgroup>'
+        f'<thead><tr style="height:{_length(grid.top - TOP)}"><td></td>{names}</tr></thead>'
         f'<tbody>{body}</tbody></table><div class="ds-blocks">{blocks}</div>'
         f'<div class="ds-key" aria-hidden="true">{key}</div>{heat_map}</div></div>'
     )
@@ -71,8 +73,14 @@ def _classes(*names: str) -> str:
     return f' class="ds-{" ds-".join(names)}"' if names else ""
 
 
+def _length(pixels: float) -> str:
+    return f"calc({pixels:.2f} * var(--u))"
+
+
 def _placed(box: Box) -> str:
-    return f'style="--x:{box.left:.1f};--y:{box.top:.1f};--w:{box.width:.1f};--h:{box.height:.1f}"'
+    sides = {"left": box.left, "top": box.top, "width": box.width, "height": box.height}
+    style = ";".join(f"{side}:{_length(pixels)}" for side, pixels in sides.items())
+    return f'style="{style}"'
 
 
 def _header(header: Header, scope: str, name: str) -> str:
@@ -91,7 +99,8 @@ def _row(table: Table, grid: Grid, row: int) -> str:
     texts = grid.texts[row] if grid.texts else [None] * len(table.columns)
     cells = "".join(map(_cell, [header] * len(texts), table.columns, table.cells[row], texts))
     parts = f' data-parts="{list(header.parts)}"' * bool(header.parts)
-    return f'<tr data-node="{header.node}"{parts}>{_header(header, "row", name)}{cells}</tr>'
+    start = f'<tr data-node="{header.node}"{parts} style="height:{_length(grid.row_height)}">'
+    return f"{start}{_header(header, 'row', name)}{cells}</tr>"
 
 
 def _cell(row: Header, column: Header, cell: Cell, text: str | None) -> str:

@@ -14,8 +14,8 @@ from dendrostep.scene.matrix import Table, table_html
 from dendrostep.scene.picture import Picture, Text
 from dendrostep.ui.parts.markup import Actions, Markup
 
-# Text in these fonts seldom changes, so it has a mark of its own that is seldom sent.
-STEADY = ("x-", "y-", "leaf")
+MOST_RESENT = 8
+"""How many unchanged texts may be sent again before they move to the steady mark."""
 
 
 def _rows_to_json(rows: list[Any], widget: object) -> list[dict[str, object]]:
@@ -116,10 +116,17 @@ class Canvas(ipywidgets.Box):
                 self._lines.colors = pens
 
     def _draw_texts(self, picture: Picture) -> None:
-        for is_steady, mark in enumerate(self._labels):
-            texts = [text for text in picture.texts if text.font.startswith(STEADY) == is_steady]
-            if texts != self._written[is_steady]:
-                self._written[is_steady] = texts
+        """Texts that stay from one picture to the next have a mark that is seldom sent."""
+        changing, steady = self._written
+        before, now = {*changing, *steady}, set(picture.texts)
+        staying = [text for text in picture.texts if text in before]
+        if not now.issuperset(steady) or len(staying) > len(steady) + MOST_RESENT:
+            steady = staying
+        kept = set(steady)
+        changing = [text for text in picture.texts if text not in kept]
+        for place, (mark, texts) in enumerate(zip(self._labels, [changing, steady], strict=True)):
+            if texts != self._written[place]:
+                self._written[place] = texts
                 with mark.hold_sync():
                     mark.x = np.array([text.x for text in texts], np.float32)
                     mark.y = np.array([text.y for text in texts], np.float32)

@@ -3,6 +3,7 @@
 
 const CLICK_SLACK = 4; // a drag of fewer pixels is a click
 const MERGE = { duration: 220, easing: "ease-in-out" };
+const MOST_SLIDING_ROWS = 12;
 const STOPS = "[data-action=pick], input";
 const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1], Home: [0, -99], End: [0, 99] };
 
@@ -11,17 +12,22 @@ const isTyped = (element) => element.matches("input[type=text]");
 
 const entryOf = (input) => input.dataset.args + input.defaultValue;
 
+const keyOf = (node) => node.dataset?.node ?? (node.matches?.("td, th") ? node.dataset.args : undefined);
+
+// Rows and cells are matched by their nodes, so that a merge restyles only those that it changes.
 function patch(parent, fresh) {
-  const nodes = [...fresh.childNodes];
-  while (parent.childNodes.length > nodes.length) parent.lastChild.remove();
+  const nodes = [...fresh.childNodes], wanted = new Set(nodes.map(keyOf));
+  for (const old of [...parent.childNodes]) if (keyOf(old) && !wanted.has(keyOf(old))) old.remove();
+  const present = new Set([...parent.childNodes].map(keyOf));
   nodes.forEach((node, place) => {
     const old = parent.childNodes[place];
-    if (!old) parent.append(node);
+    if (!old || (keyOf(old) && !present.has(keyOf(node)))) parent.insertBefore(node, old ?? null);
     else if (old.nodeName !== node.nodeName || old.dataset?.action !== node.dataset?.action) old.replaceWith(node);
     else if (old.isEqualNode(node)) return;
     else if (!old.attributes) old.nodeValue = node.nodeValue;
     else patchElement(old, node);
   });
+  while (parent.childNodes.length > nodes.length) parent.lastChild.remove();
 }
 
 function patchElement(old, node) {
@@ -46,16 +52,15 @@ function rowsBeforeMerge(el, fresh) {
 
 // The table is final already. The old cells are pseudo-elements, so there is nothing to clear up.
 function slideRows(el, before) {
-  const slides = [];
+  // In a large table only two plain bands move, which belong to the new row's outline.
+  const slides = [], isSmall = before.size <= MOST_SLIDING_ROWS;
   for (const row of el.querySelectorAll("tr[data-node]")) {
     const from = (node) => `0 ${(before.get(node).place - row.rowIndex) * 100}%`;
     const old = before.get(+row.dataset.node);
-    if (old && old.place !== row.rowIndex) slides.push(row.animate({ translate: [from(+row.dataset.node), "0 0"] }, MERGE));
+    if (isSmall && old && old.place !== row.rowIndex) slides.push(row.animate({ translate: [from(+row.dataset.node), "0 0"] }, MERGE));
     JSON.parse(row.dataset.parts ?? "[]").forEach((part, side) => {
       const frames = { translate: [from(part), "0 0", "0 0"], opacity: [1, 0.9, 0], offset: [0, 0.75, 1] };
-      // Rows with no numbers slide as plain bands, which belong to the new row's outline.
-      const hasNumbers = !row.querySelector("[data-peek]");
-      for (const cell of hasNumbers ? row.querySelectorAll("td") : el.querySelectorAll(".ds-blocks span")) {
+      for (const cell of isSmall ? row.querySelectorAll("td") : el.querySelectorAll(".ds-blocks span")) {
         cell.dataset[side ? "below" : "above"] = before.get(part).texts.get(argsOf(cell)[1]) ?? "";
         slides.push(cell.animate(frames, { ...MERGE, pseudoElement: side ? "::after" : "::before" }));
       }
@@ -100,7 +105,9 @@ function render({ model, el }) {
   }
 
   // A grid is one stop for Tab, at the cell that was last in focus.
-  function markStop() {
+  function follow(focused) {
+    const cell = el.contains(focused) && focused.closest("[role=grid] :is(td, th)");
+    if (cell) place = [cell.parentElement.rowIndex, cell.cellIndex];
     const stop = stopAt(...place);
     for (const old of el.querySelectorAll("[role=grid] [tabindex='0']")) if (old !== stop) old.tabIndex = -1;
     if (stop && !isTyped(stop) && stop.tabIndex) stop.tabIndex = 0;
@@ -116,7 +123,7 @@ function render({ model, el }) {
     slides.forEach((slide) => slide.cancel());
     patch(el, template.content);
     if (!isAwaited) showValues();
-    markStop();
+    follow(document.activeElement);
     const input = el.querySelector("td input");
     if (hadFocus && (!el.contains(document.activeElement) || (input && !hadInputs))) {
       (input ?? stopAt(...place) ?? el.querySelector("button"))?.focus({ preventScroll: true });
@@ -171,11 +178,7 @@ function render({ model, el }) {
     if (target.matches("select")) sendLatest(target.dataset.action, [target.value]);
     else if (isTyped(target)) send(target.dataset.action, [...argsOf(target), target.value]);
   });
-  on("focusin", ({ target }) => {
-    const cell = target.closest("[role=grid] :is(td, th)");
-    if (cell) place = [cell.parentElement.rowIndex, cell.cellIndex];
-    if (cell) markStop();
-  });
+  on("focusin", ({ target }) => follow(target));
   on("keydown", (event) => {
     const { target, key } = event;
     if (event.ctrlKey || event.metaKey || event.altKey || (event.shiftKey && key === "Enter")) return;

@@ -30,12 +30,16 @@ def resource(name: str) -> str:
     return files(__package__).joinpath(name).read_text("utf-8")
 
 
+def no_layout() -> traitlets.Any:
+    """A `layout` trait that starts as None. A `Layout` is one more model to wait for."""
+    return traitlets.Any(None).tag(sync=True, **widget_serialization)
+
+
 class Markup(anywidget.AnyWidget):
     """Set `html` to show it. Users' text in it must be escaped."""
 
     _esm = traitlets.Unicode(resource("markup.js")).tag(sync=True)
-    layout = traitlets.Any(None).tag(sync=True, **widget_serialization)
-    """None, unless a subclass needs one: each is a model more for the first paint to wait for."""
+    layout = no_layout()
     html = traitlets.Unicode().tag(sync=True)
 
     def __init__(self, *names: str, html: str = "", layout: Any = None) -> None:

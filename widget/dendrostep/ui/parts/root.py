@@ -19,7 +19,7 @@ from dendrostep.scene.matrix import table_css
 from dendrostep.scene.sizes import Size
 from dendrostep.ui.display import Displayable
 from dendrostep.ui.parts.canvas import pen_rules
-from dendrostep.ui.parts.markup import Actions, Markup, resource
+from dendrostep.ui.parts.markup import Actions, Markup, no_layout, resource
 
 
 class Setting(traitlets.TraitType):  # type: ignore[type-arg]  # not generic in traitlets 5.7
@@ -45,6 +45,7 @@ class Surround(anywidget.AnyWidget):
     """Unseen. It adds the styles, measures the box, keeps keys from Jupyter and keeps focus."""
 
     _esm = traitlets.Unicode(resource("surround.js")).tag(sync=True)
+    layout = no_layout()
     sheet = traitlets.Unicode().tag(sync=True)
     size = traitlets.Tuple().tag(sync=True)
     zoom = traitlets.Float(1.0).tag(sync=True)

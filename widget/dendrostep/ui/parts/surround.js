@@ -34,17 +34,23 @@ function describe(root) {
 
 // When the control in focus goes away, its nearest neighbour takes over.
 function keepFocus(root, signal) {
-  let trail = [];
+  let trail = [], timer = null;
   const isUsable = (element) => element.isConnected && !element.disabled && element.getClientRects().length > 0;
   const follow = ({ target }) => (trail = root.contains(target) ? [target, ...ancestors(target)] : []);
   const ancestors = (node) => (node === root ? [] : [node.parentElement, ...ancestors(node.parentElement)]);
   document.addEventListener("focusin", follow, { signal });
   document.addEventListener("pointerdown", () => (trail = []), { capture: true, signal });
-  return () => {
+  const refocus = () => {
     const [focused, ...boxes] = trail;
     if (!focused || ![focused, document.body].includes(document.activeElement) || isUsable(focused)) return;
     const nearby = (box) => [...box.querySelectorAll(".dendrostep-next"), ...box.querySelectorAll(FOCUSABLE)];
     boxes.flatMap(nearby).find(isUsable)?.focus({ preventScroll: true });
+  };
+  // Asking whether a control is hidden forces a layout, so that waits until the changes are over.
+  return () => {
+    clearTimeout(timer);
+    if (trail[0]?.isConnected) timer = setTimeout(refocus, 40);
+    else refocus();
   };
 }
 
