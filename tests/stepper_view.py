@@ -17,9 +17,7 @@ def show(tab, code, kind=None):
     tab.run(f"globals().get('w') and w.close()\n{code}\nw")
     view = (kind or StepperView)(tab)
     expect(view.root.locator(".dendrostep-panel").last.locator("text.label").first).to_be_visible()
-    tab.settle()
-    if view.root.evaluate(IS_STALE):  # the first widget at a new width is drawn twice
-        view.page.wait_for_function(f"root => !({IS_STALE})(root)", arg=view.root.element_handle())
+    view.wait_for_layout()
     return view
 
 
@@ -40,6 +38,14 @@ class StepperView:
         self.root = tab.page.locator(".dendrostep").first
         self.status = self.root.locator(".dendrostep-status")
         self.narration = self.root.locator(".dendrostep-narration")
+
+    def wait_for_layout(self):
+        """A widget at a new width is drawn twice."""
+        self.tab.settle()
+        if self.root.evaluate(IS_STALE):
+            is_fresh = f"root => !({IS_STALE})(root)"
+            self.page.wait_for_function(is_fresh, arg=self.root.element_handle())
+            self.tab.settle()
 
     def control(self, name):
         return self.root.locator(f".dendrostep-{name}")

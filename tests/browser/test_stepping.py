@@ -167,7 +167,8 @@ def test_mashing_and_changing_method_during_play_ends_on_one_step(tab):
     def drawn():
         slider = view.control("slider").input_value()
         panels = [
-            [view.texts(name, "*"), view.shapes(name, "")] for name in ("scatter", "dendrogram")
+            [sorted(view.texts(name, "*")), view.shapes(name, "")]
+            for name in ("scatter", "dendrogram")
         ]
         return panels, view.control("matrix").text_content(), view.narration.inner_text(), slider
 
@@ -200,6 +201,7 @@ def test_axe_finds_nothing_serious_in_either_theme(tab, theme):
 def test_the_layout_follows_the_width_and_its_text_stays_legible(tab, width, height, least):
     view = show(tab, f"w = ds.Stepper({THIRTY}, step=5)")
     tab.resize(width, height)
+    view.wait_for_layout()
     assert view.root.evaluate(SMALLEST_TEXT) >= least
     assert view.root.evaluate("root => root.scrollWidth <= root.clientWidth + 1")
     assert view.root.bounding_box()["height"] < height - 110 or width < 1000
