@@ -97,7 +97,7 @@ class Comparison:
         shown, n = len(stage.shown), len(stage.tree.data)
         notes = [
             *stage.plane.captions[:1],
-            f"The points are a sample of about {shown:,} in {n:,}" * (shown < n),
+            f"The points are a sample of about {round(shown, -2):,} in {n:,}" * (shown < n),
             "The dendrograms show their top links" * (n > MOST_WHOLE),
         ]
         return [f"{note}." for note in notes if note]
@@ -106,7 +106,8 @@ class Comparison:
 def _column(name: str, size: Size, placement: Placement, moment: Moment, model: Moment) -> Picture:
     picture, colours = Picture(*size), _colours_like(moment, model)
     n, k = moment.hierarchy.n, moment.step.k
-    sizes = [f"{size:,}" for size in np.sort(moment.hierarchy.sizes[moment.step.nodes])[::-1]]
+    # No thousands separators, which in a list would read as more sizes.
+    sizes = [str(size) for size in np.sort(moment.hierarchy.sizes[moment.step.nodes])[::-1]]
     lists = [f"Size{'s' * (k > 1)} {sentence_list(sizes, most)}" for most in range(6, 1, -1)]
     write_heading(picture, capitalised(name), *lists, f"Largest: {sizes[0]}")
     picture.boxes("grid", placement.box)

@@ -20,7 +20,7 @@ def sheet_of(scene: Scene, panel: str | None = None) -> Picture:
     if panel is not None:
         return side_by_side([scene.panels[panel]])
     sheet = side_by_side(list(scene.panels.values()))
-    write_under(sheet, scene.narration, sheet.width)
+    write_under(sheet, zip(["title", "before", "now"], scene.narration, strict=True), sheet.width)
     return sheet
 
 
@@ -30,7 +30,9 @@ def comparison_sheet(scene: Scene, scores: pd.DataFrame) -> Picture:
     table = agreement_picture(scores) if len(scores) > 1 else Picture(0, 0)
     top, left = sheet.height, sheet.width - MARGIN - table.width
     is_beside = left >= LEAST_LINE
-    write_under(sheet, scene.narration, left if is_beside else sheet.width)
+    # The verdict comes before the small print, and is the one to stand out.
+    lines = zip(["title", "now", "before"], scene.narration, strict=True)
+    write_under(sheet, lines, left if is_beside else sheet.width)
     if not is_beside:
         top, left = sheet.height, MARGIN
     sheet.paste(table, left, top)
@@ -51,9 +53,9 @@ def side_by_side(pictures: Sequence[Picture]) -> Picture:
     return sheet
 
 
-def write_under(sheet: Picture, narration: Iterable[str], right: float) -> None:
-    """Lengthen a sheet by a narration, in lines that end before `right`."""
-    for font, words in zip(["title", "before", "now"], narration, strict=False):
+def write_under(sheet: Picture, narration: Iterable[tuple[str, str]], right: float) -> None:
+    """Lengthen a sheet by some texts, each in its font, in lines that end before `right`."""
+    for font, words in narration:
         for line in wrapped(words, font, right - 2 * MARGIN - 8):
             sheet.write(font, MARGIN + 4, sheet.height + 5, line)
             sheet.height += LINE_HEIGHT
