@@ -1,6 +1,6 @@
 """Marks as an examiner gives them: half for the pair, half for the height, a slip charged once."""
 
-from itertools import combinations
+from itertools import combinations, product
 
 import dendrostep as ds
 import numpy as np
@@ -162,6 +162,32 @@ def test_steps_after_a_wrong_pair_are_judged_on_the_students_own_clusters():
 def test_one_miscalculated_cell_that_turns_the_choice_is_charged_once():
     answer = [*RIGHT[:1], ("BC", "D", 4.5), ("A", "BCD", 8), ("ABCD", "E", 17)]
     assert ds.grade(LINE, "average", answer).score == 7 / 8
+
+
+def worked_with_a_slip(p, at, error):
+    """Lance-Williams by hand, with an error in the first new cell of one step."""
+    first, standing, steps = p.data.square(), list("ABCDEF"), []
+    cells = {frozenset("ABCDEF"[k] for k in ij): first[ij] for ij in combinations(range(6), 2)}
+    for step in range(5):
+        a, b = sorted(min(cells, key=cells.get))
+        steps.append((a, b, round(ab := cells.pop(frozenset([a, b])), 2)))
+        standing = [c for c in standing if c not in (a, b)]
+        for c in standing:
+            old = {x: cells.pop(frozenset([x, c])) for x in (a, b)}
+            new = sum(len(x) * old[x] for x in old) / len(a + b)
+            if p.method == "ward":
+                total = sum(len(x + c) * old[x] ** 2 for x in old) - len(c) * ab**2
+                new = (total / len(a + b + c)) ** 0.5
+            cells[frozenset([a + b, c])] = new + error * (step == at and c == standing[0])
+        standing.append(a + b)
+    return steps
+
+
+@pytest.mark.parametrize("method", ["average", "ward"])
+def test_one_miscalculated_cell_costs_one_height_wherever_it_shows(method):
+    for p in (ds.problem(seed, 6, method) for seed in range(3)):
+        for at, error in product(range(3), (-2.1, 1.9, 9.7)):
+            assert ds.grade(p, worked_with_a_slip(p, at, error)).score == 0.9
 
 
 def test_a_miscopied_height_is_followed_through_wards_update():

@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Any
 
+from dendrostep.data import Points
 from dendrostep.engine import MethodLike
 from dendrostep.errors import InputError
 from dendrostep.grading.answers.entries import FORM, read_entries
@@ -27,6 +28,7 @@ from dendrostep.grading.rules.mistakes import (
     right_rule,
 )
 from dendrostep.grading.rules.replay import Pair, Rule
+from dendrostep.grading.rules.slips import slips_giving
 from dendrostep.reading import as_data
 from dendrostep.tree import Tree, cluster
 
@@ -153,8 +155,10 @@ class Marking:
             self._is_misnamed_before = True
             return StepMark(*shown, has_height / 2, *flaw)
         diagnosis, mistake = self._diagnose(step, has_pair)
-        has_pair = has_pair or (not mistake and not has_height and self._looked_closest(step))
         score = (has_pair + has_height) / 2
+        if not mistake and step in self._after_one_slip and not self._followed:
+            score = 0.5  # even if the cell spoils both the pair and the height
+            self._followed.append(self._after_one_slip)
         if mistake and not mistake.is_of_units and mistake.name not in self._charged:
             score = 0  # a wrong method costs more than a slip, however few heights it changes
         self._charge(step, diagnosis.mistake, mistake)
@@ -212,13 +216,17 @@ class Marking:
         is_split = self.right.can_leave(a, b) or self.right.can_leave(b, a)
         return is_split and self.right.diameter(a | b) >= widest
 
-    def _looked_closest(self, step: int) -> bool:
-        """Whether one miscalculated cell, which is the height written, made this pair seem best."""
-        written, before = self.heights[step], self.heights[step - 1] if step else None
-        if self.tree.is_divisive or written is None or before is None:
-            return False
-        low, high = sorted([before, self.turns[step].own_height])
-        return max(map(len, self.pairs[step])) > 1 and low <= written <= high
+    @cached_property
+    def _after_one_slip(self) -> set[int]:
+        """The most steps that one miscalculated cell explains, with the first wrong height."""
+        wrong = (step for step, turn in enumerate(self.turns) if not self._fits(step, turn.height))
+        step, data = next(wrong, None), self.tree.data
+        if step is None or not isinstance(self.right, Merging):
+            return set()
+        target = data.in_own_units(self.heights[step])
+        rules = slips_giving(self.right, self.pairs[: step + 1], target, isinstance(data, Points))
+        fitting = (steps for steps in map(self._explained_by, rules) if step in steps)
+        return max(fitting, key=len, default=set())
 
     def _explained_by(self, rule: Rule) -> set[int]:
         """The steps at which the answer is what this rule gives."""
@@ -248,7 +256,7 @@ class Marking:
         most = suspects[0][1] if suspects else 0
         if step in self._roughly_right and len(self._roughly_right) > most:
             return Diagnosis(TOO_ROUND, f"{fault} Keep three digits or more."), None
-        if suspects:
+        if suspects and (step not in self._after_one_slip or len(self._after_one_slip) <= most):
             likeliest, *others = (one for one, count in suspects if count == most)
             rivals = list(dict.fromkeys(one.name for one in others if one.name != likeliest.name))
             doubt = f" (Other mistakes give this too: {'; '.join(rivals)}.)" if rivals else ""

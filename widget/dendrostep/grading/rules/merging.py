@@ -22,6 +22,8 @@ class Merging:
     """What happens to a recomputed cell before it is used again."""
     copied: Mapping[Pair, float] = field(default_factory=dict)
     """Heights that go into the update in place of their pair's own cell."""
+    slipped: Mapping[Pair, float] = field(default_factory=dict)
+    """Cells that were miscalculated, with what was written in them."""
 
     def follow(self, pairs: Sequence[Pair]) -> Iterator[Turn]:
         sheet = Sheet(self)
@@ -54,6 +56,7 @@ class Sheet:
             (a, b): rule.linkage(a, b) if callable(rule.linkage) else rows[i][j]
             for (i, a), (j, b) in combinations(enumerate(self.standing), 2)
         }
+        self._slip()
 
     def __getitem__(self, pair: Pair) -> float:
         return self.cells[in_order(*pair)]
@@ -84,6 +87,12 @@ class Sheet:
                 cell = float(linkage.update(ac, bc, ab, *sizes))
             self.cells[in_order(merged, c)] = self.rule.carry(cell)
         self.standing.append(merged)
+        self._slip()
+
+    def _slip(self) -> None:
+        for pair, cell in self.rule.slipped.items():
+            if pair in self.cells:
+                self.cells[pair] = cell
 
 
 def keeps_row(second: bool) -> Linkage:
