@@ -394,6 +394,12 @@ def test_rs_row_names_above_nothing_but_categories():
     assert (data.labels, data.columns) == ((1, 2, 7), ("a", "b"))
 
 
+def test_row_names_may_be_any_numbers():
+    short = '"","y","z" / "1962.25",8.7,1 / "1962.5",8.8,5'
+    for data in (read(short), ds.points(pd.read_csv(io.StringIO(text(short))))):
+        assert (data.labels, data.columns) == ((1962.25, 1962.5), ("y", "z"))
+
+
 def test_two_categories_that_share_a_level_are_no_list_of_pairs():
     rows = [f"{place},{kind},{i}" for i, place in enumerate("MUW") for kind in "MSVT"]
     assert len(read(" / ".join(["place,kind,crop", *rows]))) == 12

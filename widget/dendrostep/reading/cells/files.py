@@ -19,7 +19,7 @@ from dendrostep.reading.cells.workbooks import from_workbook
 from dendrostep.wording import did_you_mean
 
 LARGEST_FILE = 500_000_000
-MEMORY_PER_BYTE = 16
+MEMORY_PER_BYTE = 10
 CONTROL_CHARACTER = re.compile(r"[\x01-\x08\x0e-\x19]")
 WORKBOOKS, GZIP = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), b"\x1f\x8b"
 # Prices and units have £, ¥ and µ, which a detector of languages takes for Polish or Chinese.

@@ -12,6 +12,8 @@ from dendrostep.memory import require_memory
 from dendrostep.reading.cells.numerals import is_number, is_word
 from dendrostep.reading.cells.spans import EMPTY, EXACT, OTHER, Spans, kept
 
+MEMORY_PER_CELL = 45
+
 
 @dataclass(frozen=True, eq=False)
 class Cells:
@@ -81,9 +83,10 @@ class Cells:
 def padded(flat: Any, lengths: Ints, filler: Any) -> Any:
     """Rows of any lengths, given end to end, as a grid."""
     height, width = len(lengths), int(lengths.max(initial=0))
+    needed = MEMORY_PER_CELL * height * width
+    require_memory(needed, f"A table of {height:,} by {width:,} cells", "Use a part of it.")
     if len(flat) == height * width:
         return np.asfortranarray(flat.reshape(height, width))
-    require_memory(30 * height * width, f"A table of {height:,} by {width:,} cells", "Use a part.")
     grid = np.full((height, width), filler, flat.dtype, order="F")
     grid[np.arange(width) < lengths[:, None]] = flat
     return grid

@@ -70,8 +70,9 @@ class Spans:
 
 
 def kept(mask: Any) -> Any:
-    """An index for the true places, which copies nothing if that is all of them."""
-    return slice(None) if mask.all() else mask
+    """An index for the true places, which copies nothing if only some at the start are false."""
+    first = int(mask.argmax()) if len(mask) else 0
+    return slice(first, None) if mask[first:].all() else mask
 
 
 def _plain_numbers(cells: Spans) -> tuple[Any, Floats]:

@@ -129,8 +129,8 @@ class Top:
             return False
         if _names_items(first) and not any(map(_names_items, below)):
             return True
-        if first == "" and all(below != ""):  # the corner above the row names
-            has_words = self.cells.words[row, 1:].all()
+        has_words = self.cells.words[row, 1:].all()
+        if first == "" and (has_words or all(below != "")):  # the corner above the row names
             if 0 not in self.numeric or has_words or _is_series(self.cells.values[row + 1 :, 0]):
                 return True
             if len(set(below)) == len(below) and not (self.cells.values[row + 1 :, 0] % 1).any():
@@ -142,11 +142,8 @@ class Top:
             if len(values) > 1 or stands_out or is_clear or self.filled[row] > self.filled[0]:
                 return True
             raise self._unclear(row)
-        if (
-            not _is_series(values)
-            or (values % 1).any()
-            or (len(values) > 2 and _is_series(others[0]))
-        ):
+        is_like_next = len(values) > 2 and _is_series(others[0])
+        if not _is_series(values) or (values % 1).any() or is_like_next:
             return False
         if len(values) >= 3 and stands_out:
             return True

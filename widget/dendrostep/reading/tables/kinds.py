@@ -149,6 +149,8 @@ def _kind_of_numbers(layout: Layout, position: int, suggestion: str | None, is_f
         if is_date or (suggestion == "date" and (is_days or ("date" in words and low >= 1500))):
             return Kind.DATE
         return Kind.PERHAPS_DATE if is_days and not (values % 100 == 0).all() else Kind.NUMBER
+    if suggestion == "rows" and (words or position == 0):
+        return Kind.ROW_NUMBER
     if (values % 1).any():
         is_id = suggestion == "id" and is_distinct and is_first
         return Kind.PERHAPS_ID if is_id else Kind.NUMBER
@@ -162,7 +164,6 @@ def _kind_of_numbers(layout: Layout, position: int, suggestion: str | None, is_f
         return Kind.NUMBER
     is_coded = low <= 2 and high - low <= 2 * distinct and not is_distinct and distinct <= 100
     evidence = {
-        "rows": (is_distinct and is_first or words != "", Kind.ROW_NUMBER),
         "cluster": (True, Kind.CATEGORY),
         "category": (is_coded and low >= -1, Kind.CATEGORY),
         "id": (True, Kind.ID),

@@ -37,28 +37,20 @@ def layout_of_sheet(source: Source, line: Any, decimal: Any, told: Mapping[int, 
     if not is_item.any():
         raise InputError("There are no rows to cluster: the file has only a header.")
     names = _names(cells, header, is_item, source.separator)
-    layout = _typed(
-        cells[kept(is_item) if told or not is_item[start:].all() else slice(start, None)],
-        names,
-        source,
-        decimal,
-    )
-    rows = np.flatnonzero(is_item)
+    layout, rows = _typed(cells[kept(is_item)], names, source, decimal), np.flatnonzero(is_item)
     totals, doubtful = totals_of(layout, np.flatnonzero(np.isin(cells.lines[rows], list(told))))
-    for row, label in doubtful.items():
-        number = int(cells.lines[rows[row]])
+    if doubtful:
+        number, label = int(cells.lines[rows[min(doubtful)]]), doubtful[min(doubtful)]
+        ways = {"Leave it out": "skip", "Keep it": "item"}
         raise InputError(
             f"Line {number} is labelled {label!r}, but its numbers are not the sums or means of "
             "the rows above.",
-            [
-                ("Leave it out", {"lines": {number: "skip"}}),
-                ("Keep it", {"lines": {number: "item"}}),
-            ],
+            [(way, {"lines": {number: verdict}}) for way, verdict in ways.items()],
         )
     if totals and len(totals) < len(rows):
         is_item[rows[list(totals)]] = False
         layout = _typed(cells[is_item], names, source, decimal)
-    skipped = cells[np.setdiff1d(np.flatnonzero(~is_item), [header] * (header is not None))]
+    skipped = cells[[row for row in np.flatnonzero(~is_item) if row != header]]
     firsts = skipped.at(np.arange(len(skipped)), skipped.filled.argmax(axis=1))
     passed_over = {**source.passed_over, **dict(zip(skipped.lines.tolist(), firsts, strict=True))}
     line = None if header is None else int(cells.lines[header])
