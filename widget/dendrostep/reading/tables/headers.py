@@ -81,7 +81,7 @@ class Top:
             is_start = is_full and (is_worded or is_years)
             if is_start and follows_blank[row] and not self._is_units(row, strictly=True):
                 start = row
-            is_heading = is_start or (is_heading and has_year)
+            is_heading = bool(is_start or (is_heading and has_year))
         return start
 
     def _worded_header(self, start: int) -> int | None:
@@ -117,7 +117,7 @@ class Top:
         values = self.cells.values[row : row + 4, columns]
         if not values.size or not np.isin(values[0], YEARS).all():
             return False
-        is_dated = (np.isin(values, YEARS) | np.isnan(values)).all(axis=1)
+        is_dated: Any = (np.isin(values, YEARS) | np.isnan(values)).all(axis=1)
         steps = np.diff(values, axis=1)
         is_dated &= ~((steps <= 0).any(axis=1) & (steps >= 0).any(axis=1))
         return bool(is_dated[0] and not (is_dated & ~np.isnan(values).all(axis=1))[1:].any())
