@@ -58,23 +58,23 @@ def arrange(tree: Tree, room: Size | None = None) -> Arrangement:
     width = max(int(room.width / zoom), LEAST_WIDTH)
     if sum(needs.values()) + 2 * GAP <= width:
         return _in_a_row(_shared(min(width, 1500), needs), zoom)
-    del needs["dendrogram"]
+    dendrogram_need = needs.pop("dendrogram")
     if sum(needs.values()) + GAP > width:
         return Arrangement(dict.fromkeys([*needs, "dendrogram"], Size(width, USUAL_HEIGHT)), 1)
-    return _in_two_rows(Size(width, room.height), needs)
+    return _in_two_rows(Size(width, room.height), needs, dendrogram_need)
 
 
-def _in_two_rows(room: Size, needs: dict[str, int]) -> Arrangement:
+def _in_two_rows(room: Size, needs: dict[str, int], dendrogram_need: int) -> Arrangement:
     # The matrix can use the width that a square scatter cannot.
     wish = min(int(0.62 * room.width), room.width - GAP - needs["scatter"])
     widths = _shared(room.width, {**needs, "matrix": max(needs["matrix"], wish)})
     panels = {name: Size(width, UPPER_HEIGHT) for name, width in widths.items()}
     spare = room.height - WINDOW_FRAME - UPPER_HEIGHT - BARS
-    if spare >= LOWER_HEIGHT or room.width < WORDS_WIDTH + 440:
-        return Arrangement({**panels, "dendrogram": Size(room.width, LOWER_HEIGHT)}, 2)
-    height = min(max(spare + 40, LEAST_LOWER_HEIGHT), LOWER_HEIGHT)
-    lower = Size(room.width - WORDS_WIDTH - GAP, height)
-    return Arrangement({**panels, "dendrogram": lower}, 2, has_words_beside=True)
+    narrowed = room.width - WORDS_WIDTH - GAP
+    is_beside = spare < LOWER_HEIGHT and narrowed >= max(dendrogram_need, 430)
+    height = min(max(spare + 40 * is_beside, LEAST_LOWER_HEIGHT), LOWER_HEIGHT)
+    panels["dendrogram"] = Size(narrowed if is_beside else room.width, height)
+    return Arrangement(panels, 2, has_words_beside=is_beside)
 
 
 def _in_a_row(widths: dict[str, int], zoom: float = 1.0) -> Arrangement:
