@@ -365,6 +365,8 @@ def test_categories_can_be_counted_at_a_click(me):
     assert "Count the categories too" in me.widget._page.html
     me.do("mix")
     assert (me.data.metric, me.data.columns) == ("gower", ("x", "kind"))
+    me.paste(PLAIN)
+    assert me.data.metric == "euclidean"
 
 
 @pytest.mark.parametrize("text", ["2 6 9 45 50", "x\n2,5\n6,5\n9,5\n45,5\n50,5"])

@@ -90,7 +90,7 @@ def report_page(
     """The page that `Tree.report` writes."""
     known_groups(tree.data, groups)  # refused before the work is done
     evidence, n = tree.evidence(k), len(tree.data)
-    is_suggested, k = k is None, evidence.k
+    is_suggested, k = evidence.k == evidence.suggestions["height ratio"], evidence.k
     colours = cut_colours(tree, k) if groups is None else []
     title = f"{counted(n, 'item')} in {counted(k, 'cluster')}" if title is None else title
     chosen = "as the heights of the merges suggest" if is_suggested else "as chosen"
@@ -119,7 +119,8 @@ def report_page(
 def _method(tree: Tree) -> str:
     data = tree.data
     sentences = [
-        f"{capitalised(method_phrase(tree.method))}, on the {data.unit}.",
+        f"{capitalised(method_phrase(tree.method))}, on the {data.unit}"
+        + ("." if isinstance(data, Points) else " matrix."),
         HOW.get(tree.method, f"{JOINS} for which that function is least."),
     ]
     if isinstance(data, Points) and data.scaling is not None:

@@ -31,7 +31,8 @@ class Entry:
     """The column for whose sake scaling was turned on unasked."""
 
     def with_option(self, name: str, value: Any) -> "Entry":
-        entry = self.without(BY_LINE | {name} if name == "sheet" else {name})
+        """What was answered about one sheet is not known of another."""
+        entry = self.without(BY_LINE | self.answered if name == "sheet" else {name})
         return replace(entry, options={**entry.options, name: value})
 
     def with_roles(self, roles: Mapping[Hashable, str]) -> "Entry":

@@ -74,7 +74,7 @@ def question_html(question: Question, shown: Entry, first_column: int) -> str:
         table = preview_html(error.layout, {}, first_column, True) if error.layout else ""
         parts.append(
             _folded("Say how to read it", bar_html(options) + table)
-            + f'<p class="ds-aside">Until then, {escape(shown.name)} stays on show below.</p>'
+            + '<p class="ds-aside">Until then, what is on show below stays as it is.</p>'
         )
     return f'<div class="ds-question">{"".join(parts)}</div>'
 
@@ -139,9 +139,9 @@ def table_view_html(space: Workspace) -> str:
     return "".join(
         [
             table,
+            bar_html(group_html([onward]) + _mixing(space.entry, data)),
             (summary._replace(shares=()) if shares else summary).html(),
             bar_html(reading_html(space.entry, layout)),
-            bar_html(group_html([onward]) + _mixing(space.entry, data)),
         ]
     )
 

@@ -86,7 +86,7 @@ class Playground(Root):
             "set": lambda name: space.take("Built-in", name, SETS[name]()),
             "option": lambda coded: self._set_option(*json.loads(coded)),
             "role": lambda coded: self._set_role(*json.loads(coded)),
-            "mix": lambda: self._set_option(False, "metric", "gower"),
+            "mix": self._count_categories,
             "answer": self._answer,
             "dismiss": lambda: setattr(space, "question", None),
             "page": lambda first: setattr(space, "first_column", first),
@@ -139,6 +139,10 @@ class Playground(Root):
     def _set_option(self, is_asked: bool, name: str, value: Any) -> None:
         with self._busy("Reading…"):
             self._space.change(lambda entry: entry.with_option(name, value), is_asked)
+
+    def _count_categories(self) -> None:
+        """As an answer, so that the next table is not measured this way too."""
+        self._space.change(lambda entry: entry.with_answer(Advice("", {"metric": "gower"})), False)
 
     def _set_role(self, is_asked: bool, place: int, role: str) -> None:
         space = self._space
