@@ -60,8 +60,15 @@ def arrange(tree: Tree, room: Size | None = None) -> Arrangement:
         return _in_a_row(_shared(min(width, 1500), needs), zoom)
     dendrogram_need = needs.pop("dendrogram")
     if sum(needs.values()) + GAP > width:
-        return Arrangement(dict.fromkeys([*needs, "dendrogram"], Size(width, USUAL_HEIGHT)), 1)
+        return _in_a_column(Size(width, room.height))
     return _in_two_rows(Size(width, room.height), needs, dendrogram_need)
+
+
+def _in_a_column(room: Size) -> Arrangement:
+    spare = room.height - WINDOW_FRAME - UPPER_HEIGHT - BARS
+    lower = Size(room.width, min(max(spare // 2, 240), USUAL_HEIGHT))
+    upper = Size(room.width, UPPER_HEIGHT)
+    return Arrangement({"matrix": upper, "scatter": lower, "dendrogram": lower}, 1)
 
 
 def _in_two_rows(room: Size, needs: dict[str, int], dendrogram_need: int) -> Arrangement:
