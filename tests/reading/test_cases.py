@@ -364,6 +364,7 @@ def test_pairs_that_leave_doubt():
         ("0 / 2 0 / 6 5 0 / 10 9 4 9 / 9 8 5 3 0", "Row 4 does not end in 0"),
         ("A 0 / B 2 0 / C 6 5 0 / D 10 4 0 / E 9 8 5 3 0", "Row 'D' has 3 numbers"),
         ("0 2 6 10 / 2 0 5 9 / 6 5 0 4 / 10 8 4 0", r"d\(B, D\) = 9 but d\(D, B\) = 8"),
+        ("item A B C D / A 0 / B 2 0 / C 6 5 7 / D 1 2 3 0", r"d\(C, C\) = 7"),
         ("5 / ant / bee 2 / cow 6 5 / dog 10 9 4", "says 5 items, but 4"),
     ],
 )

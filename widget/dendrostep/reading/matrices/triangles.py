@@ -34,7 +34,7 @@ def diagonal_says(printed: Printed) -> bool | None:
     """True if the diagonal is that of similarities, False if of distances, and None if neither."""
     shape, (rows, _) = printed.shape, printed.numbers
     if shape is None or (printed.side and printed.top and _union(printed.side, printed.top)):
-        return False if shape == "lower" and not _ends(rows, shape).any() else None
+        return False if shape == "lower" and _slip(_ends(rows, shape), rows, False) else None
     if shape == "square" and printed.side and printed.top:
         rows = list(align(np.array(rows), printed.side, printed.top[-len(rows) :], len(rows))[0])
     ends = _ends(rows, shape)
@@ -66,7 +66,9 @@ def place(printed: Printed, is_similarity: bool, count: int | None) -> Placed:
         labels = _union(side, top)
         if labels is None and list(map(key, side)) != list(map(key, top)) and not count:
             raise _mismatch(side, top)
-        if labels and top[1:] == side and _is_diagonal(_ends(rows, shape), rows, is_similarity):
+        ends = _ends(rows, shape)
+        is_diagonal = _is_diagonal(ends, rows, is_similarity) or _slip(ends, rows, is_similarity)
+        if labels and top[1:] == side and is_diagonal:
             is_corner = key(stub_label(printed.before)) != key(top[0])
             labels = None if is_corner and _next_in_line(side, "lower") != top[0] else labels
         if labels and shape == "upper" and key(labels[0]) != key(side[0]):
@@ -108,6 +110,15 @@ def _is_diagonal(ends: Floats, rows: list[Floats], is_similarity: bool) -> bool:
     return bool(np.isclose(ends, top, rtol=1e-9, atol=0).all())
 
 
+def _slip(ends: Floats, rows: list[Floats], is_similarity: bool) -> tuple[int, float] | None:
+    """If most of the ends are a diagonal, the first row whose end is not, and what it should be."""
+    usual = float(np.median(ends)) if is_similarity else 0.0
+    if len(ends) < 3 or 2 * (ends == usual).sum() <= len(ends):
+        return None
+    is_top = not is_similarity or usual >= np.sort(np.concatenate(rows))[-2]
+    return (int((ends != usual).argmax()), usual) if is_top else None
+
+
 def _has_diagonal(
     printed: Printed, rows: list[Floats], shape: Shape, is_similarity: bool, count: int | None
 ) -> bool:
@@ -141,10 +152,8 @@ def _has_diagonal(
             f"Every row {verb}s in {ends[0]:g}, like the diagonal of {other}.",
             [(f"They are {other}", {"kind": other}), *no_diagonal],
         )
-    usual = np.median(ends) if is_similarity else 0.0
-    is_top = not is_similarity or usual >= np.sort(cells)[-2]
-    if is_top and 2 * (ends == usual).sum() > m:
-        row = int((ends != usual).argmax())
+    if slip := _slip(ends, rows, is_similarity):
+        row, usual = slip
         raise InputError(
             f"Row {quoted(printed.side[row]) if printed.side else row + 1} does not {verb} in "
             f"{usual:g}, as the others do. If those are the diagonal, correct it.",
