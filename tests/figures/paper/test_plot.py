@@ -97,3 +97,11 @@ def test_bad_options_are_refused_before_a_figure_is_made(options, cause):
     with pytest.raises(ds.InputError, match=cause):
         ds.cluster(TABLE, missing="drop").plot(**options)
     assert not plt.get_fignums()
+
+
+def test_links_at_about_zero_are_not_cut_off_by_the_edge_of_the_axes():
+    ax = ds.cluster([0, 1e-9, 2e-9, 5]).plot(orientation="horizontal")
+    ax.figure.canvas.draw()
+    pixels = np.asarray(ax.figure.canvas.buffer_rgba())[::-1]
+    x, y = ax.transData.transform((0, 0.5)).round().astype(int)
+    assert pixels[y, x, :3].min() < 200

@@ -19,7 +19,7 @@ from dendrostep.tree import Tree
 from dendrostep.wording import counted
 
 MOST_LEAVES = 5000
-MOST_NAMED, MOST_NAMED_ROWS = 150, 500
+MOST_NAMED, MOST_NAMED_ROWS = 150, 1400  # more rows would pass the 200 inches of a PDF
 ROWS_ON_A_PAGE = 100
 LONGEST_IN_GIVEN_AXES = 24
 TREE_HEIGHT, TREE_WIDTH = 2.9, 4.2

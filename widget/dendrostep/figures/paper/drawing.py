@@ -66,7 +66,8 @@ class Drawing:
         brackets[:, [0, 3]] = np.where(differs[..., None], brackets[:, 1:3], brackets[:, [0, 3]])
         paths = [*brackets, *self.points(branches.stems(branches.leaves)), *legs]
         lines = LineCollection(paths, colors=[*own, *own[parts][differs]], linewidths=width)
-        lines.set(joinstyle="miter", capstyle="projecting")
+        # Unclipped, or a link at about zero would vanish at the edge of the axes.
+        lines.set(joinstyle="miter", capstyle="projecting", clip_on=False, in_layout=False)
         ax.add_collection(lines, autolim=False)
         count = len(branches.tree.data) if self.is_to_scale else len(branches.leaves)
         across, heights = (-0.5 - margin, count - 0.5 + margin), branches.height_range()
