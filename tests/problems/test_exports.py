@@ -72,14 +72,14 @@ def test_moodles_right_answers_get_full_marks_from_us(exam):
                 )
                 assert Image.open(BytesIO(base64.b64decode(file.text))).format == "PNG"
         else:
-            answer = list(zip(right[::3], right[1::3], right[2::3], strict=True))
+            answer = list(map(", ".join, zip(right[::2], right[1::2], strict=True)))
         assert ds.grade(problem, answer).correct
         assert "<table" in question.findtext("generalfeedback/text")
 
 
 def test_moodle_has_our_tolerance_and_names_the_mistakes(exam):
     question = ElementTree.parse(exam.export("exam.xml")).find("*[@type='cloze']")
-    problem, heights = exam[CLASS[0]][0], gaps(question)[2::3]
+    problem, heights = exam[CLASS[0]][0], gaps(question)[1::2]
     for step, (gap, (a, b, height)) in enumerate(zip(heights, problem.solution, strict=True)):
         for error in (-0.2, -0.045, 0.045, 0.2):
             answer = [*problem.solution[:step], (a, b, height + error)]
@@ -87,6 +87,13 @@ def test_moodle_has_our_tolerance_and_names_the_mistakes(exam):
                 first_fitting(gap, height + error)[0] == ds.grade(problem, answer).is_right_so_far
             )
     assert "biology" in first_fitting(heights[-1], height / 2)[1]
+
+
+def test_moodle_takes_a_pair_in_either_order(exam):
+    question = ElementTree.parse(exam.export("exam.xml")).find("*[@type='cloze']")
+    a, b = map("".join, exam[CLASS[0]][0].solution[-1][:2])
+    accepted = {answer for mark, answer, _ in gaps(question)[-2][2] if mark == "="}
+    assert {f"{a}, {b}", f"{b},{a}", f"{b} + {a}"} <= accepted
 
 
 def test_the_width_of_moodles_boxes_gives_nothing_away(exam):

@@ -15,13 +15,14 @@ from dendrostep.problems.exports.online import (
     xml_file,
 )
 from dendrostep.problems.kinds.base import Problem
-from dendrostep.problems.kinds.blanks import Blank, ChoiceBlank, ClusterBlank, NumberBlank
+from dendrostep.problems.kinds.blanks import Blank, ChoiceBlank, NumberBlank, PairBlank
 from dendrostep.progress import advance
 
 HOW_TO_WRITE = (
-    "<p>Write a cluster as its letters in alphabetical order, such as XYZ. "
-    "In each row, put the cluster with the earliest letter first.</p>"
+    "<p>Write each cluster as its letters in alphabetical order, with a comma between the two: "
+    "for example, WZ, XY. Either may come first.</p>"
 )
+BETWEEN_CLUSTERS = (", ", ",", " , ", " ", "+", " + ", "-", " and ")
 
 
 def moodle_xml(title: str, questions: Sequence[Sequence[Problem]]) -> bytes:
@@ -49,8 +50,10 @@ def _cloze(name: str, problem: Problem) -> Element:
         return f"@@PLUGINFILE@@/{file}"
 
     html, forms = platform_html(problem.blocks(), attach), problem.forms()
-    html += HOW_TO_WRITE * isinstance(forms[0].rows[0][1][0], ClusterBlank)
+    asks_for_pairs = isinstance(forms[0].rows[0][1][0], PairBlank)
+    html += HOW_TO_WRITE * asks_for_pairs
     for columns, rows, caption in forms:
+        columns = [columns[0], "The two clusters", columns[-1]] if asks_for_pairs else columns
         gaps = [(step, [_gap(one, len(problem.data)) for one in blanks]) for step, blanks in rows]
         html += platform_table(columns, gaps, caption)
     return element(
@@ -63,21 +66,21 @@ def _cloze(name: str, problem: Problem) -> Element:
 
 
 def _gap(blank: Blank, items: int) -> str:
-    """A height weighs as much as its two clusters. Moodle takes the first answer that fits.
+    """A cloze gap, in which Moodle takes the first answer that fits.
 
     It makes a box as wide as its longest answer, which would give away a cluster's size. So each
     box ends with a wrong answer of one length.
     """
     match blank:
-        case ClusterBlank(letters):
-            spellings = dict.fromkeys(joint.join(letters) for joint in ("", ",", ", ", " ", "+"))
-            answers = [*(f"={one}" for one in spellings), "%0%" + "-" * (3 * items - 5)]
+        case PairBlank(a, b):
+            answers = [f"={x}{joint}{y}" for joint in BETWEEN_CLUSTERS for x, y in [(a, b), (b, a)]]
+            answers.append("%0%" + "-" * (items + max(map(len, BETWEEN_CLUSTERS))))
             return f"{{1:SHORTANSWER:{'~'.join(answers)}}}"
         case NumberBlank(value, margin, mistakes):
             within = decimal_text(margin + 0.0001)  # the value itself is rounded
             answers = [f"={decimal_text(value)}:{within}"]
             answers += [f"%0%{decimal_text(v)}:{within}#{_in_gap(why)}" for v, why in mistakes]
-            return f"{{2:NUMERICAL:{'~'.join(answers)}~%0%999999999:0}}"
+            return f"{{1:NUMERICAL:{'~'.join(answers)}~%0%999999999:0}}"
         case ChoiceBlank(options, right):
             answers = [
                 ("=" if at == right else "%0%") + _in_gap(option) + (why and f"#{_in_gap(why)}")

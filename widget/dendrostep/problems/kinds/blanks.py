@@ -13,8 +13,11 @@ class NumberBlank(NamedTuple):
     """What known mistakes give, each with its advice. None of them is within the margin."""
 
 
-class ClusterBlank(NamedTuple):
-    letters: str
+class PairBlank(NamedTuple):
+    """Two clusters, each as its letters. On paper they have a column each."""
+
+    one: str
+    other: str
 
 
 class ChoiceBlank(NamedTuple):
@@ -23,7 +26,7 @@ class ChoiceBlank(NamedTuple):
     right: int
 
 
-Blank = NumberBlank | ClusterBlank | ChoiceBlank
+Blank = NumberBlank | PairBlank | ChoiceBlank
 
 
 class AnswerForm(NamedTuple):

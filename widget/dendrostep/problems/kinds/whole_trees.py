@@ -25,7 +25,7 @@ from dendrostep.grading import (
     right_rule,
 )
 from dendrostep.problems.kinds.base import HEIGHTS, SIMILARITY_HEIGHTS, Problem, method_in_task
-from dendrostep.problems.kinds.blanks import AnswerForm, Blank, ClusterBlank, NumberBlank, SoleBlank
+from dendrostep.problems.kinds.blanks import AnswerForm, Blank, NumberBlank, PairBlank, SoleBlank
 from dendrostep.problems.kinds.seeding import Solution, letters_of
 from dendrostep.problems.pages.exhibits import answer_columns
 from dendrostep.tree import Tree
@@ -172,16 +172,10 @@ def _form(tree: Tree, caption: str) -> AnswerForm:
             taken = [tree.heights[step], *(value for value, _ in mistakes[step])]
             if not any(margin.accepts(turn.height, value) for value in taken):
                 mistakes[step].append((turn.height, mistake.advice))
-    rows: list[tuple[str, list[Blank]]] = [
-        (
-            str(step + 1),
-            [
-                *(ClusterBlank(letters_of(side)) for side in pairs[step]),
-                NumberBlank(height, margin.around(height), mistakes[step]),
-            ],
-        )
-        for step, height in enumerate(tree.heights.tolist())
-    ]
+    rows: list[tuple[str, list[Blank]]] = []
+    for step, height in enumerate(tree.heights.tolist()):
+        number = NumberBlank(height, margin.around(height), mistakes[step])
+        rows.append((str(step + 1), [PairBlank(*map(letters_of, pairs[step])), number]))
     return AnswerForm(answer_columns(tree), rows, caption)
 
 
