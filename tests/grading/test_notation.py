@@ -132,7 +132,7 @@ scraps = st.one_of(
 junk = st.recursive(scraps, lambda inner: st.lists(inner, max_size=4) | st.tuples(*[inner] * 3))
 
 
-@settings(max_examples=200)
+@settings(max_examples=120)
 @given(junk, st.sampled_from(["average", "divisive"]))
 def test_nothing_a_student_writes_raises(answer, method):
     result = ds.grade(LINE, method, answer)

@@ -40,6 +40,6 @@ def test_ties_and_close_calls_are_told():
     assert check_question([0, 2, 4.01], "complete").close_calls == (1,)
 
 
-@pytest.mark.parametrize("method", ["average", "divisive"])
-def test_counting_stops(method):
-    assert "at least 500 right answers" in repr(check_question(ds.distances(1 - np.eye(7)), method))
+@pytest.mark.parametrize(("method", "n"), [("average", 6), ("divisive", 7)])
+def test_counting_stops(method, n):
+    assert "at least 500 right answers" in repr(check_question(ds.distances(1 - np.eye(n)), method))

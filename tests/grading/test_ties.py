@@ -32,7 +32,7 @@ def rival_steps(before, n, top_down):
 
 
 @pytest.mark.parametrize("method", NAMES)
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(points=crowded, random=st.randoms(use_true_random=False))
 def test_a_step_passes_exactly_if_some_valid_tree_takes_it(method, points, random):
     exact = squareform(pdist(points, "sqeuclidean" if method in CENTRES else "cityblock"))

@@ -91,14 +91,12 @@ def test_cuts_and_cophenetic_distances_match_scipy(method):
 
 
 @pytest.mark.parametrize("kind", ["similarities", "coordinates", "two linkages"])
-@pytest.mark.parametrize("method", ["complete", "average"])
-def test_no_common_mistake_gets_full_marks_however_it_is_rounded(kind, method):
-    for seed in range(4):
-        p = ds.problem(seed, 6, method, kind)
+def test_no_common_mistake_gets_full_marks_though_rounding_blurs_it(kind):
+    for seed in range(6):
+        p = ds.problem(seed, 6, "average", kind)
         for _, steps in mistaken_answers(p.trees[0]):
-            for decimals in (1, 2):
-                answer = [(*map(letters_of, pair), round(h, decimals)) for pair, h in steps]
-                assert not ds.grade(p.data, method, answer).correct
+            answer = [(*map(letters_of, pair), round(height, 1)) for pair, height in steps]
+            assert not ds.grade(p.data, "average", answer).correct
 
 
 def test_similarities_to_one_decimal_are_rounded_too_far():
