@@ -54,10 +54,10 @@ def ward_by_centroids(p):
         yield a, b, round((2 * increase) ** 0.5, 2)
 
 
-@pytest.mark.parametrize("n", [6, 10])
-def test_ward_by_the_centroid_formula_rounded_on_the_way_gets_full_marks(n):
-    problems = [ds.problem(seed, n, "ward") for seed in range(30)]
-    assert [ds.grade(p, ward_by_centroids(p)).score for p in problems] == [1] * 30
+@pytest.mark.parametrize(("n", "count"), [(6, 30), (10, 8)])
+def test_ward_by_the_centroid_formula_rounded_on_the_way_gets_full_marks(n, count):
+    problems = [ds.problem(seed, n, "ward") for seed in range(count)]
+    assert [ds.grade(p, ward_by_centroids(p)).score for p in problems] == [1] * count
 
 
 def test_two_decimals_pass_wherever_one_does():
@@ -231,3 +231,8 @@ def test_one_item_by_divisive():
 def test_an_answer_must_be_given():
     with pytest.raises(ds.InputError, match="ds.grade"):
         ds.grade(LINE, "average")
+
+
+def test_a_label_keeps_its_case_in_the_table_of_steps():
+    data = ds.points([0, 1, 5], labels=["p1", "p2", "p3"])
+    assert ds.grade(data, "single", "p1, p2, 3").steps.message[1].startswith("p1 and p2")

@@ -3,7 +3,7 @@
 import json
 import zlib
 from base64 import b64encode
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from html import escape
 from importlib.resources import files
@@ -34,7 +34,7 @@ def offline_page(scenes: Iterable[Scene], title: str, pause: int, panel: str | N
             panels.append([pieces.setdefault(piece, len(pieces)) for piece in _markup(picture)])
         steps.append({"panels": panels, "words": scene.narration})
     # Panels of one height share a row.
-    rows = Counter[float]()
+    rows = defaultdict[float, float](float)
     for width, height in sizes.values():
         rows[height] += width + GAP
     story = json.dumps({"pieces": list(pieces), "steps": steps}, separators=(",", ":"))

@@ -219,11 +219,15 @@ class Marking:
     @cached_property
     def _after_one_slip(self) -> set[int]:
         """The most steps that one miscalculated cell explains, with the first wrong height."""
-        wrong = (step for step, turn in enumerate(self.turns) if not self._fits(step, turn.height))
-        step, data = next(wrong, None), self.tree.data
-        if step is None or not isinstance(self.right, Merging):
+        wrong = (
+            (step, written)
+            for step, written in enumerate(self.heights)
+            if written is not None and not self._fits(step, self.turns[step].height)
+        )
+        if not isinstance(self.right, Merging) or (first := next(wrong, None)) is None:
             return set()
-        target = data.in_own_units(self.heights[step])
+        (step, written), data = first, self.tree.data
+        target = data.in_own_units(written)
         rules = slips_giving(self.right, self.pairs[: step + 1], target, isinstance(data, Points))
         fitting = (steps for steps in map(self._explained_by, rules) if step in steps)
         return max(fitting, key=len, default=set())

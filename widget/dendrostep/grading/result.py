@@ -88,9 +88,8 @@ class Grade:
     @property
     def steps(self) -> pd.DataFrame:
         """A row for each step: the answer, the right height for it, its score and its verdict."""
-        rows = [mark._replace(message=capitalised(mark.message)) for mark in self._marks]
-        table = pd.DataFrame(rows, columns=list(StepMark._fields))
-        table.index = pd.RangeIndex(1, len(rows) + 1, name="step")
+        table = pd.DataFrame(self._marks, columns=list(StepMark._fields))
+        table.index = pd.RangeIndex(1, len(table) + 1, name="step")
         return table.astype({"height": float, "right_height": float, "score": float})
 
     @property

@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Iterable
+from statistics import fmean
 
 import numpy as np
 
@@ -34,7 +35,8 @@ class Branches:
     ) -> None:
         self.tree = tree
         hierarchy, closed = tree.hierarchy, set(unknown)
-        frontier, opened, leaves, spread = sorted(-root for root in roots), [], [], []
+        frontier, opened, spread = sorted(-root for root in roots), [], []
+        leaves: list[int] = []
         while frontier and len(frontier) + len(leaves) < most and -frontier[0] >= hierarchy.n:
             node = -heapq.heappop(frontier)
             if node not in closed:
@@ -52,7 +54,7 @@ class Branches:
         self._nodes = np.array([*self.leaves.tolist(), *spread, *opened])
         self._places = {leaf: float(place) for place, leaf in enumerate(self.leaves.tolist())}
         for node in spread:
-            self._places[node] = np.mean([self._places[item] for item in hierarchy.members(node)])
+            self._places[node] = fmean(self._places[item] for item in hierarchy.members(node))
         for node in self.links.tolist():
             left, right = hierarchy.parts(node)
             self._places[node] = (self._places[left] + self._places[right]) / 2
