@@ -65,10 +65,11 @@ def arrange(tree: Tree, room: Size | None = None) -> Arrangement:
 
 
 def _in_a_column(room: Size) -> Arrangement:
-    spare = room.height - WINDOW_FRAME - UPPER_HEIGHT - BARS
-    lower = Size(room.width, min(max(spare // 2, 240), USUAL_HEIGHT))
-    upper = Size(room.width, UPPER_HEIGHT)
-    return Arrangement({"matrix": upper, "scatter": lower, "dendrogram": lower}, 1)
+    """The scatter gives way to a low window, since the other two need their height for names."""
+    spare = room.height - WINDOW_FRAME - BARS - UPPER_HEIGHT - USUAL_HEIGHT
+    scatter = min(max(spare, 240), USUAL_HEIGHT)
+    heights = {"matrix": UPPER_HEIGHT, "scatter": scatter, "dendrogram": USUAL_HEIGHT}
+    return Arrangement({name: Size(room.width, height) for name, height in heights.items()}, 1)
 
 
 def _in_two_rows(room: Size, needs: dict[str, int], dendrogram_need: int) -> Arrangement:

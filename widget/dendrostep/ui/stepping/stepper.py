@@ -304,9 +304,10 @@ class Stepper(Root):
         in_a_row = ["dendrostep-in-a-row"] * (arrangement.columns == 3)
         self._row._dom_classes = ("dendrostep-panels", *in_a_row)
         (self.add_class if arrangement.has_words_beside else self.remove_class)("dendrostep-beside")
-        self._panels.draw(scene, arrangement.zoom)
         self._footer.html = footer_html(session, scene.narration)
         self._toolbar.html = toolbar_html(session, scene.narration)
+        # The table goes last: its frame is the slowest, and nothing should have to wait for it.
+        self._panels.draw(scene, arrangement.zoom)
         if self._described is not session.tree.data:
             self._described = session.tree.data
             self._about.html = session.tree.data.summary.folded()
