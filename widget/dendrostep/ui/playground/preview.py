@@ -13,7 +13,7 @@ from dendrostep.wording import counted, escape
 ROWS_SHOWN, COLUMNS_SHOWN = 6, 30
 LONGEST_CELL, LONGEST_HEADER = 28, 90
 ONLY_THIS = "only"
-ROLES = {"Measure": "measure", "Category": "category", "Label": "label", "Leave out": "ignore"}
+ROLES = {"Measure": "measure", "Category": "category", "Leave out": "ignore", "Label": "label"}
 ROLES |= {"Only this": ONLY_THIS}
 
 
