@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from dendrostep.data.model import Data, Matrix, Points
 
 MOST_COLUMNS = 20
-DOMINANT_SHARE = 0.8
+DOMINANT_SHARE, DWARFED = 0.8, 100
 
 
 class Summary(NamedTuple):
@@ -95,7 +95,7 @@ def summary_of_points(data: "Points") -> Summary:
     is_scaled = bool(data.scaling or (is_turned and options.get("scale")))
     shares, notes, caveats, hints, dominant = data.shares, [], [], [], None
     is_raw = not (is_scaled or is_turned) and data.metric not in ("gower", "haversine", "spearman")
-    if is_raw and len(shares) > 1 and shares.max() > DOMINANT_SHARE:
+    if is_raw and len(shares) > 1 and _is_lopsided(shares):
         dominant = shares.idxmax()
         caveats.append(f"{quoted(dominant)} is {_percent(shares.max())} of the distance")
         notes.append(f"Column {quoted(dominant)} decides most of the distance.")
@@ -115,6 +115,8 @@ def summary_of_points(data: "Points") -> Summary:
         notes.append(f"Set aside ({reason}): {listing(columns, 30)}.")
     if "categories" in data.set_aside.values() and not is_turned:
         hints.append("metric='gower' measures categories together with numbers.")
+    if ordered := [data.columns[p] for p, c in data.categories.items() if c.kind == "ordinal"]:
+        notes.append(f"The categories count by their order in {listing(ordered)}.")
     if lopsided := [data.columns[p] for p, c in data.categories.items() if c.kind == "asymmetric"]:
         notes.append(f"Two rows are no more alike for both being False in {listing(lopsided)}.")
     if data.has_gaps:
@@ -144,6 +146,12 @@ def summary_of_points(data: "Points") -> Summary:
         dominant,
         hints,
     )
+
+
+def _is_lopsided(shares: "pd.Series[float]") -> bool:
+    """Whether one column has nearly all the say, or most of it while the typical one has none."""
+    largest = shares.max()
+    return bool(largest > DOMINANT_SHARE or largest > max(0.5, DWARFED * shares.median()))
 
 
 def _percent(share: float) -> str:

@@ -65,7 +65,9 @@ def _is_evident(printed: Printed) -> bool:
     if printed.side and IS_TOTAL.fullmatch(str(printed.side[-1])):
         return False
     if printed.shape:
-        is_triangle = printed.shape != "square" and len(printed.body) + printed.shared_labels > 2
+        is_dashed = "-" in (printed.before or ())  # a first row with only its diagonal
+        count = len(printed.body) + printed.shared_labels + is_dashed
+        is_triangle = printed.shape != "square" and count > 2
         return printed.labels_match or is_triangle
     rows = [row for row in map(trimmed, printed.body) if row]
     lengths = [len(row) for row in rows]

@@ -36,6 +36,9 @@ def whole_rows(
         if dtypes[position].kind in "Oc" and layout.roles[position] is Role.MEASURE:
             rows = np.flatnonzero(is_faulty[:, place])
             is_bad[rows, place] = [not is_blank(cell) for cell in layout.table.iloc[rows, position]]
+    has_values = is_item & (~is_faulty | is_bad).any(axis=1)
+    if missing == "pairwise" and has_values.any() and not is_bad.any():
+        return has_values
     if missing == "pairwise" or (missing == "error" and metric == "gower"):
         is_faulty = is_bad
     is_whole = is_item & ~is_faulty.any(axis=1)
@@ -50,7 +53,7 @@ def whole_rows(
     text, fault = cell.strip() if isinstance(cell, str) else "", f"holds {quoted(cell)}"
     if is_blank(cell):
         fault = f"is blank ({quoted(cell)})" if text else "is blank"
-        if metric in METRICS_FOR_GAPS and not is_bad.any() and _overlap(~is_faulty[is_item]):
+        if metric in METRICS_FOR_GAPS and not is_bad.any() and _overlap(~is_faulty[has_values]):
             advice.append(("Compare rows on what both have", {"missing": "pairwise"}))
     elif layout.contents[used[place]] is Kind.TEXT:
         fault += ", which is text"

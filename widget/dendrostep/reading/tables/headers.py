@@ -1,6 +1,7 @@
 """Find a table's header among the title, group and units rows at the top of a file."""
 
 import re
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from dendrostep.errors import InputError
 from dendrostep.reading.cells.grid import Cells
 from dendrostep.reading.cells.numerals import UNIT, is_blank
 from dendrostep.reading.tables.kinds import header_words, suggested_by
-from dendrostep.wording import listing
+from dendrostep.wording import listing, sentence_list
 
 TOP_ROWS = 60
 YEARS = np.arange(1800, 2101)
@@ -60,6 +61,24 @@ class Top:
             return None, first
         below = range(header + 1, min(len(self.cells), header + 3))
         return header, next((row for row in below if not self._is_units(row)), below.stop)
+
+    def check_first_rows(self, rows: list[int]) -> None:
+        """Ask if the first of these has words over the numbers, as a header's second line has."""
+        if not rows or not self.words[rows[0]] > max(1, len(self.numeric) / 2):
+            return
+        extra = list(takewhile(lambda row: not self.numbers[row], rows))
+        if 0 < len(extra) < len(rows):
+            lines = self.cells.lines[extra].tolist()
+            those = f"line{'s' * (len(lines) > 1)} {sentence_list(list(map(str, lines)))}"
+            raise InputError(
+                f"Line {lines[0]} ({listing(self.cells.at(extra[0]), 4)}) has words where other "
+                "rows have numbers, so it may belong to the header.",
+                [
+                    (f"Pass over {those}", {"lines": dict.fromkeys(lines, "skip")}),
+                    (f"Line {lines[0]} has the column names", {"header": lines[0]}),
+                    ("It is an item", {"lines": {lines[0]: "item"}}),
+                ],
+            )
 
     def _is_title(self, row: int) -> bool:
         is_short = self.cells.filled[row].sum() == 1 or self.cells.lengths[row] < self.width
@@ -112,15 +131,16 @@ class Top:
         return None if again[~again.all(axis=1)].any(axis=0).mean() > 0.5 else row
 
     def _is_years(self, row: int) -> bool:
-        """Whether a row has years in order, above numbers that are no years."""
+        """Whether a row has years in order, above rows that mostly have none."""
         columns = self.numeric[self.cells.numbers[row, self.numeric]]
-        values = self.cells.values[row : row + 4, columns]
+        values = self.cells.values[row : row + 12, columns]
         if not values.size or not np.isin(values[0], YEARS).all():
             return False
         is_dated: Any = (np.isin(values, YEARS) | np.isnan(values)).all(axis=1)
         steps = np.diff(values, axis=1)
         is_dated &= ~((steps <= 0).any(axis=1) & (steps >= 0).any(axis=1))
-        return bool(is_dated[0] and not (is_dated & ~np.isnan(values).all(axis=1))[1:].any())
+        below = is_dated[1:][~np.isnan(values[1:]).all(axis=1)]
+        return bool(is_dated[0] and 2 * below.sum() < max(len(below), 1))
 
     def _is_numbered_header(self, row: int) -> bool:
         """Whether a row with no words over the numbers is a header, as in `country,2019,2020`."""

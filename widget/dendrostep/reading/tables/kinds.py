@@ -29,11 +29,12 @@ SUGGESTIONS = {
     "cluster": r"label|(.* )?clust(er)?s?( ?\d+| label| id| no| number)?",
     "category": r"(?!.* of )(.* )?(p?class|classe|clase|klasse|membership|target|segment|segmento"
     r"|group|groupe|gruppe|grupo|gruppo|grp|type|typ|tipo|category|kategorie|label|species"
-    r"|variety|cultivar|region|channel)( ?\d+| label)?",
+    r"|variety|cultivar|region|channel|labels|h?clust(er)?|k ?means|ward|cutree)"
+    r"( ?k? ?\d+| label)?",
     "id": rf"(.* )?(id|ids|uid|uuid|guid|identifier|sku|isbn|ssn)( {NUMBER_SIGN})?|id \D.*"
     rf"|{THING} ?id|id{THING}|id{NUMBER_SIGN}|(.* )?{THING} ?{NUMBER_SIGN}",
     "name": r"(.* )?(name|names|nom|nombre|nome|naam)|(user|sur|full|nick)name",
-    "code": r"(?!.* of )(.* )?(code|zip|zipcode|postcode|plz|fips|barcode|ean|upc|ip|ip address)",
+    "code": r"(?!.* of )(.* )?(\w*code|zip|plz|fips|ean|upc|ip|ip address)",
     "phone": rf"(.* )?(phone|telephone|tel|mobile|fax)( {NUMBER_SIGN}| ?\d)?",
     "date": r"(?!.*\b(to|since|from|until|per)\b)((.* )?(date|datum|fecha|datetime|timestamp|dob"
     r"|birthdate|birthday)|date .*|.*[^e]ed (at|on))|joined|created|updated|modified|hired|born"
@@ -46,9 +47,10 @@ SUGGESTIONS = {
     r"|num[eé]ro( .*)?|row|obs|observation|key|serial|sno|seq ?n[or]?|[ps]id|identification"
     r"|sample|case",
     "glued": r"\w{3,}id",
-    "quantity": r".{1,2}|n .*|[^\W\d]{1,4} ?\d+|(.* )?(width|height|length|depth|size|weight"
-    r"|mass|age|dose|hours|days|weeks|years|count|score|rank|value|price|distance|speed)"
-    r"( .*)?",
+    # One or two letters, though two Chinese, Japanese or Korean characters are a word.
+    "quantity": r"[^\u2e80-\ud7ff]{1,2}|n .*|[^\W\d]{1,4} ?\d+|(.* )?(width|height|length|depth"
+    r"|size|weight|mass|age|dose|hours|days|weeks|years|count|score|rank|value|price|distance"
+    r"|speed)( .*)?",
 }
 HEADER = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in SUGGESTIONS.items()))
 # Dates as numbers: 202401, 20240131, and Unix seconds and milliseconds.
@@ -93,7 +95,7 @@ def content_of(cells: Any, header: Hashable) -> Kind:
     numbers = sum(is_number(cell) or isinstance(cell, complex) for cell in filled)
     numbers += sum(bool(FORMULA.match(text)) for text in texts)
     rough = sum(bool(ROUGH_NUMBER.match(text)) for text in texts)
-    is_id = numbers < len(filled) - 1 and suggested_by(header) in ("id", "name", "code")
+    is_id = numbers < len(filled) - 1 and suggested_by(header) in ("id", "name", "code", "phone")
     if numbers and 2 * (numbers + rough) >= len(filled) and not is_id:
         return Kind.NUMBER
     if all(str(cell).strip().lower() in TRUTH for cell in filled):
@@ -173,10 +175,7 @@ def _kind_of_numbers(layout: Layout, position: int, suggestion: str | None, is_f
         "year": (1500 <= low <= high <= 2100, Kind.DATE),
         "who": (distinct > 2 and not _repeats_zero(values), Kind.ID),
         "glued": (is_first and is_distinct and distinct >= 30, Kind.ID),
-        "serial": (
-            is_distinct and (is_first or words != "number" or high - low < distinct),
-            Kind.ID,
-        ),
+        "serial": (is_distinct, _kind_of_serial(layout, words, is_first or high - low < distinct)),
     }
     is_borne_out, kind = evidence.get(str(suggestion), (False, Kind.NUMBER))
     if is_borne_out:
@@ -187,9 +186,26 @@ def _kind_of_numbers(layout: Layout, position: int, suggestion: str | None, is_f
             return Kind.CODE
     is_headed = isinstance(layout.table.columns[position], str) or layout.lines is not None
     has_company = layout.contents.count(Kind.NUMBER) > 1
-    if is_first and is_distinct and is_headed and has_company and suggestion != "quantity":
-        return _kind_of_counter(values)
+    if is_first and is_headed and has_company and suggestion != "quantity":
+        return _kind_of_counter(values) if is_distinct else _kind_of_runs(values)
     return Kind.NUMBER
+
+
+def _kind_of_serial(layout: Layout, words: str, is_numbering: bool) -> Kind:
+    """Whole numbers that do not repeat, under such a header as "room no" or "votes no"."""
+    if is_numbering or (" " not in words and words != "number"):
+        return Kind.ID
+    opposite = words.removesuffix("no") + "yes"
+    is_count = words == "number" or opposite in map(header_words, layout.table.columns)
+    return Kind.NUMBER if is_count else Kind.PERHAPS_ID
+
+
+def _kind_of_runs(values: Floats) -> Kind:
+    """As 1, 1, 1, 2, 2, 2 and on, where each of many subjects has as many rows."""
+    steps = np.diff(values)
+    runs = np.diff(np.flatnonzero(steps))
+    is_even = len(runs) >= 20 and np.isin(steps, (0, 1)).all() and np.ptp(runs) == 0
+    return Kind.PERHAPS_ID if is_even else Kind.NUMBER
 
 
 def _kind_of_counter(values: Floats) -> Kind:
@@ -197,8 +213,11 @@ def _kind_of_counter(values: Floats) -> Kind:
     n, low = len(values), values.min()
     is_round = low > 100 and str(int(low) - 1).rstrip("0") in "123456789"  # as 101 or 5001
     steps = np.diff(np.sort(values) if is_round else values)
-    if n < 3 or (steps < 1).any() or (steps == 1).mean() < 0.75 or not (0 <= low <= 1 or low > 100):
+    if n < 3 or (steps < 1).any() or not (0 <= low <= 1 or low > 100):
         return Kind.NUMBER
+    if (steps == 1).mean() < 0.75:  # with gaps, only long numbers of one length look issued
+        is_long = low >= 10_000 and len(f"{low:.0f}") == len(f"{values.max():.0f}")
+        return Kind.PERHAPS_ID if is_long and n >= 5 and (values % 10).any() else Kind.NUMBER
     if is_round or n >= 10:
         return Kind.ID
     return Kind.PERHAPS_ID if low > 100 or n >= 5 else Kind.NUMBER

@@ -42,7 +42,10 @@ def _points(choice: Choice, options: Mapping[str, Any]) -> Points:
     for position, (column, _) in codes.items():
         values = np.insert(values, choice.used.index(position), column, axis=1)
     if options["columns"] is None and np.isnan(values[0]).any():
-        is_empty = np.isnan(values).all(axis=0) & ~np.isin(choice.used, list(layout.converted))
+        is_empty = np.isnan(values).all(axis=0) & [
+            layout.contents[p] in (Kind.NUMBER, Kind.EMPTY) and p not in layout.converted
+            for p in choice.used
+        ]
         choice, values = _without(choice, values, is_empty, Kind.EMPTY)
 
     is_item = np.ones(len(table), bool)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dendrostep.arrays import Bools
+from dendrostep.arrays import Bools, Ints
 from dendrostep.errors import InputError
 from dendrostep.reading.cells.grid import Cells, Source
 from dendrostep.reading.cells.notation import numbers_in
@@ -20,7 +20,9 @@ from dendrostep.reading.tables.totals import IS_SUMMARY
 from dendrostep.reading.tables.values import totals_of
 from dendrostep.wording import listing, quoted
 
-IS_NOTE = re.compile(r"[*#©†(].*|.*:.*|(source|note)s?\b.*|(\S+ ){3}.*\.|(\S+ ){6}.*", re.I | re.S)
+IS_NOTE = re.compile(
+    r"[*#©†(].*|.*:.*|(source|(foot)?note)s?\b.*|(\S+ ){3}.*\.|(\S+ ){6}.*", re.I | re.S
+)
 MOST_NOTES = 200
 
 
@@ -31,11 +33,15 @@ def layout_of_sheet(source: Source, line: Any, decimal: Any, told: Mapping[int, 
         cells = Cells.of(cells.at().T, cells.lines.repeat(cells.forms.size))
     top = Top(cells)
     header, start = top.header(line)
-    is_item = (np.arange(len(cells)) >= start) & ~_is_aside(cells, top, header, start)
+    is_item = (np.arange(len(cells)) >= start) & ~_is_footnote(cells, top, start)
+    if header is not None:
+        is_item[_header_again(cells, top, header)] = False
     for number, verdict in told.items():
         is_item[cells.lines == number] = verdict == "item"
     if not is_item.any():
         raise InputError("There are no rows to cluster: the file has only a header.")
+    if header is not None and cells.lines[is_item.argmax()] not in told:
+        top.check_first_rows(np.flatnonzero(is_item[: len(top.cells)])[:4].tolist())
     names = _names(cells, header, is_item, source.separator)
     layout, rows = _typed(cells[kept(is_item)], names, source, decimal), np.flatnonzero(is_item)
     totals, doubtful = totals_of(layout, np.flatnonzero(np.isin(cells.lines[rows], list(told))))
@@ -57,18 +63,23 @@ def layout_of_sheet(source: Source, line: Any, decimal: Any, told: Mapping[int, 
     return replace(layout, header=line, passed_over=dict(sorted(passed_over.items())))
 
 
-def _is_aside(cells: Cells, top: Top, header: int | None, start: int) -> Bools:
-    """Footnotes, and the header again in files that were joined."""
+def _header_again(cells: Cells, top: Top, header: int) -> Ints:
+    """The rows that repeat the header, in files that were joined."""
+    again = np.flatnonzero(cells.forms[:, -1] == cells.forms[header, -1])
+    for column in np.argsort(~top.cells.words[header], kind="stable"):
+        again = again[cells.forms[again, column] == cells.forms[header, column]]
+        if len(again) < 2:
+            break
+    for column in range(cells.forms.shape[1]) if len(again) > 1 else ():
+        again = again[cells.at(again, column) == cells.at([header], column)]
+    return again
+
+
+def _is_footnote(cells: Cells, top: Top, start: int) -> Bools:
+    """A note is known by its wording only where the items, such as times, are not worded so."""
     is_aside = np.zeros(len(cells), bool)
-    if header is not None:
-        again = np.flatnonzero(cells.forms[:, -1] == cells.forms[header, -1])
-        for column in np.argsort(~top.cells.words[header], kind="stable"):
-            again = again[cells.forms[again, column] == cells.forms[header, column]]
-            if len(again) < 2:
-                break
-        for column in range(cells.forms.shape[1]) if len(again) > 1 else ():
-            again = again[cells.at(again, column) == cells.at([header], column)]
-        is_aside[again] = True
+    firsts = top.firsts[start:][: max(1, (len(top.firsts) - start) // 2)]
+    like_notes = 2 * sum(bool(IS_NOTE.fullmatch(str(cell))) for cell in firsts) > len(firsts)
     end = cells[max(start, len(cells) - MOST_NOTES) :]
     for number in range(len(end) - 1, 0, -1):
         # A bare name at the end is an item whose numbers are missing.
@@ -78,7 +89,10 @@ def _is_aside(cells: Cells, top: Top, header: int | None, start: int) -> Bools:
         first, count = str(row.at(row.filled)[0]), row.filled.sum()
         is_apart = end.lines[number] > end.lines[number - 1] + 1 and " " in first
         is_by_total = count == 1 and (IS_SUMMARY.fullmatch(first) or IS_SUMMARY.fullmatch(above))
-        is_note = is_apart or is_by_total or IS_NOTE.fullmatch(first)
+        is_note = is_apart or is_by_total or (IS_NOTE.fullmatch(first) and not like_notes)
+        # With no numbers to tell an item by, it is any row that is nearly full.
+        if count > max(2, top.width / 2) and (like_notes or not len(top.numeric)):
+            break
         if (
             is_note
             and row.words[row.filled][0]

@@ -12,6 +12,7 @@ from dendrostep.reading.cells.notation import numbers_in
 from dendrostep.reading.cells.numerals import GAPS
 from dendrostep.reading.layout import Kind, Layout
 from dendrostep.reading.tables.kinds import TRUTH
+from dendrostep.reading.tables.scales import in_scale_order
 from dendrostep.reading.tables.totals import summary_rows
 
 DAY = pd.Timedelta(days=1)
@@ -59,6 +60,8 @@ def coded(layout: Layout, position: int, known: Categories | None = None) -> tup
     codes, found = pd.factorize(column)
     cells = [cell.strip() if isinstance(cell, str) else cell for cell in found.tolist()]
     present = [cell for cell in cells if str(cell).lower() not in GAPS]
+    if not known and len(present) < 30 and (steps := in_scale_order([*dict.fromkeys(present)])):
+        known = Categories(steps, "ordinal")
     levels = tuple(dict.fromkeys([*(known.levels if known else ()), *present]))
     places = {level: float(code) for code, level in enumerate(levels)}
     recoded = np.array([*(places.get(cell, np.nan) for cell in cells), np.nan])

@@ -7,9 +7,7 @@ from typing import Any
 
 from dendrostep.data import Data, Points
 from dendrostep.errors import Advice, InputError
-from dendrostep.reading import Layout, as_data, read, table_options
-from dendrostep.reading.options import DEFAULTS
-from dendrostep.reading.tables.points import points_of
+from dendrostep.reading import DEFAULTS, Layout, as_data, points_of, read, table_options
 
 # A line's number means something else in another sheet, or in another version of a file.
 BY_LINE = frozenset(["lines", "header"])
