@@ -13,6 +13,10 @@ from ipywidgets import Widget, link
 from ipywidgets.widgets import widget as widget_module
 from samples import MAIN_METHODS, blobs, book
 
+needs_ipywidgets_8 = pytest.mark.skipif(
+    not hasattr(widget_module, "_instances"), reason="looks inside ipywidgets 8"
+)
+
 
 def do(w, action, *args):
     """What the browser reports for a button, a slider or a list."""
@@ -124,6 +128,7 @@ def test_edits_come_back_in_original_units_and_leave_the_table_alone():
 
 
 @pytest.mark.parametrize("make", [ds.Stepper, ds.Compare])
+@needs_ipywidgets_8
 def test_closing_frees_every_widget(make):
     gc.collect()
     before = set(widget_module._instances)
@@ -139,6 +144,7 @@ def test_closing_frees_every_widget(make):
 
 
 @pytest.mark.parametrize(("n", "kilobytes"), [(6, 20), (30, 60), (200, 50), (2000, 90)])
+@needs_ipywidgets_8
 def test_a_step_sends_little(n, kilobytes, monkeypatch):
     w, sent = ds.Stepper(blobs(n), step=n // 2 - 2), []
 
