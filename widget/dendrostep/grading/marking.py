@@ -15,6 +15,7 @@ from dendrostep.engine import MethodLike
 from dendrostep.errors import InputError
 from dendrostep.grading.answers.entries import FORM, read_entries
 from dendrostep.grading.answers.notation import ClusterNotation
+from dendrostep.grading.faults import about_wrong_height, about_wrong_pair
 from dendrostep.grading.lining_up import Attempt, line_up
 from dendrostep.grading.result import FOLLOWS, MISSING, NO_HEIGHT, RIGHT, Grade, StepMark
 from dendrostep.grading.rounding import Margin, is_rounding_of
@@ -91,14 +92,6 @@ def tree_by_hand(data: Any, method: MethodLike, most: int) -> Tree:
 def _leading(conditions: Iterable[bool]) -> int:
     """How many hold before the first that does not."""
     return sum(takewhile(bool, conditions))
-
-
-def _told_apart(value: float, unlike: float) -> tuple[str, str]:
-    """Four digits, or as many more as it takes to tell two values apart."""
-    digits = max(4, len(f"{max(abs(value), abs(unlike)):.0f}"))
-    while digits < 12 and f"{value:.{digits}g}" == f"{unlike:.{digits}g}":
-        digits += 1
-    return f"{value:.{digits}g}", f"{unlike:.{digits}g}"
 
 
 class Marking:
@@ -255,7 +248,11 @@ class Marking:
 
     def _diagnose(self, step: int, has_pair: bool) -> tuple[Diagnosis, Mistake | None]:
         """Name the mistake that accounts for this step, and for most of the others."""
-        fault = self._fault(step, has_pair)
+        pair, turn, written = self.pairs[step], self.turns[step], self.heights[step]
+        if has_pair and written is not None:
+            fault = about_wrong_height(self.tree, self.notation, pair, turn, written)
+        else:
+            fault = about_wrong_pair(self.tree, self.notation, pair, turn)
         suspects = [(one, len(steps)) for one, steps in self._suspects if step in steps]
         most = suspects[0][1] if suspects else 0
         if step in self._roughly_right and len(self._roughly_right) > most:
@@ -267,24 +264,5 @@ class Marking:
             return Diagnosis(likeliest.name, f"{fault} {likeliest.advice}{doubt}"), likeliest
         if has_pair or not self.tree.is_divisive:
             return Diagnosis("wrong height" if has_pair else "wrong pair", fault), None
-        (a, b), (c, d) = self.pairs[step], self.turns[step].own_pair
+        (a, b), (c, d) = pair, turn.own_pair
         return Diagnosis("wrong split" if a | b == c | d else "not the widest cluster", fault), None
-
-    def _fault(self, step: int, has_pair: bool) -> str:
-        """What is wrong at a step, whatever the cause."""
-        turn, pair, written = self.turns[step], self.pairs[step], self.heights[step]
-        both = self.notation.both
-        whole, widest = (self.notation.write(a | b) for a, b in (pair, turn.own_pair))
-        if has_pair and written is not None:
-            figures = "{}, not {}.".format(*_told_apart(turn.height, written))
-            if self.tree.is_divisive:
-                return f"the split is right, but the diameter of {whole} is {figures}"
-            return f"{both(pair)} are the right pair, but they merge at {figures}"
-        theirs, best = _told_apart(turn.height, turn.own_height)
-        if not self.tree.is_divisive:
-            closer = "more similar" if self.tree.data.is_similarity else "closer"
-            better = f"{both(turn.own_pair)} are {closer}, at {best}"
-            return f"{both(pair)} are at {theirs}, but {better}."
-        if whole != widest:
-            return f"the widest splits first: {widest} (diameter {best}), not {whole} ({theirs})."
-        return f"{whole} splits into {both(turn.own_pair)}, not {both(pair)}."
