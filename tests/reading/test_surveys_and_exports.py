@@ -105,3 +105,17 @@ def test_scaling_is_advised_where_two_large_columns_silence_the_rest():
     values = np.random.default_rng(0).normal(size=(200, 5))
     assert ds.points(values * [50, 35, 1, 1, 1]).summary.dominant == 0
     assert ds.points(values * [3, 1, 1, 1, 1]).summary.dominant is None
+
+
+@pytest.mark.parametrize("numbers", [{}, {"spend": SPEND}])
+def test_gowers_distance_does_not_cluster_an_earlier_run_again(numbers):
+    table = {**numbers, "colour": [*"rrggbb"], "cluster": [0, 1] * 3}
+    assert read(table, metric="gower").columns == (*numbers, "colour")
+    assert "cluster" in read(table, metric="gower", roles={"cluster": "category"}).columns
+
+
+def test_a_count_among_yes_and_no_is_named_by_its_column():
+    zoo = {"hair": [1, 0, 1], "eggs": [0, 1, 1], "legs": [4, 2, 0]}
+    with pytest.raises(ds.InputError, match="0s and 1s in 'legs'") as asked:
+        read(zoo, metric="jaccard")
+    assert read(zoo, metric="jaccard", **asked.value.advice[0].options).columns == ("hair", "eggs")

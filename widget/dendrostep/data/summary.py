@@ -113,7 +113,7 @@ def summary_of_points(data: "Points") -> Summary:
     for reason in dict.fromkeys(data.set_aside.values()):
         columns = [name for name, why in data.set_aside.items() if why == reason]
         notes.append(f"Set aside ({reason}): {listing(columns, 30)}.")
-    if "categories" in data.set_aside.values() and not is_turned:
+    if "categories" in data.set_aside.values() and not is_turned and data.metric != "gower":
         hints.append("metric='gower' measures categories together with numbers.")
     if ordered := [data.columns[p] for p, c in data.categories.items() if c.kind == "ordinal"]:
         notes.append(f"The categories count by their order in {listing(ordered)}.")

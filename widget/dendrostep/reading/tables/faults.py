@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from dendrostep.arrays import Bools, Floats
-from dendrostep.data import METRICS_FOR_GAPS
+from dendrostep.data import METRICS_FOR_GAPS, YES_NO_METRICS
 from dendrostep.errors import InputError
 from dendrostep.reading.cells.numerals import is_blank, is_number
 from dendrostep.reading.layout import Kind, Layout, Role
 from dendrostep.reading.tables.kinds import FORMULA
 from dendrostep.reading.tables.roles import Choice
-from dendrostep.wording import quoted
+from dendrostep.wording import listing, quoted
 
 UNCALCULATED = "holds a formula that was never calculated. Save it again in a spreadsheet program"
 
@@ -54,7 +54,8 @@ def whole_rows(
     if is_blank(cell):
         fault = f"is blank ({quoted(cell)})" if text else "is blank"
         if metric in METRICS_FOR_GAPS and not is_bad.any() and _overlap(~is_faulty[has_values]):
-            advice.append(("Compare rows on what both have", {"missing": "pairwise"}))
+            pairwise = ("Compare rows on what both have", {"missing": "pairwise"})
+            advice = [pairwise, *advice] if 4 * lost > n else [*advice, pairwise]
     elif layout.contents[used[place]] is Kind.TEXT:
         fault += ", which is text"
         advice = [("Compare it as a category", {"metric": "gower"})] if metric != "gower" else []
@@ -69,6 +70,19 @@ def whole_rows(
         advice.append((f"Leave out column {quoted(name)}", {"roles": {name: "ignore"}}))
     where, more = row_name(layout, names, row), " No row is complete." if lost == n else ""
     raise InputError(f"In {where}, column {quoted(name)} {fault}.{more}", advice)
+
+
+def check_yes_no(choice: Choice, values: Floats) -> None:
+    """Under a metric such as Jaccard's, a count among the answers is its column's fault."""
+    if choice.metric in YES_NO_METRICS:
+        is_count = ~(np.isin(values, (0, 1)) | np.isnan(values)).all(axis=0)
+        if is_count.any() and not is_count.all():
+            names = choice.layout.table.columns[np.compress(is_count, choice.used)].tolist()
+            raise InputError(
+                f"The {choice.metric} distance is for yes and no, but there are more than 0s and "
+                f"1s in {listing(names)}.",
+                [(f"Leave out {listing(names, 3)}", {"roles": dict.fromkeys(names, "ignore")})],
+            )
 
 
 def _overlap(is_known: Bools) -> bool:

@@ -29,8 +29,8 @@ SUGGESTIONS = {
     "cluster": r"label|(.* )?clust(er)?s?( ?\d+| label| id| no| number)?",
     "category": r"(?!.* of )(.* )?(p?class|classe|clase|klasse|membership|target|segment|segmento"
     r"|group|groupe|gruppe|grupo|gruppo|grp|type|typ|tipo|category|kategorie|label|species"
-    r"|variety|cultivar|region|channel|labels|h?clust(er)?|k ?means|ward|cutree)"
-    r"( ?k? ?\d+| label)?",
+    r"|variety|cultivar|region|channel)( ?\d+| label)?",
+    "run": r"(?!.* of )(.* )?(labels|h?clust(er)?|k ?means|ward ?\d+|cutree)( ?k? ?\d+| label)?",
     "id": rf"(.* )?(id|ids|uid|uuid|guid|identifier|sku|isbn|ssn)( {NUMBER_SIGN})?|id \D.*"
     rf"|{THING} ?id|id{THING}|id{NUMBER_SIGN}|(.* )?{THING} ?{NUMBER_SIGN}",
     "name": r"(.* )?(name|names|nom|nombre|nome|naam)|(user|sur|full|nick)name",
@@ -82,6 +82,10 @@ def header_words(header: Hashable) -> str:
 def suggested_by(header: Hashable) -> str | None:
     found = HEADER.fullmatch(header_words(header)) if isinstance(header, str) else None
     return found.lastgroup if found else None
+
+
+def is_earlier_run(header: Hashable) -> bool:
+    return suggested_by(header) in ("cluster", "run")
 
 
 def content_of(cells: Any, header: Hashable) -> Kind:
@@ -160,7 +164,7 @@ def _kind_of_numbers(layout: Layout, position: int, suggestion: str | None, is_f
     may_count = low == 0 and words.isalpha() and not words.startswith("clust")
     if (
         may_count
-        and (is_inner or (suggestion != "category" and not is_distinct))
+        and (is_inner or (suggestion not in ("category", "run") and not is_distinct))
         and _is_tally(layout)
     ):
         return Kind.NUMBER
@@ -168,6 +172,7 @@ def _kind_of_numbers(layout: Layout, position: int, suggestion: str | None, is_f
     evidence = {
         "cluster": (True, Kind.CATEGORY),
         "category": (is_coded and low >= -1, Kind.CATEGORY),
+        "run": (is_coded and low >= -1, Kind.CATEGORY),
         "id": (True, Kind.ID),
         "name": (is_distinct and (words != "nombre" or is_first), Kind.NAME),
         "code": (True, Kind.CODE),

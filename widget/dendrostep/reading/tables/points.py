@@ -13,7 +13,7 @@ from dendrostep.data import Points, is_flat, make_points, standardise
 from dendrostep.errors import InputError
 from dendrostep.reading.layout import Kind, Layout, Role
 from dendrostep.reading.options import DEFAULTS, check_options
-from dendrostep.reading.tables.faults import row_name, whole_rows
+from dendrostep.reading.tables.faults import check_yes_no, row_name, whole_rows
 from dendrostep.reading.tables.roles import Choice, choose
 from dendrostep.reading.tables.values import coded, values_of
 from dendrostep.wording import quoted
@@ -54,6 +54,7 @@ def _points(choice: Choice, options: Mapping[str, Any]) -> Points:
     kept = None if is_whole.all() else np.flatnonzero(is_whole)
     rows, scale = slice(None) if kept is None else kept, bool(options["scale"])
     values = values[rows]
+    check_yes_no(choice, values)
     if scale and metric != "haversine":
         choice, values = _without(choice, values, is_flat(values, 0), "constant")
     layout, used, headers = choice.layout, choice.used, table.columns.tolist()

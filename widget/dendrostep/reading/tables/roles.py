@@ -11,7 +11,7 @@ import numpy as np
 from dendrostep.data import YES_NO_METRICS, metric_name
 from dendrostep.errors import InputError
 from dendrostep.reading.layout import Kind, Layout, Role
-from dendrostep.reading.tables.kinds import header_words, kinds_of, variety
+from dendrostep.reading.tables.kinds import header_words, is_earlier_run, kinds_of, variety
 from dendrostep.reading.tables.values import values_of
 from dendrostep.wording import did_you_mean, listing, quoted
 
@@ -67,7 +67,7 @@ def choose(layout: Layout, options: Mapping[str, Any]) -> Choice:
             if kinds[p] in UNSURE and p not in told and options["columns"] is None:
                 raise _question(layout, p, kinds[p], may_label=Role.LABEL not in told.values())
         if not used:
-            has_categories = Role.CATEGORY in roles and options["columns"] is None
+            has_categories = Role.CATEGORY in roles and options["columns"] is None and not metric
             found = ", ".join(f"{quoted(name)} ({why})" for name, _, why in layout.columns[:12])
             raise InputError(
                 f"There is no column of measurements to cluster, only: {found or 'nothing'}.",
@@ -87,16 +87,23 @@ def choose(layout: Layout, options: Mapping[str, Any]) -> Choice:
 def _by_kind(
     layout: Layout, kinds: list[Kind], told: dict[int, Role], metric: str | None
 ) -> tuple[list[Role], list[int], str | None]:
-    """Numbers are measured, and failing those yes and no, or categories by Gower's distance."""
+    """Numbers are measured, and failing those yes and no, or categories by Gower's distance.
+
+    The clusters of an earlier run only describe the new ones.
+    """
     roles = list(map(USUAL.get, kinds, repeat(Role.IGNORE)))
     for position, role in told.items():
         roles[position] = role
     answers = [p for p in _places(kinds, Kind.YES_NO) if p not in told]
     has_numbers = Role.MEASURE in roles
-    if not (metric or has_numbers) and _places(roles, Role.CATEGORY) != answers:
+    headers = layout.table.columns
+    counted = [
+        p for p in _places(roles, Role.CATEGORY) if p in told or not is_earlier_run(headers[p])
+    ]
+    if not (metric or has_numbers) and counted != answers:
         metric = "gower"
     if metric == "gower":
-        return roles, _places(roles, Role.MEASURE, Role.CATEGORY), metric
+        return roles, sorted([*_places(roles, Role.MEASURE), *counted]), metric
     if not has_numbers or metric in (*YES_NO_METRICS, "hamming") or _has_dummies(layout, answers):
         for position in answers:
             roles[position] = Role.MEASURE

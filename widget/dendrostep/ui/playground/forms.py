@@ -73,7 +73,8 @@ def question_html(question: Question, shown: Entry, first_column: int) -> str:
         options = settings_html(entry, True) + reading_html(entry, error.layout, True)
         table = preview_html(error.layout, {}, first_column, True) if error.layout else ""
         parts.append(
-            _folded("Say how to read it", bar_html(options) + table)
+            f"<details{' open' * (not ways)}><summary>Say how to read it</summary>"
+            + f"{bar_html(options)}{table}</details>"
             + '<p class="ds-aside">Until then, what is on show below stays as it is.</p>'
         )
     return f'<div class="ds-question">{"".join(parts)}</div>'
@@ -153,10 +154,6 @@ def _mixing(entry: Entry, data: Data) -> str:
     if entry.options.get("items") == "columns" or not category_columns(data):
         return ""
     return Button("mix", "Count the categories too", "Use Gower's distance").html()
-
-
-def _folded(title: str, content: str) -> str:
-    return f"<details><summary>{title}</summary>{content}</details>" if content else ""
 
 
 def _option(label: str, choices: Mapping[str, Any], entry: Entry, name: str, is_asked: bool) -> str:
