@@ -1,0 +1,39 @@
+"""Shift+Tab is enough to use a public name, and a name in the source means one thing."""
+
+import ast
+import inspect
+import re
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+import dendrostep as ds
+
+MANUAL = "".join(page.read_text("utf-8") for page in Path(__file__).parents[1].glob("docs/*.md"))
+CALLS = {name: getattr(ds, name) for name in ds.__all__ if name not in ("Step", "Tree", "datasets")}
+CALLS |= {
+    f"{owner.__name__}.{name}": member
+    for owner in (ds.Tree, ds.Step, ds.Stepper, ds.Compare, ds.Worksheet)
+    for name, member in vars(owner).items()
+    if inspect.isfunction(member) and name[0] != "_" and re.search(rf"[`.]{name}\(", MANUAL)
+}
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_a_docstring_has_every_parameter_and_an_example(name):
+    doc, parameters = inspect.getdoc(CALLS[name]), inspect.signature(CALLS[name]).parameters
+    described = ", ".join(re.findall(r"^([\w, ]+?)(?: : .*)?$", doc, re.M)).split(", ")
+    assert set(parameters) - {"self"} <= set(described)
+    assert not any(p.kind is p.VAR_KEYWORD for p in parameters.values())
+    assert ">>>" in doc
+
+
+def test_no_two_classes_or_functions_share_a_name():
+    names = Counter(
+        node.name
+        for file in Path(ds.__file__).parent.rglob("*.py")
+        for node in ast.parse(file.read_text("utf-8")).body
+        if isinstance(node, ast.ClassDef | ast.FunctionDef) and not node.name.startswith("__")
+    )
+    assert [name for name, count in names.items() if count > 1] == []
