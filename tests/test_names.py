@@ -6,9 +6,8 @@ import re
 from collections import Counter
 from pathlib import Path
 
-import pytest
-
 import dendrostep as ds
+import pytest
 
 MANUAL = "".join(page.read_text("utf-8") for page in Path(__file__).parents[1].glob("docs/*.md"))
 CALLS = {name: getattr(ds, name) for name in ds.__all__ if name not in ("Step", "Tree", "datasets")}
