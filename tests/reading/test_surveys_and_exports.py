@@ -119,3 +119,25 @@ def test_a_count_among_yes_and_no_is_named_by_its_column():
     with pytest.raises(ds.InputError, match="0s and 1s in 'legs'") as asked:
         read(zoo, metric="jaccard")
     assert read(zoo, metric="jaccard", **asked.value.advice[0].options).columns == ("hair", "eggs")
+
+
+@pytest.mark.parametrize("header", ["Dose,0.1,1,10", "Sample,400,410,425", "gene,1,2,3"])
+def test_a_row_of_rising_numbers_at_the_top_is_asked_about(header):
+    data = followed(f"{header} / a,11,5,9 / b,2,2,7 / c,9,1,1", "names or data", "They are names")
+    assert data.labels == ("a", "b", "c")
+
+
+def test_ticks_among_blanks_are_yes_and_no():
+    data = read("who,tea,milk,jam / a,x,,X / b,,✓, / c,x,✓, / d,,,x")
+    assert data.coordinates.tolist() == [[1, 0, 1], [0, 1, 0], [1, 1, 0], [0, 0, 1]]
+
+
+def test_letter_case_makes_no_new_category_except_in_short_codes():
+    table = {"colour": ["Red", "red ", "RED", "Blue"] * 2, "type": ["AA", "Aa", "aa", "AA"] * 2}
+    levels = [each.levels for each in read(table).categories.values()]
+    assert levels == [("Red", "Blue"), ("AA", "Aa", "aa")]
+
+
+def test_latitude_and_longitude_under_each_others_headers_are_asked_about():
+    with pytest.raises(ds.InputError, match="changed places"):
+        read("city,lat,lon / Suva,178.4,-18.1 / Apia,-171.8,-13.8 / Perth,115.9,-31.9")

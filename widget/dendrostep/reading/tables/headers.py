@@ -163,11 +163,14 @@ class Top:
                 return True
             raise self._unclear(row)
         is_like_next = len(values) > 2 and _is_series(others[0])
-        if not _is_series(values) or (values % 1).any() or is_like_next:
-            return False
-        if len(values) >= 3 and stands_out:
-            return True
-        if len(values) >= 4 or (stands_out and values.tolist() == [0, 1]):
+        if _is_series(values) and not (values % 1).any() and not is_like_next:
+            if len(values) >= 3 and stands_out:
+                return True
+            if len(values) >= 4 or (stands_out and values.tolist() == [0, 1]):
+                raise self._unclear(row)
+        # Doses, times and wavelengths rise from left to right, which rows of data seldom do.
+        rises = (np.diff(np.vstack([values, others])) > 0).all(axis=1)
+        if self.cells.words[row, 0] and len(values) >= 3 and rises[0] and rises[1:].mean() < 0.5:
             raise self._unclear(row)
         return False
 

@@ -16,7 +16,7 @@ SAMPLE_SIZE, LONGEST_LABEL = 300, 80
 WHO = (
     "customer|client|account|acct|subject|subj|patient|participant|respondent|student|person"
     "|employee|user|member|passenger|player|team|store|shop|firm|company|vendor|supplier|site"
-    "|product|item"
+    "|product|item|gene|entrez|probe"
 )
 THING = (
     f"({WHO}|cust|order|invoice|part|emp|staff|pat|sample|case|record|serial|ticket|transaction"
@@ -66,6 +66,8 @@ DATE_TEXT = re.compile(
 ROUGH_NUMBER = re.compile(r"([<>≤≥~≈]=? ?[\d.,]+|[\d.,]+ ?k|#[A-Z/0]+[!?]|n\.d\.|tbd|TBD)$")
 FORMULA = re.compile(r"=[-+($\w…]")
 TRUTH = {"true": 1.0, "yes": 1.0, "y": 1.0, "false": 0.0, "no": 0.0, "n": 0.0}
+TICKS = {"x", "✓", "✔", "☑"}
+"""In a column of nothing else, a blank is a no."""
 
 
 def sampled(n: int) -> slice:
@@ -102,7 +104,8 @@ def content_of(cells: Any, header: Hashable) -> Kind:
     is_id = numbers < len(filled) - 1 and suggested_by(header) in ("id", "name", "code", "phone")
     if numbers and 2 * (numbers + rough) >= len(filled) and not is_id:
         return Kind.NUMBER
-    if all(str(cell).strip().lower() in TRUTH for cell in filled):
+    answers = {str(cell).strip().lower() for cell in filled}
+    if answers <= TRUTH.keys() or (answers <= TICKS and any(map(is_blank, cells))):
         return Kind.YES_NO
     dates = sum(isinstance(cell, date | time | timedelta | pd.Period) for cell in filled)
     dates += sum(bool(DATE_TEXT.match(text)) for text in texts)

@@ -42,10 +42,8 @@ def _points(choice: Choice, options: Mapping[str, Any]) -> Points:
     for position, (column, _) in codes.items():
         values = np.insert(values, choice.used.index(position), column, axis=1)
     if options["columns"] is None and np.isnan(values[0]).any():
-        is_empty = np.isnan(values).all(axis=0) & [
-            layout.contents[p] in (Kind.NUMBER, Kind.EMPTY) and p not in layout.converted
-            for p in choice.used
-        ]
+        is_empty = np.array([_holds_only_numbers(layout, p) for p in choice.used])
+        is_empty &= np.isnan(values).all(axis=0)
         choice, values = _without(choice, values, is_empty, Kind.EMPTY)
 
     is_item = np.ones(len(table), bool)
@@ -82,6 +80,13 @@ def _points(choice: Choice, options: Mapping[str, Any]) -> Points:
         set_aside={headers[p]: UNUSED.get(layout.roles[p], str(layout.reasons[p])) for p in unused},
         dropped=tuple(names[is_item & ~is_whole].tolist()),
         notes=layout.notes,
+    )
+
+
+def _holds_only_numbers(layout: Layout, position: int) -> bool:
+    """If such a column has no values it is empty. Another may be full of cells to ask about."""
+    return (
+        layout.contents[position] in (Kind.NUMBER, Kind.EMPTY) and position not in layout.converted
     )
 
 

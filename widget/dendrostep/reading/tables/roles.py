@@ -15,8 +15,10 @@ from dendrostep.reading.tables.kinds import header_words, is_earlier_run, kinds_
 from dendrostep.reading.tables.values import values_of
 from dendrostep.wording import did_you_mean, listing, quoted
 
-LATITUDE = re.compile(r"\b(lat|latitude?|latitudine|breitengrad)\b")
-LONGITUDE = re.compile(r"\b(lon|lng|long|longitude?|longitudine|längengrad)\b")
+LATITUDE = re.compile(r"\b(lat|latitude?|latitudine|latdd|breitengrad|широта|纬度|緯度)\b")
+LONGITUDE = re.compile(
+    r"\b(lon|lng|long|longitude?|longitudine|longdd|längengrad|долгота|经度|経度)\b"
+)
 USUAL = {Kind.NUMBER: Role.MEASURE, Kind.YES_NO: Role.CATEGORY, Kind.CATEGORY: Role.CATEGORY}
 UNSURE = {Kind.PERHAPS_ID: "an ID", Kind.PERHAPS_DATE: "a date"}
 # What labels the rows, best first: the kinds of column, and how many of its cells must differ.
@@ -202,7 +204,17 @@ def _on_globe(layout: Layout, used: list[int]) -> list[int]:
     if list(map(len, found)) != [1, 1] or found[0] == found[1]:
         return []
     both = found[0] + found[1]
-    return [] if (np.abs(values_of(layout, both)) > (90, 360)).any() else both
+    degrees = np.abs(values_of(layout, both))
+    if not (degrees > (90, 360)).any():
+        return both
+    if not (degrees > (180, 90)).any():
+        name = quoted(layout.table.columns[both[0]])
+        raise InputError(
+            f"Column {name} goes beyond 90°, so the headers of latitude and longitude may have "
+            "changed places.",
+            [("Treat the map as flat", {"metric": "euclidean"})],
+        )
+    return []
 
 
 def _label_column(layout: Layout, kinds: list[Kind], free: list[int]) -> int | None:

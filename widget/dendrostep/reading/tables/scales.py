@@ -27,7 +27,7 @@ def in_scale_order(answers: Sequence[Any]) -> tuple[Any, ...] | None:
     for rank_of in (_sided_rank, *(scale.get for scale in scales)):
         ranked = {rank_of(word): answer for word, answer in zip(words, answers, strict=True)}
         if None not in ranked and len(ranked) == len(answers) > 2:
-            return tuple(ranked[rank] for rank in sorted(ranked))  # type: ignore[type-var]
+            return tuple(ranked[rank] for rank in sorted(ranked))
     return None
 
 

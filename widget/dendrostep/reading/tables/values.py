@@ -11,7 +11,7 @@ from dendrostep.reading.cells.grid import Cells
 from dendrostep.reading.cells.notation import numbers_in
 from dendrostep.reading.cells.numerals import GAPS
 from dendrostep.reading.layout import Kind, Layout
-from dendrostep.reading.tables.kinds import TRUTH
+from dendrostep.reading.tables.kinds import TICKS, TRUTH
 from dendrostep.reading.tables.scales import in_scale_order
 from dendrostep.reading.tables.totals import summary_rows
 
@@ -37,7 +37,8 @@ def values_of(layout: Layout, used: list[int]) -> Floats:
 
 def _as_floats(column: "pd.Series[Any]", content: Kind) -> Any:
     if content is Kind.YES_NO:
-        return column.astype(str).str.strip().str.lower().map(TRUTH)
+        answers = column.astype(str).str.strip().str.lower()
+        return is_ticked if (is_ticked := answers.isin(TICKS)).any() else answers.map(TRUTH)
     if content is not Kind.DATE:
         return numbers_in(Cells.of(column.to_numpy(object)[:, None]), [""]).values[:, 0]
     texts = column.astype(str)
@@ -59,6 +60,10 @@ def coded(layout: Layout, position: int, known: Categories | None = None) -> tup
         known = Categories(tuple(column.dtype.categories), "ordinal")
     codes, found = pd.factorize(column)
     cells = [cell.strip() if isinstance(cell, str) else cell for cell in found.tolist()]
+    spellings: dict[Any, Any] = {}
+    for cell in [*(known.levels if known else ()), *cells]:
+        spellings.setdefault(_folded(cell), cell)
+    cells = [spellings[_folded(cell)] for cell in cells]
     present = [cell for cell in cells if str(cell).lower() not in GAPS]
     if not known and len(present) < 30 and (steps := in_scale_order([*dict.fromkeys(present)])):
         known = Categories(steps, "ordinal")
@@ -66,6 +71,12 @@ def coded(layout: Layout, position: int, known: Categories | None = None) -> tup
     places = {level: float(code) for code, level in enumerate(levels)}
     recoded = np.array([*(places.get(cell, np.nan) for cell in cells), np.nan])
     return recoded[codes], Categories(levels, known.kind if known else "nominal")
+
+
+def _folded(cell: Any) -> Any:
+    """Red, red and RED are one category, but short codes such as AA, Aa and aa are three."""
+    is_word = isinstance(cell, str) and len(set(cell.casefold())) > 2
+    return " ".join(cell.casefold().split()) if is_word else cell
 
 
 def totals_of(layout: Layout, items: Any = ()) -> tuple[dict[int, str], dict[int, str]]:
