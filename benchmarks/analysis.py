@@ -8,6 +8,7 @@ import subprocess
 import sys
 import warnings
 from io import BytesIO
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
@@ -103,7 +104,7 @@ def against_r():
         print("\nR is not installed.")
         return
     rows = {}
-    for method, columns in [("ward", 2), ("ward", 10), ("average", 2), ("average", 10)]:
+    for method, columns in product(("single", "complete", "average", "ward"), (2, 10)):
         table = table_of(2000, columns)
         with TemporaryDirectory() as folder:
             table.to_csv(file := Path(folder, "table.csv"), index=False)

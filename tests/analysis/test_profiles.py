@@ -82,3 +82,8 @@ def test_longitudes_are_averaged_across_the_date_line():
     places = {"latitude": [-18, -21, -32], "longitude": [178, -176, 116]}
     profile = ds.cluster(places, metric="haversine").profile(k=2)
     assert profile["longitude"].tolist() == pytest.approx([-179, 116])
+
+
+def test_a_category_that_few_members_have_is_not_said_of_them_all():
+    table = {"x": [1, 2, 3, 4, 50, 51], "remark": ["late", None, None, None, "late", "late"]}
+    assert ds.cluster(table).profile(2)["remark"].tolist() == ["late (25%)", "late (100%)"]

@@ -10,7 +10,6 @@ import zipfile
 import dendrostep as ds
 import pandas as pd
 import pytest
-import xlsxwriter
 from dendrostep.ui.playground import transfer, workspace
 from openpyxl import Workbook, load_workbook
 
@@ -255,7 +254,7 @@ def test_the_still_shows_the_users_data(me):
 
 def two_sheets():
     """A title, a formula with its value, a formatted empty cell past the table, and a chart."""
-    book = xlsxwriter.Workbook(file := io.BytesIO())
+    book = pytest.importorskip("xlsxwriter").Workbook(file := io.BytesIO())
     sheet, other, bold = book.add_worksheet("R&D"), book.add_worksheet("Other"), {"bold": True}
     sheet.write("B1", "People")
     sheet.write_row("B3", ["name", "x", "twice"], book.add_format(bold))
@@ -376,3 +375,13 @@ def test_points_on_a_line_come_back_a_row_each(me, text):
     again = ds.read(me.download("rows")[1])
     assert again.table.iloc[:, -1].tolist() == [0, 0, 0, 1, 1]
     assert again.table.iloc[:, -2].tolist() == me.data.table.iloc[:, 0].tolist()
+
+
+def test_a_table_too_long_for_the_chosen_method_offers_the_usual_one(me):
+    me.do("method", "Divisive")
+    me.paste("x\n" + "\n".join(f"{number}.5" for number in range(300_000)))
+    me.do("view", "Download")
+    assert me.space.view == "Table"
+    me.answer("Use Ward")
+    me.do("view", "Download")
+    assert (len(me.data), me.stepper.method) == (300_000, "ward")

@@ -159,12 +159,13 @@ def _category(name: Hashable, codes: Ints, kinds: Sequence[Any], numbers: Ints) 
     counts = np.broadcast_to(found.sum(axis=1, keepdims=True), found.shape).astype(float)
     shares, commonest = found / np.maximum(counts, 1), (np.arange(k), found.argmax(axis=1))
     contrasts, separations = _contrasts(counts, shares, found * (1 - shares))
+    of_members = found[commonest] / np.bincount(numbers)  # those with a gap are members too
     values = [
         f"{kinds[kind]} ({_share(share)})" if share else ""
-        for kind, share in zip(commonest[1], shares[commonest], strict=True)
+        for kind, share in zip(commonest[1], of_members, strict=True)
     ]
     separation = separations @ found.sum(axis=0) / max(found.sum(), 1)
-    is_most = shares[commonest] >= 0.5
+    is_most = of_members >= 0.5
     return Trait(name, values, None, contrasts[commonest].clip(0) * is_most, separation)
 
 

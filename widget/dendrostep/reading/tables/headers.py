@@ -169,7 +169,7 @@ class Top:
             if len(values) >= 4 or (stands_out and values.tolist() == [0, 1]):
                 raise self._unclear(row)
         # Doses, times and wavelengths rise from left to right, which rows of data seldom do.
-        rises = (np.diff(np.vstack([values, others])) > 0).all(axis=1)
+        rises: Any = (np.diff(np.vstack([values, others])) > 0).all(axis=1)
         if self.cells.words[row, 0] and len(values) >= 3 and rises[0] and rises[1:].mean() < 0.5:
             raise self._unclear(row)
         return False

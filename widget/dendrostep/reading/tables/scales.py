@@ -24,9 +24,11 @@ def in_scale_order(answers: Sequence[Any]) -> tuple[Any, ...] | None:
     """
     words = [" ".join(str(answer).lower().split()) for answer in answers]
     scales = [{step: rank for rank, step in enumerate(steps.split(", "))} for steps in LADDERS]
-    for rank_of in (_sided_rank, *(scale.get for scale in scales)):
-        ranked = {rank_of(word): answer for word, answer in zip(words, answers, strict=True)}
-        if None not in ranked and len(ranked) == len(answers) > 2:
+    scales.append({word: rank for word in words if (rank := _sided_rank(word)) is not None})
+    for scale in scales:
+        pairs = zip(words, answers, strict=True)
+        ranked = {scale[word]: answer for word, answer in pairs if word in scale}
+        if len(ranked) == len(answers) > 2:
             return tuple(ranked[rank] for rank in sorted(ranked))
     return None
 
