@@ -59,7 +59,9 @@ def arrange(tree: Tree, room: Size | None = None) -> Arrangement:
     if sum(needs.values()) + 2 * GAP <= width:
         return _in_a_row(_shared(min(width, 1500), needs), zoom)
     dendrogram_need = needs.pop("dendrogram")
-    if sum(needs.values()) + GAP > width:
+    # A narrower scatter is better than a column of panels, which no laptop can show at once.
+    needs["scatter"] = min(needs["scatter"], width - GAP - needs["matrix"])
+    if needs["scatter"] < LEAST_WIDTH:
         return _in_a_column(Size(width, room.height))
     return _in_two_rows(Size(width, room.height), needs, dendrogram_need)
 
