@@ -1,6 +1,5 @@
-import numpy as np
-
 import dendrostep as ds
+import numpy as np
 from dendrostep.scene.sizes import GAP, Size, arrange
 
 
