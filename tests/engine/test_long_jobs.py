@@ -10,10 +10,12 @@ from contextlib import redirect_stdout
 import dendrostep as ds
 import numpy as np
 import pytest
-from dendrostep import memory, progress
+from dendrostep import memory, progress, threads
 from dendrostep.engine import resolve, why_unfit
 from engine.oracles import METHODS, shaped
 from scipy.cluster.hierarchy import linkage
+from scipy.spatial.distance import cdist
+from threadpoolctl import threadpool_info, threadpool_limits
 
 MB = 10**6
 
@@ -202,6 +204,28 @@ except ds.InputError as error:
     print(error)
 """)
     assert printed.startswith("5999") and "needs 576 MB, and" in printed
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the limit")
+def test_a_matrix_that_only_just_fits_a_ulimit_is_measured():
+    printed = run("""
+import resource, psutil, numpy as np, dendrostep as ds, dendrostep.memory
+data = ds.points(np.random.default_rng(0).random((3000, 200)) > 0.8, metric="hamming")
+limit = psutil.Process().memory_info().vms + 75_000_000 + dendrostep.memory.RESERVE
+resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
+print(len(ds.cluster(data).heights))
+""")
+    assert printed.split() == ["2999"]
+
+
+def test_measuring_in_threads_is_exact_and_gives_blas_its_threads_back(monkeypatch):
+    monkeypatch.setattr(threads, "thread_count", lambda: 2)
+    marks = np.random.default_rng(0).random((900, 40)) > 0.8
+    with threadpool_limits(2, "blas"):
+        before = threadpool_info()
+        square = ds.points(marks, metric="hamming").square()
+        assert threadpool_info() == before
+    np.testing.assert_array_equal(square, cdist(marks, marks, "hamming"))
 
 
 def test_clustering_with_a_bar_needs_no_psutil_threads_or_widgets():

@@ -3,12 +3,20 @@
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from contextlib import contextmanager
+from functools import cache
+from threading import RLock
+from typing import Any, TypeVar
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
 
 MOST_THREADS = 4
+THREAD_BYTES = 170_000_000
+"""The address space that a thread may map for its stack, its heap and its matrix products."""
+
+_blas_lock = RLock()
+"""BLAS has one setting for the whole process, and two callers at once could restore it wrongly."""
 
 
 def thread_count() -> int:
@@ -16,6 +24,23 @@ def thread_count() -> int:
         return 1
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(MOST_THREADS, cores or 1)
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+@contextmanager
+def serial_blas() -> Iterator[None]:
+    """Keep each matrix product on its caller's thread, so BLAS does not compete for the cores."""
+    if thread_count() == 1:
+        yield
+        return
+    with _blas_lock, _blas().limit(limits=1):
+        yield
 
 
 def in_threads(work: Callable[[Part], Result], parts: Sequence[Part]) -> Iterator[Result]:

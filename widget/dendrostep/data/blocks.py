@@ -47,7 +47,7 @@ class Blocks:
 
     @property
     def uses_products(self) -> bool:
-        """If so, BLAS shares the work among the cores, and threads of ours would only hinder it."""
+        """Whether `estimate` can be used."""
         return False
 
     def once(self, rows: slice, columns: slice) -> Floats:
@@ -154,7 +154,8 @@ class Squares(Blocks):
             squares += norms[columns]
         is_doubtful = squares <= 2 * self.doubt * norms[rows, None]
         if self.has_gaps:
-            squares *= self.width / (self.present[rows] @ self.present[columns].T)
+            squares *= self.width
+            squares /= self.present[rows] @ self.present[columns].T
         return self.from_squares(squares), is_doubtful
 
     def in_pairs(self, here: Floats, there: Floats) -> Floats:
@@ -203,9 +204,10 @@ class Hamming(Blocks):
         return np.hstack([self.rows == level for level in levels], dtype=np.float32)
 
     def estimate(self, rows: slice, columns: slice) -> tuple[Floats, Bools | None]:
-        shortfall = self.width - self._marks[rows] @ self._marks[columns].T
-        each = 2 if self._marks.shape[1] == self.width else 1
-        return np.divide(shortfall, each * self.width, dtype=float), None
+        cells = self._marks[rows] @ self._marks[columns].T
+        cells = np.subtract(self.width, cells, out=cells).astype(float)
+        cells /= self.width * (2 if self._marks.shape[1] == self.width else 1)
+        return cells, None
 
 
 class Gower(Blocks):
