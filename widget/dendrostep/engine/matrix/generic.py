@@ -3,7 +3,8 @@
 It runs from 101 to 500 items, where it keeps the tie rule, and above that for centroid and median
 linkage, whose merges the nearest-neighbour chain cannot reorder.
 
-Each row keeps a floor under its cells, and is read again only when its floor is the lowest.
+Each row keeps a floor under its cells to the right of the diagonal, and is read again only when its
+floor is the lowest.
 """
 
 from collections.abc import Iterator
@@ -31,8 +32,8 @@ def lowest_pairs(
     count, power = len(stored), 2 if stored.linkage.squared else 1
     floors = np.empty(count)
     for part in strips(count, count, 50_000):
-        cells = stored.matrix[part].copy()
-        np.fill_diagonal(cells[:, part], np.inf)
+        cells = stored.matrix[part, part.start :].copy()
+        np.fill_diagonal(cells, np.inf)
         floors[part] = cells.min(axis=1) ** power
 
     for _ in range(count - 1):
@@ -46,10 +47,12 @@ def lowest_pairs(
                 floors[a] = least
             limit = tolerance.above(stored.height(least)) ** power
             while (earlier := int((floors <= limit).argmax())) < a:
-                other, b = stored.nearest(earlier)
-                floors[earlier] = other.item(b)
-                a = earlier if other.item(b) <= limit else a
-            b = int(((row := stored.row(a)) <= limit).argmax())
+                other, c = stored.nearest(earlier)
+                floors[earlier] = other.item(c)
+                if other.item(c) <= limit:
+                    a, row, b = earlier, other, c
+            if int((row <= limit).argmax()) < b:  # an earlier cell is tied, or else is stale
+                b = int((stored.row(a) <= limit).argmax())
         yield a, b, stored.height(row.item(b))
         stored.merge(a, b)
         np.minimum(floors, row, out=floors)

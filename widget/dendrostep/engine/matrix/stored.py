@@ -64,9 +64,9 @@ class Stored:
     def nearest(self, a: int) -> tuple[Floats, int]:
         """The row of `a`, in which cells of merged clusters may be stale, and its lowest other."""
         row = self._rows.get(a)
-        if row is None or self._mask[b := row.argmin()]:
-            b = (row := self.row(a)).argmin()
-        return row, int(b)
+        if row is None or self._mask.item(b := int(row.argmin())):
+            b = int((row := self.row(a)).argmin())
+        return row, b
 
     def _opened(self, a: int) -> Floats:
         count, width = len(self._rows), len(self._mask)
