@@ -4,7 +4,7 @@ import dendrostep as ds
 import numpy as np
 import pytest
 from dendrostep.data import Points
-from dendrostep.engine.between import Groups, Pieces, between, extreme_pair
+from dendrostep.engine import Groups, Pieces, between, extreme_pair
 from dendrostep.engine.linkages import LINKAGES
 from dendrostep.engine.search import contenders
 from dendrostep.engine.textbook import agglomerate

@@ -5,7 +5,7 @@ Start with `linkages.py` (the Lance-Williams formulas), `textbook.py` (the plain
 """
 
 from dendrostep.arrays import strips
-from dendrostep.engine.between import Groups, Pieces, between, extreme_pair
+from dendrostep.engine.between import Pieces, between
 from dendrostep.engine.choose import link, why_unfit
 from dendrostep.engine.diana import (
     ChosenSplits,
@@ -15,7 +15,7 @@ from dendrostep.engine.diana import (
     splinter_groups,
     splinter_moves,
 )
-from dendrostep.engine.groups import spans
+from dendrostep.engine.groups import Groups, spans
 from dendrostep.engine.jobs import branch
 from dendrostep.engine.linkages import LINKAGES, Linkage, ward_factor
 from dendrostep.engine.merges import Merges
@@ -32,6 +32,7 @@ from dendrostep.engine.methods import (
     standard_name,
     suits,
 )
+from dendrostep.engine.search import extreme_pair
 from dendrostep.engine.ties import RELATIVE, Tolerance
 
 __all__ = [

@@ -17,8 +17,6 @@ from dendrostep.engine.methods import Custom
 from dendrostep.engine.search import TREE_DIMENSIONS, Centres, extreme_pair
 from dendrostep.progress import advance, progress
 
-__all__ = ["Groups", "Pieces", "between", "extreme_pair"]
-
 LARGE = 128
 """From this size, a cluster is worth a pass of its own."""
 HUGE = 1000

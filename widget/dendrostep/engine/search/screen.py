@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from dendrostep.arrays import PRECISION, Floats, Ints, squared_norms, strips
+from dendrostep.arrays import PRECISION, Floats, Ints, strips
 from dendrostep.engine.groups import spans
 from dendrostep.engine.linkages import SizeFactor
 from dendrostep.engine.search.positions import Centres
@@ -60,16 +60,8 @@ def nearest(
     """
     search = _Search(centres, factor, labels)
     crowded = rows[np.argsort(centres.sizes[rows], kind="stable")] if factor else rows
-    origin = centres.middle()
     for digits in (np.float32, np.float64):
-        crowded = search.settle(crowded, origin, digits)
-    while len(crowded):
-        # These lie in tight groups far from the origin. Move it into one group after another.
-        origin = centres.anchors[crowded[0]]
-        away = squared_norms(centres.anchors[crowded] - origin)
-        around = away <= 1e-6 * squared_norms(origin - centres.middle())
-        left = search.settle(crowded[around], origin, np.float64, measure=crowded[0])
-        crowded = np.union1d(crowded[~around], left)
+        crowded = search.settle(crowded, digits)
     return search.found[rows], search.squares[rows]
 
 
@@ -78,11 +70,11 @@ class _Search:
         self.centres, self.factor, self.labels = centres, factor, labels
         self.found, self.squares = np.empty(len(centres), np.intp), np.empty(len(centres))
 
-    def settle(self, rows: Ints, origin: Floats, digits: Any, measure: int = -1) -> Ints:
-        """Find the neighbours of `rows`, and return those that had too many candidates."""
+    def settle(self, rows: Ints, digits: Any) -> Ints:
+        """Find the neighbours of `rows`, and return any too crowded for single precision."""
         if len(rows) == 0:
             return rows
-        screen = Screen(self.centres.positions(origin), digits)
+        screen = Screen(self.centres.positions(), digits)
         sizes = self.centres.sizes.astype(digits)
         parts = strips(len(rows), min(len(sizes), CELLS // 16), CELLS)
         buffer = np.empty((parts[0].stop, len(sizes)), digits)
@@ -93,8 +85,8 @@ class _Search:
             if self.factor:
                 own = sizes[some, None]
                 floors *= self.factor(own[:1] if (own == own[0]).all() else own, sizes)
-            crowded.append(self._choose(floors, some, screen.unit, measure))
-            if digits is np.float32 and len(crowded[-1]) > len(some) / 2:
+            crowded.append(self._choose(floors, some, screen.unit))
+            if len(crowded[-1]) > len(some) / 2:
                 return np.concatenate([*crowded, rows[part.stop :]])
         return np.concatenate(crowded)
 
@@ -119,7 +111,7 @@ class _Search:
             floors[top:bottom, starts[top] : stops[top]] = np.inf
         return floors
 
-    def _choose(self, floors: Any, rows: Ints, unit: float, measure: int) -> Ints:
+    def _choose(self, floors: Any, rows: Ints, unit: float) -> Ints:
         """Measure each row's lowest floor, then any rival whose floor is below that measure."""
         places = np.arange(len(rows))
         best = self.found[rows] = floors.argmin(axis=1)
@@ -131,7 +123,8 @@ class _Search:
             return unsure
         rivals = floors[unsure] < np.nextafter(bars[unsure, None].astype(floors.dtype), np.inf)
         rows = rows[unsure]
-        is_crowded = np.array([np.count_nonzero(row) > CROWD for row in rivals]) & (rows != measure)
+        most = CROWD if floors.dtype == np.float32 else np.inf
+        is_crowded = np.array([np.count_nonzero(row) > most for row in rivals])
         rivals[is_crowded] = False
         i, others = np.divmod(np.flatnonzero(rivals), floors.shape[1])
         squares = self.centres.squares(rows[i], others, self.factor)
