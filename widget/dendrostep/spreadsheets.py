@@ -8,9 +8,10 @@ from typing import Any
 
 import pandas as pd
 
+from dendrostep.wording import printable
+
 # What starts a formula, but for signed numbers and dashes: they call no function and name no cell.
 COULD_RUN = re.compile(r"\s*([=@]|[+-](?![\d\s.,'%€£$¥-]*([eE][+-]?\d+)?\Z))")
-NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 LONGEST_CELL = 32_000
 WIDEST_COLUMN = 60
 
@@ -68,7 +69,7 @@ def workbook_file(tables: Mapping[str, pd.DataFrame]) -> bytes:
 def _fill_cell(cell: Any, value: Any) -> None:
     """openpyxl would take text that starts with `=` for a formula."""
     if isinstance(value, str):
-        cell.value = NOT_IN_XML.sub("\ufffd", value)[:LONGEST_CELL]
+        cell.value = printable(value)[:LONGEST_CELL]
         cell.data_type, cell.number_format = "s", "@"
     elif not pd.isna(value):
         cell.value = value

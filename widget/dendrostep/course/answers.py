@@ -11,6 +11,7 @@ import pandas as pd
 from dendrostep.course.exercise import BLANK, NotAttempted, Unfinished, Wrong
 from dendrostep.data import Data
 from dendrostep.grading import grade
+from dendrostep.wording import sentence_list
 
 Mistakes = Iterable[tuple[Any, str]]
 """Results that known slips lead to, each with what to tell the student."""
@@ -95,7 +96,7 @@ def expect_choice(answer: Any, right: str, **why_not: str) -> None:
         raise Wrong(f"Answer with one of {letters}, not {quote(answer)}.")
 
 
-def as_labels(answer: Any, data: Data) -> frozenset[str]:
+def named_items(answer: Any, data: Data) -> frozenset[str]:
     """Items of `data`, given as a list, or as text such as "AB" or "Book, Tablet"."""
     known = {str(label).lower(): str(label) for label in data.labels}
     parts = answer if isinstance(answer, Iterable) and not isinstance(answer, str) else [answer]
@@ -104,15 +105,15 @@ def as_labels(answer: Any, data: Data) -> frozenset[str]:
     labels = set()
     for label in re.findall(r"\w" if are_letters else r"\w+", text):
         if (key := label.lower()) not in known:
-            raise Wrong(f"{quote(label)} is not one of the items: {listing(known.values())}.")
+            raise Wrong(f"{quote(label)} is not one of the items: {sorted_list(known.values())}.")
         labels.add(known[key])
     return frozenset(labels)
 
 
-def listing(labels: Iterable[Any]) -> str:
+def sorted_list(labels: Iterable[Any]) -> str:
     """In order, as in a sentence: A, B and C."""
-    *others, last = sorted(map(str, labels))
-    return f"{', '.join(others)} and {last}" if others else last
+    words = sorted(map(str, labels))
+    return sentence_list(words, len(words))
 
 
 def expect_merges(answer: Any, data: Data, method: str, form: Any = None) -> None:

@@ -60,7 +60,7 @@ class CourseProgress:
         return "\n".join([self._title, *rows, str(self.way_on)])
 
     def _repr_html_(self) -> str:
-        rows = "".join(map(_row, self.standings))
+        rows = "".join(map(_lesson_row, self.standings))
         note = Note("help", self._title, (self.way_on, "After more work, run this cell again."))
         return f'{note._repr_html_()}<table style="margin:8px 0;font-size:inherit">{rows}</table>'
 
@@ -101,7 +101,7 @@ def course_progress(folder: str | PathLike[str] = ".") -> CourseProgress:
     return CourseProgress(tuple(standings))
 
 
-def _row(standing: Standing) -> str:
+def _lesson_row(standing: Standing) -> str:
     lesson = standing.lesson
     marks = "".join(
         f'<span title="{escape(lesson.places[name].heading)}. {TITLES[outcome][2:]}" '

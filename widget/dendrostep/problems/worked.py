@@ -17,7 +17,7 @@ from dendrostep.problems.pages.blocks import Beside, Block, Paragraph, PrintedPa
 from dendrostep.problems.pages.latex import FIRST_LINE, latex_file
 from dendrostep.problems.pages.sketches import sketch_dendrogram
 from dendrostep.problems.pages.web import html_file, html_for_cell
-from dendrostep.tree import State, Step, Tree, added, term_texts, update_of
+from dendrostep.tree import State, Step, Tree, sum_text, term_texts, update_of
 from dendrostep.wording import capitalised, counted, number
 
 MOST_ITEMS = 15
@@ -185,7 +185,7 @@ def _deciding_averages(step: State) -> Iterator[str]:
         for side, others in {"the rest": rest, "the splinter group": splinter}.items():
             if len(others) > 1:
                 terms = data.in_own_units(data.block(np.array([move.item]), np.array(others)))[0]
-                total = added(term_texts(terms, np.mean, terms.mean()))
+                total = sum_text(term_texts(terms, np.mean, terms.mean()))
                 name = step.names.items[move.item]
                 yield f"{name} to {side}: ({total}) / {len(others)} = {number(terms.mean())}"
         splinter.append(move.item)

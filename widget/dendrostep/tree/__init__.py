@@ -4,7 +4,7 @@ from dendrostep.tree.clustering import cluster
 from dendrostep.tree.cuts import Suggestion, count_below, height_ratio_cut, widest_gap_count
 from dendrostep.tree.explain import explanation
 from dendrostep.tree.explain.arithmetic import cell_arithmetic, has_few_coordinates
-from dendrostep.tree.explain.digits import added, bracketed, cell_texts, term_texts
+from dendrostep.tree.explain.digits import bracketed, cell_texts, sum_text, term_texts
 from dendrostep.tree.explain.explanation import why_no_line
 from dendrostep.tree.explain.meeting import Meeting, meeting
 from dendrostep.tree.explain.names import Names, shorten, shorten_apart
@@ -28,7 +28,7 @@ __all__ = [
     "Suggestion",
     "Tree",
     "Update",
-    "added",
+    "sum_text",
     "bracketed",
     "cell_arithmetic",
     "cell_texts",

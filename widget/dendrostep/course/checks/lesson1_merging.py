@@ -8,11 +8,11 @@ from scipy.spatial.distance import cityblock, euclidean, squareform
 from dendrostep import datasets
 from dendrostep.course.answers import (
     as_fields,
-    as_labels,
     expect_choice,
     expect_merges,
     expect_number,
-    listing,
+    named_items,
+    sorted_list,
 )
 from dendrostep.course.exercise import Wrong, exercise
 from dendrostep.course.trials import Trial, rounds
@@ -99,9 +99,9 @@ def read_the_dendrogram(answer: Any) -> str:
     tree = cluster(datasets.products(), "single")
     clusters = tree.step_with(tree.count(height=20)).clusters
     right = next(set(members) for members in clusters if "Wallet" in members)
-    given = as_labels(answer, tree.data) | {"Wallet"}
+    given = named_items(answer, tree.data) | {"Wallet"}
     if extra := given - right:
-        raise Wrong(f"To get from the wallet to {listing(extra)}, you have to climb above 20.")
+        raise Wrong(f"To get from the wallet to {sorted_list(extra)}, you have to climb above 20.")
     if given != right:
         raise Wrong(
             "There are more. Follow the wallet's branch up through every link below 20, "

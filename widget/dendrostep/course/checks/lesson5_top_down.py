@@ -8,11 +8,11 @@ from scipy.special import stirling2
 
 from dendrostep.course.answers import (
     as_fields,
-    as_labels,
     expect_choice,
     expect_merges,
     expect_number,
-    listing,
+    named_items,
+    sorted_list,
 )
 from dendrostep.course.exercise import Wrong, exercise
 from dendrostep.course.trials import Trial, random_matrix, rounds
@@ -46,12 +46,12 @@ def count_splits_function(answer: Any) -> str:
 def found_the_splinter_group(answer: Any) -> str:
     item, average = as_fields(answer, "item", "average")
     totals = FIVE_ITEMS.square().sum(axis=1)
-    given = as_labels(item, FIVE_ITEMS)
+    given = named_items(item, FIVE_ITEMS)
     if len(given) != 1 and item is not ...:
         raise Wrong('One item founds the splinter group. Give its letter, such as `"A"`.')
     if given - {FIVE_ITEMS.labels[totals.argmax()]}:
         raise Wrong(
-            f"Another item is farther from the rest than {listing(given)} is. "
+            f"Another item is farther from the rest than {sorted_list(given)} is. "
             "Compare whole rows, not single cells."
         )
     with_itself = (totals.max() / len(totals), "Divide by the four others, not by all five items.")

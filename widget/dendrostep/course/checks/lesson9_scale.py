@@ -7,7 +7,7 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 from scipy.spatial import KDTree
 from scipy.spatial.distance import squareform
 
-from dendrostep.course.answers import as_labels, expect_choice, expect_number, listing, quote
+from dendrostep.course.answers import expect_choice, expect_number, named_items, quote, sorted_list
 from dendrostep.course.exercise import Wrong, exercise
 from dendrostep.course.trials import Trial, rounds
 from dendrostep.reading import distances
@@ -39,13 +39,13 @@ def spanning_tree_by_hand(answer: Any) -> str:
     ends = np.argwhere(minimum_spanning_tree(FIVE_ITEMS.square()).toarray())
     right = {"".join(labels[np.sort(pair)]) for pair in ends}
     pairs = answer.replace(",", " ").split() if isinstance(answer, str) else answer
-    given = {"".join(sorted(as_labels(pair, FIVE_ITEMS))) for pair in pairs}
+    given = {"".join(sorted(named_items(pair, FIVE_ITEMS))) for pair in pairs}
     if any(len(pair) != 2 for pair in given):
         raise Wrong('Give each cable by its two ends, as in `["AB", "AE"]`.')
     if extra := given - right:
         raise Wrong(
-            f"Leave out {listing(extra)}. By the time you get that far along the table, shorter "
-            "cables already connect the two ends."
+            f"Leave out {sorted_list(extra)}. By the time you get that far along the table, "
+            "shorter cables already connect the two ends."
         )
     if given != right:
         raise Wrong(f"Five items need four cables to connect them all. You have {len(given)}.")

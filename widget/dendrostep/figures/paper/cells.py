@@ -19,7 +19,7 @@ DWARFED = 0.2
 """Colours are standardised if a typical column spreads over less than this part of the scale."""
 
 
-class Cells(NamedTuple):
+class HeatCells(NamedTuple):
     values: Floats
     """With the rows in leaf order. Of very many rows, each stands for its neighbours too."""
     meaning: str
@@ -29,14 +29,14 @@ class Cells(NamedTuple):
     note: str = ""
 
 
-def cells_of(tree: Tree, scale: bool | None, cluster_columns: bool) -> Cells:
+def cells_of(tree: Tree, scale: bool | None, cluster_columns: bool) -> HeatCells:
     """A table's values, or a matrix's proximities."""
     data, order = tree.data, tree.hierarchy.leaf_order
     if not isinstance(data, Points):
         rows = order[spread_places(len(data), MOST_ROWS)]
         values = data.in_own_units(data.block(rows, rows))
         np.fill_diagonal(values, np.nan if data.is_similarity else 0.0)
-        return Cells(values, data.unit, [str(name) for name in data.names[order]], tree)
+        return HeatCells(values, data.unit, [str(name) for name in data.names[order]], tree)
     table, meaning = _on_one_scale(data, scale)
     notes = ["grey cells are gaps"] * data.has_gaps
     if table.shape[1] > MOST_COLUMNS:
@@ -47,7 +47,7 @@ def cells_of(tree: Tree, scale: bool | None, cluster_columns: bool) -> Cells:
         column_tree = _tree_of_columns(tree, values)
         across = column_tree.hierarchy.leaf_order
         table, values = table.iloc[:0, across], values[:, across]
-    return Cells(
+    return HeatCells(
         values, meaning, [str(name) for name in table.columns], column_tree, "; ".join(notes)
     )
 

@@ -14,7 +14,7 @@ from dendrostep.arrays import Floats
 from dendrostep.errors import InputError
 from dendrostep.figures.paper import canvas
 from dendrostep.figures.paper.canvas import MUTED, TITLE_SIZE, axes_at, lettered, one_line, widest
-from dendrostep.figures.paper.cells import MOST_ROWS, Cells, cells_of
+from dendrostep.figures.paper.cells import MOST_ROWS, HeatCells, cells_of
 from dendrostep.figures.paper.drawing import Drawing, cut_title, item_names
 from dendrostep.figures.paper.groups import UNKNOWN, KnownGroups, known_groups
 from dendrostep.scene.dendrogram.rules import cut_colours
@@ -99,7 +99,7 @@ def plot_heatmap(
     return figure
 
 
-def _colouring(cells: Cells, cmap: Any, tree: Tree) -> dict[str, Any]:
+def _colouring(cells: HeatCells, cmap: Any, tree: Tree) -> dict[str, Any]:
     """Red and blue about a white zero for values of both signs, and otherwise one ramp."""
     if isinstance(cmap, str) and cmap not in matplotlib.colormaps:
         raise InputError(f"There is no cmap {cmap!r}.{did_you_mean(cmap, matplotlib.colormaps)}")
@@ -119,7 +119,7 @@ def _line_width(leaves: int) -> float:
     return 1.3 if leaves <= MOST_RULED else 0.8
 
 
-def _rule(ax: Axes, tree: Tree, k: int | None, cells: Cells) -> None:
+def _rule(ax: Axes, tree: Tree, k: int | None, cells: HeatCells) -> None:
     """Hairlines between the cells of a small table, and wider lines between clusters."""
     n, m = len(tree.data), len(cells.columns)
     rows, columns = (-0.5, n - 0.5), (-0.5, m - 0.5)
@@ -155,7 +155,7 @@ def _group_band(ax: Axes, tree: Tree, known: KnownGroups) -> None:
     ax.set_axis_off()
 
 
-def _colour_key(ax: Axes, image: Any, cells: Cells) -> None:
+def _colour_key(ax: Axes, image: Any, cells: HeatCells) -> None:
     below, above = (cells.values < image.norm.vmin).any(), (cells.values > image.norm.vmax).any()
     extend = [["neither", "max"], ["min", "both"]][int(below)][int(above)]
     key = ax.figure.colorbar(

@@ -6,10 +6,10 @@ from dendrostep.arrays import Floats
 from dendrostep.data import Points
 from dendrostep.tree import (
     State,
-    added,
     bracketed,
     cell_arithmetic,
     has_few_coordinates,
+    sum_text,
     term_texts,
     update_of,
 )
@@ -118,7 +118,7 @@ def _urge_sum(step: State, item: int, rest: list[int], splinter: list[int]) -> s
 
     texts = term_texts(terms, urge, urge(terms))
     means = [
-        f"({added(some)}) / {len(some)}" if len(some) > 1 else bracketed(some[0])
+        f"({sum_text(some)}) / {len(some)}" if len(some) > 1 else bracketed(some[0])
         for some in (texts[:count], texts[count:])
         if some
     ]

@@ -63,7 +63,7 @@ def from_text(text: str, separator: str | None = None) -> Source:
     if above in comments and _is_heading(comments[above], lines[0][0], separator):
         heading = HASH.sub("", comments.pop(above))
         text = "\n" * (above - 1) + heading + text[lines[0].start() - 1 :]
-    cells = _cells(text, separator).without_empty()
+    cells = _split_cells(text, separator).without_empty()
     return Source("text", cells, separator, newline=newline, passed_over=comments)
 
 
@@ -123,7 +123,7 @@ def _separator(lines: list[str]) -> str:
     return best or "\t"
 
 
-def _cells(text: str, separator: str) -> Cells:
+def _split_cells(text: str, separator: str) -> Cells:
     text = text.replace("\t", " ") if separator == " " else text
     content = text.encode(errors="replace") + (b"\n" * (text[-1:] != "\n") + bytes(LONGEST_NUMBER))
     buffer = np.frombuffer(content, np.uint8)

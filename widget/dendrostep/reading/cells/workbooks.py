@@ -53,7 +53,7 @@ def _sheet(content: bytes, sheet: Any, hidden: Any, largest: int) -> Source:
     flat: list[Any] = []
     counts = []
     for line, row in enumerate(sheets[title].iter_rows(), 1):
-        flat += map(_shown, row)
+        flat += map(_as_it_reads, row)
         counts.append(len(row))
         report(f"row {line:,}")
     written = padded(np.fromiter(flat, object, len(flat)), np.array(counts, np.intp), "")
@@ -94,7 +94,7 @@ def _sheet(content: bytes, sheet: Any, hidden: Any, largest: int) -> Source:
     return Source("xlsx", cells, sheet=title, sheets=tuple(sheets), notes=tuple(notes))
 
 
-def _shown(cell: Any) -> Any:
+def _as_it_reads(cell: Any) -> Any:
     """A percentage counts as it reads, and as the sheet's CSV has it: 45, not 0.45."""
     value = cell.value
     if isinstance(value, str) or value is None:

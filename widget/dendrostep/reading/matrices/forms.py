@@ -39,14 +39,14 @@ def from_printed(printed: Printed, options: Mapping[str, Any]) -> Matrix:
 
 
 def from_objects(matrix: Any, options: Mapping[str, Any]) -> Matrix:
-    matrix = dense(_from_mapping(matrix) if isinstance(matrix, Mapping) else matrix)
+    matrix = dense(_from_dict_of_pairs(matrix) if isinstance(matrix, Mapping) else matrix)
     if isinstance(matrix, pd.DataFrame):
         return _from_frame(matrix, options)
     if isinstance(matrix, np.ndarray) and matrix.ndim == 2 and matrix.dtype.kind in "iufb":
         _check_square(matrix)
         is_similarity = options["kind"] == "similarities"
         if not is_similarity and (values := squares.copy_if_sound(matrix)) is not None:
-            return _frozen(values, _names(Placed(values, None), options), is_similarity)
+            return _frozen(values, _item_names(Placed(values, None), options), is_similarity)
         placed = Placed(np.array(matrix, float, order="C"), None)
         return _finish(placed, is_similarity, options, matrix.dtype)
     rows = list(matrix) if np.iterable(matrix) else [matrix]
@@ -66,7 +66,7 @@ def _pairs(frame: pd.DataFrame, options: Mapping[str, Any]) -> Printed | None:
     return pairs_in(layout_of_frame(frame), options["columns"], True) if may_be else None
 
 
-def _from_mapping(matrix: Mapping[Any, Any]) -> Any:
+def _from_dict_of_pairs(matrix: Mapping[Any, Any]) -> Any:
     """{"A": {"B": 2}}, {("A", "B"): 2} and {"B": [2]} all give d(A, B) = 2."""
     if all(isinstance(row, Mapping) for row in matrix.values()):
         matrix = {(a, b): value for a, row in matrix.items() for b, value in row.items()}
@@ -112,12 +112,12 @@ def _from_frame(frame: pd.DataFrame, options: Mapping[str, Any]) -> Matrix:
 def _finish(
     placed: Placed, is_similarity: bool, options: Mapping[str, Any], dtype: Any = float
 ) -> Matrix:
-    names, floor = _names(placed, options), squares.noise_floor(placed.values, dtype)
+    names, floor = _item_names(placed, options), squares.noise_floor(placed.values, dtype)
     rules = (is_similarity, floor, placed.bad_cell, options.get("symmetrise"))
     return _frozen(squares.complete(placed.values, names, *rules), names, is_similarity)
 
 
-def _names(placed: Placed, options: Mapping[str, Any]) -> pd.Index:
+def _item_names(placed: Placed, options: Mapping[str, Any]) -> pd.Index:
     n = len(placed.values)
     if options.get("labels") is not None:
         return core.given_labels(options["labels"], n)

@@ -33,7 +33,7 @@ def pairs_in(layout: Layout, columns: Any, is_declared: bool) -> Printed | None:
     is_named = any(DISTANCE.search(words[p]) or SIMILARITY.search(words[p]) for p in numeric)
     is_worded = contents[a] is contents[a + 1] is Kind.TEXT
     may_be = is_worded or (is_headed and is_named) or (is_declared and len(headers) == 3)
-    if not (numeric and may_be and (found := _coded(table.iloc[:, [a, a + 1]]))):
+    if not (numeric and may_be and (found := _numbered_items(table.iloc[:, [a, a + 1]]))):
         return None
 
     first, second, labels = found
@@ -62,7 +62,7 @@ def pairs_in(layout: Layout, columns: Any, is_declared: bool) -> Printed | None:
     return Printed(square, labels, labels, is_similarity=says, is_list=True)
 
 
-def _coded(ends: pd.DataFrame) -> tuple[Any, Any, list[Any]] | None:
+def _numbered_items(ends: pd.DataFrame) -> tuple[Any, Any, list[Any]] | None:
     """Each row's two items by number, and their labels, if both columns draw on one small set."""
     some = ends.iloc[:: len(ends) // 5000 + 1].astype(str)
     if not some.iloc[:, 1].isin(some.iloc[:, 0]).any() or some.duplicated().any():

@@ -42,7 +42,7 @@ def layout_of_sheet(source: Source, line: Any, decimal: Any, told: Mapping[int, 
         raise InputError("There are no rows to cluster: the file has only a header.")
     if header is not None and cells.lines[is_item.argmax()] not in told:
         top.check_first_rows(np.flatnonzero(is_item[: len(top.cells)])[:4].tolist())
-    names = _names(cells, header, is_item, source.separator)
+    names = _header_names(cells, header, is_item, source.separator)
     layout, rows = _typed(cells[kept(is_item)], names, source, decimal), np.flatnonzero(is_item)
     totals, doubtful = totals_of(layout, np.flatnonzero(np.isin(cells.lines[rows], list(told))))
     if doubtful:
@@ -102,7 +102,9 @@ def _is_footnote(cells: Cells, top: Top, start: int) -> Bools:
     return is_aside
 
 
-def _names(cells: Cells, header: int | None, is_item: Bools, separator: Any) -> list[Any] | None:
+def _header_names(
+    cells: Cells, header: int | None, is_item: Bools, separator: Any
+) -> list[Any] | None:
     """The header's cells, once it is clear that every row's cells lie under the right ones."""
     lengths = cells.lengths[is_item]
     width = np.quantile(lengths, 0.5, method="lower") if header is None else cells.lengths[header]

@@ -35,7 +35,7 @@ def summary_rows(
     `texts` has the columns that could label a row. `is_apart` says that a blank line comes before
     the last row, and `items` are the rows that the user vouches for.
     """
-    n, suspects = len(values), _suspects(texts)
+    n, suspects = len(values), _rows_labelled_total(texts)
     names = [
         "" if is_blank(cell) else str(cell)
         for cell in texts.iloc[-CLOSING_ROWS:, :1].to_numpy().flat
@@ -91,7 +91,7 @@ def summary_rows(
     return {row: suspects[row][0] if row in suspects else names[row - n] for row in rows}, doubtful
 
 
-def _suspects(texts: pd.DataFrame) -> dict[int, tuple[str, bool]]:
+def _rows_labelled_total(texts: pd.DataFrame) -> dict[int, tuple[str, bool]]:
     """The rows with a label like "Total", and whether each has other text too, as an item does."""
     suspects = {}
     for column in range(min(3, texts.shape[1]))[::-1]:

@@ -34,7 +34,7 @@ def wanted_rows(moment: Moment) -> Ints:
     step, focus = moment.step, moment.focus
     if row_count(moment) <= MOST_ROWS:
         return moment.hierarchy.leaf_order if step.next_node is None else step.matrix_nodes
-    selected = rows_of(moment, np.array(focus.selected, np.intp))
+    selected = rows_holding(moment, np.array(focus.selected, np.intp))
     wanted: list[Any]
     if focus.close_up and not focus.moves:
         wanted = [_around(moment, focus.close_up)]
@@ -55,7 +55,7 @@ def arranged(moment: Moment, nodes: Ints) -> Ints:
     return nodes if len(nodes) == row_count(moment) else moment.in_order(nodes)
 
 
-def rows_of(moment: Moment, nodes: Ints) -> Ints:
+def rows_holding(moment: Moment, nodes: Ints) -> Ints:
     """The row that holds each node, or its first member."""
     return moment.hierarchy.firsts[nodes] if shows_items(moment) else moment.cluster_of(nodes)
 
@@ -70,14 +70,14 @@ def every_row(moment: Moment) -> Ints:
 def neighbouring_item(moment: Moment, item: int, offset: int) -> int:
     """The first item of the row that lies this many rows on from an item's row."""
     rows = every_row(moment)
-    place = np.flatnonzero(rows == rows_of(moment, np.array([item])))[0] + offset
+    place = np.flatnonzero(rows == rows_holding(moment, np.array([item])))[0] + offset
     return int(moment.hierarchy.firsts[rows[min(max(place, 0), len(rows) - 1)]])
 
 
 def _around(moment: Moment, items: tuple[int, ...]) -> Ints:
     """The rows of two items, then their neighbours, nearest first."""
     rows = every_row(moment)
-    places = [np.flatnonzero(rows == row)[0] for row in rows_of(moment, np.array(items))]
+    places = [np.flatnonzero(rows == row)[0] for row in rows_holding(moment, np.array(items))]
     distances = np.abs(np.arange(len(rows))[:, None] - places).min(axis=1)
     return rows[np.argsort(distances, kind="stable")[:CLOSE_UP]]
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from dendrostep.data import Data, Points
 from dendrostep.engine import Custom, Linkage, extreme_pair, ward_factor
-from dendrostep.tree.explain.digits import added, digits_against, digits_for_terms, term_texts
+from dendrostep.tree.explain.digits import digits_against, digits_for_terms, sum_text, term_texts
 from dendrostep.tree.explain.distances import distance_working
 from dendrostep.tree.explain.update import cell_name, extreme_name, function_of_block, updated_terms
 from dendrostep.wording import number
@@ -76,7 +76,7 @@ def _over_members(step: "State", rule: Linkage, a: int, b: int, value: float, di
     if pairs <= MOST_TERMS:
         terms = data.in_own_units(data.block(one, other)).ravel()
         if rule.looks_at == "all pairs":
-            return f"({added(term_texts(terms, np.mean, value, digits))}) / {pairs}"
+            return f"({sum_text(term_texts(terms, np.mean, value, digits))}) / {pairs}"
         return f"{extreme}({', '.join(number(term, at_least=digits) for term in terms)})"
     if rule.looks_at == "all pairs":
         (total,) = term_texts([value * pairs], lambda terms: terms[0] / pairs, value, digits)

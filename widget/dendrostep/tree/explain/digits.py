@@ -81,7 +81,7 @@ def term_texts(terms: ArrayLike, formula: Formula, value: float, digits: int = 0
     return [number(term, at_least=enough) for term in np.ravel(terms)]
 
 
-def added(terms: list[str]) -> str:
+def sum_text(terms: list[str]) -> str:
     return " + ".join(terms).replace("+ -", "− ")
 
 

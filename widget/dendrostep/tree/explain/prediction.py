@@ -15,7 +15,7 @@ RIVALS = ("single", "complete", "average", "ward", "centroid")
 MOST_ITEMS_FOR_RIVALS = 2000
 
 
-class Verdict(NamedTuple):
+class Judgement(NamedTuple):
     pair: Choice | None
     """The merge or split to make if the guess is right, and None if it is wrong."""
     message: str
@@ -27,16 +27,16 @@ def question(step: State) -> str:
     return "Which two clusters merge next?"
 
 
-def judge_pair(step: State, one: int, other: int) -> Verdict:
+def judge_pair(step: State, one: int, other: int) -> Judgement:
     if step.is_tied(one, other):
         a, b = sorted([one, other], key=step.tree.hierarchy.firsts.item)
-        return Verdict((a, b), "Right.")
+        return Judgement((a, b), "Right.")
     better = "more similar" if step.tree.data.is_similarity else "closer"
     better = "is cheaper to merge" if is_ward(step) else f"is {better}"
     rivals = [method_name(name) for name in _rivals_that_take(step, one, other)]
     why = f"That is the pair {sentence_list(rivals)} linkage would take." if rivals else ""
     why = why or f"Another pair {better}."
-    return Verdict(None, f"Not that pair. {about_cell(step, one, other)} {why}")
+    return Judgement(None, f"Not that pair. {about_cell(step, one, other)} {why}")
 
 
 def _rivals_that_take(step: State, one: int, other: int) -> list[str]:
@@ -59,29 +59,29 @@ def _rivals_that_take(step: State, one: int, other: int) -> list[str]:
     return rivals
 
 
-def judge_founder(step: State, item: int) -> Verdict:
+def judge_founder(step: State, item: int) -> Judgement:
     """Right if the item's cluster is a widest one, and no member of it is more remote."""
     tree, data = step.tree, step.tree.data
     node = int(step.nodes[tree.hierarchy.assignment(step.nodes)[item]])
     name = step.names.items[item]
     if node == item:
-        return Verdict(None, f"Not {name}: it stands alone already.")
+        return Judgement(None, f"Not {name}: it stands alone already.")
     if node not in widest_nodes(step):
-        return Verdict(
+        return Judgement(
             None,
             f"Not {name}: its cluster would split at {step.text(step.height_of(node))}, "
             "and another is wider. The widest cluster splits first.",
         )
     members, founding = tree.hierarchy.members(node), step.moves_of(node)[0]
     if item == founding.item or len(members) == 2:
-        return Verdict(tree.hierarchy.parts(node), "Right.")
+        return Judgement(tree.hierarchy.parts(node), "Right.")
     if item in founding.tied:
         tie = f"Right. {step.names.items[founding.item]} is as remote, and would have done too."
-        return Verdict(step.splinter_of(node)._replace(order=(item,)), tie)
+        return Judgement(step.splinter_of(node)._replace(order=(item,)), tie)
     average = float(data.block(np.array([item]), members[members != item]).mean())
     shown = number(data.in_own_units(average), at_least=digits_apart(average, founding.to_rest))
     measure = "similarity" if data.is_similarity else "distance"
-    return Verdict(
+    return Judgement(
         None,
         f"The right cluster, but not {name}: its average {measure} to the others is "
         f"{shown}, and another member is more remote.",

@@ -115,20 +115,20 @@ def updated_terms(
     return _template(step, rule, a, b).format(ac=ac, bc=bc, ab=ab, a=a, b=b, a_b=a + b, **sizes)
 
 
-def _key(step: "State", rule: Linkage) -> str:
+def _rule_name(step: "State", rule: Linkage) -> str:
     return extreme_name(step, rule) if rule.looks_at in ("nearest", "farthest") else rule.name
 
 
 def _template(step: "State", rule: Linkage, a: int, b: int) -> str:
     is_plain_mean = rule.name == "average" and a == b == 1
-    return FORMULAS["weighted" if is_plain_mean else _key(step, rule)]
+    return FORMULAS["weighted" if is_plain_mean else _rule_name(step, rule)]
 
 
 def _rule_in_words(step: "State") -> str:
     rule = step.tree.rule
     if not isinstance(rule, Linkage):
         return "A function of your own has no update rule: each new entry comes from the members."
-    return f"{rule.name.capitalize()} linkage {RULES[_key(step, rule)]}."
+    return f"{rule.name.capitalize()} linkage {RULES[_rule_name(step, rule)]}."
 
 
 def _general_formula(step: "State", merged: int) -> str:

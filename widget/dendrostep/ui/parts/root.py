@@ -37,7 +37,7 @@ class Setting(traitlets.TraitType):  # type: ignore[type-arg]  # not generic in 
 
 
 @cache
-def _sheet() -> str:
+def _style_sheet() -> str:
     return resource("style.css") + table_css() + pen_rules()
 
 
@@ -68,7 +68,7 @@ class Root(Displayable, ipywidgets.VBox):
         self._size = Root._latest_size
         """The widget's width and the window's height, in CSS pixels."""
         self._surround = Surround(
-            sheet=_sheet() + sheet, size=self._size, _dom_classes=["dendrostep-surround"]
+            sheet=_style_sheet() + sheet, size=self._size, _dom_classes=["dendrostep-surround"]
         )
         self._surround.on_msg(self._measured)
         super().__init__([self._surround, *rows], _dom_classes=["dendrostep-root", *classes])

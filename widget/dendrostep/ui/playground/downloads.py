@@ -11,7 +11,7 @@ from dendrostep.reading import Layout
 from dendrostep.spreadsheets import delimited_file, rows_of, workbook_file
 from dendrostep.tree import Tree
 from dendrostep.ui.parts import Button, list_html
-from dendrostep.ui.playground.entries import Entry
+from dendrostep.ui.playground.entries import Input
 from dendrostep.ui.playground.workbook import with_column
 
 FORMATS = {"PNG": ".png", "SVG": ".svg", "PDF": ".pdf"}
@@ -23,7 +23,7 @@ class Download(NamedTuple):
     content: bytes
 
 
-def downloads_html(entry: Entry, tree: Tree, k: int, suffix: str) -> str:
+def downloads_html(entry: Input, tree: Tree, k: int, suffix: str) -> str:
     kinds = [kind for kind in FIGURES if kind != "silhouettes" or 1 < k < len(tree.data)]
     figures = "".join(Button("download", FIGURES[kind], args=(kind,)).html() for kind in kinds)
     rows = "A row for each item, with its cluster."
@@ -44,7 +44,7 @@ def downloads_html(entry: Entry, tree: Tree, k: int, suffix: str) -> str:
     )
 
 
-def download(what: str, entry: Entry, tree: Tree, k: int, suffix: str) -> Download:
+def download(what: str, entry: Input, tree: Tree, k: int, suffix: str) -> Download:
     """`what` is "rows", "report" or one of `FIGURES`."""
     from dendrostep.figures import figure_bytes, report_page
 
@@ -59,18 +59,18 @@ def download(what: str, entry: Entry, tree: Tree, k: int, suffix: str) -> Downlo
     return Download(f"{stem}-{what}{suffix}", figure_bytes(tree, what, k, suffix))
 
 
-def _is_whole_file(entry: Entry, tree: Tree) -> bool:
+def _is_whole_file(entry: Input, tree: Tree) -> bool:
     """Whether each item has a line of its own. Edited points, columns and matrices have none."""
     lines = tree.data.layout and tree.data.layout.lines
     has_lines = lines is not None and lines[0] != lines[-1]
     return has_lines and _are_rows(entry, tree) and not isinstance(entry.content, Data)
 
 
-def _are_rows(entry: Entry, tree: Tree) -> bool:
+def _are_rows(entry: Input, tree: Tree) -> bool:
     return isinstance(tree.data, Points) and entry.options.get("items") != "columns"
 
 
-def _rows(entry: Entry, tree: Tree, k: int) -> tuple[str, bytes]:
+def _rows(entry: Input, tree: Tree, k: int) -> tuple[str, bytes]:
     table, layout = tree.table(k), tree.data.layout
     is_workbook = layout is not None and layout.source.format == "xlsx"
     if _is_whole_file(entry, tree):
@@ -78,7 +78,7 @@ def _rows(entry: Entry, tree: Tree, k: int) -> tuple[str, bytes]:
         added[layout.header] = table.columns[-1]
         if is_workbook and isinstance(entry.content, bytes):
             return ".xlsx", with_column(entry.content, layout.source.sheet, added)
-        return _as_text([[*row, added.get(line)] for line, row in _lines(layout)], layout)
+        return _text_file([[*row, added.get(line)] for line, row in _lines(layout)], layout)
     if _are_rows(entry, tree):
         table = table.rename(columns={0: "value"})  # one line of numbers has no header
         table = table if table.index.dtype.kind in "iu" else table.reset_index(names="item")
@@ -86,7 +86,7 @@ def _rows(entry: Entry, tree: Tree, k: int) -> tuple[str, bytes]:
         table = pd.DataFrame({"item": tree.data.names, "cluster": tree.numbers(k)})
     if is_workbook:
         return ".xlsx", workbook_file({"Clusters": table})
-    return _as_text(rows_of(table), layout)
+    return _text_file(rows_of(table), layout)
 
 
 def _lines(layout: Layout) -> Iterator[tuple[int, list[Any]]]:
@@ -96,7 +96,7 @@ def _lines(layout: Layout) -> Iterator[tuple[int, list[Any]]]:
         yield line, ["", *row[:-1]] if is_short else row
 
 
-def _as_text(rows: list[list[Any]], layout: Layout | None) -> tuple[str, bytes]:
+def _text_file(rows: list[list[Any]], layout: Layout | None) -> tuple[str, bytes]:
     if layout is None or layout.source.format == "frame":
         return ".csv", delimited_file(rows)
     source = layout.source

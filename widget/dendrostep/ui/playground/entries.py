@@ -14,7 +14,7 @@ BY_LINE = frozenset(["lines", "header"])
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class Input:
     """A built-in set, pasted text or a file, with all that was said of it."""
 
     way: str
@@ -28,27 +28,27 @@ class Entry:
     scaled_for: Hashable | None = None
     """The column for whose sake scaling was turned on unasked."""
 
-    def with_option(self, name: str, value: Any) -> "Entry":
+    def with_option(self, name: str, value: Any) -> "Input":
         """What was answered about one sheet is not known of another."""
         entry = self.without(BY_LINE | self.answered if name == "sheet" else {name})
         return replace(entry, options={**entry.options, name: value})
 
-    def with_roles(self, roles: Mapping[Hashable, str]) -> "Entry":
+    def with_roles(self, roles: Mapping[Hashable, str]) -> "Input":
         """Only one column can label the rows."""
         earlier = self.options.get("roles", {}).items()
         kept = {name: old for name, old in earlier if old != "label" or old not in roles.values()}
         return self.with_option("roles", {**kept, **roles})
 
-    def with_answer(self, way: Advice) -> "Entry":
+    def with_answer(self, way: Advice) -> "Input":
         answered = self.answered | set(way.options)
         return replace(self, options=way.added_to(self.options), answered=answered)
 
-    def with_content(self, content: Data | str | bytes) -> "Entry":
+    def with_content(self, content: Data | str | bytes) -> "Input":
         if content == self.content:
             return self
         return replace(self.without(BY_LINE & self.answered), content=content)
 
-    def without(self, names: frozenset[str] | set[str]) -> "Entry":
+    def without(self, names: frozenset[str] | set[str]) -> "Input":
         return replace(
             self,
             options={name: value for name, value in self.options.items() if name not in names},
@@ -56,7 +56,7 @@ class Entry:
             scaled_for=None if "scale" in names else self.scaled_for,
         )
 
-    def is_version_of(self, other: "Entry") -> bool:
+    def is_version_of(self, other: "Input") -> bool:
         """Whether this is the same set or file again, or a paste that starts the same."""
         if isinstance(self.content, str) and isinstance(other.content, str):
             return _first_line(self.content) == _first_line(other.content)
@@ -73,7 +73,7 @@ class Reading:
     def __init__(self) -> None:
         self._latest: tuple[object, Layout | Data] | None = None
 
-    def scaled_if_needed(self, entry: Entry) -> tuple[Entry, Data]:
+    def scaled_if_needed(self, entry: Input) -> tuple[Input, Data]:
         """The data, scaled unasked where one column would decide everything."""
         try:
             data = self._data_of(entry)
@@ -88,7 +88,7 @@ class Reading:
         scaled = replace(entry.with_answer(Advice("", {"scale": True})), scaled_for=column)
         return scaled, self._data_of(scaled)
 
-    def _data_of(self, entry: Entry) -> Data:
+    def _data_of(self, entry: Input) -> Data:
         """A matrix has no use for a table's options, nor a table for another one's roles."""
         content, options = entry.content, table_options(entry.options)
         if isinstance(content, Data):

@@ -9,10 +9,10 @@ from dendrostep.engine import MAIN_NAMES, NAMES, suits
 from dendrostep.reading import Layout, category_columns
 from dendrostep.tree import Tree
 from dendrostep.ui.parts import Button, group_html, list_html
-from dendrostep.ui.playground.entries import Entry
+from dendrostep.ui.playground.entries import Input
 from dendrostep.ui.playground.markup import bar_html, select_html
 from dendrostep.ui.playground.preview import preview_html
-from dendrostep.ui.playground.workspace import SETS, Question, Workspace
+from dendrostep.ui.playground.workspace import SETS, OpenQuestion, Workspace
 from dendrostep.wording import capitalised, escape, quoted
 
 COUNTS_LISTED = 30
@@ -58,7 +58,7 @@ def inputs_html(space: Workspace) -> str:
     return group_html(ways) + sets * (space.way == "Built-in")
 
 
-def question_html(question: Question, shown: Entry, first_column: int) -> str:
+def question_html(question: OpenQuestion, shown: Input, first_column: int) -> str:
     """What was refused brings its own table and options, apart from those of the data on show."""
     entry, error = question
     ways = [
@@ -80,7 +80,7 @@ def question_html(question: Question, shown: Entry, first_column: int) -> str:
     return f'<div class="ds-question">{"".join(parts)}</div>'
 
 
-def settings_html(entry: Entry, is_asked: bool = False) -> str:
+def settings_html(entry: Input, is_asked: bool = False) -> str:
     """How the rows of a table are compared."""
     is_scaled = bool(entry.options.get("scale"))
     scale = Button(
@@ -100,7 +100,7 @@ def settings_html(entry: Entry, is_asked: bool = False) -> str:
     )
 
 
-def reading_html(entry: Entry, layout: Layout | None, is_asked: bool = False) -> str:
+def reading_html(entry: Input, layout: Layout | None, is_asked: bool = False) -> str:
     """How a file or a paste is laid out."""
     if isinstance(entry.content, Data):
         return ""
@@ -147,7 +147,7 @@ def table_view_html(space: Workspace) -> str:
     )
 
 
-def _mixing(entry: Entry, data: Data) -> str:
+def _mixing(entry: Input, data: Data) -> str:
     """A button for someone who would not know Gower's name."""
     if not isinstance(data, Points) or data.metric == "gower":
         return ""
@@ -156,7 +156,7 @@ def _mixing(entry: Entry, data: Data) -> str:
     return Button("mix", "Count the categories too", "Use Gower's distance").html()
 
 
-def _option(label: str, choices: Mapping[str, Any], entry: Entry, name: str, is_asked: bool) -> str:
+def _option(label: str, choices: Mapping[str, Any], entry: Input, name: str, is_asked: bool) -> str:
     chosen = entry.options.get(name, next(iter(choices.values())))
     if chosen not in choices.values():  # an answer can give any value
         choices = {**choices, str(chosen): chosen}

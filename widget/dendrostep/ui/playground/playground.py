@@ -18,10 +18,10 @@ from dendrostep.ui.compare import Compare
 from dendrostep.ui.parts import Actions, Button, Markup, Root, group_html
 from dendrostep.ui.playground import forms
 from dendrostep.ui.playground.downloads import FORMATS, download, downloads_html
-from dendrostep.ui.playground.entries import Entry
+from dendrostep.ui.playground.entries import Input
 from dendrostep.ui.playground.preview import ONLY_THIS
 from dendrostep.ui.playground.transfer import Transfer
-from dendrostep.ui.playground.workspace import SETS, Question, Workspace
+from dendrostep.ui.playground.workspace import SETS, OpenQuestion, Workspace
 from dendrostep.ui.stepping import Stepper
 from dendrostep.wording import escape
 
@@ -127,10 +127,10 @@ class Playground(Root):
 
     def _turn_down(self, name: str, error: InputError) -> None:
         with self._acting():
-            self._space.question = Question(Entry("Upload", name, b""), error)
+            self._space.question = OpenQuestion(Input("Upload", name, b""), error)
 
     def _refused(self, error: InputError) -> None:
-        self._space.question = Question(self._space.entry, error)
+        self._space.question = OpenQuestion(self._space.entry, error)
 
     def _answer(self, place: int) -> None:
         with self._busy("Reading…"):

@@ -33,7 +33,8 @@ def preview_html(layout: Layout, shares: Mapping[Any, float], first: int, is_ask
         heads = [f'<th scope="col">{_shown(name) or "Item"}</th>' for name in part.columns]
         is_idle = [False] * len(heads)
     rows = "".join(
-        f"<tr>{''.join(map(_cell, row, is_idle))}</tr>" for row in part.astype(object).to_numpy()
+        f"<tr>{''.join(map(_preview_cell, row, is_idle))}</tr>"
+        for row in part.astype(object).to_numpy()
     )
     extent = f"The first {len(part)} of {n:,} rows" if n > len(part) else counted(n, "row")
     return (
@@ -55,7 +56,7 @@ def _column_head(layout: Layout, place: int, shares: Mapping[Any, float], is_ask
     return f'<th scope="col">{heading}{choice}<span class="ds-aside">{note}</span></th>'
 
 
-def _cell(value: Any, is_idle: bool) -> str:
+def _preview_cell(value: Any, is_idle: bool) -> str:
     return f'<td class="{"ds-idle" * is_idle}">{_shown(value)}</td>'
 
 

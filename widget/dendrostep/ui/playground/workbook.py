@@ -47,7 +47,7 @@ def _path_of(book: ZipFile, sheet: str) -> str:
 def _widened(xml: str, values: Mapping[int, Any]) -> str:
     from openpyxl.utils import get_column_letter
 
-    rows = (_cells(row[3] or "") for row in ROW.finditer(xml))
+    rows = (_cells_by_column(row[3] or "") for row in ROW.finditer(xml))
     column = 1 + max(place for cells in rows for place, cell in cells.items() if cell[3])
     line = 0
 
@@ -57,7 +57,7 @@ def _widened(xml: str, values: Mapping[int, Any]) -> str:
         line = int(place[2]) if (place := PLACE.search(attributes)) else line + 1
         if pd.isna(value := values.get(line)):
             return row[0]
-        cells = _cells(body)
+        cells = _cells_by_column(body)
         before = [cell[0] for place, cell in cells.items() if place < column]
         after = [cell[0] for place, cell in cells.items() if place > column]
         start = f'<{prefix}c r="{get_column_letter(column)}{line}"'
@@ -73,7 +73,7 @@ def _widened(xml: str, values: Mapping[int, Any]) -> str:
     return ROW.sub(widened, DIMENSION.sub("", xml, 1))
 
 
-def _cells(row: str) -> dict[int, re.Match[str]]:
+def _cells_by_column(row: str) -> dict[int, re.Match[str]]:
     """A row's cells, by their columns from 1."""
     from openpyxl.utils import column_index_from_string
 

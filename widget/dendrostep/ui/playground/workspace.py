@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dendrostep import datasets
 from dendrostep.data import Data, Points
 from dendrostep.errors import InputError
-from dendrostep.ui.playground.entries import Entry, Reading
+from dendrostep.ui.playground.entries import Input, Reading
 
 SETS: dict[str, Callable[[], Data]] = {
     "Six products": datasets.products,
@@ -27,10 +27,10 @@ MOST_CLUSTERED_AT_ONCE = 2000
 """More rows are not clustered until the user leaves the table, so that roles are quick to set."""
 
 
-class Question(NamedTuple):
+class OpenQuestion(NamedTuple):
     """What was asked for and refused. The data on show stays until it is settled."""
 
-    entry: Entry
+    entry: Input
     error: InputError
 
 
@@ -42,8 +42,8 @@ class Workspace:
         name, make = next(iter(SETS.items()))
         self.data = make()
         self.is_clustered = True
-        self.entry = Entry("Built-in", name, self.data)
-        self.question: Question | None = None
+        self.entry = Input("Built-in", name, self.data)
+        self.question: OpenQuestion | None = None
         self._latest = {"Built-in": self.entry}
         self.way = "Built-in"
         """Or "Paste", or "Upload"."""
@@ -70,7 +70,7 @@ class Workspace:
             self._try(self._latest[way])
 
     def take(self, way: str, name: str, content: Data | str | bytes) -> None:
-        entry, options = Entry(way, name, content), self.entry.options
+        entry, options = Input(way, name, content), self.entry.options
         earlier = [self.question.entry] if self.question else []
         for old in [*earlier, *self._latest.values()]:
             if entry.is_version_of(old):
@@ -79,7 +79,7 @@ class Workspace:
         chosen = {name: options[name] for name in lasting if name not in self.entry.answered}
         return self._try(replace(entry, options=chosen))
 
-    def change(self, edit: Callable[[Entry], Entry], is_asked: bool) -> None:
+    def change(self, edit: Callable[[Input], Input], is_asked: bool) -> None:
         """Change the options of the data on show, or those of the input in question."""
         if not is_asked:
             waiting = self.question
@@ -102,7 +102,7 @@ class Workspace:
     def note_method(self, method: str) -> None:
         self.entry = self._latest[self.entry.way] = self.entry.with_option("method", method)
 
-    def _try(self, entry: Entry) -> None:
+    def _try(self, entry: Input) -> None:
         is_new = not entry.is_version_of(self.entry)
         try:
             entry, data = self._reading.scaled_if_needed(entry)
@@ -112,7 +112,7 @@ class Workspace:
             if is_clustered:
                 self._cluster(data, entry.options.get("method"))
         except InputError as error:
-            self.question = Question(entry, error)
+            self.question = OpenQuestion(entry, error)
             return
         self.entry, self.data, self.question = entry, data, None
         self.view, self.is_clustered = view, is_clustered
