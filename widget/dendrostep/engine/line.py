@@ -109,7 +109,8 @@ class _Row:
     def walk(self) -> None:
         """Merge the rest from left to right. Where gaps grow, a round would find just one pair."""
         count, factor = len(self.items), self.linkage.size_factor
-        items, sizes, widths = map(plain_view, (self.items, self.sizes, self.widths))
+        items = plain_view(self.items)
+        sizes, widths = plain_view(self.sizes), plain_view(self.widths)
         spans, heights = plain_view(self.spans), plain_view(self._heights())
         passed: list[int] = []  # the clusters to the left of b, with ever lower spans between them
         ahead = list(range(count, 0, -1))  # those to its right, and the end of the row
