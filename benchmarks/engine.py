@@ -1,6 +1,6 @@
 """Time `ds.cluster` beside its peers, check that they agree, and print the tables of the docs.
 
-    python benchmarks/engine.py                  everything, in about five minutes
+    python benchmarks/engine.py                  everything, in about four minutes
     python benchmarks/engine.py metrics --only cosine
 
 Needs Linux and the `bench` extra. The rows against R need Rscript and its package cluster.
