@@ -6,7 +6,9 @@ import re
 import driving
 import pytest
 
-FOR_OTHER_HOSTS = re.compile(r"voila|\[notebook\]|axe_finds|still_jupyters|stays_legible.1920")
+FOR_OTHER_HOSTS = re.compile(
+    r"voila|firefox|\[notebook\]|axe_finds|still_jupyters|stays_legible.1920"
+)
 # As much of JupyterLab's own object as the tests use.
 AS_IN_LAB = """window.jupyterapp = {shell: {currentWidget: {content: {
     get widgets() {
@@ -56,7 +58,7 @@ class ClassicTab(driving.Tab):
 
 def pytest_collection_modifyitems(items):
     for item in items:
-        if FOR_OTHER_HOSTS.search(item.name):
+        if FOR_OTHER_HOSTS.search(item.nodeid):
             item.add_marker(
                 pytest.mark.skip("It needs Voilà, or JupyterLab's themes, keys or width.")
             )
