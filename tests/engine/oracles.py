@@ -3,8 +3,7 @@
 import numpy as np
 import pandas as pd
 from dendrostep.data import make_points
-from dendrostep.engine.linkages import LINKAGES
-from dendrostep.engine.textbook import agglomerate
+from dendrostep.engine import LINKAGES, Merges, Tolerance
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
@@ -82,6 +81,40 @@ def by_definition(points, method, one, other, metric="euclidean"):
         scatter = [((x - x.mean(axis=0)) ** 2).sum() for x in (np.vstack([a, b]), a, b)]
         return np.sqrt(2 * max(scatter[0] - scatter[1] - scatter[2], 0))
     return {"single": np.min, "complete": np.max, "average": np.mean}[method](cdist(a, b, metric))
+
+
+LANCE_WILLIAMS = {
+    "single": lambda ac, bc, ab, a, b, c: np.minimum(ac, bc),
+    "complete": lambda ac, bc, ab, a, b, c: np.maximum(ac, bc),
+    "average": lambda ac, bc, ab, a, b, c: (a * ac + b * bc) / (a + b),
+    "weighted": lambda ac, bc, ab, a, b, c: (ac + bc) / 2,
+    "centroid": lambda ac, bc, ab, a, b, c: (a * ac + b * bc - a * b * ab / (a + b)) / (a + b),
+    "median": lambda ac, bc, ab, a, b, c: (ac + bc) / 2 - ab / 4,
+    "ward": lambda ac, bc, ab, a, b, c: ((a + c) * ac + (b + c) * bc - c * ab) / (a + b + c),
+}
+
+
+def first_closest(matrix, tolerance):
+    return divmod((matrix <= tolerance.above(matrix.min())).argmax(), len(matrix))
+
+
+def agglomerate(data, linkage, chosen=(), find=first_closest):
+    """The plain loop, which shares no formula with the engine. `chosen` are its first pairs."""
+    n, matrix, tolerance = len(data), data.square(), Tolerance.of(data)
+    nodes, sizes, update = np.arange(n), np.ones(n), LANCE_WILLIAMS[linkage.name]
+    np.fill_diagonal(matrix, np.inf)
+    merges = Merges(np.empty((n - 1, 2), int), np.empty(n - 1))
+    for step in range(n - 1):
+        a, b = chosen[step] if step < len(chosen) else find(matrix, tolerance)
+        merges.children[step], merges.heights[step] = (nodes[a], nodes[b]), matrix[a, b]
+        ac, bc, ab, counts = matrix[a], matrix[b], matrix[a, b], (sizes[a], sizes[b], sizes)
+        if linkage.squared:
+            matrix[a] = matrix[:, a] = np.sqrt(np.maximum(update(ac**2, bc**2, ab**2, *counts), 0))
+        else:
+            matrix[a] = matrix[:, a] = update(ac, bc, ab, *counts)
+        matrix[b] = matrix[:, b] = matrix[a, a] = np.inf
+        nodes[a], sizes[a] = n + step, sizes[a] + sizes[b]
+    return merges
 
 
 def assert_textbook_could_give(tree):

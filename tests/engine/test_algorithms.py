@@ -13,7 +13,7 @@ from dendrostep.engine.centres import (
     reciprocal_centres,
 )
 from dendrostep.engine.line import along_line
-from dendrostep.engine.matrix import Stored, generic_linkage, nearest_neighbour_chain
+from dendrostep.engine.matrix import Stored, nearest_neighbour_chain
 from dendrostep.engine.merges import Forest
 from dendrostep.engine.pairwise import (
     chain_on_the_rest,
@@ -24,12 +24,12 @@ from dendrostep.engine.pairwise.passes import merge_the_closest
 from dendrostep.engine.search import Centres, close_pairs, nearest, suits_tree
 from dendrostep.engine.single.bridges import bridges
 from dendrostep.engine.single.dual_tree import Boxes
-from dendrostep.engine.textbook import agglomerate
 from dendrostep.tree import Tree
 from engine.oracles import (
     FOR_ANY_METRIC,
     METHODS,
     SHAPES,
+    agglomerate,
     assert_textbook_could_give,
     awkward_points,
     measured_by,
@@ -77,12 +77,15 @@ def test_nearest_neighbour_chain(method, points, as_similarities):
 @pytest.mark.parametrize("method", METHODS)
 @few
 @given(points=st.one_of(POINTS, tied_points(most=30)), as_similarities=st.booleans())
-def test_generic_algorithm_takes_the_textbooks_side_of_every_tie(method, points, as_similarities):
-    data, forest = as_matrix(points, method, as_similarities), Forest(len(points))
-    generic_linkage(Stored.of(data, LINKAGES[method]), forest, Tolerance.of(data))
-    merges, expected = forest.in_order_found(), agglomerate(data, LINKAGES[method])
-    np.testing.assert_array_equal(merges.children, expected.children)
-    np.testing.assert_allclose(merges.heights, expected.heights, rtol=1e-10)
+def test_the_primitive_and_the_generic_algorithm(method, points, as_similarities):
+    data, linkage = as_matrix(points, method, as_similarities), LINKAGES[method]
+    expected = agglomerate(data, linkage)
+    for merges in (jobs.by_textbook(data, linkage), jobs.by_generic(data, linkage)):
+        np.testing.assert_array_equal(merges.children, expected.children)
+        np.testing.assert_allclose(
+            merges.heights, expected.heights, 1e-10, Tolerance.of(data).floor
+        )
+    check(data, method, jobs.by_generic(data, linkage, any_tie=True))
 
 
 @pytest.mark.parametrize("job", [jobs.by_textbook, jobs.by_generic])

@@ -7,8 +7,7 @@ from dendrostep.data import Points
 from dendrostep.engine import Groups, Pieces, between, extreme_pair
 from dendrostep.engine.linkages import LINKAGES
 from dendrostep.engine.search import contenders
-from dendrostep.engine.textbook import agglomerate
-from engine.oracles import METHODS, awkward_points, by_definition, measured_by, shaped
+from engine.oracles import METHODS, agglomerate, awkward_points, by_definition, measured_by, shaped
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist

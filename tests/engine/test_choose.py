@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from dendrostep.engine import LINKAGES, jobs, link, resolve
 from dendrostep.engine.choose import choose_job
-from dendrostep.engine.textbook import agglomerate
 from dendrostep.tree import Tree
 from engine.oracles import (
     FOR_ANY_METRIC,
     METHODS,
+    agglomerate,
     assert_textbook_could_give,
     measured_by,
     shaped,
@@ -22,7 +22,7 @@ from engine.oracles import (
     "n, width, metric, method, job",
     [
         (100, 2, "euclidean", "ward", jobs.by_textbook),
-        (900, 2, "euclidean", np.max, jobs.by_textbook),
+        (900, 2, "euclidean", np.max, jobs.by_generic),
         (500, 2, "euclidean", "single", jobs.by_generic),
         (900, 2, "euclidean", "divisive", jobs.by_diana),
         (2000, 1, "euclidean", "average", jobs.by_line),

@@ -6,10 +6,10 @@ from itertools import combinations
 import dendrostep as ds
 import numpy as np
 import pytest
-from dendrostep.engine import branch
-from dendrostep.engine.textbook import agglomerate
+from dendrostep.engine import LINKAGES, branch
 from engine.oracles import (
     METHODS,
+    agglomerate,
     assert_textbook_could_give,
     by_definition,
     tied_points,
@@ -100,6 +100,6 @@ def test_branching_from_a_step_gives_what_replaying_up_to_it_gives(method, numbe
     groups = hierarchy.groups(step.nodes, method in ("weighted", "median"))
     children, heights = branch(tree.data, tree.rule, tree.merges, step.nodes, groups, pair)
     chosen = hierarchy.firsts[np.vstack([hierarchy.children[:number], pair])]
-    expected = agglomerate(tree.data, tree.rule, chosen)
+    expected = agglomerate(tree.data, LINKAGES.get(method, LINKAGES["complete"]), chosen)
     np.testing.assert_array_equal(children, expected.children)
     np.testing.assert_allclose(heights, expected.heights)

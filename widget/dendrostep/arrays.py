@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
@@ -24,6 +25,12 @@ def strips(rows: int, columns: int, cells: int = BLOCK_CELLS) -> list[slice]:
     """Runs of rows that hold about `cells` cells each."""
     step = max(1, cells // max(1, columns))
     return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
+
+
+def cdist(here: Any, there: Floats, metric: Any = "euclidean", **options: Any) -> Floats:
+    """SciPy's, which is loaded only now: that takes longer than all the work on a small table."""
+    cells: Floats = scipy.spatial.distance.cdist(here, there, metric, **options)
+    return cells
 
 
 def squared_norms(vectors: Floats) -> Floats:

@@ -10,9 +10,8 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
-from dendrostep.arrays import EPSILON, PRECISION, Bools, Floats, squared_norms, strips
+from dendrostep.arrays import EPSILON, PRECISION, Bools, Floats, cdist, squared_norms, strips
 from dendrostep.data.definitions import Options, by_definition
 from dendrostep.data.embedding import roots
 from dendrostep.errors import InputError
@@ -24,6 +23,8 @@ PRODUCTS_FROM = 6
 """From this many columns, a product gives Euclidean distances sooner than subtracting does."""
 WIDE = 128
 """From this many columns, a pass over the rows costs more than a pass over a block."""
+WITHOUT_SCIPY = 200_000
+"""Up to this many cells times columns, NumPy subtracts, so a small table never loads SciPy."""
 CACHE_CELLS = 60_000
 MOST_LEVELS = 16
 
@@ -87,10 +88,9 @@ class Blocks:
     def directly(self, here: Floats, there: Floats) -> Floats:
         if self.has_gaps or self.metric in ("gower", "minkowski"):
             return self._by_definition(here, there)
-        metric: Any = self.metric
-        cells = cdist(here, there, metric, **self.options)
+        cells = cdist(here, there, self.metric, **self.options)
         # For rows in proportion, SciPy takes the root of a sum that can round to below zero.
-        return np.nan_to_num(cells, copy=False) if metric == "jensenshannon" else cells
+        return np.nan_to_num(cells, copy=False) if self.metric == "jensenshannon" else cells
 
     def _by_definition(self, here: Floats, there: Floats) -> Floats:
         cells = np.empty((len(here), len(there)))
@@ -163,7 +163,10 @@ class Squares(Blocks):
         return self.from_squares(squares)
 
     def directly(self, here: Floats, there: Floats) -> Floats:
-        return self.from_squares(super().directly(here, there))
+        if self.has_gaps or here.size * len(there) > WITHOUT_SCIPY:
+            return self.from_squares(super().directly(here, there))
+        offsets = here.T.copy()[:, :, None] - there.T.copy()[:, None]
+        return self.from_squares(np.einsum("kij,kij->ij", offsets, offsets))
 
 
 class Counts(Blocks):

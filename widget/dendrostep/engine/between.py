@@ -3,12 +3,10 @@
 This lets a step be shown without replaying those before it, or storing a matrix for each.
 """
 
-from functools import partial
-
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 
-from dendrostep.arrays import Bools, Floats, Ints
+from dendrostep.arrays import Bools, Floats
 from dendrostep.data import Data, Points
 from dendrostep.engine.groups import FOLDS, Groups, batches, fold_blocks
 from dendrostep.engine.line import ends_in_line
@@ -53,14 +51,10 @@ class Pieces:
         self._cells: dict[tuple[Data, str], Floats] = {}
         self._centres: dict[Data, Centres] = {}
 
-    def centres(self, data: Points, unions: Groups) -> Centres:
+    def centres(self, data: Points) -> Centres:
         if data not in self._centres:
-            self._centres[data] = Centres.of_groups(data.coordinates, self.groups)
-        pieces = self._centres[data]
-        firsts = np.repeat(unions.firsts, unions.sizes)
-        centres = pieces.pick(unions.firsts)
-        centres.move(np.arange(len(centres)), unions.means(pieces.offsets(firsts, unions.items)))
-        return centres
+            self._centres[data] = Centres.of_points(data.coordinates).unions(self.groups)
+        return self._centres[data]
 
     def folded(self, data: Data, kind: str, rows: Groups, columns: Groups) -> Floats:
         count = len(self.groups.sizes)
@@ -83,8 +77,7 @@ class Pieces:
         if isinstance(data, Points) and data.is_euclidean:
             ends = ends_in_line(data.coordinates, self.groups)
             if ends and kind == "all pairs":
-                centres = Centres.of_groups(data.coordinates, self.groups)
-                return np.sqrt(centres.squares_between(pieces, pieces))
+                return np.sqrt(self.centres(data).squares_between(pieces, pieces))
             if ends and kind in ("nearest", "farthest"):
                 return _every_pair(data, kind, ends, ends)
         return np.full((len(pieces), len(pieces)), np.nan)
@@ -120,12 +113,8 @@ def _from_members(data: Data, kind: str, rows: Groups, columns: Groups) -> Float
 
 
 def _every_pair(data: Data, kind: str, rows: Groups, columns: Groups) -> Floats:
-    block = partial(_squared_block, data) if kind == "squares" else data.block
+    block = (lambda a, b: data.block(a, b) ** 2) if kind == "squares" else data.block
     return fold_blocks(block, rows, columns, FOLDS.get(kind, np.add))
-
-
-def _squared_block(data: Data, rows: Ints, columns: Ints) -> Floats:
-    return data.block(rows, columns) ** 2
 
 
 def _one_row(data: Data, kind: str, one: Groups, others: Groups) -> Floats:
@@ -141,7 +130,7 @@ def _one_row(data: Data, kind: str, one: Groups, others: Groups) -> Floats:
     small = others.sizes < HUGE
     rest = others.pick(np.flatnonzero(small))
     if kind == "nearest" and len(rest.items) > 64 and points.shape[1] <= TREE_DIMENSIONS:
-        tree = KDTree(points.take(one.items, axis=0), balanced_tree=False)
+        tree = scipy.spatial.KDTree(points.take(one.items, axis=0), balanced_tree=False)
         row[small] = from_squares(
             np.minimum.reduceat(tree.query(points[rest.items])[0], rest.starts) ** 2
         )
@@ -151,24 +140,17 @@ def _one_row(data: Data, kind: str, one: Groups, others: Groups) -> Floats:
 
 
 def _squared_between_centres(data: Points, rows: Groups, columns: Groups) -> Floats:
-    are_same = all(map(np.array_equal, rows[:3], columns[:3]))
-    both = rows if are_same else _end_to_end(rows, columns)
-    if both.in_pieces:
-        centres = both.in_pieces[0].centres(data, both.in_pieces[1])
+    if rows.in_pieces and columns.in_pieces:
+        parts = rows.in_pieces[0].centres(data)
+        rows, columns = rows.in_pieces[1], columns.in_pieces[1]
     else:
-        centres = Centres.of_groups(data.coordinates, both)
-    places = np.arange(len(centres))
-    return centres.squares_between(
+        parts = Centres.of_points(data.coordinates)
+    are_same = all(map(np.array_equal, rows[:3], columns[:3]))
+    both = rows if are_same else Groups(*map(np.append, rows[:3], columns[:3]))
+    places = np.arange(len(both.sizes))
+    return parts.unions(both).squares_between(
         places[: len(rows.sizes)], places[len(places) - len(columns.sizes) :]
     )
-
-
-def _end_to_end(one: Groups, other: Groups) -> Groups:
-    items, weights = np.append(one.items, other.items), np.append(one.weights, other.weights)
-    in_pieces = None
-    if one.in_pieces and other.in_pieces:
-        in_pieces = one.in_pieces[0], _end_to_end(one.in_pieces[1], other.in_pieces[1])
-    return Groups(items, weights, np.append(one.sizes, other.sizes), in_pieces)
 
 
 def _variances(data: Data, groups: Groups) -> Floats:

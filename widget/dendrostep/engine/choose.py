@@ -48,17 +48,17 @@ def choose_job(data: Data, method: Method, any_tie: bool = False) -> Job:
     if isinstance(method, Divisive):
         require_matrix(data, method.name, n, copies=2)
         return partial(jobs.by_diana, data)
-    if isinstance(method, Custom) or n <= (2 if any_tie else TEXTBOOK_UP_TO):
+    if n <= (2 if any_tie else TIE_RULE_UP_TO) or isinstance(method, Custom):
         require_matrix(data, method.name, n)
-        return partial(jobs.by_textbook, data, method)
-    if n <= TIE_RULE_UP_TO and not any_tie:
-        return partial(jobs.by_generic, data, method)
+        return partial(jobs.by_textbook if n <= TEXTBOOK_UP_TO else jobs.by_generic, data, method)
     if data.embedding and not _suits_matrix(*data.embedding.points.shape):
         return _on_points(data, data.embedding, method)
     if method.looks_at == "nearest":
         return partial(jobs.by_prim, data)
     require_matrix(data, method.name, n)
-    return partial(jobs.by_generic if method.can_invert else jobs.by_chain, data, method)
+    if method.can_invert:
+        return partial(jobs.by_generic, data, method, any_tie=True)
+    return partial(jobs.by_chain, data, method)
 
 
 def _suits_matrix(count: int, width: int) -> bool:

@@ -1,12 +1,14 @@
-"""Clusters as lists of their members, and the blocks of dissimilarities between them."""
+"""Clusters as lists of their members, and the folding of members' distances into a linkage."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
+from itertools import pairwise, starmap
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
-from dendrostep.arrays import Floats, Ints, strips
+from dendrostep.arrays import BLOCK_CELLS, Floats, Ints
 from dendrostep.progress import watched
 
 if TYPE_CHECKING:
@@ -14,6 +16,8 @@ if TYPE_CHECKING:
 
 FOLDS: dict[str, np.ufunc] = {"nearest": np.minimum, "farthest": np.maximum, "all pairs": np.add}
 """What turns a block into one number, by what the linkage looks at. Sums are weighted."""
+
+SHORT_RUN = 5
 
 Block = Callable[[Ints, Ints], Floats]
 
@@ -49,10 +53,10 @@ class Groups(NamedTuple):
         if values.size < 50_000:  # too few to repay the making of a sparse matrix
             return np.add.reduceat(values * self.weights[:, None], self.starts)
         places, bounds = np.arange(len(self.items)), np.append(self.starts, len(self.items))
-        return csr_array((self.weights, places, bounds), (len(self.sizes), len(places))) @ values
-
-    def centres(self, coordinates: Floats) -> Floats:
-        return self.means(coordinates.take(self.items, axis=0))
+        return (
+            scipy.sparse.csr_array((self.weights, places, bounds), (len(self.sizes), len(places)))
+            @ values
+        )
 
 
 def spans(starts: Ints, sizes: Ints) -> Ints:
@@ -72,29 +76,81 @@ def batches(costs: Ints, budget: int) -> list[Ints]:
 
 
 def fold_blocks(block: Block, rows: Groups, columns: Groups, fold: np.ufunc) -> Floats:
-    """Reduce each cluster-by-cluster block to a number, a strip of rows at a time."""
+    """Reduce each cluster-by-cluster block to a number. `block` takes two lists of items."""
     if len(rows.items) > len(columns.items):
         return fold_blocks(block, columns, rows, fold).T
-    empty = 0.0 if fold is np.add else np.inf if fold is np.minimum else -np.inf
-    result = np.full((len(rows.sizes), len(columns.sizes)), empty)
-    owners = np.repeat(np.arange(len(rows.sizes)), rows.sizes)
-    starts = columns.starts
-    for part in watched(strips(len(rows.items), len(columns.items)), "measuring"):
-        strip = block(rows.items[part], columns.items)
-        clusters, tops = np.unique(owners[part], return_index=True)
-        weights = rows.weights[part]
-        if len(clusters) < len(strip):
-            ends = [*tops[1:], len(strip)]
-            strip = np.array(
-                [
-                    weights[a:b] @ strip[a:b] if fold is np.add else fold.reduce(strip[a:b])
-                    for a, b in zip(tops, ends, strict=True)
-                ]
-            )
-        elif fold is np.add:
-            strip *= weights[:, None]
-        if len(starts) < len(columns.items):
-            strip = fold.reduceat(strip * columns.weights if fold is np.add else strip, starts, 1)
-        done = result[clusters[0] : clusters[-1] + 1]
-        fold(done, strip, out=done)
+    folding = Folding(lambda a, b: block(rows.items[a], columns.items[b]), rows, columns, fold)
+    result = np.empty((len(rows.sizes), len(columns.sizes)))
+    for top, cells in folding.strips(max(1, BLOCK_CELLS // max(1, len(columns.items)))):
+        result[top : top + len(cells)] = cells
+    return result
+
+
+class Folding:
+    """From the dissimilarities between members to the linkage between their clusters.
+
+    `block` takes two slices, of `rows.items` and of `columns.items`, and returns a new array.
+    """
+
+    def __init__(
+        self, block: Callable[[slice, slice], Floats], rows: Groups, columns: Groups, fold: np.ufunc
+    ) -> None:
+        self.block, self.rows, self.columns, self.fold = block, rows, columns, fold
+        self.tops, self.lefts = (np.append(0, np.cumsum(side.sizes)) for side in (rows, columns))
+
+    def cell(self, row: int, column: int) -> float:
+        """For one pair of clusters."""
+        across = slice(self.lefts[column], self.lefts[column + 1])
+        line = self._line(row, across, 1 + BLOCK_CELLS // self.columns.sizes[column])
+        return float(self._of_one(line, self.columns.weights[across]))
+
+    def strips(self, height: int, upper: bool = False) -> Iterator[tuple[int, Floats]]:
+        """A strip's first row, and its cells. About `height` members are measured at once.
+
+        With `upper`, the rows and columns are the same clusters, from large to small, and a strip
+        starts one column to the right of its first row's own.
+        """
+        tops, sizes, weights = self.tops, self.rows.sizes, self.rows.weights
+        cuts = np.flatnonzero(np.diff(tops[:-1] // height, prepend=-1) | (sizes > height))
+        cuts = np.append(cuts[cuts < len(sizes) - upper], len(sizes) - upper)
+        for top, bottom in watched(list(pairwise(cuts.tolist())), "measuring"):
+            left, ends = (top + 1) * upper, tops[top : bottom + 1].tolist()
+            across = slice(self.lefts.item(left), None)
+            if sizes[top] > height:
+                strip = self._line(top, across, height)[None]
+            elif len(strip := self.block(slice(ends[0], ends[-1]), across)) > bottom - top:
+                for row, (a, b) in enumerate(pairwise(ends)):
+                    strip[row] = self._of_one(strip[a - ends[0] : b - ends[0]], weights[a:b])
+            runs = self.columns.weights[across], self.columns.sizes[left:]
+            yield top, fold_runs(strip[: bottom - top], *runs, self.fold, descend=upper)
+
+    def _line(self, row: int, across: slice, height: int) -> Floats:
+        ends = [*range(self.tops[row], self.tops[row + 1], height), self.tops[row + 1]]
+        parts, weights = starmap(slice, pairwise(ends)), self.rows.weights
+        return reduce(self.fold, (self._of_one(self.block(p, across), weights[p]) for p in parts))
+
+    def _of_one(self, cells: Floats, weights: Floats) -> Floats:
+        return weights.dot(cells) if self.fold is np.add else self.fold.reduce(cells)
+
+
+def fold_runs(
+    cells: Floats, weights: Floats, sizes: Ints, fold: np.ufunc, descend: bool = False
+) -> Floats:
+    """Fold each run of columns into one. `cells` is used up.
+
+    `reduceat` is slow on short runs, so if the sizes `descend`, those go by strides instead.
+    """
+    if len(sizes) == cells.shape[1]:
+        return cells
+    if fold is np.add:
+        cells *= weights
+    bounds = np.searchsorted(-sizes, np.arange(-SHORT_RUN, 1)) if descend else [len(sizes)]
+    result, starts = np.empty((len(cells), len(sizes))), np.append(0, np.cumsum(sizes))
+    long = bounds[0]
+    fold.reduceat(cells[:, : starts[long]], starts[:long], axis=1, out=result[:, :long])
+    for size, (left, right) in zip(range(SHORT_RUN, 0, -1), pairwise(bounds), strict=False):
+        part, runs = result[:, left:right], cells[:, starts[left] : starts[right]]
+        part[:] = runs[:, ::size]
+        for member in range(1, size if right > left else 0):
+            fold(part, runs[:, member::size], out=part)
     return result

@@ -1,5 +1,7 @@
 """Each way from data to merges: the algorithms that it runs, in turn. `choose.py` picks one."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from dendrostep.arrays import Floats, Ints
@@ -14,7 +16,13 @@ from dendrostep.engine.diana import divide
 from dendrostep.engine.groups import Groups
 from dendrostep.engine.line import merge_neighbours
 from dendrostep.engine.linkages import Linkage
-from dendrostep.engine.matrix import Stored, generic_linkage, nearest_neighbour_chain
+from dendrostep.engine.matrix import (
+    Pair,
+    Stored,
+    lowest_pairs,
+    nearest_neighbour_chain,
+    pairs_by_tie_rule,
+)
 from dendrostep.engine.merges import Forest, Merges
 from dendrostep.engine.methods import Custom
 from dendrostep.engine.needs import require_matrix
@@ -27,24 +35,25 @@ from dendrostep.engine.pairwise import (
 )
 from dendrostep.engine.search import Centres, Edges, joined, suits_tree, tree_of
 from dendrostep.engine.single import boruvka_tree, merges_along, prim_tree
-from dendrostep.engine.textbook import agglomerate
+from dendrostep.engine.textbook import closest_pairs
 from dendrostep.engine.ties import Tolerance
 from dendrostep.progress import progress, stage
 
 
 def by_diana(data: Data) -> Merges:
-    children, heights = divide(data)
-    return Merges(children, np.minimum.accumulate(heights[::-1])[::-1])
+    return Merges(*divide(data))
 
 
 def by_textbook(data: Data, linkage: Linkage | Custom) -> Merges:
-    return _without_dips(agglomerate(data, linkage), linkage)
+    stored = Stored.of(data, linkage)
+    return _in_turn(closest_pairs(stored, Tolerance.of(data)), stored, linkage)
 
 
-def by_generic(data: Data, linkage: Linkage) -> Merges:
-    forest = Forest(len(data))
-    generic_linkage(Stored.of(data, linkage), forest, Tolerance.of(data))
-    return _without_dips(forest.in_order_found(), linkage)
+def by_generic(data: Data, linkage: Linkage | Custom, any_tie: bool = False) -> Merges:
+    stored = Stored.of(data, linkage)
+    if any_tie:
+        return _in_turn(lowest_pairs(stored, stored.floors()), stored, linkage)
+    return _in_turn(pairs_by_tie_rule(stored, Tolerance.of(data)), stored, linkage)
 
 
 def by_chain(data: Data, linkage: Linkage) -> Merges:
@@ -125,24 +134,26 @@ def branch(
     n, k = len(data), len(nodes)
     require_matrix(data, linkage.name, k, copies=3)
     with progress(f"Clustering ({linkage.name})", k - 1):
-        matrix = mirrored(np.ascontiguousarray(between(data, linkage, groups, groups)))
-        a, b = np.flatnonzero(np.isin(nodes, pair)).tolist()
         if isinstance(linkage, Custom):
-            np.fill_diagonal(matrix, np.inf)
-            start = matrix, [np.sort(members) for members in groups.members()]
-            rest = agglomerate(data, linkage, [(a, b)], start=start)
+            stored = Stored.by_function(data, linkage, [np.sort(own) for own in groups.members()])
         else:
-            stored, forest = Stored(matrix, linkage, groups.sizes.astype(float)), Forest(k)
-            generic_linkage(stored, forest, Tolerance.of(data), first=(a, b))
-            rest = forest.in_order_found()
+            matrix = mirrored(np.ascontiguousarray(between(data, linkage, groups, groups)))
+            stored = Stored.by_formula(matrix, linkage, groups.sizes)
+        a, b = np.flatnonzero(np.isin(nodes, pair)).tolist()
+        pairs, kept = pairs_by_tie_rule(stored, Tolerance.of(data), (a, b)), merges.heights[: n - k]
+        rest = _in_turn(pairs, stored, linkage, kept.max(initial=-np.inf))
     numbers = np.append(nodes, np.arange(2 * n - k, 2 * n - 1))
     children = np.vstack([merges.children[: n - k], numbers[rest.children]])
-    heights = np.append(merges.heights[: n - k], rest.heights)
-    return _without_dips(Merges(children, heights), linkage)
+    return Merges(children, np.append(kept, rest.heights))
 
 
-def _without_dips(merges: Merges, linkage: Linkage | Custom) -> Merges:
-    """A tie can put a last-digit dip in heights that in truth never fall."""
-    if isinstance(linkage, Custom) or linkage.can_invert:
-        return merges
-    return Merges(merges.children, np.maximum.accumulate(merges.heights))
+def _in_turn(
+    pairs: Iterable[Pair], stored: Stored, linkage: Linkage | Custom, level: float = -np.inf
+) -> Merges:
+    """A tie can put a last-digit dip in heights that in truth never fall, from `level` on."""
+    forest = Forest(len(stored))
+    for a, b, cell in pairs:
+        forest.join_one(a, b, stored.height(cell))
+    children, heights = forest.in_order_found()
+    can_fall = isinstance(linkage, Custom) or linkage.can_invert
+    return Merges(children, heights if can_fall else np.maximum.accumulate(heights.clip(level)))

@@ -8,38 +8,54 @@ import numpy as np
 
 from dendrostep.arrays import Floats
 
-# Clusters a and b merge, and c is any other. The arguments are the three dissimilarities
-# (ac, bc, ab), then the three sizes (a, b, c). Any of them may be an array.
-Update = Callable[[Any, Any, Any, Any, Any, Any], Floats]
+# Clusters a and b merge, and c stands for all the others. The arguments are the three
+# dissimilarities (ac, bc, ab), then the three sizes (a, b, c). The row ac becomes the union's, in
+# place, and bc is used up: on long rows, each pass that is saved shows in the total.
+Update = Callable[[Floats, Floats, float, float, float, Any], None]
 SizeFactor = Callable[[Any, Any], Any]
 
 
-def _single(ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Floats:
-    return np.minimum(ac, bc)
+def _single(ac: Floats, bc: Floats, ab: float, a: float, b: float, c: Any) -> None:
+    np.minimum(ac, bc, out=ac)
 
 
-def _complete(ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Floats:
-    return np.maximum(ac, bc)
+def _complete(ac: Floats, bc: Floats, ab: float, a: float, b: float, c: Any) -> None:
+    np.maximum(ac, bc, out=ac)
 
 
-def _average(ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Floats:
-    return (a * ac + b * bc) / (a + b)
+def _average(ac: Floats, bc: Floats, ab: float, a: float, b: float, c: Any) -> None:
+    """(a ac + b bc) / (a + b)"""
+    _weigh(ac, a, bc, b)
+    ac /= a + b
 
 
-def _weighted(ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Floats:
-    return (ac + bc) / 2
+def _centroid(ac: Floats, bc: Floats, ab: float, a: float, b: float, c: Any) -> None:
+    """(a ac + b bc) / (a + b) - a b ab / (a + b)²"""
+    _average(ac, bc, ab, a, b, c)
+    ac -= a * b * ab / (a + b) ** 2
 
 
-def _centroid(ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Floats:
-    return (a * ac + b * bc) / (a + b) - a * b * ab / (a + b) ** 2
+def _ward(ac: Floats, bc: Floats, ab: float, a: float, b: float, c: Any) -> None:
+    """((a + c) ac + (b + c) bc - c ab) / (a + b + c)"""
+    times_c = ac + bc
+    times_c -= ab
+    times_c *= c
+    _weigh(ac, a, bc, b)
+    ac += times_c
+    ac /= c + (a + b)
 
 
-def _median(ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Floats:
-    return (ac + bc) / 2 - ab / 4
+def _weigh(ac: Floats, a: float, bc: Floats, b: float) -> None:
+    if a != 1:
+        ac *= a
+    if b != 1:
+        bc *= b
+    ac += bc
 
 
-def _ward(ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Floats:
-    return ((a + c) * ac + (b + c) * bc - c * ab) / (a + b + c)
+def union_centre(one: Any, other: Any, share: Any) -> Any:
+    """From the centres of its two sides, and the other's share. For arrays, or one coordinate."""
+    return one + share * (other - one)
 
 
 def ward_factor(a: Any, b: Any) -> Any:
@@ -50,7 +66,7 @@ def ward_factor(a: Any, b: Any) -> Any:
 @dataclass(frozen=True)
 class Linkage:
     name: str
-    update: Update
+    formula: Update
     looks_at: Literal["nearest", "farthest", "all pairs", "centres"]
     """What the proximity of two clusters is, in terms of their members."""
     equal_halves: bool = False
@@ -65,11 +81,15 @@ class Linkage:
         """Whether `update` takes and returns squared distances."""
         return self.looks_at == "centres"
 
-    def merged(self, ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Floats:
-        """`update`, on distances that are not squared."""
-        if self.squared:
-            return np.sqrt(np.maximum(self.update(ac * ac, bc * bc, ab * ab, a, b, c), 0.0))
-        return self.update(ac, bc, ab, a, b, c)
+    def update(self, ac: Floats, bc: Floats, ab: float, a: float, b: float, c: Any) -> None:
+        """Weighted and median linkage are average and centroid, with each side counted as one."""
+        self.formula(ac, bc, ab, *((1.0, 1.0) if self.equal_halves else (a, b)), c)
+
+    def merged(self, ac: float, bc: float, ab: float, a: int, b: int, c: int) -> Floats:
+        """`update` for one other cluster, on distances that are not squared."""
+        cells = np.array([ac, bc, ab], float) ** (2 if self.squared else 1)
+        self.update(cells[:1], cells[1:2], cells[2], a, b, c)
+        return np.sqrt(np.maximum(cells[0], 0.0)) if self.squared else cells[0]
 
     def share(self, size: Any, other: Any) -> Any:
         """How much a side of this size counts in its union with the other."""
@@ -82,9 +102,9 @@ LINKAGES = {
         Linkage("single", _single, "nearest"),
         Linkage("complete", _complete, "farthest"),
         Linkage("average", _average, "all pairs"),
-        Linkage("weighted", _weighted, "all pairs", equal_halves=True),
+        Linkage("weighted", _average, "all pairs", equal_halves=True),
         Linkage("centroid", _centroid, "centres", can_invert=True),
-        Linkage("median", _median, "centres", equal_halves=True, can_invert=True),
+        Linkage("median", _centroid, "centres", equal_halves=True, can_invert=True),
         Linkage("ward", _ward, "centres", size_factor=ward_factor),
     ]
 }

@@ -14,16 +14,15 @@ neighbours are nearer than that, they are the closest pair of all.
 import math
 from collections.abc import Sequence
 from heapq import heappop, heappush
-from itertools import chain
+from itertools import chain, repeat
 
 import numpy as np
 
 from dendrostep.arrays import PRECISION, Floats
-from dendrostep.engine.linkages import Linkage
+from dendrostep.engine.linkages import Linkage, union_centre
 from dendrostep.engine.merges import Forest
 from dendrostep.engine.search import (
     Centres,
-    ClosePairs,
     Edges,
     adjacency,
     blur,
@@ -47,7 +46,8 @@ def generic_among_neighbours(centres: Centres, linkage: Linkage, forest: Forest)
         is_linked = np.bincount(np.append(a, b), minlength=before) > 0
         if 2 * len(a) > max(CROWD, CROWD_SHARE * before) * np.count_nonzero(is_linked):
             break
-        centres = _Neighbourhoods(centres, ClosePairs(a, b, reach), linkage, forest).run()
+        edges = Edges(a, b, np.sqrt(centres.squares(a, b)))
+        centres = _Neighbourhoods(centres, edges, reach, linkage, forest).run()
         if not merged_enough(before, len(centres), centres):
             each *= 2
     return centres
@@ -80,13 +80,11 @@ class _Neighbourhoods:
     """One graph, as plain Python numbers, which are far quicker than arrays one at a time."""
 
     def __init__(
-        self, centres: Centres, pairs: ClosePairs, linkage: Linkage, forest: Forest
+        self, centres: Centres, edges: Edges, reach: float, linkage: Linkage, forest: Forest
     ) -> None:
         self.centres, self.linkage, self.forest = centres, linkage, forest
-        count = len(centres)
-        lengths = np.sqrt(centres.squares(pairs.a, pairs.b))
-        edges = Edges(pairs.a, pairs.b, lengths).pick(np.argsort(lengths))
-        self.edges, self.start, self.reach = _local_positions(centres, edges, pairs.reach)
+        count, edges = len(centres), edges.pick(np.argsort(edges.lengths))
+        self.edges, self.start, self.reach = _local_positions(centres, edges, reach)
         graph = adjacency(self.edges.a, self.edges.b, count)
         self.bounds, self.linked = (array.data for array in graph)
         self.places: list[Sequence[float]] = list(zip(*self.start.T.tolist(), strict=True))
@@ -113,7 +111,7 @@ class _Neighbourhoods:
 
         moved = np.array(list(self.unions), np.intp)
         ends = np.reshape([self.places[row] for row in self.unions], (-1, self.centres.dimensions))
-        self.centres.move(moved, ends - self.start[moved])
+        self.centres.movable()[moved] += ends - self.start[moved]
         return self.centres.pick(np.asarray(self.owners) == np.arange(len(self.centres)))
 
     def _merge(self, a: int, b: int, distance: float) -> None:
@@ -121,7 +119,7 @@ class _Neighbourhoods:
         self.forest.join_one(self.items[a], self.items[b], distance)
         self.changed[a] = self.changed[b] = now = self.forest.made
         share = self.linkage.share(sizes[b], sizes[a])
-        here = tuple([x + share * (y - x) for x, y in zip(places[a], places[b], strict=False)])
+        here = tuple(map(union_centre, places[a], places[b], repeat(share)))
         places[a], sizes[a], owners[b] = here, sizes[a] + sizes[b], a
 
         spread_a, near_a = self.unions.get(a) or (0.0, self.linked[bounds[a] : bounds[a + 1]])

@@ -13,9 +13,8 @@ from dendrostep.engine.search import (
     Centres,
     Edges,
     close_pairs,
-    disjoint,
-    is_lowest,
     merged_enough,
+    reciprocal_pairs,
     suits_tree,
 )
 from dendrostep.progress import stage
@@ -39,8 +38,7 @@ def _merge_close_pairs(centres: Centres, linkage: Linkage, forest: Forest) -> Ce
     edges = Edges(a, b, centres.squares(a, b, factor))
     owners = np.arange(count)
     while len((edges := edges.pick(edges.lengths < reach**2)).a):
-        mutual = edges.pick(np.logical_and(*is_lowest(edges, count)))
-        a, b, squares = mutual.pick(disjoint(mutual.a, mutual.b, count))
+        a, b, squares = reciprocal_pairs(edges, count)
         forest.join(centres.items[a], centres.items[b], np.sqrt(squares))
         centres.absorb(a, b, linkage)
         owners[b] = a

@@ -1,7 +1,14 @@
 """Linkage on a stored N x N matrix, by Lance-Williams updates. Any dissimilarity will do."""
 
-from dendrostep.engine.matrix.generic import generic_linkage, lowest_pairs
+from dendrostep.engine.matrix.generic import Pair, lowest_pairs, pairs_by_tie_rule
 from dendrostep.engine.matrix.nn_chain import nearest_neighbour_chain
 from dendrostep.engine.matrix.stored import Stored, measured
 
-__all__ = ["Stored", "generic_linkage", "lowest_pairs", "measured", "nearest_neighbour_chain"]
+__all__ = [
+    "Pair",
+    "Stored",
+    "lowest_pairs",
+    "measured",
+    "nearest_neighbour_chain",
+    "pairs_by_tie_rule",
+]

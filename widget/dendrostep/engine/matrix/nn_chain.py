@@ -26,8 +26,8 @@ def nearest_neighbour_chain(
     a = 0
     for _ in range(len(stored) - 1):
         while True:
-            row, nearest = stored.nearest(a)
-            if chain and (chain[-1] == nearest or row[chain[-1]] <= row[nearest]):
+            nearest = int((row := stored.row(a)).argmin())
+            if chain and (chain[-1] == nearest or row.item(chain[-1]) <= row.item(nearest)):
                 break
             chain.append(a)
             a = nearest

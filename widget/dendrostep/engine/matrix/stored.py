@@ -1,13 +1,19 @@
 """A stored matrix of dissimilarities, and its Lance-Williams update."""
 
 import math
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from dendrostep.arrays import Floats
+from dendrostep.arrays import Floats, Ints, plain_view, strips
 from dendrostep.data import Data, Matrix
 from dendrostep.engine.linkages import Linkage
-from dendrostep.progress import stage
+from dendrostep.engine.methods import Custom
+from dendrostep.engine.ties import Tolerance
+from dendrostep.progress import stage, watched
+
+Unite = Callable[[int, int, Floats, Floats], None]
+"""Given two clusters and their rows, it turns the first row into their union's."""
 
 
 def measured(data: Data) -> Floats:
@@ -24,75 +30,110 @@ class Stored:
     """Clusters on a symmetric matrix, where a union takes the row and column of its first part.
 
     Writing a whole column would miss the cache at every cell. So only the *open* rows, those that
-    have been read, are kept up to date. Any other catches up from them when it is first read.
+    have been read, are kept up to date, together at the top. Any other catches up from them when
+    it is first read. A writeable matrix is used up, and a read-only one is only read.
     """
 
-    def __init__(self, matrix: Floats, linkage: Linkage, sizes: Floats | None = None) -> None:
-        """A writeable `matrix` is used up. A read-only one is only read, one row at a time."""
-        count = len(matrix)
-        self.matrix, self.linkage, self._is_squared = matrix, linkage, linkage.squared
-        self.sizes = np.ones(count) if sizes is None else sizes.astype(float)
-        self.height = _root if linkage.squared else float
+    def __init__(self, matrix: Floats, unite: Unite, is_squared: bool = False) -> None:
+        self._matrix, self._unite, self._power = matrix, unite, 2 if is_squared else 1
+        self.height = _root if is_squared else float
         """From a cell of a row to the dissimilarity."""
-        self._mask = np.zeros(count)
-        """Infinite at the clusters that have merged away, whose cells in a row go stale."""
-        self._in_place = matrix.flags.writeable
-        self._cells = (matrix if self._in_place else np.empty_like(matrix)).reshape(-1)
-        self._rows: dict[int, Floats] = {}
-        """The open rows, which are views of `_cells`."""
-        self._open, self._starts = np.empty(count, np.intp), np.empty(count, np.intp)
-        """The same for arrays to use: the open clusters, and where the row of each starts."""
-        self._places: dict[int, int] = {}
-        """Where each open cluster is in those two."""
-        self._spare: list[int] = []
+        self._cells = matrix if matrix.flags.writeable else np.empty_like(matrix)
+        self._owners, self._places = np.arange(len(matrix)), list(range(len(matrix)))
+        """The cluster in each row of `_cells`, and the row of each cluster."""
+        self._open = 0
+        self._mask = np.zeros(len(matrix))
+        """Infinite at the clusters that have merged away."""
 
     @classmethod
-    def of(cls, data: Data, linkage: Linkage) -> "Stored":
+    def of(cls, data: Data, linkage: Linkage | Custom) -> "Stored":
         """Each item alone."""
-        if isinstance(data, Matrix) and not data.is_similarity:
-            return cls(data.values, linkage)
-        return cls(measured(data), linkage)
+        if isinstance(linkage, Custom):
+            return cls.by_function(data, linkage, list(np.arange(len(data))[:, None]))
+        matrix = data.values if isinstance(data, Matrix) and not data.is_similarity else None
+        return cls.by_formula(measured(data) if matrix is None else matrix, linkage, 1)
+
+    @classmethod
+    def by_formula(cls, matrix: Floats, linkage: Linkage, sizes: Floats | Ints | int) -> "Stored":
+        """A union's row comes from the Lance-Williams formula."""
+        counts = np.full(len(matrix), sizes, float)
+        size = plain_view(counts)
+
+        def unite(a: int, b: int, row: Floats, other: Floats) -> None:
+            linkage.update(row, other, row.item(b), size[a], size[b], counts)
+            size[a] += size[b]
+
+        return cls(matrix, unite, linkage.squared)
+
+    @classmethod
+    def by_function(cls, data: Data, custom: Custom, clusters: Sequence[Ints]) -> "Stored":
+        """Every cell comes from a user's function. Each cluster's members must ascend."""
+        matrix, members = np.empty((len(clusters),) * 2), dict(enumerate(clusters))
+        with stage(0.4):
+            for a in watched(range(len(clusters)), "measuring"):
+                matrix[a, a:] = matrix[a:, a] = custom.row(data, clusters[a], clusters[a:])
+
+        def unite(a: int, b: int, row: Floats, other: Floats) -> None:
+            members[a] = np.union1d(members[a], members.pop(b))
+            row[list(members)] = custom.row(data, members[a], list(members.values()))
+
+        return cls(matrix, unite)
 
     def __len__(self) -> int:
-        return len(self.sizes)
+        return len(self._mask)
+
+    def limit(self, cell: float, tolerance: Tolerance) -> float:
+        """The largest cell that is tied with this one."""
+        return max(cell, tolerance.above(self.height(cell)) ** self._power)
+
+    def floors(self) -> Floats:
+        """Before any row is read: a floor under each row's cells to the right of the diagonal."""
+        floors = np.empty(len(self))
+        for part in strips(len(self), len(self), 50_000):
+            cells = self._matrix[part, part.start :].copy()
+            np.fill_diagonal(cells, np.inf)
+            floors[part] = cells.min(axis=1) ** self._power
+        return floors
+
+    def whole(self) -> Floats:
+        """A copy of the matrix as it stands. Every row must have been read."""
+        matrix = np.full(self._cells.shape, np.inf)
+        matrix[self._owners[: self._open]] = self._cells[: self._open]
+        return matrix
 
     def row(self, a: int) -> Floats:
-        """What `linkage.update` takes, from `a` to each cluster. Infinite where there is none."""
-        row = self._rows.get(a)
-        return self._opened(a) if row is None else np.add(row, self._mask, row)
-
-    def nearest(self, a: int) -> tuple[Floats, int]:
-        """The row of `a`, in which cells of merged clusters may be stale, and its lowest other."""
-        row = self._rows.get(a)
-        if row is None or self._mask.item(b := int(row.argmin())):
-            b = int((row := self.row(a)).argmin())
-        return row, b
-
-    def _opened(self, a: int) -> Floats:
-        count, width = len(self._rows), len(self._mask)
-        start = self._spare.pop() if self._spare else width * (a if self._in_place else count)
-        row = self._rows[a] = self._cells[start : start + width]
-        cells = np.square(self.matrix[a], row) if self._is_squared else self.matrix[a]
-        np.add(cells, self._mask, row)
-        row[self._open[:count]] = self._cells[a:][self._starts[:count]]
-        row[a] = np.inf
-        self._open[count], self._starts[count], self._places[a] = a, start, count
+        """From `a` to each cluster, or infinite where there is none. It lasts until a merge."""
+        cells, place, top = self._cells, self._places[a], self._open
+        if place < top:
+            return cells[place]
+        row, source = cells[top], cells[place] if cells is self._matrix else self._matrix[a]
+        if not self._mask.item(self._swap(place, top)) and cells is self._matrix:
+            source, cells[place] = source.copy(), row  # an unread row was in the way
+        np.add(source if self._power == 1 else np.square(source, row), self._mask, row)
+        row[self._owners[:top]] = cells[:top, a]
+        row[a], self._open = np.inf, top + 1
         return row
 
-    def merge(self, a: int, b: int) -> None:
-        """`a` must have been read. The row of `a` becomes the union's, in place."""
-        sizes, places, row = self.sizes, self._places, self._rows[a]
-        if b not in self._rows:
-            self._opened(b)
-        size_a, size_b = sizes.item(a), sizes.item(b)
-        union = self.linkage.update(row, self._rows.pop(b), row.item(b), size_a, size_b, sizes)
-        self._mask[b] = union[a] = np.inf
-        np.add(union, self._mask, row)
-        sizes[a] = size_a + size_b
+    def nearest(self, a: int) -> tuple[int, float]:
+        """The lowest cell in the row of `a`: its column, and its value."""
+        row = self.row(a)
+        return (b := int(row.argmin())), row.item(b)
 
-        place, count = places.pop(b), len(places)
-        self._spare.append(self._starts.item(place))
-        if place < count:
-            places[last := self._open.item(count)] = place
-            self._open[place], self._starts[place] = last, self._starts.item(count)
-        self._cells[a:][self._starts[:count]] = row[self._open[:count]]
+    def merge(self, a: int, b: int) -> None:
+        """`a` becomes the union."""
+        row, other, cells = self.row(a), self.row(b), self._cells
+        self._unite(a, b, row, other)
+        row[a] = row[b] = self._mask[b] = np.inf
+        top = self._open = self._open - 1
+        if (place := self._places[b]) < top:
+            self._swap(place, top)
+            other[:] = cells[top]
+        cells[:top, a] = row[self._owners[:top]]
+        cells[:top, b] = np.inf
+
+    def _swap(self, place: int, top: int) -> int:
+        """Note that two rows change owners, and return the cluster that leaves `top`."""
+        owners, places = self._owners, self._places
+        one, other = owners[top], owners[place] = owners.item(place), owners.item(top)
+        places[one], places[other] = top, place
+        return other

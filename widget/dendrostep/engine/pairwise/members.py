@@ -1,13 +1,11 @@
 """Clusters of points that are measured from their members."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
-from dendrostep.arrays import Floats, Ints, plain_view, squared_norms, strips
-from dendrostep.engine.groups import FOLDS, Groups, batches, spans
+from dendrostep.arrays import Floats, Ints, cdist, plain_view, squared_norms
+from dendrostep.engine.groups import FOLDS, Folding, Groups, batches, fold_runs, spans
 from dendrostep.engine.linkages import Linkage
 from dendrostep.engine.search import Centres
 
@@ -62,10 +60,7 @@ class Members:
         return Groups(order, self._weights[order], np.bincount(self._labels))
 
     def centres(self) -> Centres:
-        if len(self) == len(self.points):
-            return self.points
-        centres = Centres.of_groups(self.points.anchors, self.groups())
-        return replace(centres, sizes=self.sizes.copy(), items=self.items)
+        return self.points if len(self) == len(self.points) else self.points.unions(self.groups())
 
     def cost_of(self, a: Ints, b: Ints) -> float:
         """Roughly what `linkage_of` would take, counted in cells of a stored matrix."""
@@ -88,19 +83,15 @@ class Members:
             i = np.repeat(spans(starts[one], counts[one]), repeats)
             j = spans(np.repeat(starts[other], counts[one]), repeats)
             distances = self.from_squares(self.points.squares(groups.items[i], groups.items[j]))
-            if self.fold is np.add:
-                distances *= groups.weights[i] * groups.weights[j]
-            values[batch] = self.fold.reduceat(distances, np.cumsum(pairs[batch]) - pairs[batch])
+            weights = groups.weights[i] * groups.weights[j]
+            values[batch] = fold_runs(distances[None], weights, pairs[batch], self.fold)[0]
         anchors = self.points.anchors.take(groups.items, axis=0)
-        for edge in np.flatnonzero(pairs >= LARGE_BLOCK):
-            rows, columns = (slice(starts[c], starts[c] + counts[c]) for c in (a[edge], b[edge]))
-            here, there, weights = anchors[rows], anchors[columns], groups.weights[rows]
-            values[edge] = 0.0
-            for part in strips(len(here), len(there)):
-                block = self.from_squares(cdist(here[part], there, "sqeuclidean"))
-                is_mean = self.fold is np.add
-                value = weights[part] @ block @ groups.weights[columns] if is_mean else block.max()
-                values[edge] = self.fold(values[edge], value)
+
+        def block(rows: slice, columns: slice) -> Floats:
+            return self.from_squares(cdist(anchors[rows], anchors[columns], "sqeuclidean"))
+
+        folding, large = Folding(block, groups, groups, self.fold), pairs >= LARGE_BLOCK
+        values[large] = list(map(folding.cell, a[large], b[large]))
         return values
 
 
@@ -126,7 +117,7 @@ class Means(Members):
         old, parts = self.points.anchors, groups.pick(unions)
         means, spreads = old[stays], self.spreads[stays]
         if len(unions):
-            means[unions] = parts.centres(old)
+            means[unions] = self.points.unions(parts).positions(np.zeros(1))
             moves = squared_norms(old[parts.items] - means[numbers[parts.items]])
             around = self.spreads[parts.items] + self.from_squares(moves)
             spreads[unions] = parts.means(around[:, None])[:, 0]

@@ -9,14 +9,13 @@ import math
 
 import numpy as np
 
-from dendrostep.engine.matrix import Stored, lowest_pairs
+from dendrostep.engine.matrix import lowest_pairs
 from dendrostep.engine.merges import Forest
 from dendrostep.engine.needs import LARGEST_MATRIX
 from dendrostep.engine.pairwise.all_pairs import AllPairs
 from dendrostep.engine.pairwise.members import Members
 from dendrostep.engine.pairwise.reciprocal import MOST_NEIGHBOURS, merge_within
-from dendrostep.engine.search import mutual_pairs
-from dendrostep.engine.ties import Tolerance
+from dendrostep.engine.search import reciprocal_pairs
 from dendrostep.progress import stage
 
 SAMPLE = 1000
@@ -49,19 +48,16 @@ def _reach_of_pass(members: Members) -> float:
 
 
 def merge_the_closest(members: Members, forest: Forest, largest: int) -> None:
-    """One pass. The mutual pairs go first, as there is always one, however the ties fall."""
-    everything = AllPairs(members, np.arange(len(members)))
-    clusters, (neighbours, gaps) = everything.clusters, everything.nearest()
-    a, b = mutual_pairs(neighbours, gaps)
-    forest.join(members.items[clusters[a]], members.items[clusters[b]], gaps[a])
-    numbers = members.merge(clusters[a], clusters[b])[0]
+    """One pass. The reciprocal pairs go first, as there is always one, however the ties fall."""
+    edges = AllPairs(members, np.arange(len(members))).nearest()
+    a, b, heights = reciprocal_pairs(edges, len(members))
+    forest.join(members.items[a], members.items[b], heights)
+    numbers, edges = members.merge(a, b)[0], edges.pick(np.argsort(edges.lengths, kind="stable"))
 
-    order = np.argsort(gaps, kind="stable")
-    closest = AllPairs(members, np.unique(numbers[clusters[order[:largest]]]))
-    rows, floor, made = closest.clusters.tolist(), gaps[order[largest]], []
-    stored = Stored(closest.matrix(), members.linkage, members.sizes[rows])
-    for i, j, height in lowest_pairs(stored, Tolerance(0.0)):
-        if height > floor:  # a cluster outside the matrix may have a nearer neighbour
+    closest = AllPairs(members, np.unique(numbers[edges.a[:largest]]))
+    rows, stored, made = closest.clusters.tolist(), closest.stored(), []
+    for i, j, height in lowest_pairs(stored, stored.floors()):
+        if height > edges.lengths[largest]:  # a cluster outside may have a nearer neighbour
             break
         forest.join_one(members.items[rows[i]], members.items[rows[j]], height)
         made.append((rows[i], rows[j]))

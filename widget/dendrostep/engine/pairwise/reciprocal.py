@@ -15,9 +15,9 @@ from dendrostep.engine.pairwise.members import Members
 from dendrostep.engine.search import (
     Edges,
     close_pairs,
-    disjoint,
     is_lowest,
     merged_enough,
+    reciprocal_pairs,
     suits_tree,
 )
 from dendrostep.progress import stage
@@ -51,13 +51,11 @@ def merge_within(edges: Edges, reach: float, members: Members, forest: Forest) -
     exact, poor_rounds = np.ones(len(edges.a), bool), 0
     while poor_rounds < PATIENCE and (within := edges.lengths < reach).any():
         edges, exact, count = edges.pick(within), exact[within], len(members)
-        lowest = is_lowest(edges, count)
-        if len(doubted := np.flatnonzero(np.logical_or(*lowest) & ~exact)):
+        if not exact.all():
+            doubted = np.flatnonzero(np.logical_or(*is_lowest(edges, count)) & ~exact)
             edges.lengths[doubted] = members.linkage_of(edges.a[doubted], edges.b[doubted])
-            exact[doubted], lowest = True, is_lowest(edges, count)
-        within = edges.lengths < reach
-        pairs = edges.pick(np.logical_and(*lowest) & exact & within)
-        pairs = pairs.pick(disjoint(pairs.a, pairs.b, count))
+            exact[doubted] = True
+        pairs = reciprocal_pairs(edges, count, exact & (edges.lengths < reach))
         poor_rounds += len(pairs.a) < count * POOR
         forest.join(members.items[pairs.a], members.items[pairs.b], pairs.lengths)
         edges = _edges_after_merging(pairs.a, pairs.b, edges, exact, reach, members)

@@ -8,24 +8,16 @@ from dendrostep.engine.search.graphs import (
     Edges,
     adjacency,
     components,
-    disjoint,
     is_lowest,
     joined,
-    mutual_pairs,
+    reciprocal_pairs,
 )
-from dendrostep.engine.search.neighbours import (
-    ClosePairs,
-    close_pairs,
-    merged_enough,
-    suits_tree,
-    tree_of,
-)
+from dendrostep.engine.search.neighbours import close_pairs, merged_enough, suits_tree, tree_of
 from dendrostep.engine.search.positions import Centres, blur
 from dendrostep.engine.search.screen import Screen, nearest
 
 __all__ = [
     "Centres",
-    "ClosePairs",
     "Edges",
     "Screen",
     "TREE_DIMENSIONS",
@@ -34,13 +26,12 @@ __all__ = [
     "close_pairs",
     "components",
     "contenders",
-    "disjoint",
     "extreme_pair",
     "is_lowest",
     "joined",
-    "mutual_pairs",
-    "nearest",
     "merged_enough",
+    "nearest",
+    "reciprocal_pairs",
     "suits_tree",
     "tree_of",
 ]

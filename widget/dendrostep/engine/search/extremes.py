@@ -1,13 +1,12 @@
 """The nearest or the farthest two items across two clusters."""
 
 import numpy as np
-from scipy.spatial import KDTree
-from scipy.spatial.distance import cdist
+import scipy
 
-from dendrostep.arrays import Bools, Floats, Ints, strips
+from dendrostep.arrays import Bools, Floats, Ints, cdist, strips
 from dendrostep.data import Data
 from dendrostep.engine.search.positions import Centres, blur
-from dendrostep.engine.search.screen import Screen, nearest
+from dendrostep.engine.search.screen import nearest
 from dendrostep.engine.ties import RELATIVE
 
 FEW_PAIRS = 100_000
@@ -55,29 +54,17 @@ def contenders(here: Floats, there: Floats, farthest: bool) -> tuple[Ints, Ints]
         return np.array([i]), np.arange(len(there))
     test = _could_be_farther if farthest else _could_be_nearer
     rows, columns = map(np.flatnonzero, test(here - here[i], there - here[i], there[j] - here[i]))
-    if not _are_many(rows, columns, here.shape[1]):
+    if farthest or not _are_many(rows, columns, here.shape[1]):
         return rows, columns
     here, there = here[rows], there[columns]
-    if farthest:
-        return rows[_screen_for_farthest(here, there)], columns
     if here.shape[1] <= TREE_DIMENSIONS:
-        tree = KDTree(there, balanced_tree=False)
+        tree = scipy.spatial.KDTree(there, balanced_tree=False)
         gaps, found = map(np.asarray, tree.query(here, distance_upper_bound=span * (1 + RELATIVE)))
     else:
         both = Centres.of_points(np.vstack([there, here]))
         labels = np.repeat([0, 1], [len(there), len(here)])
         found, gaps = nearest(both, np.flatnonzero(labels), labels=labels)
     return rows[[np.argmin(gaps)]], columns[found[[np.argmin(gaps)]]]
-
-
-def _screen_for_farthest(here: Floats, there: Floats) -> Bools:
-    """The rows of `here` whose farthest, to the screen's few digits, is as far as any."""
-    screen = Screen(np.vstack([here, there]) - here[0], np.float32)
-    left, right = screen.left[: len(here)], screen.right[:, len(here) :]
-    most = np.concatenate(
-        [(left[part] @ right).max(axis=1) for part in strips(len(here), len(there))]
-    )
-    return most >= most.max() - 5 * screen.slack * screen.right[-1].max()
 
 
 def _could_be_farther(here: Floats, there: Floats, link: Floats) -> tuple[Bools, Bools]:

@@ -1,13 +1,11 @@
 """The closest pairs among centres: by k-d trees in few dimensions, and by the screen in many."""
 
 from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial import KDTree
-from scipy.spatial.distance import cdist
+import scipy
 
-from dendrostep.arrays import PRECISION, Floats, Ints, strips
+from dendrostep.arrays import PRECISION, Floats, Ints, cdist, strips
 from dendrostep.engine.linkages import SizeFactor
 from dendrostep.engine.search.positions import Centres, blur
 from dendrostep.engine.search.screen import pairs_within
@@ -21,8 +19,8 @@ def suits_tree(centres: Centres) -> bool:
     return len(centres) >= TREE_FROM * 5 ** min(centres.dimensions, 40)
 
 
-def tree_of(positions: Floats) -> KDTree:
-    return KDTree(positions, balanced_tree=False, compact_nodes=False)
+def tree_of(positions: Floats) -> "scipy.spatial.KDTree":
+    return scipy.spatial.KDTree(positions, balanced_tree=False, compact_nodes=False)
 
 
 def merged_enough(before: int, after: int, centres: Centres) -> bool:
@@ -30,15 +28,10 @@ def merged_enough(before: int, after: int, centres: Centres) -> bool:
     return before - after >= (min(before / 10, 200) if suits_tree(centres) else before / 10)
 
 
-class ClosePairs(NamedTuple):
-    a: Ints
-    b: Ints
-    reach: float
-    """No pair that is left out is nearer than this."""
-
-
-def close_pairs(centres: Centres, each: float, factor: SizeFactor | None = None) -> ClosePairs:
-    """The closest pairs of centres: enough to give a centre about `each` neighbours.
+def close_pairs(
+    centres: Centres, each: float, factor: SizeFactor | None = None
+) -> tuple[Ints, Ints, float]:
+    """The closest pairs, about `each` for a centre, and a reach that no other pair is within.
 
     `factor` is Ward's, whose reciprocal is the mean of those for each size paired with itself.
     """
@@ -47,7 +40,7 @@ def close_pairs(centres: Centres, each: float, factor: SizeFactor | None = None)
     radii = np.full(len(sizes), reach) / (np.sqrt(factor(sizes, sizes)) if factor else 1.0)
     radii += 2 * blur(positions) + PRECISION * radii
     a, b = (_pairs_by_trees if suits_tree(centres) else pairs_within)(positions, radii)
-    return ClosePairs(a, b, reach)
+    return a, b, reach
 
 
 def _reach(positions: Floats, sizes: Floats, each: float, factor: SizeFactor | None) -> float:

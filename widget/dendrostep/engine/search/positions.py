@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from dendrostep.arrays import EPSILON, PRECISION, Bools, Floats, Ints, squared_norms, strips
 from dendrostep.data import Squares
 from dendrostep.engine.groups import Groups
-from dendrostep.engine.linkages import Linkage, SizeFactor
+from dendrostep.engine.linkages import Linkage, SizeFactor, union_centre
+
+Rows = int | Ints
 
 
 def blur(positions: Floats) -> Floats:
@@ -34,13 +35,6 @@ class Centres:
     def of_points(cls, coordinates: Floats) -> "Centres":
         return cls(coordinates, None, np.ones(len(coordinates)), np.arange(len(coordinates)))
 
-    @classmethod
-    def of_groups(cls, coordinates: Floats, groups: Groups) -> "Centres":
-        anchors = coordinates.take(groups.firsts, axis=0)
-        spread = coordinates.take(groups.items, axis=0)
-        spread -= np.repeat(anchors, groups.sizes, axis=0)
-        return cls(anchors, groups.means(spread), groups.sizes.astype(float), groups.firsts)
-
     def __len__(self) -> int:
         return len(self.sizes)
 
@@ -56,17 +50,21 @@ class Centres:
     def sample(self, most: int) -> "Centres":
         return self.pick(np.arange(0, len(self), 1 + len(self) // most))
 
-    def middle(self) -> Floats:
-        """A place amid most of the centres, or else amid some that lie far closer together.
+    def unions(self, groups: Groups) -> "Centres":
+        """The weighted means of some groups of these centres."""
+        firsts = groups.firsts
+        anchors = self.anchors.take(firsts, axis=0)
+        spread = self.anchors.take(groups.items, axis=0)
+        spread -= np.repeat(anchors, groups.sizes, axis=0)
+        if self.shifts is not None:
+            spread += self.shifts.take(groups.items, axis=0)
+        sizes = np.add.reduceat(self.sizes[groups.items], groups.starts)
+        return Centres(anchors, groups.means(spread), sizes, self.items[firsts])
 
-        Those merge first, and seen from afar their gaps would have no digits left.
-        """
+    def middle(self) -> Floats:
+        """A place amid most of the centres, which an outlier cannot move."""
         sample = self.anchors[:: 1 + len(self) // 32]
-        median = np.sort(sample, axis=0)[len(sample) // 2]
-        squares = cdist(sample, sample, "sqeuclidean")
-        np.fill_diagonal(squares, np.inf)
-        tightest = sample[squares.argmin() // len(sample)]
-        return tightest if squared_norms(tightest - median) > 100 * squares.min() else median
+        return np.sort(sample, axis=0)[len(sample) // 2]
 
     def positions(self, origin: Floats | None = None) -> Floats:
         """The centres as plain coordinates, which are the more exact the nearer to `origin`."""
@@ -75,11 +73,11 @@ class Centres:
             positions += self.shifts
         return positions
 
-    def offsets(self, a: Ints, b: Ints) -> Floats:
+    def offsets(self, a: Rows, b: Rows) -> Floats:
         """The vector from each centre in `a` to its partner in `b`."""
-        offsets = self.anchors.take(b, axis=0) - self.anchors.take(a, axis=0)
+        offsets = _rows(self.anchors, b) - _rows(self.anchors, a)
         if self.shifts is not None:
-            offsets += self.shifts.take(b, axis=0) - self.shifts.take(a, axis=0)
+            offsets += _rows(self.shifts, b) - _rows(self.shifts, a)
         return offsets
 
     def squares(self, a: Ints, b: Ints, factor: SizeFactor | None = None) -> Floats:
@@ -91,6 +89,11 @@ class Centres:
                 squares[part] *= factor(self.sizes[a[part]], self.sizes[b[part]])
         return squares
 
+    def square(self, a: int, b: int, factor: SizeFactor | None = None) -> float:
+        """`squares` for one pair, in a third of the time."""
+        offset = self.offsets(a, b)
+        return float(offset.dot(offset) * (factor(self.sizes[a], self.sizes[b]) if factor else 1))
+
     def squares_between(self, rows: Ints, columns: Ints) -> Floats:
         """The squared distance from every centre in `rows` to every one in `columns`."""
         positions = self.positions()
@@ -100,13 +103,20 @@ class Centres:
         squares[i, j] = self.squares(rows[i], columns[j])
         return squares
 
-    def move(self, rows: Ints, offsets: Floats) -> None:
+    def movable(self) -> Floats:
+        """The shifts, to be written to."""
         if self.shifts is None:
             self.shifts = np.zeros_like(self.anchors)
-        self.shifts[rows] = self.shifts.take(rows, axis=0) + offsets
+        return self.shifts
 
-    def absorb(self, a: Ints, b: Ints, linkage: Linkage) -> None:
-        """Make each centre in `a` that of its union with its partner in `b`."""
-        share = np.reshape(linkage.share(self.sizes[b], self.sizes[a]), (-1, 1))
-        self.move(a, share * self.offsets(a, b))
+    def absorb(self, a: Rows, b: Rows, linkage: Linkage) -> Floats:
+        """Make each centre in `a` that of its union with its partner in `b`. Returns its shift."""
+        shifts, share = self.movable(), linkage.share(self.sizes[b], self.sizes[a])
+        other = _rows(self.anchors, b) - _rows(self.anchors, a) + _rows(shifts, b)
+        shifts[a] = shift = union_centre(_rows(shifts, a).T, other.T, share).T
         self.sizes[a] += self.sizes[b]
+        return shift
+
+
+def _rows(table: Floats, rows: Rows) -> Floats:
+    return table[rows] if isinstance(rows, int) else table.take(rows, axis=0)

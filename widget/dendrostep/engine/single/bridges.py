@@ -4,9 +4,8 @@ Borůvka's rounds end with these when the points lie in a few well-separated gro
 """
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
-from dendrostep.arrays import Floats, Ints, strips
+from dendrostep.arrays import Floats, Ints, cdist, strips
 from dendrostep.engine.search import Edges, blur, contenders
 from dendrostep.progress import watched
 

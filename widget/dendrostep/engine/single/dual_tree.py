@@ -7,7 +7,7 @@ from functools import reduce
 from typing import Any
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 
 from dendrostep.arrays import PRECISION, Floats, Ints, squared_norms, strips
 from dendrostep.engine.search import Edges, joined
@@ -24,7 +24,7 @@ class Boxes:
 
     def __init__(self, coordinates: Floats) -> None:
         self.coordinates = coordinates
-        order = KDTree(coordinates, leafsize=LEAF).indices
+        order = scipy.spatial.KDTree(coordinates, leafsize=LEAF).indices
         bounds = np.array([0, len(order)])
         while np.diff(bounds).max() > LEAF:  # the k-d tree halves its points in the same way
             halves = np.column_stack([bounds[:-1], (bounds[:-1] + bounds[1:]) // 2])
