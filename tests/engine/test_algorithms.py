@@ -69,7 +69,8 @@ def as_matrix(points, method, as_similarities):
 def test_nearest_neighbour_chain(method, points, as_similarities):
     data, forest = as_matrix(points, method, as_similarities), Forest(len(points))
     before = data.values.copy()
-    nearest_neighbour_chain(Stored.of(data, LINKAGES[method]), forest)
+    stored = Stored.of(data, LINKAGES[method])
+    forest.join_each(nearest_neighbour_chain(stored), stored.power)
     check(data, method, finished(forest, method))
     np.testing.assert_array_equal(data.values, before)
 

@@ -58,6 +58,9 @@ class Groups(NamedTuple):
             @ values
         )
 
+    def centres(self, coordinates: Floats) -> Floats:
+        return self.means(coordinates.take(self.items, axis=0))
+
 
 def spans(starts: Ints, sizes: Ints) -> Ints:
     """Several ranges, end to end.

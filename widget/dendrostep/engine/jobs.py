@@ -1,6 +1,6 @@
 """Each way from data to merges: the algorithms that it runs, in turn. `choose.py` picks one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -17,13 +17,12 @@ from dendrostep.engine.groups import Groups
 from dendrostep.engine.line import merge_neighbours
 from dendrostep.engine.linkages import Linkage
 from dendrostep.engine.matrix import (
-    Pair,
     Stored,
     lowest_pairs,
     nearest_neighbour_chain,
     pairs_by_tie_rule,
 )
-from dendrostep.engine.merges import Forest, Merges
+from dendrostep.engine.merges import Forest, Merges, Pair
 from dendrostep.engine.methods import Custom
 from dendrostep.engine.needs import require_matrix
 from dendrostep.engine.pairwise import (
@@ -57,8 +56,8 @@ def by_generic(data: Data, linkage: Linkage | Custom, any_tie: bool = False) -> 
 
 
 def by_chain(data: Data, linkage: Linkage) -> Merges:
-    forest = Forest(len(data))
-    nearest_neighbour_chain(Stored.of(data, linkage), forest)
+    stored, forest = Stored.of(data, linkage), Forest(len(data))
+    forest.join_each(nearest_neighbour_chain(stored), stored.power)
     return forest.lowest_first()
 
 
@@ -148,12 +147,11 @@ def branch(
 
 
 def _in_turn(
-    pairs: Iterable[Pair], stored: Stored, linkage: Linkage | Custom, level: float = -np.inf
+    pairs: Iterator[Pair], stored: Stored, linkage: Linkage | Custom, level: float = -np.inf
 ) -> Merges:
     """A tie can put a last-digit dip in heights that in truth never fall, from `level` on."""
-    forest = Forest(len(stored))
-    for a, b, cell in pairs:
-        forest.join_one(a, b, stored.height(cell))
+    forest = Forest(stored.count)
+    forest.join_each(pairs, stored.power)
     children, heights = forest.in_order_found()
     can_fall = isinstance(linkage, Custom) or linkage.can_invert
     return Merges(children, heights if can_fall else np.maximum.accumulate(heights.clip(level)))

@@ -29,10 +29,18 @@ def _average(ac: Floats, bc: Floats, ab: float, a: float, b: float, c: Any) -> N
     ac /= a + b
 
 
+def _weighted(ac: Floats, bc: Floats, ab: float, a: float, b: float, c: Any) -> None:
+    _average(ac, bc, ab, 1, 1, c)
+
+
 def _centroid(ac: Floats, bc: Floats, ab: float, a: float, b: float, c: Any) -> None:
     """(a ac + b bc) / (a + b) - a b ab / (a + b)²"""
     _average(ac, bc, ab, a, b, c)
     ac -= a * b * ab / (a + b) ** 2
+
+
+def _median(ac: Floats, bc: Floats, ab: float, a: float, b: float, c: Any) -> None:
+    _centroid(ac, bc, ab, 1, 1, c)
 
 
 def _ward(ac: Floats, bc: Floats, ab: float, a: float, b: float, c: Any) -> None:
@@ -66,7 +74,7 @@ def ward_factor(a: Any, b: Any) -> Any:
 @dataclass(frozen=True)
 class Linkage:
     name: str
-    formula: Update
+    update_in_place: Update
     looks_at: Literal["nearest", "farthest", "all pairs", "centres"]
     """What the proximity of two clusters is, in terms of their members."""
     equal_halves: bool = False
@@ -78,18 +86,19 @@ class Linkage:
 
     @property
     def squared(self) -> bool:
-        """Whether `update` takes and returns squared distances."""
+        """Whether an update takes and returns squared distances."""
         return self.looks_at == "centres"
 
-    def update(self, ac: Floats, bc: Floats, ab: float, a: float, b: float, c: Any) -> None:
-        """Weighted and median linkage are average and centroid, with each side counted as one."""
-        self.formula(ac, bc, ab, *((1.0, 1.0) if self.equal_halves else (a, b)), c)
+    def update(self, ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Floats:
+        """The formula on numbers or rows, which stay as they are."""
+        self.update_in_place(union := np.array(ac, float), np.array(bc, float), ab, a, b, c)
+        return union
 
-    def merged(self, ac: float, bc: float, ab: float, a: int, b: int, c: int) -> Floats:
-        """`update` for one other cluster, on distances that are not squared."""
-        cells = np.array([ac, bc, ab], float) ** (2 if self.squared else 1)
-        self.update(cells[:1], cells[1:2], cells[2], a, b, c)
-        return np.sqrt(np.maximum(cells[0], 0.0)) if self.squared else cells[0]
+    def merged(self, ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Floats:
+        """`update`, on distances that are not squared."""
+        if self.squared:
+            return np.sqrt(np.maximum(self.update(ac * ac, bc * bc, ab * ab, a, b, c), 0.0))
+        return self.update(ac, bc, ab, a, b, c)[()]
 
     def share(self, size: Any, other: Any) -> Any:
         """How much a side of this size counts in its union with the other."""
@@ -102,9 +111,9 @@ LINKAGES = {
         Linkage("single", _single, "nearest"),
         Linkage("complete", _complete, "farthest"),
         Linkage("average", _average, "all pairs"),
-        Linkage("weighted", _average, "all pairs", equal_halves=True),
+        Linkage("weighted", _weighted, "all pairs", equal_halves=True),
         Linkage("centroid", _centroid, "centres", can_invert=True),
-        Linkage("median", _centroid, "centres", equal_halves=True, can_invert=True),
+        Linkage("median", _median, "centres", equal_halves=True, can_invert=True),
         Linkage("ward", _ward, "centres", size_factor=ward_factor),
     ]
 }

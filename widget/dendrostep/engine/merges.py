@@ -1,11 +1,16 @@
 """What every algorithm returns, and how merges found in any order become that."""
 
+from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from dendrostep.arrays import Floats, Ints, plain_view
 from dendrostep.progress import advance
+
+Pair = tuple[int, int, float]
+"""Two clusters, of which the first becomes the union, and the cell between them."""
 
 
 class Merges(NamedTuple):
@@ -35,6 +40,16 @@ class Forest:
         self._kept[part], self._gone[part], self._heights[part] = kept, gone, heights
         self.made += len(kept)
         advance(len(kept))
+
+    def join_each(self, pairs: Iterator[Pair], power: int = 1, items: Ints | None = None) -> None:
+        """Record all that an algorithm yields, whose cells are the heights to this `power`.
+
+        `items` has a member of each cluster, unless the clusters are the items themselves.
+        """
+        while some := list(islice(pairs, 32 + self.n // 500)):
+            a, b, cells = map(np.array, zip(*some, strict=True))
+            a, b = (a, b) if items is None else (items[a], items[b])
+            self.join(a, b, cells if power == 1 else np.sqrt(cells.clip(0)))  # noise can be below 0
 
     def join_one(self, kept: int, gone: int, height: float) -> None:
         made, (all_kept, all_gone, heights) = self.made, self._views

@@ -5,18 +5,16 @@ This is Müllner's primitive algorithm, and takes N³ time. It runs up to 100 it
 
 from collections.abc import Iterator
 
-from dendrostep.engine.matrix import Pair, Stored
+from dendrostep.engine.matrix import Stored
+from dendrostep.engine.merges import Pair
 from dendrostep.engine.ties import Tolerance
 
 
 def closest_pairs(stored: Stored, tolerance: Tolerance) -> Iterator[Pair]:
     """Merge until one cluster is left. A cluster lives in the row of its first member."""
-    n = len(stored)
-    for item in range(n):
-        stored.row(item)
-    for _ in range(n - 1):
-        matrix = stored.whole()
+    matrix = stored.whole()
+    for _ in range(len(matrix) - 1):
         is_closest = matrix <= stored.limit(matrix.min(), tolerance)
-        a, b = divmod(int(is_closest.argmax()), n)  # of tied cells, the first in reading order
+        a, b = divmod(int(is_closest.argmax()), len(matrix))  # the first in reading order
         yield a, b, matrix.item(a, b)
         stored.merge(a, b)

@@ -3,8 +3,6 @@
 It runs for centroid and median linkage on more than 500 Euclidean points, and ends Ward's.
 """
 
-import math
-
 import numpy as np
 
 from dendrostep.arrays import Floats, Ints
@@ -23,9 +21,8 @@ def generic_on_centres(centres: Centres, linkage: Linkage, forest: Forest) -> No
         return
     with stage(0.2):
         found, squares = nearest(centres, np.arange(len(centres)), linkage.size_factor)
-    items = centres.items.tolist()
-    for a, b, square in lowest_pairs(_Searched(centres, linkage, found, squares), squares):
-        forest.join_one(items[a], items[b], math.sqrt(square))
+    pairs = lowest_pairs(_Searched(centres, linkage, found, squares), squares)
+    forest.join_each(pairs, 2, centres.items)
 
 
 class _Searched:

@@ -8,17 +8,15 @@ Each cluster keeps a floor, and one of any two has its floor under their dissimi
 nearest is sought only when its floor is the lowest.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Protocol
 
 import numpy as np
 
-from dendrostep.arrays import Floats
+from dendrostep.arrays import Floats, plain_view
 from dendrostep.engine.matrix.stored import Stored
+from dendrostep.engine.merges import Pair
 from dendrostep.engine.ties import Tolerance
-
-Pair = tuple[int, int, float]
-"""Two clusters, of which the first becomes the union, and the cell between them."""
 
 
 class Clusters(Protocol):
@@ -29,45 +27,42 @@ class Clusters(Protocol):
     def merge(self, a: int, b: int) -> None: ...
 
 
-def lowest_pairs(clusters: Clusters, floors: Floats) -> Iterator[Pair]:
-    """Yield a lowest pair, which the next request merges, until one cluster is left."""
+def lowest_pairs(
+    clusters: Clusters, floors: Floats, settle: Callable[[int, float], Pair] | None = None
+) -> Iterator[Pair]:
+    """Yield a lowest pair, which the next request merges, until one cluster is left.
+
+    `settle` may choose another, given the cluster that was found and its cell.
+    """
+    nearest, floor = clusters.nearest, plain_view(floors)
     for _ in range(len(floors) - 1):
-        yield (pair := _lowest_pair(clusters, floors))
-        _merge(clusters, floors, *pair[:2])
+        while True:
+            b, least = nearest(a := int(floors.argmin()))
+            if least <= floor[a]:
+                break
+            floor[a] = least
+        if settle:
+            a, b, least = settle(a, least)
+        yield a, b, least
+        clusters.merge(a, b)
+        floor[a], floor[b] = nearest(a)[1], np.inf
 
 
 def pairs_by_tie_rule(
     stored: Stored, tolerance: Tolerance, first: tuple[int, int] | None = None
 ) -> Iterator[Pair]:
-    """Like `lowest_pairs`, but each is the first in reading order of those that are tied.
+    """Of tied pairs, the first in reading order. `first` dictates the very first pair."""
+    floors, union = stored.floors(), None
 
-    For that, the earlier of two clusters holds the floor. `first` dictates the first pair.
-    """
-    floors = stored.floors()
-    for _ in range(len(floors) - 1):
-        (a, b), first = first or _first_tied(stored, floors, tolerance), None
-        yield a, b, stored.row(a).item(b)
-        _merge(stored, floors, a, b)
-        np.minimum(floors, stored.row(a), out=floors)
+    def first_tied(a: int, least: float) -> Pair:
+        nonlocal union
+        if union is not None:  # so that the earlier of any two clusters holds their floor
+            np.minimum(floors, stored[union], out=floors)
+        limit = stored.limit(least, tolerance)
+        while (earlier := int((floors <= limit).argmax())) < a:
+            floors[earlier] = least = stored.nearest(earlier)[1]
+            a = earlier if least <= limit else a
+        union, b = first if first and union is None else (a, int((stored[a] <= limit).argmax()))
+        return union, b, stored[union].item(b)
 
-
-def _lowest_pair(clusters: Clusters, floors: Floats) -> Pair:
-    while True:
-        b, least = clusters.nearest(a := int(floors.argmin()))
-        if least <= floors.item(a):
-            return a, b, least
-        floors[a] = least
-
-
-def _first_tied(stored: Stored, floors: Floats, tolerance: Tolerance) -> tuple[int, int]:
-    a, _, least = _lowest_pair(stored, floors)
-    limit = stored.limit(least, tolerance)
-    while (earlier := int((floors <= limit).argmax())) < a:
-        floors[earlier] = least = stored.nearest(earlier)[1]
-        a = earlier if least <= limit else a
-    return a, int((stored.row(a) <= limit).argmax())
-
-
-def _merge(clusters: Clusters, floors: Floats, a: int, b: int) -> None:
-    clusters.merge(a, b)
-    floors[a], floors[b] = clusters.nearest(a)[1], np.inf
+    return lowest_pairs(stored, floors, first_tied)

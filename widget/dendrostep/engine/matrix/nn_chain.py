@@ -8,30 +8,23 @@ two clusters that are each other's nearest merge sooner or later, whatever happe
 sorting the merges by height gives the textbook's order.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 from dendrostep.engine.matrix.stored import Stored
-from dendrostep.engine.merges import Forest
+from dendrostep.engine.merges import Pair
 
 
-def nearest_neighbour_chain(
-    stored: Stored, forest: Forest, items: Sequence[int] | None = None
-) -> None:
-    """Walk from each cluster to its nearest until two are each other's, and merge those.
-
-    `items` has a member of each cluster, unless the clusters are the items themselves.
-    """
-    items = range(len(stored)) if items is None else items
+def nearest_neighbour_chain(stored: Stored) -> Iterator[Pair]:
+    """Walk from each cluster to its nearest until two are each other's, and merge those."""
     chain: list[int] = []
     a = 0
-    for _ in range(len(stored) - 1):
+    for _ in range(stored.count - 1):
         while True:
-            nearest = int((row := stored.row(a)).argmin())
+            nearest = int((row := stored[a]).argmin())
             if chain and (chain[-1] == nearest or row.item(chain[-1]) <= row.item(nearest)):
                 break
             chain.append(a)
             a = nearest
-        b = chain.pop()
-        forest.join_one(items[b], items[a], stored.height(row.item(b)))
+        yield (b := chain.pop()), a, row.item(b)
         stored.merge(b, a)
         a = chain.pop() if chain else b

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from dendrostep.arrays import Floats, Ints, plain_view, strips
+from dendrostep.arrays import Floats, Ints, plain_view
 from dendrostep.data import Data, Matrix
 from dendrostep.engine.linkages import Linkage
 from dendrostep.engine.methods import Custom
@@ -22,26 +22,25 @@ def measured(data: Data) -> Floats:
         return data.square()
 
 
-def _root(square: float) -> float:
-    return math.sqrt(square) if square > 0 else 0.0  # noise in a matrix can leave it negative
-
-
-class Stored:
+class Stored(dict[int, Floats]):
     """Clusters on a symmetric matrix, where a union takes the row and column of its first part.
 
+    `stored[a]` is the row of cluster `a`, infinite where there is no other cluster.
+
     Writing a whole column would miss the cache at every cell. So only the *open* rows, those that
-    have been read, are kept up to date, together at the top. Any other catches up from them when
+    have been read, are kept up to date, in slots at the top. Any other catches up from them when
     it is first read. A writeable matrix is used up, and a read-only one is only read.
     """
 
-    def __init__(self, matrix: Floats, unite: Unite, is_squared: bool = False) -> None:
-        self._matrix, self._unite, self._power = matrix, unite, 2 if is_squared else 1
-        self.height = _root if is_squared else float
-        """From a cell of a row to the dissimilarity."""
+    def __init__(self, matrix: Floats, unite: Unite, power: int = 1) -> None:
+        """Rows hold the dissimilarities to this `power`."""
+        self._matrix, self._unite, self.count, self.power = matrix, unite, len(matrix), power
         self._cells = matrix if matrix.flags.writeable else np.empty_like(matrix)
         self._owners, self._places = np.arange(len(matrix)), list(range(len(matrix)))
-        """The cluster in each row of `_cells`, and the row of each cluster."""
-        self._open = 0
+        """The cluster in each row, and the row of each cluster: in `_cells` once it is open."""
+        self._open, self._columns = self._owners[:0], self._cells[:0].T
+        """The slots' clusters, and their cells by column."""
+        self._free: list[tuple[int, Floats]] = []
         self._mask = np.zeros(len(matrix))
         """Infinite at the clusters that have merged away."""
 
@@ -57,13 +56,13 @@ class Stored:
     def by_formula(cls, matrix: Floats, linkage: Linkage, sizes: Floats | Ints | int) -> "Stored":
         """A union's row comes from the Lance-Williams formula."""
         counts = np.full(len(matrix), sizes, float)
-        size = plain_view(counts)
+        size, update = plain_view(counts), linkage.update_in_place
 
         def unite(a: int, b: int, row: Floats, other: Floats) -> None:
-            linkage.update(row, other, row.item(b), size[a], size[b], counts)
+            update(row, other, row.item(b), size[a], size[b], counts)
             size[a] += size[b]
 
-        return cls(matrix, unite, linkage.squared)
+        return cls(matrix, unite, 2 if linkage.squared else 1)
 
     @classmethod
     def by_function(cls, data: Data, custom: Custom, clusters: Sequence[Ints]) -> "Stored":
@@ -79,61 +78,56 @@ class Stored:
 
         return cls(matrix, unite)
 
-    def __len__(self) -> int:
-        return len(self._mask)
-
     def limit(self, cell: float, tolerance: Tolerance) -> float:
         """The largest cell that is tied with this one."""
-        return max(cell, tolerance.above(self.height(cell)) ** self._power)
+        if self.power == 1:
+            return tolerance.above(cell)
+        return tolerance.above(math.sqrt(max(cell, 0.0))) ** 2
 
     def floors(self) -> Floats:
-        """Before any row is read: a floor under each row's cells to the right of the diagonal."""
-        floors = np.empty(len(self))
-        for part in strips(len(self), len(self), 50_000):
-            cells = self._matrix[part, part.start :].copy()
-            np.fill_diagonal(cells, np.inf)
-            floors[part] = cells.min(axis=1) ** self._power
-        return floors
+        """Before any row is read: the lowest of each row's cells to the right of the diagonal."""
+        floors = np.full(self.count, np.inf)
+        for a, row in enumerate(self._matrix[:-1]):
+            floors[a] = (cells := row[a + 1 :]).item(cells.argmin())
+        return floors**self.power
 
     def whole(self) -> Floats:
-        """A copy of the matrix as it stands. Every row must have been read."""
-        matrix = np.full(self._cells.shape, np.inf)
-        matrix[self._owners[: self._open]] = self._cells[: self._open]
-        return matrix
+        """Before any row is read: open each in its own slot, so the whole matrix stays true."""
+        for a in range(self.count):
+            self.__missing__(a)
+        return self._cells
 
-    def row(self, a: int) -> Floats:
-        """From `a` to each cluster, or infinite where there is none. It lasts until a merge."""
-        cells, place, top = self._cells, self._places[a], self._open
-        if place < top:
-            return cells[place]
-        row, source = cells[top], cells[place] if cells is self._matrix else self._matrix[a]
-        if not self._mask.item(self._swap(place, top)) and cells is self._matrix:
-            source, cells[place] = source.copy(), row  # an unread row was in the way
-        np.add(source if self._power == 1 else np.square(source, row), self._mask, row)
-        row[self._owners[:top]] = cells[:top, a]
-        row[a], self._open = np.inf, top + 1
+    def __missing__(self, a: int) -> Floats:
+        source = self._matrix[self._places[a]]
+        if self._free:
+            slot, row = self._free.pop()
+        else:
+            row = self._cells[slot := len(self._open)]
+            self._open, self._columns = self._owners[: slot + 1], self._cells[: slot + 1].T
+            if self._cells is self._matrix:
+                source = self._clear(slot, self._places[a])
+        self[a], self._owners[slot], self._places[a] = row, a, slot
+        np.add(source if self.power == 1 else np.square(source, row), self._mask, row)
+        row[self._open] = self._columns[a]
+        row[a] = np.inf
         return row
+
+    def _clear(self, slot: int, place: int) -> Floats:
+        """Take out the row at `place`, and move there any unread row that lies in a new slot."""
+        cells, other = self._cells, self._owners.item(slot)
+        source = cells[place].copy()
+        if self._places[other] == slot:
+            cells[place], self._owners[place], self._places[other] = cells[slot], other, place
+        return source
 
     def nearest(self, a: int) -> tuple[int, float]:
         """The lowest cell in the row of `a`: its column, and its value."""
-        row = self.row(a)
-        return (b := int(row.argmin())), row.item(b)
+        return (b := int((row := self[a]).argmin())), row.item(b)
 
     def merge(self, a: int, b: int) -> None:
         """`a` becomes the union."""
-        row, other, cells = self.row(a), self.row(b), self._cells
-        self._unite(a, b, row, other)
-        row[a] = row[b] = self._mask[b] = np.inf
-        top = self._open = self._open - 1
-        if (place := self._places[b]) < top:
-            self._swap(place, top)
-            other[:] = cells[top]
-        cells[:top, a] = row[self._owners[:top]]
-        cells[:top, b] = np.inf
-
-    def _swap(self, place: int, top: int) -> int:
-        """Note that two rows change owners, and return the cluster that leaves `top`."""
-        owners, places = self._owners, self._places
-        one, other = owners[top], owners[place] = owners.item(place), owners.item(top)
-        places[one], places[other] = top, place
-        return other
+        self._unite(a, b, row := self[a], other := self[b])
+        other.fill(np.inf)
+        row[a] = self._columns[b] = self._mask[b] = np.inf
+        self._columns[a] = row[self._open]
+        self._free.append((self._places[b], self.pop(b)))

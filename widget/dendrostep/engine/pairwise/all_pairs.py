@@ -75,4 +75,4 @@ def chain_on_the_rest(members: Members, forest: Forest) -> None:
         with stage(0.9):
             rest = AllPairs(members, np.arange(len(members)))
             stored = rest.stored()
-        nearest_neighbour_chain(stored, forest, members.items[rest.clusters].tolist())
+        forest.join_each(nearest_neighbour_chain(stored), items=members.items[rest.clusters])

@@ -117,7 +117,7 @@ class Means(Members):
         old, parts = self.points.anchors, groups.pick(unions)
         means, spreads = old[stays], self.spreads[stays]
         if len(unions):
-            means[unions] = self.points.unions(parts).positions(np.zeros(1))
+            means[unions] = parts.centres(old)
             moves = squared_norms(old[parts.items] - means[numbers[parts.items]])
             around = self.spreads[parts.items] + self.from_squares(moves)
             spreads[unions] = parts.means(around[:, None])[:, 0]

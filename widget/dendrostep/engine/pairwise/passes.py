@@ -6,6 +6,7 @@ clusters with the nearest neighbours to merge on a matrix of their own.
 """
 
 import math
+from itertools import takewhile
 
 import numpy as np
 
@@ -55,10 +56,8 @@ def merge_the_closest(members: Members, forest: Forest, largest: int) -> None:
     numbers, edges = members.merge(a, b)[0], edges.pick(np.argsort(edges.lengths, kind="stable"))
 
     closest = AllPairs(members, np.unique(numbers[edges.a[:largest]]))
-    rows, stored, made = closest.clusters.tolist(), closest.stored(), []
-    for i, j, height in lowest_pairs(stored, stored.floors()):
-        if height > edges.lengths[largest]:  # a cluster outside may have a nearer neighbour
-            break
-        forest.join_one(members.items[rows[i]], members.items[rows[j]], height)
-        made.append((rows[i], rows[j]))
-    members.merge_in_turn(made)
+    stored, rows = closest.stored(), closest.clusters
+    floor = edges.lengths[largest]  # above this, a cluster outside may have a nearer neighbour
+    made = list(takewhile(lambda pair: pair[2] <= floor, lowest_pairs(stored, stored.floors())))
+    forest.join_each(iter(made), items=members.items[rows])
+    members.merge_in_turn([(rows.item(a), rows.item(b)) for a, b, _ in made])
