@@ -29,6 +29,7 @@ from dendrostep.ui.parts import (
     Root,
     Setting,
     group_html,
+    make_changes,
     narration_html,
     slider_html,
     styled,
@@ -186,11 +187,11 @@ class Compare(Root):
         lineup, scores = self._lineup, self.agreement
         size, in_a_row, zoom = columns_for(len(self.trees), self._size)
         self._scene = scene = lineup.comparison.scene(lineup.k, scores, self._size)
-        self._magnify(zoom)
+        make_changes(self._zooming(zoom))
         width = f"minmax(0, {size.width * zoom:.0f}px)"
         self._grid.layout.grid_template_columns = f"repeat({in_a_row}, {width})"
         for name, picture in scene.panels.items():
-            self._canvases[name].draw(picture, zoom)
+            make_changes(self._canvases[name].drawing(picture, zoom))
         self._footer.html = narration_html(scene.narration._asdict()) + _agreement_html(scores)
         self._toolbar.html = (
             '<span aria-hidden="true">Clusters</span>'

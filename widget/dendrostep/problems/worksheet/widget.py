@@ -29,6 +29,7 @@ from dendrostep.ui.parts import (
     Setting,
     TablePanel,
     group_html,
+    make_changes,
     narration_html,
 )
 from dendrostep.wording import counted
@@ -308,12 +309,11 @@ class Worksheet(Root):
         self._scene = scene = scene_of_work(self._work, moment)
         columns, zoom = moment.arrangement.columns, moment.arrangement.zoom
         assert scene.table is not None
-        self._magnify(zoom)
         self._row._dom_classes = ("dendrostep-panels", f"dendrostep-columns-{columns}")
-        self._table.draw(scene.table, zoom)
+        make_changes(self._zooming(zoom) | self._table.drawing(scene.table, zoom))
         for name, canvas in self._canvases.items():
-            canvas.draw(scene.panels[name], zoom)
-            canvas.label_cursor(moment.step.names.sized)
+            picture, names = scene.panels[name], moment.step.names.sized
+            make_changes(canvas.drawing(picture, zoom) | canvas.overlaying(picture, names))
         self._toolbar.html = self._toolbar_html()
         self._footer.html = self._footer_html(*scene.narration)
 

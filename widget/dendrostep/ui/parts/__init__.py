@@ -1,6 +1,7 @@
 """What every dendrostep widget is built from: its root, its markup and its panels."""
 
 from dendrostep.ui.parts.canvas import Canvas, LiveCanvas, TablePanel
+from dendrostep.ui.parts.changes import Changes, make_changes
 from dendrostep.ui.parts.markup import (
     Actions,
     Button,
@@ -16,6 +17,7 @@ __all__ = [
     "Actions",
     "Button",
     "Canvas",
+    "Changes",
     "LiveCanvas",
     "Markup",
     "Root",
@@ -23,6 +25,7 @@ __all__ = [
     "TablePanel",
     "group_html",
     "list_html",
+    "make_changes",
     "narration_html",
     "slider_html",
     "styled",

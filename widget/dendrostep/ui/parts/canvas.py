@@ -11,7 +11,8 @@ from traitlets import Any as AnyTrait
 
 from dendrostep.scene.css import style_rules
 from dendrostep.scene.matrix import Table, table_html
-from dendrostep.scene.picture import Picture, Text
+from dendrostep.scene.picture import Picture, Stroke, Text
+from dendrostep.ui.parts.changes import Changes
 from dendrostep.ui.parts.markup import Actions, Markup
 
 MOST_RESENT = 8
@@ -28,12 +29,35 @@ class RaggedLines(bqplot.Lines):
     x = AnyTrait([]).tag(sync=True, to_json=_rows_to_json)
     y = AnyTrait([]).tag(sync=True, to_json=_rows_to_json)
     colors = AnyTrait([]).tag(sync=True)
+    fingerprint = b""
+
+    def drawing(self, strokes: list[Stroke]) -> Changes:
+        pens = [f"var(--pen-{stroke.pen})" for stroke in strokes]
+        # Quarters of a pixel are exact in binary, so the browser writes them out in few digits.
+        rows = [np.ascontiguousarray(np.round(s.xy.T * 4) / 4, np.float32) for s in strokes]
+        fingerprint = b"".join([repr(pens).encode(), *(row.tobytes() for row in rows)])
+        if fingerprint == self.fingerprint:
+            return {}
+        x, y = [row[0] for row in rows], [row[1] for row in rows]
+        return {self: {"x": x, "y": y, "colors": pens, "fingerprint": fingerprint}}
 
 
 class QuickLabel(bqplot.Label):
     """Without a check of each colour against bqplot's long pattern."""
 
     colors = AnyTrait([]).tag(sync=True)
+    written: tuple[Text, ...] = ()
+
+    def drawing(self, texts: tuple[Text, ...]) -> Changes:
+        if texts == self.written:
+            return {}
+        values = {
+            "x": np.array([text.x for text in texts], np.float32),
+            "y": np.array([text.y for text in texts], np.float32),
+            "text": np.array([text.text for text in texts], str),
+            "colors": [f"var(--font-{text.font})" for text in texts],
+        }
+        return {self: {**values, "written": texts}}
 
 
 def pen_rules() -> str:
@@ -59,11 +83,15 @@ class TablePanel(Markup):
     """
 
     def __init__(self, name: str = "matrix") -> None:
+        self.nodes: frozenset[int] = frozenset()
+        """Those of the rows on show."""
         super().__init__("panel", name, layout=ipywidgets.Layout())
 
-    def draw(self, table: Table, zoom: float = 1.0) -> None:
-        self.layout.flex = _flex(table.size.width, zoom)
-        self.html = table_html(table)
+    def drawing(self, table: Table, zoom: float) -> Changes:
+        return {
+            self.layout: {"flex": _flex(table.size.width, zoom)},
+            self: {"html": table_html(table), "nodes": frozenset(row.node for row in table.rows)},
+        }
 
 
 class Canvas(ipywidgets.Box):
@@ -80,8 +108,6 @@ class Canvas(ipywidgets.Box):
         options = {"scales": self._scales, "preserve_domain": {"x": True, "y": True}}
         self._lines = RaggedLines(apply_clip=False, **options)
         self._labels = [QuickLabel(apply_clip=False, **options) for _ in range(2)]
-        self._written: list[list[Text]] = [[], []]
-        self._drawn = b""
         figure = bqplot.Figure(
             marks=[self._lines, *self._labels],
             scale_x=self._scales["x"],
@@ -94,44 +120,26 @@ class Canvas(ipywidgets.Box):
             [figure, *overlays], _dom_classes=["dendrostep-panel", f"dendrostep-{name}"]
         )
 
-    def draw(self, picture: Picture, zoom: float = 1.0) -> None:
-        self.picture = picture
-        self._scales["x"].max, self._scales["y"].max = picture.width, picture.height
-        with self.layout.hold_sync():
-            self.layout.flex = _flex(picture.width, zoom)
-            self.layout.height = f"{picture.height * zoom:.0f}px"
-        self._draw_lines(picture)
-        self._draw_texts(picture)
+    def drawing(self, picture: Picture, zoom: float) -> Changes:
+        height = f"{picture.height * zoom:.0f}px"
+        return {
+            self: {"picture": picture},
+            self._scales["x"]: {"max": picture.width},
+            self._scales["y"]: {"max": picture.height},
+            self.layout: {"flex": _flex(picture.width, zoom), "height": height},
+            **self._lines.drawing(picture.strokes),
+            **self._writing(picture.texts),
+        }
 
-    def _draw_lines(self, picture: Picture) -> None:
-        strokes = picture.strokes
-        pens = [f"var(--pen-{stroke.pen})" for stroke in strokes]
-        # Quarters of a pixel are exact in binary, so the browser writes them out in few digits.
-        rows = [np.ascontiguousarray(np.round(s.xy.T * 4) / 4, np.float32) for s in strokes]
-        drawn = b"".join([repr(pens).encode(), *(row.tobytes() for row in rows)])
-        if drawn != self._drawn:
-            self._drawn = drawn
-            with self._lines.hold_sync():
-                self._lines.x, self._lines.y = [row[0] for row in rows], [row[1] for row in rows]
-                self._lines.colors = pens
-
-    def _draw_texts(self, picture: Picture) -> None:
+    def _writing(self, texts: list[Text]) -> Changes:
         """Texts that stay from one picture to the next have a mark that is seldom sent."""
-        changing, steady = self._written
-        before, now = {*changing, *steady}, set(picture.texts)
-        staying = [text for text in picture.texts if text in before]
-        if not now.issuperset(steady) or len(staying) > len(steady) + MOST_RESENT:
-            steady = staying
-        kept = set(steady)
-        changing = [text for text in picture.texts if text not in kept]
-        for place, (mark, texts) in enumerate(zip(self._labels, [changing, steady], strict=True)):
-            if texts != self._written[place]:
-                self._written[place] = texts
-                with mark.hold_sync():
-                    mark.x = np.array([text.x for text in texts], np.float32)
-                    mark.y = np.array([text.y for text in texts], np.float32)
-                    mark.text = np.array([text.text for text in texts], str)
-                    mark.colors = [f"var(--font-{text.font})" for text in texts]
+        changing, steady = self._labels
+        before, kept = {*changing.written, *steady.written}, steady.written
+        staying = tuple(text for text in texts if text in before)
+        if not set(texts).issuperset(kept) or len(staying) > len(kept) + MOST_RESENT:
+            kept = staying
+        left_out = set(kept)
+        return changing.drawing(tuple(t for t in texts if t not in left_out)) | steady.drawing(kept)
 
 
 class LiveCanvas(Canvas):
@@ -151,7 +159,7 @@ class LiveCanvas(Canvas):
             pick(self.picture.pick(*self.pixel(x, y)))
 
         def key(name: str) -> None:
-            if name == "Enter" and self.cursor in self._stops():
+            if name == "Enter" and self.cursor in _stops(self.picture):
                 pick(self.cursor)
             elif name not in ("Delete", "Backspace"):
                 self.walk(name.removeprefix("Shift+"))
@@ -164,7 +172,7 @@ class LiveCanvas(Canvas):
 
     def walk(self, key: str) -> None:
         """Left and Right visit every target from side to side, and Up and Down from end to end."""
-        stops = self._stops()
+        stops = _stops(self.picture)
         if not stops:
             return
         is_upright = key.endswith(("Up", "Down"))
@@ -176,28 +184,35 @@ class LiveCanvas(Canvas):
             place = order.index(self.cursor) + (-stride if key.endswith(("Left", "Up")) else stride)
             self.cursor = order[min(max(place, 0), len(order) - 1)]
 
-    def label_cursor(
-        self, name_of: Callable[[int], str], drags: bool = False, extra: str = ""
-    ) -> None:
-        """Call after `draw`. With `drags` the overlay reports them; `extra` is more HTML for it."""
+    def overlaying(
+        self,
+        picture: Picture,
+        name_of: Callable[[int], str],
+        drags: bool = False,
+        help: str = "",
+        extra: str = "",
+    ) -> Changes:
+        """With `drags` the overlay reports them. `help` is spoken, and `extra` is more HTML."""
         ring = ""
-        if self.cursor and (spot := self._stops().get(self.cursor)):
-            x, y = np.divide(spot, (self.picture.width, self.picture.height))
+        if self.cursor and (spot := _stops(picture).get(self.cursor)):
+            x, y = np.divide(spot, (picture.width, picture.height))
             words = escape(" and ".join(map(name_of, self.cursor)))
             ring = f'<span style="left:{x:.2%};top:{y:.2%}"><strong>{words}</strong></span>'
-        self.overlay.html = (
+        html = (
             f'<div role="application" tabindex="0" aria-label="{escape(self.label)}. '
-            'The arrow keys move, and Enter chooses." data-surface="click" '
+            f'The arrow keys move, and Enter chooses.{help}" data-surface="click" '
             f'data-keys="Arrow Page Home End Enter Delete Backspace"'
             f"{' data-drags' * drags}>"
             f'<div class="ds-cursor" aria-live="polite">{ring}</div>{extra}</div>'
         )
+        return {self.overlay: {"html": html}}
 
-    def _stops(self) -> dict[tuple[int, ...], tuple[float, float]]:
-        """The middle of each target, or of its first box if it has several."""
-        stops: dict[tuple[int, ...], tuple[float, float]] = {}
-        for boxes, nodes in self.picture.targets:
-            middles = (boxes[:, :2] + boxes[:, 2:]) / 2
-            for target, (x, y) in zip(nodes.tolist(), middles.tolist(), strict=True):
-                stops.setdefault(tuple(target), (x, y))
-        return stops
+
+def _stops(picture: Picture) -> dict[tuple[int, ...], tuple[float, float]]:
+    """The middle of each target, or of its first box if it has several."""
+    stops: dict[tuple[int, ...], tuple[float, float]] = {}
+    for boxes, nodes in picture.targets:
+        middles = (boxes[:, :2] + boxes[:, 2:]) / 2
+        for target, (x, y) in zip(nodes.tolist(), middles.tolist(), strict=True):
+            stops.setdefault(tuple(target), (x, y))
+    return stops

@@ -69,20 +69,43 @@ function slideRows(el, before) {
   return slides;
 }
 
+// For each action that was foreseen, the forecast's number and a function that shows its outcome.
+async function readForecasts({ number, actions = {} }, manager) {
+  const read = async ([id, state]) => {
+    const part = await manager.get_model(id);
+    return [part, await part.constructor._deserialize_state(state, manager)];
+  };
+  const forecasts = {};
+  for (const [action, states] of Object.entries(actions)) {
+    const parts = await Promise.all(Object.entries(states).map(read));
+    forecasts[action] = { number, show: () => parts.forEach(([part, state]) => part.set_state(state)) };
+  }
+  return forecasts;
+}
+
 function render({ model, el }) {
-  let isAwaited = false, waiting = null, timer = null, press = null, place = [1, 1], slides = [];
+  let isAwaited = false, waiting = null, timer = null, press = null, place = [1, 1], slides = [], forecasts = {};
   el.classList.add("tex2jax_ignore", "mathjax_ignore");
 
   function send(action, args) {
     if (waiting) model.send(waiting);
     waiting = null;
-    model.send({ action, args });
+    const forecast = forecasts[action];
+    forecasts = {};
+    model.send({ action, args, forecast: forecast?.number });
+    forecast?.show();
+  }
+
+  async function foresee() {
+    const sent = model.get("forecasts"), unused = (forecasts = {});
+    Object.assign(unused, await readForecasts(sent, model.widget_manager));
   }
 
   // A drag outruns the kernel, so only its latest position waits for the kernel's answer.
   function sendLatest(action, args) {
     if (isAwaited && waiting && waiting.action !== action) model.send(waiting);
     waiting = { action, args, answer: true };
+    forecasts = {};
     if (!isAwaited) answered();
   }
 
@@ -204,6 +227,7 @@ function render({ model, el }) {
   });
 
   model.on("change:html", show);
+  model.on("change:forecasts", foresee);
   model.on("msg:custom", answered);
   show();
   return () => clearTimeout(timer);

@@ -21,7 +21,9 @@ from typing import Any, NamedTuple
 
 import anywidget
 import traitlets
-from ipywidgets import widget_serialization
+from ipywidgets import Widget, widget_serialization
+
+from dendrostep.ui.parts.changes import Changes, synced_states
 
 Actions = Mapping[str, Callable[..., object]]
 
@@ -41,20 +43,42 @@ class Markup(anywidget.AnyWidget):
     _esm = traitlets.Unicode(resource("markup.js")).tag(sync=True)
     layout = no_layout()
     html = traitlets.Unicode().tag(sync=True)
+    forecasts = traitlets.Dict().tag(sync=True)
+    """Empty it whenever anything else is drawn. `foresee` fills it."""
 
     def __init__(self, *names: str, html: str = "", layout: Any = None) -> None:
         self.actions: dict[str, Callable[..., object]] = {}
         """What to call for each action that the browser reports."""
+        self._forecast_count = 0
+        self._foreseen: dict[Widget, set[str]] = {}
         super().__init__(
             html=html, layout=layout, _dom_classes=[f"dendrostep-{name}" for name in names]
         )
         self.on_msg(self._received)
 
+    def foresee(self, outcomes: Mapping[str, Changes]) -> None:
+        """Send what these actions will change, for the browser to show the moment one is taken.
+
+        The action still runs, and its changes follow as usual. So a forecast only saves the wait.
+        """
+        self._forecast_count += 1
+        actions = {}
+        for action, changes in outcomes.items():
+            states = synced_states(changes)
+            actions[action] = {widget.model_id: state for widget, state in states.items()}
+            for widget, state in states.items():
+                self._foreseen.setdefault(widget, set()).update(state)
+        self.forecasts = {"number": self._forecast_count, "actions": actions}
+
     def _received(self, _: object, message: dict[str, Any], buffers: object) -> None:
+        showed_old_forecast = message.get("forecast") not in (None, self.forecasts.get("number"))
         try:
             if action := self.actions.get(message["action"]):
                 action(*message["args"])
         finally:
+            if showed_old_forecast:
+                for widget, names in self._foreseen.items():
+                    widget.send_state(names)
             if message.get("answer"):
                 self.send({})
 

@@ -19,6 +19,7 @@ from dendrostep.scene.matrix import table_css
 from dendrostep.scene.sizes import Size
 from dendrostep.ui.display import Displayable
 from dendrostep.ui.parts.canvas import pen_rules
+from dendrostep.ui.parts.changes import Changes
 from dendrostep.ui.parts.markup import Actions, Markup, no_layout, resource
 
 
@@ -90,9 +91,9 @@ class Root(Displayable, ipywidgets.VBox):
         """Put a gesture's error in the state. Raised, it would go to a log that nobody reads."""
         raise error
 
-    def _magnify(self, zoom: float) -> None:
+    def _zooming(self, zoom: float) -> Changes:
         """Scale the text and the lines, as on a projector."""
-        self._surround.zoom = zoom
+        return {self._surround: {"zoom": zoom}}
 
     @contextmanager
     def _acting(self) -> Iterator[None]:

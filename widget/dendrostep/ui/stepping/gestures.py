@@ -4,9 +4,10 @@ import numpy as np
 
 from dendrostep.scene.dendrogram.view import dendrogram_for
 from dendrostep.scene.matrix import item_at, neighbouring_item, shows_items
-from dendrostep.scene.picture import REACH
+from dendrostep.scene.moment import Moment
+from dendrostep.scene.picture import REACH, Picture
 from dendrostep.scene.scene import Scene
-from dendrostep.ui.parts import Actions, LiveCanvas, Markup, TablePanel
+from dendrostep.ui.parts import Actions, Changes, LiveCanvas, Markup, TablePanel
 from dendrostep.ui.stepping.session import Session
 from dendrostep.wording import counted
 
@@ -18,6 +19,7 @@ CUT_KEYS = {
     **{"ArrowDown": 1, "ArrowLeft": 1, "PageDown": 10, "Home": 10**9},
 }
 """What each key adds to the number of clusters. A higher line leaves fewer."""
+EDITING_KEYS = " Shift with an arrow key moves a point, and Delete deletes it."
 
 
 class Panels:
@@ -27,7 +29,6 @@ class Panels:
         self.scatter = LiveCanvas("scatter", "Points")
         self.dendrogram = LiveCanvas("dendrogram", "Dendrogram")
         self._usual = {canvas: canvas.actions(session.pick) for canvas in self.canvases}
-        self._rows: set[int] = set()
         self._held: tuple[tuple[float, float], int | None] | None = None
         """Where the drag under way began, and the point that it took hold of."""
 
@@ -48,37 +49,22 @@ class Panels:
             self.dendrogram.overlay: tree,
         }
 
-    def draw(self, scene: Scene, zoom: float) -> None:
+    def drawing(self, scene: Scene, moment: Moment) -> Changes:
         assert scene.table is not None
-        focus, names = self._session.focus, self._session.moment.step.names
-        self.scatter.draw(scene.panels["scatter"], zoom)
-        self.dendrogram.draw(scene.panels["dendrogram"], zoom)
-        self.matrix.draw(scene.table, zoom)
-        self._rows = {row.node for row in scene.table.rows}
-        editing = ". Shift with an arrow key moves a point, and Delete deletes it" * focus.edit
-        self.scatter.label = f"Points{editing}"
-        self.scatter.label_cursor(names.sized, focus.edit)
-        self.dendrogram.label_cursor(names.sized, focus.cut, self._cut_line() if focus.cut else "")
-
-    def _cut_line(self) -> str:
-        """An unseen slider along the whole line."""
-        session, picture = self._session, self.dendrogram.picture
-        view, most = dendrogram_for(session.moment), session.stage.most_clusters
-        place = (
-            f"left:{view.box.left / picture.width:.2%};width:{view.box.width / picture.width:.2%};"
-            f"top:{view.level(session.moment) / picture.height:.2%}"
-        )
-        return (
-            f'<div class="dendrostep-cut-line" style="{place}" role="slider" tabindex="0" '
-            f'aria-label="Cut line" aria-orientation="vertical" aria-valuemin="0" '
-            f'aria-valuemax="{most - 1}" aria-valuenow="{most - session.step.k}" '
-            f'aria-valuetext="{counted(session.step.k, "cluster")}" '
-            'data-keys="Arrow Page Home End" data-args="[true]"></div>'
-        )
+        focus, names, zoom = moment.focus, moment.step.names.sized, moment.arrangement.zoom
+        points, tree = scene.panels["scatter"], scene.panels["dendrogram"]
+        cut_line = _cut_line_html(moment, tree) if focus.cut else ""
+        return {
+            **self.scatter.drawing(points, zoom),
+            **self.dendrogram.drawing(tree, zoom),
+            **self.scatter.overlaying(points, names, focus.edit, help=EDITING_KEYS * focus.edit),
+            **self.dendrogram.overlaying(tree, names, focus.cut, extra=cut_line),
+            **self.matrix.drawing(scene.table, zoom),
+        }
 
     def _pick_cell(self, *nodes: int) -> None:
         """A click that was on its way while the table changed may name rows that have gone."""
-        if self._rows.issuperset(nodes):
+        if self.matrix.nodes.issuperset(nodes):
             session = self._session
             session.pick(tuple(dict.fromkeys(nodes)), is_exact=shows_items(session.moment))
 
@@ -153,3 +139,19 @@ class Panels:
             session.go_to_count(session.step.k + CUT_KEYS[key.removeprefix("Shift+")])
         else:
             self._usual[self.dendrogram]["key"](key)
+
+
+def _cut_line_html(moment: Moment, picture: Picture) -> str:
+    """An unseen slider along the whole line."""
+    view, most, k = dendrogram_for(moment), moment.stage.most_clusters, moment.step.k
+    place = (
+        f"left:{view.box.left / picture.width:.2%};width:{view.box.width / picture.width:.2%};"
+        f"top:{view.level(moment) / picture.height:.2%}"
+    )
+    return (
+        f'<div class="dendrostep-cut-line" style="{place}" role="slider" tabindex="0" '
+        f'aria-label="Cut line" aria-orientation="vertical" aria-valuemin="0" '
+        f'aria-valuemax="{most - 1}" aria-valuenow="{most - k}" '
+        f'aria-valuetext="{counted(k, "cluster")}" '
+        'data-keys="Arrow Page Home End" data-args="[true]"></div>'
+    )

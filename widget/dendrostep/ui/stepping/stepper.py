@@ -1,6 +1,7 @@
 """The widget that steps through a clustering."""
 
 from collections.abc import Callable, Iterable
+from copy import copy
 from dataclasses import replace
 from functools import lru_cache, partial
 from os import PathLike
@@ -15,11 +16,13 @@ from dendrostep.reading import as_data, table_options, with_table_options
 from dendrostep.scene.scene import Scene, scene_of
 from dendrostep.tree import Tree, cluster
 from dendrostep.ui.display import svg_image
-from dendrostep.ui.parts import Actions, Markup, Root, Setting
+from dendrostep.ui.parts import Actions, Changes, Markup, Root, Setting, make_changes
 from dendrostep.ui.stepping import editing
 from dendrostep.ui.stepping.bars import MODES, footer_html, toolbar_html
 from dendrostep.ui.stepping.gestures import Panels
 from dendrostep.ui.stepping.session import Session, method_of
+
+BESIDE = "dendrostep-beside"
 
 
 @with_table_options
@@ -103,6 +106,7 @@ class Stepper(Root):
         self._toolbar, self._footer = Markup("toolbar"), Markup("footer")
         self._panels, self._about = Panels(session), Markup("about")
         self._row = ipywidgets.HBox([self._panels.matrix, *self._panels.canvases])
+        self._scene: Scene
         self._described: object = None
         self._listen()
         super().__init__([self._toolbar, self._row, self._footer, self._about], "dendrostep")
@@ -280,34 +284,41 @@ class Stepper(Root):
         self._session.switch(mode, not getattr(self._session.focus, mode))
 
     def _look_ahead(self, step: int) -> None:
-        """Make the neighbouring scenes while the viewer reads this one.
+        """Send the neighbouring steps to the browser while the viewer reads this one.
 
         Not for large data, where a step takes a while, nor with a user's function to call.
         """
         with self._lock:
-            stage, number, focus, size = self._session.view
-            if (
-                step == number
-                and not stage.is_truncated
-                and not isinstance(stage.tree.rule, Custom)
-            ):
-                for neighbour in (number + 1, number - 1):
-                    if neighbour in stage.steps:
-                        self._scene_of(stage, neighbour, focus.on_arrival(), size)
+            stage = self._session.stage
+            is_slow = stage.is_truncated or isinstance(stage.tree.rule, Custom)
+            if step != self._session.number or is_slow or self._toolbar.forecasts:
+                return
+            outcomes = {}
+            for action, neighbour in {"next": step + 1, "back": step - 1}.items():
+                if neighbour in stage.steps:
+                    session = copy(self._session)
+                    session.go_to(neighbour)
+                    outcomes[action] = self._drawing(session)
+            self._toolbar.foresee(outcomes)
 
     def _show(self) -> None:
-        session = self._session
-        session.size = self._size
-        self._scene = scene = self._scene_of(*session.view)
-        arrangement = session.moment.arrangement
-        self._magnify(arrangement.zoom)
+        self._session.size = self._size
+        make_changes(self._drawing(self._session))
+        if self._described is not (data := self._session.tree.data):
+            self._described, self._about.html = data, data.summary.folded()
+
+    def _drawing(self, session: Session) -> Changes:
+        scene, arrangement = self._scene_of(*session.view), session.moment.arrangement
+        classes = [name for name in self._dom_classes if name != BESIDE]
         in_a_row = ["dendrostep-in-a-row"] * (arrangement.columns == 3)
-        self._row._dom_classes = ("dendrostep-panels", *in_a_row)
-        (self.add_class if arrangement.has_words_beside else self.remove_class)("dendrostep-beside")
-        self._footer.html = footer_html(session, scene.narration)
-        self._toolbar.html = toolbar_html(session, scene.narration)
-        # The table goes last: its frame is the slowest, and nothing should have to wait for it.
-        self._panels.draw(scene, arrangement.zoom)
-        if self._described is not session.tree.data:
-            self._described = session.tree.data
-            self._about.html = session.tree.data.summary.folded()
+        return {
+            self: {
+                "_scene": scene,
+                "_dom_classes": (*[BESIDE] * arrangement.has_words_beside, *classes),
+            },
+            **self._zooming(arrangement.zoom),
+            self._row: {"_dom_classes": ("dendrostep-panels", *in_a_row)},
+            self._footer: {"html": footer_html(session, scene.narration)},
+            self._toolbar: {"html": toolbar_html(session, scene.narration), "forecasts": {}},
+            **self._panels.drawing(scene, session.moment),
+        }
