@@ -2,7 +2,6 @@
 // attributes that ask for each report. New HTML is patched in, so focus and typing survive.
 
 const CLICK_SLACK = 4; // a drag of fewer pixels is a click
-const MERGE = { duration: 220, easing: "ease-in-out" };
 const MOST_SLIDING_ROWS = 12;
 const STOPS = "[data-action=pick], input";
 const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1], Home: [0, -99], End: [0, 99] };
@@ -12,20 +11,27 @@ const isTyped = (element) => element.matches("input[type=text]");
 
 const entryOf = (input) => input.dataset.args + input.defaultValue;
 
-const keyOf = (node) => node.dataset?.node ?? (node.matches?.("td, th") ? node.dataset.args : undefined);
+const KEYS = { TR: "data-node", TD: "data-args", TH: "data-args" };
+const keyOf = (node) => (node.nodeName in KEYS ? node.getAttribute(KEYS[node.nodeName]) : null);
 
 // Rows and cells are matched by their nodes, so that a merge restyles only those that it changes.
 function patch(parent, fresh) {
-  const nodes = [...fresh.childNodes], wanted = new Set(nodes.map(keyOf));
-  for (const old of [...parent.childNodes]) if (keyOf(old) && !wanted.has(keyOf(old))) old.remove();
-  const present = new Set([...parent.childNodes].map(keyOf));
+  const nodes = [...fresh.childNodes], keys = nodes.map(keyOf), present = new Set();
+  for (const old of [...parent.childNodes]) {
+    const key = keyOf(old);
+    if (key && !keys.includes(key)) old.remove();
+    else present.add(key);
+  }
+  let old = parent.firstChild;
   nodes.forEach((node, place) => {
-    const old = parent.childNodes[place];
-    if (!old || (keyOf(old) && !present.has(keyOf(node)))) parent.insertBefore(node, old ?? null);
-    else if (old.nodeName !== node.nodeName || old.dataset?.action !== node.dataset?.action) old.replaceWith(node);
-    else if (old.isEqualNode(node)) return;
-    else if (!old.attributes) old.nodeValue = node.nodeValue;
-    else patchElement(old, node);
+    if (!old || (!present.has(keys[place]) && keyOf(old))) return void parent.insertBefore(node, old);
+    const next = old.nextSibling;
+    if (!old.isEqualNode(node)) {
+      if (old.nodeName !== node.nodeName || old.dataset?.action !== node.dataset?.action) old.replaceWith(node);
+      else if (old.attributes) patchElement(old, node);
+      else old.nodeValue = node.nodeValue;
+    }
+    old = next;
   });
   while (parent.childNodes.length > nodes.length) parent.lastChild.remove();
 }
@@ -36,7 +42,7 @@ function patchElement(old, node) {
   for (const name of old.getAttributeNames()) {
     if (name !== "open" && !node.hasAttribute(name)) old.removeAttribute(name);
   }
-  for (const { name, value } of node.attributes) if (differs(name)) old.setAttribute(name, value);
+  for (const name of node.getAttributeNames()) if (differs(name)) old.setAttribute(name, node.getAttribute(name));
   patch(old, node);
 }
 
@@ -45,28 +51,32 @@ function rowsBeforeMerge(el, fresh) {
   const parts = JSON.parse(fresh.querySelector("[data-parts]")?.dataset.parts ?? "null");
   const isShown = (node) => el.querySelector(`tr[data-node="${node}"]`);
   if (!parts?.every(isShown) || matchMedia("(prefers-reduced-motion: reduce)").matches) return null;
-  const texts = (row) => new Map([...row.cells].slice(1).map((cell) => [argsOf(cell)[1], cell.textContent]));
+  const cellsOf = (row) => (parts.includes(+row.dataset.node) ? [...row.cells].slice(1) : []);
+  const texts = (row) => new Map(cellsOf(row).map((cell) => [argsOf(cell)[1], cell.textContent]));
   const rows = [...el.querySelectorAll("tr[data-node]")];
   return new Map(rows.map((row) => [+row.dataset.node, { place: row.rowIndex, texts: texts(row) }]));
 }
 
-// The table is final already. The old cells are pseudo-elements, so there is nothing to clear up.
-function slideRows(el, before) {
+// The table is final already, and table.css moves things into place. The old cells are pseudo-elements,
+// and the next patch removes these attributes, so there is nothing to clear up.
+function slideRows(el, before, beat) {
   // In a large table only two plain bands move, which belong to the new row's outline.
-  const slides = [], isSmall = before.size <= MOST_SLIDING_ROWS;
+  const isSmall = before.size <= MOST_SLIDING_ROWS;
   for (const row of el.querySelectorAll("tr[data-node]")) {
-    const from = (node) => `0 ${(before.get(node).place - row.rowIndex) * 100}%`;
+    const from = (node) => `${(before.get(node).place - row.rowIndex) * 100}%`;
     const old = before.get(+row.dataset.node);
-    if (isSmall && old && old.place !== row.rowIndex) slides.push(row.animate({ translate: [from(+row.dataset.node), "0 0"] }, MERGE));
+    if (isSmall && old && old.place !== row.rowIndex) {
+      row.dataset.beat = beat;
+      row.style.setProperty("--ds-from", from(+row.dataset.node));
+    }
     JSON.parse(row.dataset.parts ?? "[]").forEach((part, side) => {
-      const frames = { translate: [from(part), "0 0", "0 0"], opacity: [1, 0.9, 0], offset: [0, 0.75, 1] };
       for (const cell of isSmall ? row.querySelectorAll("td") : el.querySelectorAll(".ds-blocks span")) {
         cell.dataset[side ? "below" : "above"] = before.get(part).texts.get(argsOf(cell)[1]) ?? "";
-        slides.push(cell.animate(frames, { ...MERGE, pseudoElement: side ? "::after" : "::before" }));
+        cell.dataset.beat = beat;
+        cell.style.setProperty(side ? "--ds-below" : "--ds-above", from(part));
       }
     });
   }
-  return slides;
 }
 
 // For each action that was foreseen, the forecast's number and a function that shows its outcome.
@@ -84,7 +94,7 @@ async function readForecasts({ number, actions = {} }, manager) {
 }
 
 function render({ model, el }) {
-  let isAwaited = false, waiting = null, timer = null, press = null, place = [1, 1], slides = [], forecasts = {};
+  let isAwaited = false, waiting = null, timer = null, press = null, place = [1, 1], beat = 0, forecasts = {};
   el.classList.add("tex2jax_ignore", "mathjax_ignore");
 
   function send(action, args) {
@@ -143,7 +153,6 @@ function render({ model, el }) {
     template.innerHTML = model.get("html");
     const hadFocus = el.contains(document.activeElement), hadInputs = el.querySelector("td input");
     const before = rowsBeforeMerge(el, template.content), wrongBefore = wrongEntries().map(entryOf);
-    slides.forEach((slide) => slide.cancel());
     patch(el, template.content);
     if (!isAwaited) showValues();
     follow(document.activeElement);
@@ -154,7 +163,7 @@ function render({ model, el }) {
     // Enter has moved on from an entry by the time that it is found wrong.
     const wrong = wrongEntries().find((entry) => !wrongBefore.includes(entryOf(entry)));
     if (wrong && hadFocus && document.activeElement.value === "") (wrong.focus(), wrong.select());
-    slides = before ? slideRows(el, before) : [];
+    if (before) slideRows(el, before, (beat = 1 - beat));
     clearTimeout(timer);
     const later = el.querySelector("[data-after]");
     if (later) timer = setTimeout(() => send(later.dataset.action, argsOf(later)), later.dataset.after);
