@@ -24,7 +24,7 @@ CAPTION = "This is a saved picture. To make it live, choose Run ▸ Run All Cell
 FIRST_PAUSE, PAUSE = 1.0, 0.6
 
 # Notebook 6 typesets all of a cell's output when part of it changes, labels like "$5 to $6" too.
-_NO_MATHS = "tex2jax_ignore", "mathjax_ignore"
+NO_MATHS = "tex2jax_ignore", "mathjax_ignore"
 _OUTPUT = ":is(.jp-OutputArea-child,.output_area)"
 _CONNECTED = ":not(.jupyter-widgets-disconnected)"
 _LIVE = f":has(.dendrostep-shown{_CONNECTED})"
@@ -63,8 +63,8 @@ class Displayable(ipywidgets.DOMWidget):
             return
         if colab := sys.modules.get("google.colab.output"):
             colab.enable_custom_widget_manager()  # without it, Colab draws no bqplot
-        for name in ("dendrostep-shown", _name(self), *_NO_MATHS):
-            self.add_class(name)
+        classes = *self._dom_classes, "dendrostep-shown", _name(self), *NO_MATHS
+        self._dom_classes: tuple[str, ...] = tuple(dict.fromkeys(classes))
         view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
         # Where widgets are not drawn, the empty HTML is shown in place of the plain text.
         display({WIDGET_VIEW: view, "text/html": "<i></i>", "text/plain": repr(self)}, raw=True)
@@ -143,7 +143,7 @@ def _nested(widget: Any) -> Iterator[Any]:
 
 def _still_output(picture: str, name: str) -> dict[str, str]:
     caption = f'<p style="margin:4px 0"><em>{CAPTION}</em></p>' if picture else ""
-    classes = " ".join(["dendrostep-still", f"{name}-still", *_NO_MATHS])
+    classes = " ".join(["dendrostep-still", f"{name}-still", *NO_MATHS])
     return {"text/html": f'<div class="{classes}">{caption}{picture}</div>', "text/plain": ""}
 
 

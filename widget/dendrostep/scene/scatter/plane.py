@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import eigh
-from scipy.spatial import Delaunay
+import scipy
 
 from dendrostep.arrays import Floats, Ints
 from dendrostep.data import Data, Points
@@ -33,10 +32,11 @@ def evenly_sampled(count: int, most: int) -> Ints:
     return np.sort(np.random.default_rng(0).choice(count, most, replace=False))
 
 
-def triangulated(xy: Floats) -> Delaunay:
+def triangulated(xy: Floats) -> "scipy.spatial.Delaunay":
     """A jitter parts equal points, and points on one line, which have no triangulation."""
     jitter = np.random.default_rng(0).normal(0, 1e-5, xy.shape)
-    return Delaunay((xy - xy.mean(axis=0)) / (np.ptp(xy, axis=0).max() or 1) + jitter)
+    scaled = (xy - xy.mean(axis=0)) / (np.ptp(xy, axis=0).max() or 1)
+    return scipy.spatial.Delaunay(scaled + jitter)
 
 
 def flatten(data: Data) -> Plane:
@@ -123,7 +123,7 @@ def _embed(data: Data) -> Floats:
     means = among.mean(axis=0)
     largest = max(len(landmarks) - 2, 0), len(landmarks) - 1
     centred = among - means - means[:, None] + means.mean()
-    strengths, directions = eigh(centred, subset_by_index=largest)
+    strengths, directions = scipy.linalg.eigh(centred, subset_by_index=largest)
     kept = [
         axis for axis in (-1, -2)[: len(landmarks)] if strengths[axis] > 1e-9 * strengths[-1] > 0
     ]

@@ -16,20 +16,17 @@ names nor states. Each of its controls also costs three models, which the first 
 import json
 from collections.abc import Callable, Iterable, Mapping
 from html import escape
-from importlib.resources import files
 from typing import Any, NamedTuple
+from uuid import uuid4
 
-import anywidget
 import traitlets
-from ipywidgets import Widget, widget_serialization
+from ipywidgets import DOMWidget, Widget, widget_serialization
 
+from dendrostep.ui.display import NO_MATHS
 from dendrostep.ui.parts.changes import Changes, synced_states
 
 Actions = Mapping[str, Callable[..., object]]
-
-
-def resource(name: str) -> str:
-    return files(__package__).joinpath(name).read_text("utf-8")
+BASE_VERSION = DOMWidget._model_module_version.default_value
 
 
 def no_layout() -> traitlets.Any:
@@ -37,10 +34,16 @@ def no_layout() -> traitlets.Any:
     return traitlets.Any(None).tag(sync=True, **widget_serialization)
 
 
-class Markup(anywidget.AnyWidget):
-    """Set `html` to show it. Users' text in it must be escaped."""
+class Markup(DOMWidget):
+    """Set `html` to show it, anywhere inside a `Root`. Users' text in it must be escaped.
 
-    _esm = traitlets.Unicode(resource("markup.js")).tag(sync=True)
+    Its own view is an empty element, which the root's script fills. A script of its own would
+    delay the first paint by about 15 ms.
+    """
+
+    _view_name = traitlets.Unicode("DOMWidgetView").tag(sync=True)
+    _view_module = traitlets.Unicode("@jupyter-widgets/base").tag(sync=True)
+    _view_module_version = traitlets.Unicode(BASE_VERSION).tag(sync=True)
     layout = no_layout()
     html = traitlets.Unicode().tag(sync=True)
     forecasts = traitlets.Dict().tag(sync=True)
@@ -51,9 +54,10 @@ class Markup(anywidget.AnyWidget):
         """What to call for each action that the browser reports."""
         self._forecast_count = 0
         self._foreseen: dict[Widget, set[str]] = {}
-        super().__init__(
-            html=html, layout=layout, _dom_classes=[f"dendrostep-{name}" for name in names]
-        )
+        model_id = uuid4().hex
+        classes = [f"dendrostep-{name}" for name in ("markup", *names)]
+        classes += [f"ds-model-{model_id}", *NO_MATHS]
+        super().__init__(html=html, layout=layout, model_id=model_id, _dom_classes=classes)
         self.on_msg(self._received)
 
     def foresee(self, outcomes: Mapping[str, Changes]) -> None:

@@ -7,6 +7,7 @@ object, and then `_draw` shows all of it again. No control holds state of its ow
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from importlib.resources import files
 from threading import RLock
 from typing import Any, ClassVar
 
@@ -20,7 +21,7 @@ from dendrostep.scene.sizes import Size
 from dendrostep.ui.display import Displayable
 from dendrostep.ui.parts.canvas import pen_rules
 from dendrostep.ui.parts.changes import Changes
-from dendrostep.ui.parts.markup import Actions, Markup, no_layout, resource
+from dendrostep.ui.parts.markup import Actions, Markup, no_layout
 
 
 class Setting(traitlets.TraitType):  # type: ignore[type-arg]  # not generic in traitlets 5.7
@@ -37,15 +38,19 @@ class Setting(traitlets.TraitType):  # type: ignore[type-arg]  # not generic in 
             widget._draw()
 
 
+def _resources(*names: str) -> str:
+    return "".join(files(__package__).joinpath(name).read_text("utf-8") for name in names)
+
+
 @cache
 def _style_sheet() -> str:
-    return resource("style.css") + table_css() + pen_rules()
+    return _resources("style.css") + table_css() + pen_rules()
 
 
 class Surround(anywidget.AnyWidget):
-    """Unseen. It adds the styles, measures the box, keeps keys from Jupyter and keeps focus."""
+    """Unseen. It shows the markup, adds the styles, measures the box, and guards keys and focus."""
 
-    _esm = traitlets.Unicode(resource("surround.js")).tag(sync=True)
+    _esm = traitlets.Unicode(_resources("patch.js", "markup.js", "surround.js")).tag(sync=True)
     layout = no_layout()
     sheet = traitlets.Unicode().tag(sync=True)
     size = traitlets.Tuple().tag(sync=True)

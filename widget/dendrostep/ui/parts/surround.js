@@ -1,4 +1,5 @@
-// Looks after the box that it is placed in: its styles, its size, its keys and its focus.
+// Looks after the box that it is placed in: its styles, its size, its keys, its focus and its markup.
+// It runs as one module with patch.js and markup.js.
 
 const FOCUSABLE = "button, select, input, textarea, summary, [tabindex='0']";
 
@@ -78,9 +79,10 @@ function render({ model, el }) {
     if (!root) return;
     guardKeys(root, stop.signal);
     const refocus = keepFocus(root, stop.signal);
-    changes = new MutationObserver(() => (describe(root), refocus()));
+    const tend = () => (bindMarkups(root, model.widget_manager, stop.signal), describe(root), refocus());
+    changes = new MutationObserver(tend);
     changes.observe(root, { subtree: true, childList: true, attributeFilter: ["class", "style", "disabled"] });
-    describe(root);
+    tend();
     zoom();
     measure();
   }
