@@ -5,7 +5,6 @@ from html import escape
 from importlib.resources import files
 from typing import Any
 
-import ipywidgets
 import numpy as np
 import pandas as pd
 
@@ -23,6 +22,7 @@ from dendrostep.scene.matrix import table_picture
 from dendrostep.ui.display import svg_image
 from dendrostep.ui.parts import (
     Button,
+    DeferredRow,
     LiveCanvas,
     Markup,
     Root,
@@ -103,7 +103,7 @@ class Worksheet(Root):
             "dendrogram": LiveCanvas("dendrogram", "Dendrogram"),
         }
         # Wherever the footer is drawn, Tab goes to its buttons straight from the table.
-        self._row = ipywidgets.HBox([self._table, self._footer, *self._canvases.values()])
+        self._row = DeferredRow([self._table, self._footer, *self._canvases.values()])
         self._listen()
         sheet = files(__package__).joinpath("style.css").read_text("utf-8")
         super().__init__(

@@ -2,6 +2,7 @@
 
 from dendrostep.ui.parts.canvas import Canvas, LiveCanvas, TablePanel
 from dendrostep.ui.parts.changes import Changes, make_changes
+from dendrostep.ui.parts.deferred import DeferredRow
 from dendrostep.ui.parts.markup import (
     Actions,
     Button,
@@ -18,6 +19,7 @@ __all__ = [
     "Button",
     "Canvas",
     "Changes",
+    "DeferredRow",
     "LiveCanvas",
     "Markup",
     "Root",

@@ -13,6 +13,7 @@ from dendrostep.scene.css import style_rules
 from dendrostep.scene.matrix import Table, table_html
 from dendrostep.scene.picture import Picture, Stroke, Text
 from dendrostep.ui.parts.changes import Changes
+from dendrostep.ui.parts.deferred import Deferred, DeferredFigure, DeferredLayout, DeferredScale
 from dendrostep.ui.parts.markup import Actions, Markup
 
 MOST_RESENT = 8
@@ -23,7 +24,7 @@ def _rows_to_json(rows: list[Any], widget: object) -> list[dict[str, object]]:
     return [{"value": memoryview(row), "dtype": "float32", "shape": row.shape} for row in rows]
 
 
-class RaggedLines(bqplot.Lines):
+class RaggedLines(Deferred, bqplot.Lines):
     """Rows of any length, sent as they are. The front end takes them; bqplot's traits do not."""
 
     x = AnyTrait([]).tag(sync=True, to_json=_rows_to_json)
@@ -42,7 +43,7 @@ class RaggedLines(bqplot.Lines):
         return {self: {"x": x, "y": y, "colors": pens, "fingerprint": fingerprint}}
 
 
-class QuickLabel(bqplot.Label):
+class QuickLabel(Deferred, bqplot.Label):
     """Without a check of each colour against bqplot's long pattern."""
 
     colors = AnyTrait([]).tag(sync=True)
@@ -85,7 +86,7 @@ class TablePanel(Markup):
     def __init__(self, name: str = "matrix") -> None:
         self.nodes: frozenset[int] = frozenset()
         """Those of the rows on show."""
-        super().__init__("panel", name, layout=ipywidgets.Layout())
+        super().__init__("panel", name, layout=DeferredLayout())
 
     def drawing(self, table: Table, zoom: float) -> Changes:
         return {
@@ -94,21 +95,19 @@ class TablePanel(Markup):
         }
 
 
-class Canvas(ipywidgets.Box):
+class Canvas(Deferred, ipywidgets.Box):
     """A picture of any size. Its CSS class is `dendrostep-` and its name."""
 
     def __init__(self, name: str, *overlays: Markup) -> None:
         self.picture = Picture()
         self._scales = {
-            "x": bqplot.LinearScale(min=0, max=self.picture.width, allow_padding=False),
-            "y": bqplot.LinearScale(
-                min=0, max=self.picture.height, allow_padding=False, reverse=True
-            ),
+            "x": DeferredScale(min=0, max=self.picture.width, allow_padding=False),
+            "y": DeferredScale(min=0, max=self.picture.height, allow_padding=False, reverse=True),
         }
         options = {"scales": self._scales, "preserve_domain": {"x": True, "y": True}}
         self._lines = RaggedLines(apply_clip=False, **options)
         self._labels = [QuickLabel(apply_clip=False, **options) for _ in range(2)]
-        figure = bqplot.Figure(
+        figure = DeferredFigure(
             marks=[self._lines, *self._labels],
             scale_x=self._scales["x"],
             scale_y=self._scales["y"],
@@ -117,7 +116,9 @@ class Canvas(ipywidgets.Box):
             display_toolbar=False,
         )
         super().__init__(
-            [figure, *overlays], _dom_classes=["dendrostep-panel", f"dendrostep-{name}"]
+            [figure, *overlays],
+            layout=DeferredLayout(),
+            _dom_classes=["dendrostep-panel", f"dendrostep-{name}"],
         )
 
     def drawing(self, picture: Picture, zoom: float) -> Changes:

@@ -20,21 +20,17 @@ from typing import Any, NamedTuple
 from uuid import uuid4
 
 import traitlets
-from ipywidgets import DOMWidget, Widget, widget_serialization
+from ipywidgets import DOMWidget, Widget
 
 from dendrostep.ui.display import NO_MATHS
 from dendrostep.ui.parts.changes import Changes, synced_states
+from dendrostep.ui.parts.deferred import Deferred, no_layout
 
 Actions = Mapping[str, Callable[..., object]]
 BASE_VERSION = DOMWidget._model_module_version.default_value
 
 
-def no_layout() -> traitlets.Any:
-    """A `layout` trait that starts as None. A `Layout` is one more model to wait for."""
-    return traitlets.Any(None).tag(sync=True, **widget_serialization)
-
-
-class Markup(DOMWidget):
+class Markup(Deferred, DOMWidget):
     """Set `html` to show it, anywhere inside a `Root`. Users' text in it must be escaped.
 
     Its own view is an empty element, which the root's script fills. A script of its own would

@@ -21,7 +21,8 @@ from dendrostep.scene.sizes import Size
 from dendrostep.ui.display import Displayable
 from dendrostep.ui.parts.canvas import pen_rules
 from dendrostep.ui.parts.changes import Changes
-from dendrostep.ui.parts.markup import Actions, Markup, no_layout
+from dendrostep.ui.parts.deferred import Deferred, no_layout
+from dendrostep.ui.parts.markup import Actions, Markup
 
 
 class Setting(traitlets.TraitType):  # type: ignore[type-arg]  # not generic in traitlets 5.7
@@ -57,7 +58,7 @@ class Surround(anywidget.AnyWidget):
     zoom = traitlets.Float(1.0).tag(sync=True)
 
 
-class Root(Displayable, ipywidgets.VBox):
+class Root(Displayable, Deferred, ipywidgets.VBox):
     """Make the state first, so that a refusal leaves no widgets behind, and then call `__init__`.
 
     A subclass defines `_show` and `_still_html`, and with `Setting` traits also `_settings` and
@@ -79,6 +80,7 @@ class Root(Displayable, ipywidgets.VBox):
         self._surround.on_msg(self._measured)
         super().__init__([self._surround, *rows], _dom_classes=["dendrostep-root", *classes])
         self._draw()
+        self.release()
 
     def _show(self) -> None:
         """Make every part show the state."""
@@ -126,7 +128,7 @@ class Root(Displayable, ipywidgets.VBox):
 
     def _draw(self) -> None:
         with self._lock:
-            if self.comm is not None:
+            if self.comm is not None or not self.is_sent:
                 self._is_drawing = True
                 try:
                     self._show()

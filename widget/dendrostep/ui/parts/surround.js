@@ -72,9 +72,7 @@ function render({ model, el }) {
     if (size[0] > 0 && String(size) !== String(model.get("size"))) model.send({ size });
   }
 
-  function resized() {
-    clearTimeout(timer);
-    if (root) return void (timer = setTimeout(measure, 80));
+  function start() {
     root = el.parentElement;
     if (!root) return;
     guardKeys(root, stop.signal);
@@ -84,9 +82,15 @@ function render({ model, el }) {
     changes.observe(root, { subtree: true, childList: true, attributeFilter: ["class", "style", "disabled"] });
     tend();
     zoom();
-    measure();
   }
 
+  function resized() {
+    if (!root) start();
+    clearTimeout(timer);
+    timer = timer ? setTimeout(measure, 80) : (measure(), -1);
+  }
+
+  start();
   const sizes = new ResizeObserver(resized);
   sizes.observe(el);
   window.addEventListener("resize", resized, { signal: stop.signal });

@@ -7,7 +7,6 @@ from functools import lru_cache, partial
 from os import PathLike
 from typing import Any
 
-import ipywidgets
 import pandas as pd
 
 from dendrostep.engine import Custom, MethodLike
@@ -16,7 +15,7 @@ from dendrostep.reading import as_data, table_options, with_table_options
 from dendrostep.scene.scene import Scene, scene_of
 from dendrostep.tree import Tree, cluster
 from dendrostep.ui.display import svg_image
-from dendrostep.ui.parts import Actions, Changes, Markup, Root, Setting, make_changes
+from dendrostep.ui.parts import Actions, Changes, DeferredRow, Markup, Root, Setting, make_changes
 from dendrostep.ui.stepping import editing
 from dendrostep.ui.stepping.bars import MODES, footer_html, toolbar_html
 from dendrostep.ui.stepping.gestures import Panels
@@ -105,7 +104,7 @@ class Stepper(Root):
         self._scene_of = lru_cache(maxsize=4)(scene_of)
         self._toolbar, self._footer = Markup("toolbar"), Markup("footer")
         self._panels, self._about = Panels(session), Markup("about")
-        self._row = ipywidgets.HBox([self._panels.matrix, *self._panels.canvases])
+        self._row = DeferredRow([self._panels.matrix, *self._panels.canvases])
         self._scene: Scene
         self._described: object = None
         self._listen()
