@@ -72,6 +72,41 @@ def test_two_rows_slide_into_one_unless_motion_is_unwelcome(tab, motion):
     assert view.rows() == ["AB", "C", "D", "E"]
 
 
+PANELS = "root => [...root.querySelectorAll('td, th, text')].map(node => node.textContent).sort()"
+
+
+def wait_for_forecast(tab):
+    while not tab.evaluate("bool(w._toolbar.forecasts)"):
+        tab.page.wait_for_timeout(50)
+    tab.settle()
+
+
+def test_next_shows_its_step_before_the_kernel_answers(tab):
+    view = show(tab, BOOK_STEPPER)
+    wait_for_forecast(tab)
+    status = view.root.evaluate(
+        """root => {
+            root.querySelector('.dendrostep-next').click();
+            return root.querySelector('.dendrostep-status').textContent;
+        }"""
+    )
+    assert status.startswith("Step 1 of 4")
+    tab.settle()
+    assert tab.evaluate("w.step") == 1 and view.rows() == ["AB", "C", "D", "E"]
+
+
+def test_a_forecast_that_came_too_late_leaves_nothing_behind(tab):
+    expected = show(tab, f"{BOOK_STEPPER}\nw.step = 4").root.evaluate(PANELS)
+    view = show(tab, BOOK_STEPPER)
+    wait_for_forecast(tab)
+    # The toolbar's news is lost, so the browser keeps its forecast of step 1.
+    tab.evaluate("setattr(w._toolbar, 'send_state', lambda key: None) or setattr(w, 'step', 4)")
+    tab.evaluate("delattr(w._toolbar, 'send_state')")
+    view.press("next")
+    expect(view.status).to_contain_text("Step 4 of 4")
+    assert view.root.evaluate(PANELS) == expected
+
+
 def test_a_finger_reads_a_cell_with_one_tap_and_guesses_with_the_next(tab):
     view = show(tab, "w = ds.Stepper(np.arange(20.0) ** 2, 'single', predict=True)")
     x, y = view.spot("matrix", 3, 9)

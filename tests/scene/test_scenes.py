@@ -7,6 +7,7 @@ from dendrostep.engine import suits
 from dendrostep.reading import as_data
 from dendrostep.scene.dendrogram.panel import dendrogram_picture
 from dendrostep.scene.dendrogram.rules import cut_colours
+from dendrostep.scene.matrix import matrix_table
 from dendrostep.scene.moment import Focus, Moment
 from dendrostep.scene.pens import COLOURS, FONTS, GREY, PALETTE
 from dendrostep.scene.scatter.panel import scatter_picture
@@ -112,12 +113,21 @@ def test_a_merge_keeps_the_colour_of_the_larger_side(method):
     assert len(set(few)) == len(few)
 
 
-def test_clusters_differ_in_colour_while_there_are_colours_enough():
+def test_clusters_differ_in_colour_while_there_are_colours_to_spare():
     for seed in range(10):
         stage = Stage(ds.cluster(np.random.default_rng(seed).integers(9, size=(20 + 5 * seed, 2))))
         for number in stage.steps:
             used = [colour for colour in Moment(stage, number, Focus()).colours if colour != GREY]
-            assert len(set(used)) == len(used) or len(used) > len(PALETTE)
+            assert len(set(used)) == len(used) or len(used) >= len(PALETTE)
+
+
+@pytest.mark.parametrize("method", ["ward", "average"])
+def test_the_rows_of_a_close_up_differ_in_colour(method):
+    stage = Stage(ds.cluster(blobs(120), method))
+    for number in range(20, 99, 2):
+        rows = matrix_table(Moment(stage, number, Focus(is_live=True))).rows
+        used = [row.colour for row in rows if row.colour != GREY]
+        assert len(rows) < 10 and len(set(used)) == len(used)
 
 
 @pytest.mark.parametrize("k", [12, 25, 50])

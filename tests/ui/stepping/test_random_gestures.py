@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from dendrostep.scene.sizes import Size
+from dendrostep.ui.parts.root import _parts
 from dendrostep.ui.stepping.gestures import ARROWS
 from samples import blobs
 
@@ -101,13 +102,31 @@ def check(w):
             assert not (w.predict and pen in ("next", "tie"))
 
 
+def check_forecast(w, action):
+    """What the browser would show at once is what the kernel goes on to send."""
+    w._footer.actions["idle"](w.step)
+    if (forecast := w._toolbar.forecasts["actions"].get(action)) is None:
+        return
+    parts = {part.model_id: part for part in _parts(w)}
+    expected = {id: part.get_state() | forecast.get(id, {}) for id, part in parts.items()}
+    w._toolbar.actions[action]()
+    for id, part in parts.items():
+        assert as_sent(part.get_state()) == as_sent(expected[id]), type(part)
+
+
+def as_sent(state):
+    return json.dumps(state, default=lambda view: bytes(view).hex(), sort_keys=True)
+
+
 def wander(name, seed, count):
     chance = random.Random(seed)
     w = ds.Stepper(DATA[name](), np.median)
     w.method = "average"
-    for _ in range(count):
+    for turn in range(count):
         gesture(w, chance)
         check(w)
+        if turn % 6 == 0 and isinstance(w.method, str):
+            check_forecast(w, chance.choice(["next", "back"]))
     w.close()
 
 

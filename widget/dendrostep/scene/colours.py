@@ -1,6 +1,7 @@
 """One colour for each cluster, which the larger side keeps through a merge."""
 
 from bisect import bisect_left
+from collections import defaultdict
 from functools import cached_property
 
 import numpy as np
@@ -8,117 +9,139 @@ import numpy as np
 from dendrostep.arrays import Floats, Ints
 from dendrostep.scene.pens import GREY, PALETTE
 from dendrostep.scene.scatter.plane import Plane, evenly_sampled, flatten, triangulated
-from dendrostep.tree import Hierarchy, Tree
+from dendrostep.tree import Tree
 
 MOST_COLOURED_ALONE = 6
 """Up to this many items, each has a colour of its own."""
 MOST_MAPPED = 1000
-REACH = 12
-"""How many clusters along the dendrogram, each way, count as near."""
+ROW_COSTS = [100.0, *(8 / steps**3 for steps in range(2, 13))]
+"""For sharing a colour with each of the next clusters along the dendrogram."""
+TAKEN_COST = 1000.0
+"""For sharing it at a step that has colours enough for all."""
+COMPANION_COST = 4.0
+"""For sharing it in a close-up of the matrix. Neighbours in the scatter cost from 1 to 3."""
 
 
 def node_colours(tree: Tree, most_clusters: int, plane: Plane | None = None) -> dict[int, int]:
     """Colour numbers for the nodes of every cut into at most so many clusters.
 
     From the top down, the smaller side of each split takes a colour that is not in use. Failing
-    that, it takes the one least seen beside it, in the dendrogram and in the scatter. No two
-    clusters share a colour at a step where there are enough for all. Lone items are grey.
-    A node's colour does not depend on `most_clusters`. `plane` only saves time.
+    that, it takes the one least seen beside it, in the dendrogram, the matrix and the scatter. Two
+    that merge never share a colour, nor do any two while there are colours to spare. Lone items
+    are grey. A node's colour does not depend on `most_clusters`. `plane` only saves time.
     """
     hierarchy = tree.hierarchy
     if hierarchy.n <= MOST_COLOURED_ALONE and tree.is_divisive:
         # The colour of the larger side would hint at how a cluster is going to split.
         return dict(enumerate(hierarchy.firsts.tolist()))
+    left, right = hierarchy.children.T
+    larger = np.where(hierarchy.sizes[left] >= hierarchy.sizes[right], left, right)
     if hierarchy.n <= MOST_COLOURED_ALONE:
-        return _inherited(hierarchy)
-    colours, painted = {hierarchy.root: 0}, _Painted(tree, plane)
-    for node in range(hierarchy.root, hierarchy.root - most_clusters + 1, -1):
-        larger, smaller = _by_size(hierarchy, node)
-        painted.remove(node)
-        colours[larger] = colours[node] if larger >= hierarchy.n else GREY
-        painted.add(larger, colours[larger])
-        colours[smaller] = painted.best_for(smaller) if smaller >= hierarchy.n else GREY
-        painted.add(smaller, colours[smaller])
-    return colours
+        # Each item has a colour of its own, the same under every method.
+        return dict(enumerate(_followed(larger).tolist()))
+    n, root = hierarchy.n, hierarchy.root
+    cores = _followed(np.where(larger >= n, larger, np.arange(n, root + 1)))
+    painted, colours = _Painted(tree, plane, cores), np.full(root + 1, GREY)
+    colours[cores[root]] = painted.add(root)
+    splits = np.arange(n - 2, n - 1 - most_clusters, -1)
+    smaller = (left + right - larger)[splits]
+    for node, big, small in np.column_stack([splits + n, larger[splits], smaller]).tolist():
+        if big < n:
+            painted.remove(node)
+        elif small >= n:
+            colours[cores[small]] = painted.add(small)
+    nodes = np.append(root, hierarchy.children[splits])
+    return dict(zip(nodes.tolist(), colours[cores[nodes]].tolist(), strict=True))
 
 
-def _by_size(hierarchy: Hierarchy, node: int) -> tuple[int, int]:
-    left, right = hierarchy.parts(node)
-    return (left, right) if hierarchy.sizes[left] >= hierarchy.sizes[right] else (right, left)
-
-
-def _inherited(hierarchy: Hierarchy) -> dict[int, int]:
-    """Each item has a colour of its own, the same under every method."""
-    colours = {item: item for item in range(hierarchy.n)}
-    for node in range(hierarchy.n, hierarchy.root + 1):
-        colours[node] = colours[_by_size(hierarchy, node)[0]]
-    return colours
+def _followed(links: Ints) -> Ints:
+    """Where each node ends up, if each merge leads to its link and each item to itself."""
+    ends = np.append(np.arange(len(links) + 1), links)
+    while (ends != (further := ends[ends])).any():
+        ends = further
+    return ends
 
 
 class _Painted:
-    """The coloured clusters of one cut, from left to right."""
+    """The coloured clusters of one cut, from left to right.
 
-    def __init__(self, tree: Tree, plane: Plane | None) -> None:
+    Each is known by its core: the pair of items that it grew from, always as the larger side.
+    """
+
+    def __init__(self, tree: Tree, plane: Plane | None, cores: Ints) -> None:
         self._tree, self._plane, self._hierarchy = tree, plane, tree.hierarchy
-        self._starts, self._row, self._nodes = [0], [0], [tree.hierarchy.root]
-        self._by_leaf = np.zeros(tree.hierarchy.n, np.uint8)
+        self._cores = cores
+        self._starts: list[int] = []
+        self._row: list[int] = []
+        self._core_by_leaf = np.zeros(tree.hierarchy.n, np.intp)
+        self._colours = np.full(len(cores), GREY)
 
-    def _span(self, node: int) -> tuple[int, int]:
-        start = int(self._hierarchy.starts[node])
-        return start, start + int(self._hierarchy.sizes[node])
+    def remove(self, core: int) -> None:
+        place = bisect_left(self._starts, self._hierarchy.starts[core])
+        del self._starts[place], self._row[place]
+        self._colours[core] = GREY
 
-    def remove(self, node: int) -> None:
-        place = bisect_left(self._starts, self._span(node)[0])
-        del self._starts[place], self._row[place], self._nodes[place]
+    def add(self, node: int) -> int:
+        """Give a cluster the best colour, and return it."""
+        hierarchy, core = self._hierarchy, int(self._cores[node])
+        start, position = int(hierarchy.starts[node]), int(hierarchy.starts[core])
+        leaves, place = (
+            slice(start, start + hierarchy.sizes[node]),
+            bisect_left(self._starts, start),
+        )
+        self._core_by_leaf[leaves] = core
+        colour = next((colour for colour in range(len(PALETTE)) if colour not in self._row), None)
+        if colour is None:
+            costs = self._costs(core, leaves, place)
+            # If one of these must be shared, then that of the youngest, for the fewest steps.
+            for age, other in enumerate(reversed(self._beside_with_room(node)), 1):
+                costs[self._colours[other]] += TAKEN_COST * age
+            costs[self._colours[self._cores[hierarchy.parents[node]]]] = np.inf
+            colour = costs.index(min(costs[:GREY]))
+        self._starts.insert(place, position)
+        self._row.insert(place, colour)
+        self._colours[core] = colour
+        return colour
 
-    def add(self, node: int, colour: int) -> None:
-        start, end = self._span(node)
-        self._by_leaf[start:end] = colour
-        if colour != GREY:
-            place = bisect_left(self._starts, start)
-            self._starts.insert(place, start)
-            self._row.insert(place, colour)
-            self._nodes.insert(place, node)
-
-    def best_for(self, node: int) -> int:
-        if unused := [colour for colour in range(len(PALETTE)) if colour not in self._row]:
-            return unused[0]
-        start, end = self._span(node)
-        self._by_leaf[start:end] = GREY
+    def _costs(self, core: int, leaves: slice, place: int) -> list[float]:
         firsts, others, closeness = self._borders
-        edges = slice(firsts[start], firsts[end])
-        clashes = np.zeros(GREY + 1)
-        np.maximum.at(clashes, self._by_leaf[others[edges]], closeness[edges])
-        costs = clashes[:GREY].tolist()
-        place = bisect_left(self._starts, start)
-        for side in (self._row[place : place + REACH], self._row[:place][: -REACH - 1 : -1]):
-            for steps, colour in enumerate(side, 1):
-                costs[colour] += 8 / steps**3
-        for colour in self._taken_beside(node):
-            costs[colour] = np.inf
-        return costs.index(min(costs))
+        edges, clashes = slice(firsts[leaves.start], firsts[leaves.stop]), np.zeros(GREY + 1)
+        np.maximum.at(clashes, self._colours[self._core_by_leaf[others[edges]]], closeness[edges])
+        costs: list[float] = clashes.tolist()
+        reach = len(ROW_COSTS)
+        for side in (self._row[place : place + reach], self._row[:place][: -reach - 1 : -1]):
+            for colour, cost in zip(side, ROW_COSTS, strict=False):
+                costs[colour] += cost
+        for companion in self._companions[core]:
+            costs[self._colours[companion]] += COMPANION_COST
+        return costs
 
-    def _taken_beside(self, node: int) -> list[int]:
-        """The colours in use at the last step of its life at which there are enough for all."""
-        births, latest_roomy = self._lives
-        then = latest_roomy[self._hierarchy.parents[node] - 1]
-        if births[node] > then:
+    def _beside_with_room(self, node: int) -> list[int]:
+        """The other cores at the last step of its life at which there are colours for all."""
+        then = self._latest_roomy[self._hierarchy.parents[node] - 1]
+        if self._cores[node] > then:
             return []
-        return [self._row[place] for place in np.flatnonzero(births[self._nodes] <= then)]
+        return np.flatnonzero(self._colours[: then + 1] != GREY).tolist()
 
     @cached_property
-    def _lives(self) -> tuple[Ints, Ints]:
-        """For each node: the merge at which its colour first shows, and the latest merge, up to
-        the node itself, after which there are no more clusters than colours.
-        """
+    def _latest_roomy(self) -> Ints:
+        """The latest merge, up to each node, that leaves no more clusters than colours."""
         hierarchy, n = self._hierarchy, self._hierarchy.n
-        nodes, (left, right) = np.arange(hierarchy.root + 1), hierarchy.children.T
-        larger = np.where(hierarchy.sizes[left] >= hierarchy.sizes[right], left, right)
-        births = np.append(nodes[:n], np.where(larger >= n, larger, nodes[n:]))
-        while (births != (earlier := births[births])).any():
-            births = earlier
         counts = np.append(np.zeros(n), np.cumsum(1 - (hierarchy.children >= n).sum(axis=1)))
-        return births, np.maximum.accumulate(np.where(counts <= len(PALETTE), nodes, 0))
+        return np.maximum.accumulate(np.where(counts <= len(PALETTE), np.arange(len(counts)), 0))
+
+    @cached_property
+    def _companions(self) -> dict[int, list[int]]:
+        """A close-up shows the latest cluster with the next pair, however far apart they are."""
+        n, companions = self._hierarchy.n, defaultdict(list)
+        pairs = self._cores[self._hierarchy.children[1:]]
+        merges, sides = np.nonzero(pairs >= n)
+        for latest, part in np.column_stack(
+            [self._cores[merges + n], pairs[merges, sides]]
+        ).tolist():
+            companions[latest].append(part)
+            companions[part].append(latest)
+        return companions
 
     @cached_property
     def _borders(self) -> tuple[Ints, Ints, Floats]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from dendrostep.arrays import Ints
 from dendrostep.scene.moment import Moment
+from dendrostep.scene.pens import GREY
 from dendrostep.scene.sizes import MOST_ROWS
 
 CLOSE_UP = 7
@@ -46,8 +47,25 @@ def wanted_rows(moment: Moment) -> Ints:
     else:
         latest = [step.last_node] if step.last_node else []
         wanted = [step.pair_nodes or (), selected, latest, moment.ties[:CLOSE_UP].ravel()]
-        wanted.append(moment.around_the_action(CLOSE_UP))
-    return np.array(list(dict.fromkeys(int(node) for some in wanted for node in some))[:CLOSE_UP])
+        wanted.append(_neighbours(moment, _distinct(wanted)))
+    return _distinct(wanted)[:CLOSE_UP]
+
+
+def _distinct(groups: list[Any]) -> Ints:
+    return np.array(list(dict.fromkeys(int(node) for some in groups for node in some)), np.intp)
+
+
+def _neighbours(moment: Moment, shown: Ints) -> list[int]:
+    """The clusters nearest to the next merge. Those that would repeat a colour come last."""
+    near = moment.around_the_action(3 * CLOSE_UP)
+    middle = moment.place_of(moment.step.next_node or 0) + 0.5
+    near = near[np.argsort(np.abs(moment.place_of(near) - middle), kind="stable")]
+    used, fresh = set(moment.colour_of(shown).tolist()), []
+    for node, colour in zip(near.tolist(), moment.colour_of(near).tolist(), strict=True):
+        if colour == GREY or colour not in used:
+            used.add(colour)
+            fresh.append(node)
+    return [*fresh, *near]
 
 
 def arranged(moment: Moment, nodes: Ints) -> Ints:

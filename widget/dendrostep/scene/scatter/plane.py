@@ -7,6 +7,7 @@ import scipy
 
 from dendrostep.arrays import Floats, Ints
 from dendrostep.data import Data, Points
+from dendrostep.threads import serial_blas
 
 LANDMARKS = 400
 MOST_FITTED = 20_000
@@ -87,6 +88,7 @@ def _padded(xy: Floats) -> Floats:
     return np.pad(xy, [(0, 0), (0, 2 - xy.shape[1])])
 
 
+@serial_blas()  # threads gain little here, and then spin while the browser needs the cores
 def _project(data: Points) -> Plane:
     """The first two principal components, by subspace iteration: exact up to `SKETCH` columns."""
     sample = data.coordinates[evenly_sampled(len(data), MOST_FITTED)]
