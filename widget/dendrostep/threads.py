@@ -27,7 +27,8 @@ def thread_count() -> int:
 
 
 @cache
-def _blas() -> Any:
+def _blas(has_scipys: bool) -> Any:
+    """SciPy brings a BLAS of its own, whenever it comes to be loaded."""
     from threadpoolctl import ThreadpoolController
 
     return ThreadpoolController().select(user_api="blas")
@@ -39,7 +40,7 @@ def serial_blas() -> Iterator[None]:
     if thread_count() == 1:
         yield
         return
-    with _blas_lock, _blas().limit(limits=1):
+    with _blas_lock, _blas("scipy.linalg" in sys.modules).limit(limits=1):
         yield
 
 

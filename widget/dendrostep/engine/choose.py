@@ -1,9 +1,10 @@
 """Which algorithm does which job. Every one is exact: they differ only in which tie they take."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 
-from dendrostep.data import Data, Embedding
+from dendrostep.data import Data, Embedding, Points
 from dendrostep.engine import jobs
 from dendrostep.engine.line import along_line
 from dendrostep.engine.linkages import Linkage
@@ -12,18 +13,23 @@ from dendrostep.engine.methods import Custom, Divisive, Method
 from dendrostep.engine.needs import require_every_pair, require_matrix, require_points
 from dendrostep.errors import InputError
 from dendrostep.progress import progress
+from dendrostep.threads import serial_blas
 
 TEXTBOOK_UP_TO = 100
 TIE_RULE_UP_TO = 500
 MANY_COLUMNS, MATRIX_UP_TO = 150, 4000
 """With this many columns, measuring each pair once beats searching, while the matrix is small."""
+SMALL_PRODUCTS = range(1_500_000, 300_000_000)
+"""Pairs times columns that would wake BLAS's threads for nothing, to spin long after the job."""
 
 Job = Callable[[], Merges]
 
 
 def link(data: Data, method: Method, any_tie: bool = False) -> Merges:
     """The hierarchy of `data`. With `any_tie`, a small table gives up the tie rule for speed."""
-    with progress(f"Clustering ({method.name})", len(data) - 1):
+    width = len(data.columns) if isinstance(data, Points) else 0
+    blas = serial_blas() if len(data) ** 2 * width in SMALL_PRODUCTS else nullcontext()
+    with progress(f"Clustering ({method.name})", len(data) - 1), blas:
         try:
             return choose_job(data, method, any_tie)()
         except MemoryError:

@@ -8,57 +8,61 @@ import numpy as np
 
 from dendrostep.arrays import Floats
 
-# Clusters a and b merge, and c stands for all the others. The arguments are the three
-# dissimilarities (ac, bc, ab), then the three sizes (a, b, c). The row ac becomes the union's, in
-# place, and bc is used up: on long rows, each pass that is saved shows in the total.
-Update = Callable[[Floats, Floats, float, float, float, Any], None]
+# Clusters a and b merge, and c is any other. The arguments are the three dissimilarities
+# (ac, bc, ab), then the three sizes (a, b, c). Where ac and bc are rows, the first becomes the
+# union's in place and the second is used up: each pass that is saved shows in the total time.
+Formula = Callable[[Any, Any, Any, Any, Any, Any], Any]
 SizeFactor = Callable[[Any, Any], Any]
 
 
-def _single(ac: Floats, bc: Floats, ab: float, a: float, b: float, c: Any) -> None:
-    np.minimum(ac, bc, out=ac)
+def _single(ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Any:
+    return np.minimum(ac, bc, out=ac if isinstance(ac, np.ndarray) else None)
 
 
-def _complete(ac: Floats, bc: Floats, ab: float, a: float, b: float, c: Any) -> None:
-    np.maximum(ac, bc, out=ac)
+def _complete(ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Any:
+    return np.maximum(ac, bc, out=ac if isinstance(ac, np.ndarray) else None)
 
 
-def _average(ac: Floats, bc: Floats, ab: float, a: float, b: float, c: Any) -> None:
+def _average(ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Any:
     """(a ac + b bc) / (a + b)"""
-    _weigh(ac, a, bc, b)
+    ac = _weighted_sum(ac, a, bc, b)
     ac /= a + b
+    return ac
 
 
-def _weighted(ac: Floats, bc: Floats, ab: float, a: float, b: float, c: Any) -> None:
-    _average(ac, bc, ab, 1, 1, c)
+def _weighted(ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Any:
+    return _average(ac, bc, ab, 1, 1, c)
 
 
-def _centroid(ac: Floats, bc: Floats, ab: float, a: float, b: float, c: Any) -> None:
+def _centroid(ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Any:
     """(a ac + b bc) / (a + b) - a b ab / (a + b)²"""
-    _average(ac, bc, ab, a, b, c)
+    ac = _average(ac, bc, ab, a, b, c)
     ac -= a * b * ab / (a + b) ** 2
+    return ac
 
 
-def _median(ac: Floats, bc: Floats, ab: float, a: float, b: float, c: Any) -> None:
-    _centroid(ac, bc, ab, 1, 1, c)
+def _median(ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Any:
+    return _centroid(ac, bc, ab, 1, 1, c)
 
 
-def _ward(ac: Floats, bc: Floats, ab: float, a: float, b: float, c: Any) -> None:
+def _ward(ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Any:
     """((a + c) ac + (b + c) bc - c ab) / (a + b + c)"""
     times_c = ac + bc
     times_c -= ab
     times_c *= c
-    _weigh(ac, a, bc, b)
+    ac = _weighted_sum(ac, a, bc, b)
     ac += times_c
     ac /= c + (a + b)
+    return ac
 
 
-def _weigh(ac: Floats, a: float, bc: Floats, b: float) -> None:
+def _weighted_sum(ac: Any, a: Any, bc: Any, b: Any) -> Any:
     if a != 1:
         ac *= a
     if b != 1:
         bc *= b
     ac += bc
+    return ac
 
 
 def union_centre(one: Any, other: Any, share: Any) -> Any:
@@ -74,7 +78,7 @@ def ward_factor(a: Any, b: Any) -> Any:
 @dataclass(frozen=True)
 class Linkage:
     name: str
-    update_in_place: Update
+    formula: Formula
     looks_at: Literal["nearest", "farthest", "all pairs", "centres"]
     """What the proximity of two clusters is, in terms of their members."""
     equal_halves: bool = False
@@ -91,14 +95,14 @@ class Linkage:
 
     def update(self, ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Floats:
         """The formula on numbers or rows, which stay as they are."""
-        self.update_in_place(union := np.array(ac, float), np.array(bc, float), ab, a, b, c)
+        union: Floats = self.formula(ac * 1.0, bc * 1.0, ab, a, b, c)
         return union
 
     def merged(self, ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Floats:
         """`update`, on distances that are not squared."""
         if self.squared:
             return np.sqrt(np.maximum(self.update(ac * ac, bc * bc, ab * ab, a, b, c), 0.0))
-        return self.update(ac, bc, ab, a, b, c)[()]
+        return self.update(ac, bc, ab, a, b, c)
 
     def share(self, size: Any, other: Any) -> Any:
         """How much a side of this size counts in its union with the other."""

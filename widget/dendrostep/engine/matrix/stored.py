@@ -56,10 +56,10 @@ class Stored(dict[int, Floats]):
     def by_formula(cls, matrix: Floats, linkage: Linkage, sizes: Floats | Ints | int) -> "Stored":
         """A union's row comes from the Lance-Williams formula."""
         counts = np.full(len(matrix), sizes, float)
-        size, update = plain_view(counts), linkage.update_in_place
+        size, formula = plain_view(counts), linkage.formula
 
         def unite(a: int, b: int, row: Floats, other: Floats) -> None:
-            update(row, other, row.item(b), size[a], size[b], counts)
+            formula(row, other, row.item(b), size[a], size[b], counts)
             size[a] += size[b]
 
         return cls(matrix, unite, 2 if linkage.squared else 1)
