@@ -252,3 +252,10 @@ def test_large_data_shows_its_top_merges_with_counts():
     assert sum(int(text.strip("()")) for text in texts(scene.panels["dendrogram"], "leaf")) == 3000
     assert "sample" in texts(scene.panels["scatter"], "title")[0]
     assert "top 200" in scene.narration.before
+
+
+def test_a_map_of_the_world_has_no_latitude_beyond_the_poles():
+    places = ds.points([[61, -150], [-37, 175], [52, 0], [-34, 18]], metric="haversine")
+    scatter = scene_of(Stage(ds.cluster(places)), 0, size=Size(860, 720)).panels["scatter"]
+    ticks = [abs(float(tick.replace("−", "-"))) for tick in texts(scatter, "y-tick")]
+    assert 50 <= max(ticks) <= 90

@@ -74,10 +74,18 @@ def draw_x_axis(picture: Picture, box: Box, scale: Scale, title: str) -> None:
 
 
 def draw_y_axis(
-    picture: Picture, box: Box, scale: Scale, title: str, is_flat: bool = False
+    picture: Picture,
+    box: Box,
+    scale: Scale,
+    title: str,
+    is_flat: bool = False,
+    limit: float = np.inf,
 ) -> None:
-    """An axis with nothing above its foot has no scale to show, and so only that tick."""
-    ticks = round_ticks(*scale.values, most=6 if box.height > 150 else 4)
+    """An axis with nothing above its foot has no scale to show, and so only that tick.
+
+    No tick lies further than `limit` from zero.
+    """
+    ticks = round_ticks(*np.clip(scale.values, -limit, limit), most=6 if box.height > 150 else 4)
     ticks = np.array(scale.values[:1]) if is_flat else ticks
     picture.line("axis", [(box.left, box.top), (box.left, box.bottom)])
     picture.lines("grid", [[(box.left, y), (box.right, y)] for y in scale(ticks)])

@@ -38,7 +38,7 @@ def text_width(text: str, font: str) -> float:
 
 
 def fitted(text: str, font: str, room: float) -> str:
-    """The text, with as little of its middle left out as makes it fit."""
+    """The text, with as little left out as makes it fit."""
     return fitted_apart([text], font, room)[0]
 
 

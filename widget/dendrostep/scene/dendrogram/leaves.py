@@ -31,7 +31,7 @@ class LeafNames:
         items = branches.tree.names.items
         usual = self._names if is_whole else [*items[:60], f"#{items[-1]}", f"({len(items):,})"]
         widest = max(text_width(name, "leaf-upright") for name in usual)
-        most = min(0.3 * room.height, LONGEST_UPRIGHT)
+        most = min(0.36 * room.height, LONGEST_UPRIGHT)
         self._font, self._tiers, self._length = "leaf-upright", 1, min(widest, most)
         if self._pitch < UPRIGHT_PITCH <= 2 * self._pitch and widest <= most / 2:
             self._tiers = 2

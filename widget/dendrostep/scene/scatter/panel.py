@@ -109,13 +109,13 @@ def _captions(moment: Moment, ruler: Ruler) -> list[str]:
 
 
 def _draw_axes(picture: Picture, moment: Moment) -> None:
-    placement, titles = moment.placement, moment.stage.plane.axis_titles
-    for draw, scale, title in zip(
-        [draw_x_axis, draw_y_axis], placement.frame, titles, strict=False
-    ):
-        draw(picture, placement.box, scale, title)
-    if not titles:
-        picture.boxes("grid", placement.box)
+    plane, box, (across, up) = moment.stage.plane, moment.placement.box, moment.placement.frame
+    if not plane.axis_titles:
+        picture.boxes("grid", box)
+        return
+    draw_x_axis(picture, box, across, plane.axis_titles[0])
+    if len(plane.axis_titles) == 2:
+        draw_y_axis(picture, box, up, plane.axis_titles[1], limit=plane.limit)
 
 
 def _ring(picture: Picture, pen: str, xy: Floats, radius: float) -> None:

@@ -24,6 +24,8 @@ class Plane(NamedTuple):
     """Whether the positions are the data itself, with nothing left out."""
     stretch: float = 1.0
     """How long a unit across is, in units up."""
+    limit: float = np.inf
+    """How far from zero a value up can be at all."""
 
 
 def evenly_sampled(count: int, most: int) -> Ints:
@@ -81,7 +83,7 @@ def _chart(data: Points) -> Plane:
     xy = np.column_stack([east, north])
     captions = "Merges use distances over the globe", "Distances are over the globe"
     is_wide = np.ptp(xy, axis=0).max() > 20
-    return Plane(xy, (title, "latitude"), captions * int(is_wide), is_true=True, stretch=stretch)
+    return Plane(xy, (title, "latitude"), captions * int(is_wide), True, stretch, limit=90)
 
 
 def _padded(xy: Floats) -> Floats:

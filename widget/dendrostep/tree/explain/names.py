@@ -17,6 +17,8 @@ from dendrostep.wording import counted
 LONGEST_LABEL = 18
 LONGEST_JOINED = 12
 LONGEST_NUMBERS = 9
+TELLING_START = 10
+"""Names that begin with so many letters in common are told apart by what comes later."""
 MOST_LETTERS = 7
 MOST_INTRODUCED = 3
 GROUP_WORDS = ("Group", "Branch", "Node", "Family")
@@ -36,9 +38,16 @@ def shorten_apart(texts: Sequence[str], longest: int) -> list[str]:
     """Shorten each text to `longest` characters, so that texts which differed still do.
 
     >>> shorten_apart(["Sample 12 of the north field", "Sample 13 of the north field", "Bo"], 12)
-    ['Samp…12 of…', 'Samp…13 of…', 'Bo']
+    ['Sample 12 o…', 'Sample 13 o…', 'Bo']
+    >>> shorten_apart(["Louisiana", "North Dakota", "North Carolina", "Mercedes 240D"], 8)
+    ['Louisia…', 'North D…', 'North C…', 'Mer…240D']
     """
-    short = {text: shorten(text, longest) for text in texts}
+    short = {text: _opening(text, longest) for text in texts}
+    uses = Counter(name[:TELLING_START] for name in short.values())
+    # A word is read from its start, but a number at the end is often all that names a thing.
+    for text, name in short.items():
+        if uses[name[:TELLING_START]] > 1 or re.search(r"\d\S*$", text):
+            short[text] = shorten(text, longest)
     alike = defaultdict(list)
     for text, name in short.items():
         alike[name].append(text)
@@ -66,9 +75,13 @@ def _where_they_differ(texts: list[str], longest: int) -> list[str]:
         word_start = line.rfind(" ", 0, shared[line]) + 1
         start = word_start if shared[line] - word_start < room else shared[line] - room // 2
         opening = line[:start] if start <= head + 1 else f"{line[:head]}…"
-        name = opening + line[start:]
-        names.append(name if len(name) <= longest else f"{name[: longest - 1].rstrip()}…")
+        names.append(_opening(opening + line[start:], longest))
     return names
+
+
+def _opening(text: str, longest: int) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= longest else f"{line[: longest - 1].rstrip(' …')}…"
 
 
 class Names:
