@@ -119,6 +119,17 @@ def time_clicks(tab, steps):
     return median(tab.page.evaluate(TIME_TO_PAINT, act) for act in acts)
 
 
+def time_jumps(tab, steps):
+    """With the slider, to steps that were not sent ahead."""
+    acts = [
+        f"""const slider = document.querySelector('.dendrostep-slider');
+        slider.value = {step};
+        slider.dispatchEvent(new Event('input', {{bubbles: true}}))"""
+        for step in [steps[0], steps[-1], steps[1], steps[-2], steps[0], steps[-1]]
+    ]
+    return median([tab.page.evaluate(TIME_TO_PAINT, act) for act in acts][1:])
+
+
 def time_methods(tab, method):
     """The first change to each other main method, clustering included."""
     names = {"single", "complete", "average", "ward", "divisive"} - {method}
@@ -169,14 +180,14 @@ def row(tab, kind, n, method):
     show(tab, f"redrawn({kind}({n}), {method!r}, {steps})")
     theirs = time_clicks(tab, steps)
     appearances = []
-    for _ in range(3):
+    for _ in range(5):
         show(tab, "None")
         tab.settle()
         code = f"w = ds.Stepper({kind}({n}), {method!r}, step={first})\nw"
         appearances.append(tab.page.evaluate(TIME_TO_APPEAR, code))
         tab.page.wait_for_timeout(400)
     ours = time_clicks(tab, steps)
-    rest = [median(appearances), time_methods(tab, method), time_drags(tab)]
+    rest = [time_jumps(tab, steps), median(appearances), time_methods(tab, method), time_drags(tab)]
     cells = " | ".join("" if time is None else f"{time:.0f}" for time in rest)
     name = f"{n:,}{' tied' * (kind == 'tied')}"
     return f"| {name} | {ours:.0f} | {theirs:.0f} | {theirs / ours:.1f}x | {cells} |"
@@ -198,8 +209,8 @@ def main():
                 tab.run(SET_UP)
                 show(tab, "nothing()")
                 print(f"A step that draws nothing: {time_clicks(tab, range(CLICKS + 1)):.0f} ms\n")
-                print("| Items | Step | matplotlib | Ratio | First paint | New method | Drag |")
-                print("|---:" * 7 + "|")
+                print("| Items | Step | matplotlib | Ratio | Jump | First paint | Method | Drag |")
+                print("|---:" * 8 + "|")
                 for kind, sizes in {"blobs": options.items, "tied": options.tied}.items():
                     for n in sizes:
                         print(row(tab, kind, n, options.method), flush=True)

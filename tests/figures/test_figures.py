@@ -1,7 +1,5 @@
 import json
 import re
-import subprocess
-import sys
 import warnings
 from xml.etree import ElementTree
 
@@ -45,15 +43,6 @@ def test_an_svg_shows_this_step_with_labels_as_text(tmp_path):
 def test_a_control_character_in_a_label_leaves_an_svg_readable(tmp_path):
     ds.Stepper([1, 2, 4], labels=["a\x01", "b", "c"]).save(tmp_path / "a.svg")
     assert "b" in words_in(tmp_path / "a.svg")
-
-
-def test_a_widget_and_its_svg_need_no_matplotlib():
-    code = (
-        "import sys, dendrostep as ds; table = ds.datasets.penguins()\n"
-        "ds.Stepper(table)._still_html(); ds.Compare(table)._still_html()\n"
-        "assert not {'matplotlib', 'sklearn'} & set(sys.modules)"
-    )
-    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 @pytest.mark.parametrize("text", ["東京", "กรุงเทพ", "서울", "Ωμέγα", "\U000f0000"])

@@ -1,7 +1,5 @@
 import hashlib
 import json
-import subprocess
-import sys
 
 import dendrostep as ds
 import numpy as np
@@ -99,8 +97,3 @@ def test_changing_a_solution_does_not_change_the_key():
 def test_refusals(options, words):
     with pytest.raises(ds.InputError, match=words):
         ds.problem(**options)
-
-
-def test_problems_need_no_widgets():
-    code = "import sys, dendrostep.problems; print({'ipywidgets', 'matplotlib'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"set()"

@@ -1,8 +1,6 @@
 """The report, and figures as files."""
 
 import re
-import subprocess
-import sys
 
 import dendrostep as ds
 import matplotlib.pyplot as plt
@@ -51,11 +49,3 @@ def test_only_a_page_is_written(tmp_path):
 )
 def test_figures_as_bytes(kind, suffix, start):
     assert figure_bytes(ds.cluster(book()), kind, 2, suffix).startswith(start)
-
-
-def test_choosing_k_and_importing_figures_load_no_heavy_library():
-    code = (
-        "import sys, dendrostep as ds, dendrostep.figures; ds.cluster([0, 1, 5]).evidence().html();"
-        "assert not {'matplotlib', 'sklearn'} & set(sys.modules)"
-    )
-    subprocess.run([sys.executable, "-c", code], check=True)

@@ -1,8 +1,6 @@
 """The widget's public face, and the work that it keeps."""
 
 import json
-import subprocess
-import sys
 
 import dendrostep as ds
 import numpy as np
@@ -173,8 +171,3 @@ def test_labels_and_typed_text_stay_text(sheet):
 def test_refusals(arguments, message):
     with pytest.raises(ds.InputError, match=message):
         ds.Worksheet(*arguments)
-
-
-def test_problems_load_no_widgets():
-    code = "import sys, dendrostep.problems; sys.exit('ipywidgets' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

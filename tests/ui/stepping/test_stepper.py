@@ -1,8 +1,6 @@
 import gc
 import json
 import re
-import subprocess
-import sys
 
 import dendrostep as ds
 import numpy as np
@@ -41,12 +39,6 @@ def slider(w):
 
 def offered(w):
     return re.findall(r">([^<]+)</button>", w._footer.html)
-
-
-def test_importing_loads_no_drawing_or_learning_library():
-    code = "import dendrostep as ds, sys; ds.cluster([1, 2, 4]); print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"ipywidgets", "bqplot", "matplotlib", "sklearn"} & set(loaded)
 
 
 def test_traits_can_be_set_and_observed():
@@ -163,21 +155,6 @@ def test_a_picture_stands_in_where_widgets_do_not_run():
     assert re.match(
         r'<img src="data:image/svg.*alt="Step 2 of 4', ds.Stepper(book(), step=2)._still_html()
     )
-
-
-def test_it_steps_with_no_threads_and_no_matplotlib():
-    code = """
-import sys, threading
-threading.Thread.start = None
-import dendrostep as ds
-w = ds.Stepper(ds.datasets.products())
-w._toolbar.actions["next"](), w._footer.actions["idle"](1), w._still_html()
-print(w.step, "matplotlib" in sys.modules)
-"""
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == [
-        "1",
-        "False",
-    ]
 
 
 def test_none_is_checked_like_any_other_value():

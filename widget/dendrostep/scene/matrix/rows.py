@@ -47,11 +47,11 @@ def wanted_rows(moment: Moment) -> Ints:
     else:
         latest = [step.last_node] if step.last_node else []
         wanted = [step.pair_nodes or (), selected, latest, moment.ties[:CLOSE_UP].ravel()]
-        wanted.append(_neighbours(moment, _distinct(wanted)))
-    return _distinct(wanted)[:CLOSE_UP]
+        wanted.append(_neighbours(moment, _each_once(wanted)))
+    return _each_once(wanted)[:CLOSE_UP]
 
 
-def _distinct(groups: list[Any]) -> Ints:
+def _each_once(groups: list[Any]) -> Ints:
     return np.array(list(dict.fromkeys(int(node) for some in groups for node in some)), np.intp)
 
 

@@ -42,7 +42,7 @@ def shorten_apart(texts: Sequence[str], longest: int) -> list[str]:
     >>> shorten_apart(["Louisiana", "North Dakota", "North Carolina", "Mercedes 240D"], 8)
     ['Louisia…', 'North D…', 'North C…', 'Mer…240D']
     """
-    short = {text: _opening(text, longest) for text in texts}
+    short = {text: _cut_short(text, longest) for text in texts}
     uses = Counter(name[:TELLING_START] for name in short.values())
     # A word is read from its start, but a number at the end is often all that names a thing.
     for text, name in short.items():
@@ -75,11 +75,11 @@ def _where_they_differ(texts: list[str], longest: int) -> list[str]:
         word_start = line.rfind(" ", 0, shared[line]) + 1
         start = word_start if shared[line] - word_start < room else shared[line] - room // 2
         opening = line[:start] if start <= head + 1 else f"{line[:head]}…"
-        names.append(_opening(opening + line[start:], longest))
+        names.append(_cut_short(opening + line[start:], longest))
     return names
 
 
-def _opening(text: str, longest: int) -> str:
+def _cut_short(text: str, longest: int) -> str:
     line = " ".join(text.split())
     return line if len(line) <= longest else f"{line[: longest - 1].rstrip(' …')}…"
 
