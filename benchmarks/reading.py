@@ -63,6 +63,9 @@ def files(folder, n):
         )
         peer = partial(pd.read_csv, path, **(style or {}))
         report(f"`ds.read`, CSV of {name}", partial(ds.read, path), "`pd.read_csv`", peer)
+    np.savetxt(path, random.normal(size=(n, 3)), "%.6e", ",", header="x,y,z", comments="")
+    name = f"`ds.read`, CSV of {n:,} x 3, with exponents"
+    report(name, partial(ds.read, path), "`pd.read_csv`", partial(pd.read_csv, path))
     customers(10_000).to_excel(book := folder / "table.xlsx", index=False)
     name = "`ds.read`, xlsx of 10,000 x 6"
     report(name, partial(ds.read, book), "`pd.read_excel`", partial(pd.read_excel, book))

@@ -4,24 +4,27 @@ import csv
 import io
 
 import numpy as np
-from dendrostep.reading.cells.numerals import numeral
-from dendrostep.reading.cells.spans import CODE, EMPTY, EXACT, OTHER, Spans
-from dendrostep.reading.cells.text import from_text
+from dendrostep.reading.cells import Cells, from_text, scanned
+from dendrostep.reading.cells.numerals import CODE, EMPTY, EXACT, OTHER, numeral
 from hypothesis import given
 from hypothesis import strategies as st
+
+
+def scan(texts):
+    return [part[0].tolist() for part in scanned(Cells.of(np.array([texts], object)))]
 
 
 def test_numbers_are_read_to_the_last_bit():
     luck = np.random.default_rng(0)
     values = (luck.normal(size=20_000) * 10.0 ** luck.integers(-8, 19, 20_000)).tolist()
     texts = [form.format(value) for form in ("{!r}", "{:.18e}", "{:.3f}") for value in values]
-    texts = [text for text in texts if len(text) < 32] + ["9007199254740993", "-0", ".5"]
-    assert Spans.of(texts).scan()[1].tolist() == list(map(float, texts))
+    texts = texts + ["9007199254740993", "-0", ".5"]
+    assert scan(texts)[1] == list(map(float, texts))
 
 
 @given(st.lists(st.text("0123456789000.,-e+ x", max_size=9), min_size=1, max_size=8))
 def test_a_plain_number_has_the_form_that_any_number_would(texts):
-    for text, form, value in zip(texts, *Spans.of(texts).scan(), strict=True):
+    for text, form, value in zip(texts, *scan(texts), strict=True):
         if form not in (EMPTY, OTHER):
             assert (value, EXACT if form == CODE else form) == numeral(text)[:2]
 

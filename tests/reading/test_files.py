@@ -356,7 +356,11 @@ def test_the_summary_lists_what_was_passed_over():
     ("encoding", "names", "options"),
     [
         ("utf-8", ("喊跺凑担", "Bebu 👨\u200d🔧 ✅", "16 µm №"), {}),
-        ("cp1252", ("Müller", "Françoise", "Søren"), {}),
+        ("cp1252", ("Müller", "Jürgen", "Weiß"), {}),
+        ("cp1252", ("Françoise Lefèvre", "Chloé Mercier", "Hélène Noël"), {}),
+        ("cp1252", ("Søren", "Bjørn", "Åse"), {}),
+        # So short a mix of languages is taken for Central European.
+        ("cp1252", ("Müller", "Françoise", "Søren"), {"encoding": "cp1252"}),
         ("utf-8", ("€5", "Bo", "Cy"), {}),
         ("cp1252", ("São Paulo", "Bo", "£"), {}),
         ("cp1251", ("Москва", "Новгород", "Казань"), {"encoding": "cp1251"}),

@@ -141,3 +141,35 @@ def test_letter_case_makes_no_new_category_except_in_short_codes():
 def test_latitude_and_longitude_under_each_others_headers_are_asked_about():
     with pytest.raises(ds.InputError, match="changed places"):
         read("city,lat,lon / Suva,178.4,-18.1 / Apia,-171.8,-13.8 / Perth,115.9,-31.9")
+
+
+@pytest.mark.parametrize("types", ["d\td\td", "discrete\tdiscrete\tstring", "a b\tx y\tno yes"])
+def test_oranges_types_and_roles_are_passed_over(types):
+    rows = "a\tx\tno / b\tx\tyes / a\ty\tno / b\ty\tno"
+    data = read(f"status\tage\tlived / {types} / \t\tclass / {rows}")
+    assert (data.layout.lines.tolist(), list(data.layout.passed_over)) == ([4, 5, 6, 7], [2, 3])
+
+
+def test_types_over_numbers_are_passed_over_but_letters_that_come_again_are_answers():
+    assert len(read("name\tx\ty / s\tc\tc / meta\t\t / Ann\t1\t2 / Bo\t3\t5")) == 2
+    assert len(read("cap,stem / c,s / d,t / s,s / c,t / d,s")) == 5
+
+
+@pytest.mark.parametrize(
+    "place",
+    ["chr1\t{0}100\t{0}950\t+", "chr1;chr1\t{0}1;{0}5\t{0}3;{0}9\t+;+", "7\t{0}10\t{0}95\t-"],
+)
+def test_a_genes_place_is_no_count(place):
+    rows = [f"G{i}\t{place.format(i)}\t{800 + i * i}\t{i % 3}\t{9 - i}" for i in range(1, 7)]
+    header = "Geneid\tChr\tStart\tEnd\tStrand\tLength\ta.bam\tb.bam"
+    data = read(" / ".join(['# Program:featureCounts v2.0.1; Command:"-a" "g.gtf"', header, *rows]))
+    assert (data.columns, data.labels[0]) == (("a.bam", "b.bam"), "G1")
+    assert read({"start": [3, 9, 4], "end": [5, 12, 9], "length": [2, 3, 5]}).set_aside == {}
+
+
+@pytest.mark.parametrize("codes", [[0, 1, 0, 1, 0, 2], [1, 1, 2, 2, 3, 3]])
+def test_codes_at_the_end_of_a_file_with_no_header_are_asked_about(codes):
+    table = " / ".join(f"{spend},{code}" for spend, code in zip(SPEND, codes, strict=True))
+    assert followed(table, "a category or a measurement", "It is a category").columns == (0,)
+    assert followed(table, "a category or a measurement", "Measure it").columns == (0, 1)
+    assert read("1,0 / 0,1 / 1,1 / 0,0 / 1,0 / 0,0").columns == (0, 1)

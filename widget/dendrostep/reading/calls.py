@@ -12,9 +12,7 @@ import pandas as pd
 from dendrostep.data import Data, Matrix, Points
 from dendrostep.errors import InputError
 from dendrostep.progress import advance, progress
-from dendrostep.reading.cells.files import from_file
-from dendrostep.reading.cells.grid import Source
-from dendrostep.reading.cells.text import from_text
+from dendrostep.reading.cells import Source, from_file, from_text
 from dendrostep.reading.layout import Layout
 from dendrostep.reading.matrices.forms import from_objects, from_printed
 from dendrostep.reading.matrices.pairs import pairs_in
@@ -193,7 +191,7 @@ def read(
 
 
 def _understood(source: Source, options: Mapping[str, Any]) -> Data:
-    if source.cells.forms.size == 0:
+    if source.cells.places.size == 0:
         raise InputError("There are no rows to cluster: it is empty.")
     header, decimal, lines = (options.get(name) for name in ("header", "decimal", "lines"))
     layout = cache(lambda: layout_of_sheet(source, header, decimal, lines or {}))

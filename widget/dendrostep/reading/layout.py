@@ -11,7 +11,7 @@ import pandas as pd
 
 from dendrostep.arrays import Floats, Ints
 from dendrostep.errors import InputError
-from dendrostep.reading.cells.grid import Source
+from dendrostep.reading.cells import Source
 from dendrostep.wording import listing, quoted
 
 
@@ -22,8 +22,10 @@ class Kind(StrEnum):
     ID = "an ID"
     ROW_NUMBER = "row numbers"
     PERHAPS_ID = "perhaps an ID"
+    PERHAPS_CATEGORY = "perhaps categories"
     NAME = "names"
     CODE = "a code, not a measurement"
+    LOCUS = "a place in the genome"
     DATE = "dates or times"
     PERHAPS_DATE = "perhaps dates"
     YES_NO = "yes or no"

@@ -2,11 +2,9 @@
 
 import gzip
 import io
-import json
 import re
 import zlib
 from dataclasses import replace
-from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -22,8 +20,10 @@ LARGEST_FILE = 500_000_000
 MEMORY_PER_BYTE = 10
 CONTROL_CHARACTER = re.compile(r"[\x01-\x08\x0e-\x19]")
 WORKBOOKS, GZIP = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), b"\x1f\x8b"
-# Prices and units have £, ¥ and µ, which a detector of languages takes for Polish or Chinese.
-LONE_SIGN = re.compile(rb"(?<![A-Za-z\x80-\xff])[\xa3\xa5\xb5](?![A-Za-z\x80-\xff]{2}|[\x80-\xff])")
+# Code pages that few tables are saved in, and that short Western ones are easily taken for.
+UNLIKELY = ["cp437", "cp775", "cp850", "cp852", "cp865", "hp-roman8", "iso-8859-2", "windows-1257"]
+UNLIKELY += ["maciceland", "maclatin2", "macroman", "macturkish"]
+UNLIKELY += [f"iso8859-{part}" for part in (3, 4, 10, 13, 14, 15, 16)]
 SAVE_AGAIN = "Save it as .xlsx or as 'CSV UTF-8'."
 
 
@@ -38,16 +38,7 @@ def from_file(file: Any, sheet: Any, hidden: Any, encoding: Any, separator: Any)
         return from_text(content, separator)
     if content.startswith(WORKBOOKS):
         return from_workbook(content, sheet, hidden, LARGEST_FILE)
-    used = str(encoding or _encoding(content))
-    try:
-        text = content.decode(used)
-    except LookupError:
-        raise InputError(f"There is no encoding {used!r}. Try 'utf-8' or 'cp1252'.") from None
-    except UnicodeError as error:
-        fault = f"not valid {used}" if encoding else "not CSV, TSV or xlsx in a known encoding"
-        is_text = not any(byte in content for byte in b"\0\x81\x8d\x8f\x90\x9d")
-        ways = [("It is Western European", {"encoding": "cp1252"})] * is_text
-        raise InputError(f"The file is {fault}. {SAVE_AGAIN}", ways) from error
+    text, used = _decoded(content, encoding)
     if len(CONTROL_CHARACTER.findall(text[:2000])) > 3:
         raise InputError(f"The file is not CSV, TSV or xlsx. {SAVE_AGAIN}")
     note = f"Text was read as {used}. If letters look wrong, save the file as 'CSV UTF-8'."
@@ -55,18 +46,18 @@ def from_file(file: Any, sheet: Any, hidden: Any, encoding: Any, separator: Any)
     return replace(from_text(text, separator), encoding=used, notes=notes)
 
 
-def _encoding(content: bytes) -> str:
-    """What a byte-order mark says, or Firefox's detector on the first lines beyond ASCII."""
-    marked = json.detect_encoding(content)
-    # The detector has no wheel for some platforms, where other encodings have to be named.
-    if marked != "utf-8" or content.isascii() or not find_spec("chardetng_py"):
-        return marked
-    from chardetng_py import detect  # type: ignore[import-untyped]
+def _decoded(content: bytes, encoding: Any) -> tuple[str, str]:
+    from bs4 import UnicodeDammit
 
-    first = len(content) - len(content.lstrip(bytes(range(128))))
-    end = content.find(b"\n", first + 20_000) + 1 or None
-    sample = LONE_SIGN.sub(b"\x80", content[max(0, first - 100) : end]) + b"\n"
-    return detect(sample, allow_utf8=True).lower().replace("shift_jis", "cp932")
+    if not encoding:
+        found = UnicodeDammit(content, user_encodings=["utf-8"], exclude_encodings=UNLIKELY)
+        return found.unicode_markup or "", found.original_encoding or "utf-8"
+    try:
+        return content.decode(str(encoding)), encoding
+    except LookupError:
+        raise InputError(f"There is no encoding {encoding!r}. Try 'utf-8' or 'cp1252'.") from None
+    except UnicodeError as error:
+        raise InputError(f"The file is not valid {encoding}. {SAVE_AGAIN}") from error
 
 
 def _content(file: Any) -> bytes | str:

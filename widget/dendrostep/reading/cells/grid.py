@@ -1,16 +1,16 @@
 """A grid of cells, and where it came from."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from dendrostep.arrays import Bools, Floats, Ints
+from dendrostep.arrays import Bools, Ints
 from dendrostep.memory import require_memory
 from dendrostep.reading.cells.numerals import is_number, is_word
-from dendrostep.reading.cells.spans import EMPTY, EXACT, OTHER, Spans, kept
 
 MEMORY_PER_CELL = 45
 
@@ -20,87 +20,72 @@ class Cells:
     """Indexed by rows, or by rows and columns."""
 
     written: Any
-    """`Spans`, or an array of objects."""
-    forms: Any
-    values: Floats
-    """Those of the plain numbers."""
+    """All the cells end to end, as objects or as Arrow's strings, which need no object each."""
+    places: Any
+    """Where in `written` each cell of the grid is."""
+    filled: Bools
     lines: Ints
     """Where each row starts in its file, counted from 1."""
     lengths: Ints
     """How many cells each row had before it was padded."""
 
     @classmethod
-    def of(cls, written: Any, lines: Any = None, lengths: Any = None) -> "Cells":
-        if isinstance(written, Spans):
-            forms, values = written.scan()
-        else:
-            is_text = _where(lambda cell: isinstance(cell, str), written)
-            forms, values = np.full(written.shape, OTHER, np.uint8), np.full(written.shape, np.nan)
-            forms[is_text], values[is_text] = Spans.of(written[is_text]).scan()
-            is_stored = ~is_text
-            is_stored[is_stored] = _where(is_number, written[is_stored])
-            forms[is_stored], values[is_stored] = EXACT, list(map(_as_float, written[is_stored]))
-        lines = np.arange(1, len(forms) + 1) if lines is None else lines
-        lengths = np.full(len(forms), forms.shape[1]) if lengths is None else lengths
-        return cls(written, forms, values, lines, lengths)
+    def of(cls, objects: Any) -> "Cells":
+        (height, width), written = objects.shape, objects.ravel()
+        places = np.arange(objects.size).reshape(height, width)
+        filled = np.array([not isinstance(cell, str) or cell != "" for cell in written], bool)
+        return cls(written, places, filled[places], np.arange(height) + 1, np.full(height, width))
 
     def __len__(self) -> int:
-        return len(self.forms)
+        return len(self.places)
 
     def __getitem__(self, where: Any) -> "Cells":
         rows, columns = where if isinstance(where, tuple) else (where, slice(None))
-        written, forms, values = (
-            a[rows][:, columns] for a in (self.written, self.forms, self.values)
-        )
-        return Cells(written, forms, values, self.lines[rows], self.lengths[rows])
+        places, filled = self.places[rows][:, columns], self.filled[rows][:, columns]
+        return Cells(self.written, places, filled, self.lines[rows], self.lengths[rows])
 
     def at(self, *where: Any) -> Any:
         """Some cells as they are written, in an array of objects."""
-        return np.asarray(self.written[where])
+        places = self.places[where]
+        return np.asarray(self.written.take(places.ravel()), object).reshape(places.shape)
 
-    @cached_property
-    def filled(self) -> Bools:
-        return self.forms != EMPTY
+    def taken(self, places: Any) -> Any:
+        """Some of `written`. Those of one column mostly lie in a run, and need no copy."""
+        is_run = len(places) > 1 and (np.diff(places) == 1).all()
+        return self.written[places[0] : places[-1] + 1] if is_run else self.written.take(places)
+
+    def column(self, position: int) -> "pd.Series[Any]":
+        """Text stays text, and an empty cell is missing."""
+        cells, filled = self.taken(self.places[:, position]), self.filled[:, position]
+        column = pd.Series(cells) if isinstance(cells, np.ndarray) else cells.to_pandas()
+        return (column if filled.all() else column.where(filled)).infer_objects()
 
     @cached_property
     def numbers(self) -> Bools:
-        return self.filled & ((self.forms != OTHER) | self._others(is_number))
+        return np.vectorize(is_number, [bool])(self.at())
 
     @cached_property
     def words(self) -> Bools:
-        return self._others(is_word)
-
-    def _others(self, test: Callable[[Any], bool]) -> Bools:
-        found = self.forms == OTHER
-        found[found] = _where(test, self.at(found))
-        return found
+        return np.vectorize(is_word, [bool])(self.at())
 
     def without_empty(self) -> "Cells":
-        rows, columns = self.filled.any(axis=1), self.filled.any(axis=0)
-        return self[kept(rows), kept(columns)]
+        return self[kept(self.filled.any(axis=1)), kept(self.filled.any(axis=0))]
 
 
-def padded(flat: Any, lengths: Ints, filler: Any) -> Any:
-    """Rows of any lengths, given end to end, as a grid."""
-    height, width = len(lengths), int(lengths.max(initial=0))
+def kept(mask: Any) -> Any:
+    """An index for the true places, which copies nothing if they are all in one run."""
+    first, count = int(mask.argmax()) if len(mask) else 0, np.count_nonzero(mask)
+    return slice(first, first + count) if mask[first : first + count].all() else mask
+
+
+def require_cells(height: int, width: int) -> None:
     needed = MEMORY_PER_CELL * height * width
     require_memory(needed, f"A table of {height:,} by {width:,} cells", "Use a part of it.")
-    if len(flat) == height * width:
-        return np.asfortranarray(flat.reshape(height, width))
-    grid = np.full((height, width), filler, flat.dtype, order="F")
-    grid[np.arange(width) < lengths[:, None]] = flat
-    return grid
 
 
-def _where(test: Callable[[Any], bool], cells: Any) -> Bools:
-    return np.fromiter(map(test, cells.flat), bool, cells.size).reshape(cells.shape)
-
-
-def _as_float(number: Any) -> float:
-    return float(number) if abs(number) < 10**308 else np.inf
-
-
-NO_CELLS = Cells.of(np.empty((0, 0), object))
+def blank_grid(height: int, width: int, filler: Any, dtype: Any) -> Any:
+    require_cells(height, width)
+    return np.full((height, width), filler, dtype, order="F")
 
 
 @dataclass(frozen=True, repr=False)
@@ -108,7 +93,7 @@ class Source:
     """The form that a table came in: "text", "xlsx" or "frame"."""
 
     format: str
-    cells: Cells = NO_CELLS
+    cells: Cells = Cells.of(np.empty((0, 0), object))
     separator: str | None = None
     """A space stands for any run of spaces."""
     encoding: str | None = None
@@ -116,7 +101,7 @@ class Source:
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
     passed_over: Mapping[int, str] = field(default_factory=dict)
-    """The comments and hidden rows that are not among the cells, by line."""
+    """The comments, which are not among the cells, by line."""
     notes: tuple[str, ...] = ()
 
     def rows(self) -> Iterator[tuple[int, list[Any]]]:

@@ -7,21 +7,29 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from dendrostep.arrays import Bools, Floats
+from dendrostep.arrays import Bools, Floats, strips
 from dendrostep.errors import InputError
 from dendrostep.reading.cells.grid import Cells
-from dendrostep.reading.cells.numerals import CURRENCY, Numeral, is_blank, numeral
-from dendrostep.reading.cells.spans import (
+from dendrostep.reading.cells.numerals import (
+    CODE,
     COMMA,
+    CURRENCY,
     DOUBTFUL_COMMA,
     DOUBTFUL_POINT,
     EMPTY,
     EXACT,
     OTHER,
     POINT,
+    Numeral,
+    is_blank,
+    is_number,
+    numeral,
 )
+from dendrostep.threads import in_threads
 
 DOUBTFUL = DOUBTFUL_POINT | DOUBTFUL_COMMA
+PLAIN = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
+BATCH = 65_536
 
 
 class Numbers(NamedTuple):
@@ -29,6 +37,8 @@ class Numbers(NamedTuple):
     """NaN for a cell that is no number, or has another unit or decimal mark than its column."""
     is_bad: Bools
     """Which of those cells are not blank either."""
+    is_code: Bools
+    """Which columns have digits that a float would lose."""
     decimal: str
     doubts: dict[int, InputError]
     """The question to ask if a column is used."""
@@ -38,8 +48,8 @@ def numbers_in(
     cells: Cells, places: Sequence[str], decimal: str | None = None, separator: str | None = None
 ) -> Numbers:
     """`places` names each column for a question, and `decimal` is the user's word."""
-    forms, values = cells.forms.copy("F"), cells.values.copy("F")
-    columns, rows = np.nonzero(forms.T == OTHER)
+    forms, values = scanned(cells)
+    columns, rows = np.divmod(np.flatnonzero(forms.T == OTHER), len(forms))
     texts = np.fromiter(map(str, cells.at(rows, columns)), object, len(rows))
     codes, distinct = pd.factorize(texts)
     found = [numeral(t) or Numeral(np.nan, EMPTY if is_blank(t) else OTHER, "") for t in distinct]
@@ -69,7 +79,60 @@ def numbers_in(
         here = slice(*np.searchsorted(columns, [column, column + 1]))
         _keep_one_unit(values[:, column], rows[here], units[here])
     is_bad = (forms != EMPTY) & ~np.isfinite(values)
-    return Numbers(values, is_bad, usual or ("," if has_comma.any() else "."), doubts)
+    return Numbers(values, is_bad, seen & CODE > 0, usual or ".,"[int(has_comma.any())], doubts)
+
+
+def scanned(cells: Cells) -> tuple[Any, Floats]:
+    """Each cell's form, and the value of those that need no `numeral`."""
+    places, shape = cells.places.ravel("F"), cells.places.shape
+    forms, values = np.full(len(places), OTHER, np.uint8), np.empty(len(places))
+
+    def fill(batch: slice) -> None:
+        forms[batch], values[batch] = _plain_numbers(cells.taken(places[batch]))
+
+    if isinstance(cells.written, np.ndarray):
+        objects = cells.written[places]
+        is_text = np.array([isinstance(cell, str) for cell in objects], bool)
+        is_stored = np.array(
+            [not isinstance(cell, str) and is_number(cell) for cell in objects], bool
+        )
+        forms[is_stored], values[:] = EXACT, np.nan
+        values[is_stored] = [n if abs(n) < 10**308 else np.inf for n in objects[is_stored].tolist()]
+        if is_text.any():
+            forms[is_text], values[is_text] = _plain_numbers(objects[is_text])
+    else:
+        list(in_threads(fill, strips(len(places), 1, BATCH)))
+    return forms.reshape(shape, order="F"), values.reshape(shape, order="F")
+
+
+def _plain_numbers(texts: Any) -> tuple[Any, Floats]:
+    """Arrow reads those that are digits with one . or , and perhaps a sign and an exponent."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    texts = pa.array(texts, pa.string()) if isinstance(texts, np.ndarray) else texts
+    edges = np.frombuffer(texts.buffers()[1], np.int32, len(texts) + 1, 4 * texts.offset)
+    content, edges = bytes(texts.buffers()[2][edges[0] : edges[-1]]) + b" ", edges - edges[0]
+    starts, ends, characters = edges[:-1], edges[1:], np.frombuffer(content, np.uint8)
+    # Blanks and most words do not end in a digit, and are spared the slower search.
+    may_be = (characters.take(ends - 1) - ord("0") < 10) & (ends > starts)
+    valid = np.packbits(may_be, bitorder="little")
+    pointed = content.translate(bytes.maketrans(b",", b".")) if b"," in content else content
+    texts = pa.StringArray.from_buffers(len(texts), *map(pa.py_buffer, (edges, pointed, valid)))
+    try:
+        numbers = texts.cast("float64")
+    except pa.ArrowInvalid:
+        numbers = pc.if_else(pc.match_substring_regex(texts, PLAIN), texts, None).cast("float64")
+    values, sizes = np.asarray(numbers), ends - starts
+    mark = pc.find_substring(texts, ".").fill_null(-1).to_numpy()
+    has_comma = characters.take(starts + mark) == ord(",")
+    is_doubtful = (sizes - mark == 4) & (np.abs(values) >= 1) & (np.abs(values) < 1000)
+    is_doubtful[is_doubtful] = characters[ends[is_doubtful] - 2] <= ord("9")  # not so 1.5e2
+    is_code = ((characters.take(starts) == ord("0")) & (sizes > 1)) | (sizes > 15)
+    marked = POINT << (has_comma.view(np.uint8) + 2 * is_doubtful.view(np.uint8))
+    forms = np.where(mark >= 0, marked, np.where(is_code, np.uint8(CODE), np.uint8(EXACT)))
+    forms[~np.isfinite(values)], forms[sizes == 0] = OTHER, EMPTY
+    return forms, values
 
 
 def _by_custom(forms: Any, values: Floats, separator: str | None) -> tuple[bool, int | None]:

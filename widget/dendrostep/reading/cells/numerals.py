@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from dendrostep.reading.cells.spans import COMMA, DOUBTFUL_COMMA, DOUBTFUL_POINT, EXACT, POINT
-
+# How a cell is written, one bit each. EXACT needs no decimal mark. The two doubtful forms are
+# 1.200 and 1,200. CODE has digits that a float would lose: those of 007, or of a card's number.
+EMPTY, EXACT, POINT, COMMA, DOUBTFUL_POINT, DOUBTFUL_COMMA, CODE, OTHER = (1 << i for i in range(8))
 # These cannot be a category, as "none" or "unknown" can.
 GAPS = {"", "na", "n/a", "n.a.", "#n/a", "nan", "<na>", "null", "?"}
 BLANKS = GAPS | {"none", "missing", "unknown", "--", "..", "...", *"-–—−.…·*"}

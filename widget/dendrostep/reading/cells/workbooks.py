@@ -11,7 +11,7 @@ import numpy as np
 
 from dendrostep.errors import InputError
 from dendrostep.progress import report
-from dendrostep.reading.cells.grid import Cells, Source, padded
+from dendrostep.reading.cells.grid import Cells, Source, blank_grid
 from dendrostep.reading.cells.numerals import is_number
 from dendrostep.reading.cells.text import normal
 from dendrostep.wording import counted, did_you_mean, listing, quoted
@@ -50,13 +50,13 @@ def _sheet(content: bytes, sheet: Any, hidden: Any, largest: int) -> Source:
     for page in sheets.values():
         page.reset_dimensions()  # many programs write them wrongly
     title = _title(sheets, sheet)
-    flat: list[Any] = []
-    counts = []
+    found = []
     for line, row in enumerate(sheets[title].iter_rows(), 1):
-        flat += map(_as_it_reads, row)
-        counts.append(len(row))
+        found.append(list(map(_as_it_reads, row)))
         report(f"row {line:,}")
-    written = padded(np.fromiter(flat, object, len(flat)), np.array(counts, np.intp), "")
+    written = blank_grid(len(found), max(map(len, found), default=0), "", object)
+    for place, cells in zip(written, found, strict=True):
+        place[: len(cells)] = cells
 
     xml = archive.read(sheets[title]._worksheet_path).decode()
     formulas = FORMULA.findall(xml) if "<f" in xml else []
@@ -90,8 +90,8 @@ def _sheet(content: bytes, sheet: Any, hidden: Any, largest: int) -> Source:
         written[rows] = written[:, columns] = ""
     if others := [name for name in sheets if name != title]:
         notes.append(f"Sheet {quoted(title)} was read, and not {listing(others)}.")
-    cells = Cells.of(written).without_empty()
-    return Source("xlsx", cells, sheet=title, sheets=tuple(sheets), notes=tuple(notes))
+    shown = Cells.of(written).without_empty()
+    return Source("xlsx", shown, sheet=title, sheets=tuple(sheets), notes=tuple(notes))
 
 
 def _as_it_reads(cell: Any) -> Any:

@@ -10,12 +10,11 @@ import pandas as pd
 from dendrostep import data as core
 from dendrostep.data import Matrix, as_labels, is_row_numbers
 from dendrostep.errors import InputError
-from dendrostep.memory import require_memory
-from dendrostep.reading.cells.numerals import is_word
+from dendrostep.reading.cells import is_word
 from dendrostep.reading.matrices import squares
 from dendrostep.reading.matrices.pairs import pairs_in, square_of_pairs
-from dendrostep.reading.matrices.printed import AS_POINTS, Printed, key, take_apart
-from dendrostep.reading.matrices.triangles import Placed, align, diagonal_says, not_square, place
+from dendrostep.reading.matrices.printed import AS_POINTS, Printed, keys, take_apart
+from dendrostep.reading.matrices.triangles import not_square, on_diagonal, place
 from dendrostep.reading.tables.frames import dense, is_row, layout_of_frame
 
 CLOSER = {"distances": "Smaller is closer", "similarities": "Larger is closer"}
@@ -25,17 +24,25 @@ def label_count(options: Mapping[str, Any]) -> int | None:
     return None if options.get("labels") is None else len(core.listed_labels(options["labels"]))
 
 
-def from_printed(printed: Printed, options: Mapping[str, Any]) -> Matrix:
+def from_printed(printed: Printed, options: Mapping[str, Any], dtype: Any = float) -> Matrix:
+    """`dtype` is the type that the numbers were rounded to."""
     says = options["kind"] == "similarities" if options.get("kind") else printed.is_similarity
-    says = diagonal_says(printed) if says is None else says
-    if says is None and printed.shape:
+    if is_guess := says is None and printed.shape is not None:
+        says = on_diagonal(printed.numbers[0], True).all() and printed.numbers[0][0, 0] > 0
+    values, labels = place(printed, bool(says), label_count(options))
+    # Only now are the columns in order, and is it known whether the rows' ends are a diagonal.
+    is_unsure = is_guess and on_diagonal(values, False).mean() <= 0.5
+    if is_unsure and not on_diagonal(values, True).all():
         ways = [(label, {"kind": kind}) for kind, label in CLOSER.items()]
         raise InputError(
             "This looks like a matrix, but has no diagonal of zeros (distances) or of its largest "
             "value (similarities) to tell which kind.",
             [*ways, AS_POINTS] if printed.shape == "square" else ways,
         )
-    return _finish(place(printed, bool(says), label_count(options)), bool(says), options)
+    is_similarity = is_unsure if is_guess else bool(says)
+    names, floor = _item_names(labels, len(values), options), squares.noise_floor(values, dtype)
+    rules = (is_similarity, floor, printed.numbers[1], options.get("symmetrise"))
+    return _frozen(squares.complete(values, names, *rules), names, is_similarity)
 
 
 def from_objects(matrix: Any, options: Mapping[str, Any]) -> Matrix:
@@ -44,11 +51,9 @@ def from_objects(matrix: Any, options: Mapping[str, Any]) -> Matrix:
         return _from_frame(matrix, options)
     if isinstance(matrix, np.ndarray) and matrix.ndim == 2 and matrix.dtype.kind in "iufb":
         _check_square(matrix)
-        is_similarity = options["kind"] == "similarities"
-        if not is_similarity and (values := squares.copy_if_sound(matrix)) is not None:
-            return _frozen(values, _item_names(Placed(values, None), options), is_similarity)
-        placed = Placed(np.array(matrix, float, order="C"), None)
-        return _finish(placed, is_similarity, options, matrix.dtype)
+        if options["kind"] == "distances" and (values := squares.copy_if_sound(matrix)) is not None:
+            return _frozen(values, _item_names(None, len(values), options), False)
+        return from_printed(Printed(matrix), options, matrix.dtype)
     rows = list(matrix) if np.iterable(matrix) else [matrix]
     if not all(map(is_row, rows)):
         raise InputError(
@@ -78,50 +83,33 @@ def _from_dict_of_pairs(matrix: Mapping[Any, Any]) -> Any:
 
 
 def _check_square(table: Any) -> None:
-    rows, columns = table.shape
-    if rows != columns or rows == 0:
-        raise not_square(rows, columns) if rows else InputError("There are no rows to cluster.")
-    require_memory(10 * rows * rows, f"A copy of a {rows:,} x {rows:,} matrix", "Use fewer items.")
+    if table.shape[0] != table.shape[1] or not len(table):
+        raise (
+            not_square(*table.shape) if len(table) else InputError("There are no rows to cluster.")
+        )
 
 
 def _from_frame(frame: pd.DataFrame, options: Mapping[str, Any]) -> Matrix:
     if pairs := _pairs(frame, options):
         return from_printed(pairs, options)
     side = None if is_row_numbers(frame.index) else as_labels(frame.index).tolist()
-    if frame.shape[1] == len(frame) + 1 > 1:
-        headers = set(map(key, frame.columns))
-        for position in (0, -1):
-            cells = frame.iloc[:, position].tolist()
-            if all(is_word(cell) or key(cell) in headers for cell in cells):
-                side, frame = cells, frame.iloc[:, 1:] if position == 0 else frame.iloc[:, :-1]
-                break
+    for position in (0, -1) if frame.shape[1] == len(frame) + 1 > 1 else ():
+        cells = frame.iloc[:, position].tolist()
+        if all(map(is_word, cells)) or set(keys(cells)) <= set(keys(frame.columns)):
+            side, frame = cells, frame.iloc[:, 1:] if position == 0 else frame.iloc[:, :-1]
+            break
     top = None if is_row_numbers(frame.columns) else as_labels(frame.columns).tolist()
     _check_square(frame)
-    is_plain = all(isinstance(dtype, np.dtype) and dtype.kind in "iufb" for dtype in frame.dtypes)
-    rows, bad_cell = Printed(frame.to_numpy(float if is_plain else object)).numbers
-    values = np.array(rows)
-    if side and top:
-        values, side = align(values, side, top, label_count(options))
     options = {**options, "labels": core.in_order_of(frame.index, options["labels"])}
-    placed, is_similarity = Placed(values, side or top, bad_cell), options["kind"] == "similarities"
     dtype = np.float32 if np.float32 in frame.dtypes.tolist() else float
-    data = _finish(placed, is_similarity, options, dtype)
+    data = from_printed(Printed(frame.to_numpy(), side or top, side and top), options, dtype)
     return replace(data, index=frame.index.copy(deep=True)) if len(frame) == len(data) else data
 
 
-def _finish(
-    placed: Placed, is_similarity: bool, options: Mapping[str, Any], dtype: Any = float
-) -> Matrix:
-    names, floor = _item_names(placed, options), squares.noise_floor(placed.values, dtype)
-    rules = (is_similarity, floor, placed.bad_cell, options.get("symmetrise"))
-    return _frozen(squares.complete(placed.values, names, *rules), names, is_similarity)
-
-
-def _item_names(placed: Placed, options: Mapping[str, Any]) -> pd.Index:
-    n = len(placed.values)
+def _item_names(labels: Any, n: int, options: Mapping[str, Any]) -> pd.Index:
     if options.get("labels") is not None:
         return core.given_labels(options["labels"], n)
-    return core.default_labels(n) if placed.labels is None else as_labels(placed.labels)
+    return core.default_labels(n) if labels is None else as_labels(labels)
 
 
 def _frozen(values: Any, names: pd.Index, is_similarity: bool) -> Matrix:

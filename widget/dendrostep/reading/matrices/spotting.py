@@ -9,11 +9,11 @@ import numpy as np
 
 from dendrostep.data import default_labels, is_row_numbers
 from dendrostep.errors import InputError
-from dendrostep.reading.cells.grid import Source
+from dendrostep.reading.cells import Source, scanned
 from dendrostep.reading.layout import Kind, Layout
 from dendrostep.reading.matrices.forms import CLOSER, label_count
 from dendrostep.reading.matrices.pairs import pairs_in
-from dendrostep.reading.matrices.printed import AS_POINTS, Printed, key, take_apart, trimmed
+from dendrostep.reading.matrices.printed import AS_POINTS, Printed, keys, take_apart, trimmed
 from dendrostep.reading.matrices.squares import looks_like_matrix, noise_floor, slip_in
 from dendrostep.reading.tables.kinds import kinds_of
 from dendrostep.reading.tables.totals import IS_SUMMARY, IS_TOTAL
@@ -28,14 +28,16 @@ def matrix_in(
 ) -> Printed | None:
     """The matrix, if the user says so, its labels match, or it is a triangle or a list of pairs."""
     cells, is_declared = source.cells, options.get("kind") is not None
-    height, width = cells.forms.shape
+    height, width = cells.places.shape
 
     def as_printed() -> Printed:
         found = take_apart(cells.at().tolist(), source.separator == " ", label_count(options))
-        return replace(found, decimal=options.get("decimal"), separator=source.separator)
+        return replace(found, notation=(options.get("decimal"), source.separator))
 
-    is_phylip = cells.filled[0].sum() == 1 and 1 < cells.values[0, 0] <= min(height, width**3)
-    may_fit = (is_phylip or width / 4 - 2 <= height <= width + 20) and cells[:99].numbers.any()
+    is_phylip = cells.filled[0].sum() == 1 and 1 < scanned(cells[:1, :1])[1][0, 0] <= min(
+        height, width**3
+    )
+    may_fit = (is_phylip or width / 4 - 2 <= height <= width + 20) and cells[:99, :99].numbers.any()
     # A long full grid can only be a square, which is quicker to find in its table.
     is_full = may_fit and height > FEW_ROWS and cells.filled.mean() > 0.8 and not is_phylip
     printed, table = as_printed() if may_fit and not is_full else None, None
@@ -50,7 +52,7 @@ def matrix_in(
         return square
     if table and (pairs := pairs_in(table, options.get("columns"), is_declared and not is_shaped)):
         return pairs
-    if is_full and not square and key(cells.at([-2], 0)[0]) in map(key, cells[:3].at().flat):
+    if is_full and not square and keys(cells.at([-2], 0))[0] in keys(cells[:3].at().flat):
         printed = as_printed()
     if is_declared:
         printed = printed or as_printed()
@@ -65,7 +67,7 @@ def _is_evident(printed: Printed) -> bool:
     if printed.side and IS_TOTAL.fullmatch(str(printed.side[-1])):
         return False
     if printed.shape:
-        is_dashed = "-" in (printed.before or ())  # a first row with only its diagonal
+        is_dashed = "-" in (printed.stubs[0] or ())  # a first row with only its diagonal
         count = len(printed.body) + printed.shared_labels + is_dashed
         is_triangle = printed.shape != "square" and count > 2
         return printed.labels_match or is_triangle
@@ -74,7 +76,7 @@ def _is_evident(printed: Printed) -> bool:
     if len(rows) < 3 or max(lengths) < len(rows) - 1 or min(lengths[0], lengths[-1]) > 2:
         return False
     slips = (np.diff(lengths) != np.sign(lengths[-1] - lengths[0])).sum()
-    has_diagonal = any(2 * len({key(row[end]) for row in rows}) <= len(rows) for end in (0, -1))
+    has_diagonal = any(2 * len(set(keys(row[end] for row in rows))) <= len(rows) for end in (0, -1))
     return bool(slips <= 2 and lengths[0] != lengths[-1] and (len(rows) > 4 or has_diagonal))
 
 
@@ -88,15 +90,15 @@ def square_in(layout: Layout, is_declared: bool = False) -> Printed | None:
     def square(used: list[int], side: Any, top: Any = None) -> Printed:
         is_plain = set(used) <= numeric - layout.converted.keys()
         body = values_of(layout, used)[:n] if is_plain else table.iloc[:, used].to_numpy(object)
-        return Printed(body, side, top, decimal=None if layout.doubts else layout.decimal)
+        return Printed(body, side, top, notation=(None if layout.doubts else layout.decimal, None))
 
     numeric = {p for p, kind in enumerate(layout.contents) if kind in (Kind.NUMBER, Kind.EMPTY)}
-    places = {key(header): position for position, header in enumerate(table.columns)}
+    places = {key: position for position, key in enumerate(keys(table.columns))}
     measured = {p for p in numeric - {0} if not IS_SUMMARY.fullmatch(str(table.columns[p]))}
     sides = {p: table.iloc[:, p].tolist() for p in range(width) if p == 0 or p not in numeric}
     sides |= {width: table.index.tolist()} if table.index.dtype.kind == "O" else {}
     for position, side in () if is_row_numbers(table.columns) else sides.items():
-        used = [places.get(key(label), position) for label in side]
+        used = [places.get(key, position) for key in keys(side)]
         if len(set(used) - {position}) == n and measured <= set(used):
             return square(used, side, side)
     measured = {p for p, kind in enumerate(kinds_of(layout)) if kind in (Kind.NUMBER, Kind.EMPTY)}
@@ -110,7 +112,7 @@ def square_in(layout: Layout, is_declared: bool = False) -> Printed | None:
 
 def unproven(square: Printed) -> InputError:
     """The question about a square that looks like a matrix, and about any slip in it."""
-    values = np.array(square.numbers[0])
+    values = square.numbers[0]
     names, diagonal = square.side or default_labels(len(values)), values.diagonal()
     rules_out = {"distances": diagonal > 1e-6, "similarities": diagonal == 0}
     kinds = [kind for kind in CLOSER if not rules_out[kind].any()]

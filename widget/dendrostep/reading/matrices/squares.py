@@ -9,6 +9,7 @@ import pandas as pd
 from dendrostep.arrays import Bools, Floats, strips
 from dendrostep.data import HUGE, TINY
 from dendrostep.errors import InputError
+from dendrostep.memory import require_memory
 from dendrostep.threads import in_threads
 from dendrostep.wording import quoted
 
@@ -103,6 +104,7 @@ def slip_in(values: Floats, names: Any, letter: str, floor: float) -> InputError
 
 def copy_if_sound(matrix: Any) -> Floats | None:
     """A copy of a square of distances that has nothing to mend, made as it is checked."""
+    require_memory(10 * matrix.size, f"A copy of a matrix of {len(matrix):,} items", "Use fewer.")
     copy, sides = np.empty(matrix.shape), strips(len(matrix), 1, 2 * STRIP_ROWS)
 
     def largest(rows: slice) -> Any:

@@ -8,7 +8,7 @@ import pandas as pd
 from dendrostep.arrays import Bools, Floats
 from dendrostep.data import METRICS_FOR_GAPS, YES_NO_METRICS
 from dendrostep.errors import InputError
-from dendrostep.reading.cells.numerals import is_blank, is_number
+from dendrostep.reading.cells import is_blank, is_number
 from dendrostep.reading.layout import Kind, Layout, Role
 from dendrostep.reading.tables.kinds import FORMULA
 from dendrostep.reading.tables.roles import Choice

@@ -12,11 +12,10 @@ import pandas as pd
 from dendrostep.data import Data
 from dendrostep.errors import InputError
 from dendrostep.memory import require_memory
-from dendrostep.reading.cells.grid import Cells
-from dendrostep.reading.cells.notation import numbers_in
+from dendrostep.reading.cells import Cells, numbers_in
 from dendrostep.reading.layout import Kind, Layout
 from dendrostep.reading.tables.kinds import content_of, kinds_of
-from dendrostep.reading.tables.values import totals_of
+from dendrostep.reading.tables.totals import totals_of
 from dendrostep.wording import counted, listing, quoted
 
 AS_MATRIX = "ds.distances(...) if it holds distances, or ds.similarities(...) if larger is closer"

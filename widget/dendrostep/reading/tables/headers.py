@@ -6,72 +6,66 @@ from typing import Any
 
 import numpy as np
 
-from dendrostep.arrays import Floats
 from dendrostep.errors import InputError
-from dendrostep.reading.cells.grid import Cells
-from dendrostep.reading.cells.numerals import UNIT, is_blank
+from dendrostep.reading.cells import UNIT, Cells, is_blank, scanned
 from dendrostep.reading.tables.kinds import header_words, suggested_by
 from dendrostep.wording import listing, sentence_list
 
-TOP_ROWS = 60
-YEARS = np.arange(1800, 2101)
+TOP_ROWS, FIRST_COLUMNS = 60, 60
 DETAIL = re.compile(r"# ?[^\W\d].*|.*:")
 UNITS_CELL = re.compile(
     rf"(in )?(k|1000s? )?({UNIT})([/ ]\w+)?|[(\[].*[)\]]|units?|count|n"
     r"|(centi|milli|kilo)?(met(er|re)|gram|lit(er|re))s?|inches|feet|miles|pounds|seconds|minutes"
     r"|degrees|dollars|euros|k?\$|\$k|per ?cent|points|score|\d+ ?[-–] ?\d+"
 )
+# Under the names, Orange writes the columns' types and then their roles. R prints <chr>.
+TYPES_CELL = re.compile(r"continuous|discrete|string|time|class|meta|ignore|[cdstmi]|<\w{3,4}>|")
 
 
 class Top:
     """A file's first rows, seen through the columns in which numbers outweigh words."""
 
     def __init__(self, cells: Cells) -> None:
-        self.cells = top = cells[: 4 * TOP_ROWS]
-        self.rows = range(min(TOP_ROWS, len(top)))
-        self.width = int(np.quantile(top.filled.sum(axis=1), 0.75, method="lower"))
-        self.filled = top.filled.sum(axis=1) + ~top.filled[:, 0]
-        is_data = top.numbers.any(axis=1) & (2 * top.filled.sum(axis=1) > self.width)
+        self.cells = top = cells[: 4 * TOP_ROWS, :FIRST_COLUMNS]
+        self.written, self.rows = top.at(), range(min(TOP_ROWS, len(top)))
+        counts = top.filled.sum(axis=1)
+        self.width, self.filled = (
+            np.sort(counts)[3 * (len(top) - 1) // 4],
+            counts + ~top.filled[:, 0],
+        )
+        is_data = top.numbers.any(axis=1) & (2 * counts > self.width)
         numbers, words = top.numbers[is_data].sum(axis=0), top.words[is_data].sum(axis=0)
         self.numeric = np.flatnonzero((numbers > 0) & (numbers >= words))
         self.numbers = top.numbers[:, self.numeric].sum(axis=1)
         self.words = top.words[:, self.numeric].sum(axis=1)
-        self.firsts = top.at(slice(None), 0)
         # A comment, or a line like "Year:, 2024". "#OTU" can also start a header.
-        self.is_detail = [bool(DETAIL.fullmatch(str(first))) for first in self.firsts]
-        if self.is_detail[0] and self.words[0] == len(self.numeric) > 0 and self.numbers[1:2].any():
+        self.is_detail = [bool(DETAIL.fullmatch(str(first))) for first in self.written[:, 0]]
+        if self.words[0] == len(self.numeric) > 0 and self.numbers[1:2].any():
             self.is_detail[0] = False
 
     def header(self, line: Any) -> tuple[int | None, int]:
         """The header's row, if any, and the first row of data. `line` is the user's word."""
         start = self._after_preamble()
         first = next((row for row in self.rows[start:] if not self._is_title(row)), 0)
-        if line is False:
-            return None, first
+        if line and line not in self.cells.lines:
+            raise InputError(f"The header cannot be line {line}: it is empty or far from the top.")
+        header = int(np.searchsorted(self.cells.lines, line)) if line else None
         if line is None:
             header = self._worded_header(start) if len(self.numeric) else self._above_words()
             header = first if header is None and self._is_numbered_header(first) else header
-        elif line in self.cells.lines:
-            header = int(np.searchsorted(self.cells.lines, line))
-        else:
-            raise InputError(
-                f"The header cannot be line {line}, which is empty or far from the top."
-            )
         if header is None:
             return None, first
         below = range(header + 1, min(len(self.cells), header + 3))
-        return header, next((row for row in below if not self._is_units(row)), below.stop)
+        after_units = next((row for row in below if not self._is_units(row)), below.stop)
+        return header, max([after_units, *(row + 1 for row in below if self._is_types(row))])
 
     def check_first_rows(self, rows: list[int]) -> None:
         """Ask if the first of these has words over the numbers, as a header's second line has."""
-        if not rows or not self.words[rows[0]] > max(1, len(self.numeric) / 2):
-            return
-        extra = list(takewhile(lambda row: not self.numbers[row], rows))
-        if 0 < len(extra) < len(rows):
-            lines = self.cells.lines[extra].tolist()
+        lines = self.cells.lines[list(takewhile(lambda row: not self.numbers[row], rows))].tolist()
+        if 0 < len(lines) < len(rows) and self.words[rows[0]] > max(1, len(self.numeric) / 2):
             those = f"line{'s' * (len(lines) > 1)} {sentence_list(list(map(str, lines)))}"
             raise InputError(
-                f"Line {lines[0]} ({listing(self.cells.at(extra[0]), 4)}) has words where other "
+                f"Line {lines[0]} ({listing(self.written[rows[0]], 4)}) has words where other "
                 "rows have numbers, so it may belong to the header.",
                 [
                     (f"Pass over {those}", {"lines": dict.fromkeys(lines, "skip")}),
@@ -88,9 +82,9 @@ class Top:
         """Where the table starts, if a blank line and then a header end some lines of details."""
         follows_blank = np.diff(self.cells.lines[: TOP_ROWS + 1], prepend=1) > 1
         start, is_heading = 0, False
-        for row in () if follows_blank[1:].all() else self.rows:
+        for row in self.rows if follows_blank.any() and not follows_blank[1:].all() else ():
             # Numbers under a heading start the table, unless they are like "Year, 2024".
-            has_year = self.numbers[row] == 1 and np.isin(self.cells.values[row], YEARS).any()
+            has_year = self.numbers[row] == 1 and _are_years(self._values(row, 1)).any()
             is_detail = self.is_detail[row] or (has_year and not self.numbers[:row].any())
             is_years = follows_blank[row] and self._is_years(row)
             if self.numbers[row] and is_heading and not (is_detail or is_years):
@@ -120,57 +114,60 @@ class Top:
         best = max(scores, key=scores.__getitem__, default=None)
         if best is None or self.words[best] > self.numbers[best] or self._is_years(best):
             return best
-        if any(map(_names_items, self.cells.at(best))):
+        if any(map(_names_items, self.written[best])):
             return best
         raise self._unclear(best)
 
     def _above_words(self) -> int | None:
         """With no numbers to go by, the fullest row, unless its words come again below it."""
         row = int(self.filled[:TOP_ROWS].argmax())
-        again = self.cells.at(slice(row + 1, None)) == self.cells.at(row)
+        again = self.written[row + 1 :] == self.written[row]
         return None if again[~again.all(axis=1)].any(axis=0).mean() > 0.5 else row
+
+    def _values(self, row: int, count: int) -> Any:
+        """The plain numbers of some rows, in the columns where the first of them has one."""
+        columns = self.numeric[self.cells.numbers[row, self.numeric]]
+        return scanned(self.cells[row : row + count, columns])[1]
 
     def _is_years(self, row: int) -> bool:
         """Whether a row has years in order, above rows that mostly have none."""
-        columns = self.numeric[self.cells.numbers[row, self.numeric]]
-        values = self.cells.values[row : row + 12, columns]
-        if not values.size or not np.isin(values[0], YEARS).all():
-            return False
-        is_dated: Any = (np.isin(values, YEARS) | np.isnan(values)).all(axis=1)
+        values = self._values(row, 12)
         steps = np.diff(values, axis=1)
+        is_dated = (_are_years(values) | np.isnan(values)).all(axis=1)
         is_dated &= ~((steps <= 0).any(axis=1) & (steps >= 0).any(axis=1))
         below = is_dated[1:][~np.isnan(values[1:]).all(axis=1)]
-        return bool(is_dated[0] and 2 * below.sum() < max(len(below), 1))
+        is_first = values.size and _are_years(values[0]).all() and is_dated[0]
+        return bool(is_first and 2 * below.sum() < max(len(below), 1))
 
     def _is_numbered_header(self, row: int) -> bool:
         """Whether a row with no words over the numbers is a header, as in `country,2019,2020`."""
-        first, below = self.firsts[row], self.firsts[row + 1 : row + TOP_ROWS]
-        if len(below) == 0 or len(self.numeric) == 0:
+        first, *below = self.written[row : row + TOP_ROWS, 0]
+        if not below or not len(self.numeric):
             return False
         if _names_items(first) and not any(map(_names_items, below)):
             return True
         has_words = self.cells.words[row, 1:].all()
-        if first == "" and (has_words or all(below != "")):  # the corner above the row names
-            if 0 not in self.numeric or has_words or _is_series(self.cells.values[row + 1 :, 0]):
+        if first == "" and (has_words or "" not in below):  # the corner above the row names
+            names = scanned(self.cells[row + 1 :, :1])[1][:, 0]
+            if 0 not in self.numeric or has_words or _is_series(names):
                 return True
-            if len(set(below)) == len(below) and not (self.cells.values[row + 1 :, 0] % 1).any():
+            if len(set(below)) == len(below) and not (names % 1).any():
                 raise self._unclear(row)
-        values, others = np.split(self.cells.values[row : row + TOP_ROWS, self.numeric], [1])
-        values, stands_out = values[0], np.mean(others % 1 > 0) > 0.5
-        if self._is_years(row):
-            is_clear = row > 1 and not self.numbers[:row].any()
-            if len(values) > 1 or stands_out or is_clear or self.filled[row] > self.filled[0]:
-                return True
-            raise self._unclear(row)
-        is_like_next = len(values) > 2 and _is_series(others[0])
-        if _is_series(values) and not (values % 1).any() and not is_like_next:
-            if len(values) >= 3 and stands_out:
-                return True
-            if len(values) >= 4 or (stands_out and values.tolist() == [0, 1]):
-                raise self._unclear(row)
-        # Doses, times and wavelengths rise from left to right, which rows of data seldom do.
-        rises: Any = (np.diff(np.vstack([values, others])) > 0).all(axis=1)
-        if self.cells.words[row, 0] and len(values) >= 3 and rises[0] and rises[1:].mean() < 0.5:
+        # Years, doses and wavelengths rise from left to right, which rows of data seldom do.
+        values = self._values(row, TOP_ROWS)
+        own, rises = values[0], (np.diff(values) > 0).all(axis=1)
+        stands_out = own.size > 0 and not (own % 1).any() and np.mean(values[1:] % 1 > 0) > 0.5
+        is_series = (
+            len(own) > 2 and _is_series(own) and not (own % 1).any() and not _is_series(values[1])
+        )
+        is_rising = len(own) > 2 and self.cells.words[row, 0] and rises[0] > 2 * rises[1:].mean()
+        is_years, is_below_title = self._is_years(row), row > 1 and not self.numbers[:row].any()
+        if is_years and (len(own) > 1 or is_below_title or self.filled[row] > self.filled[0]):
+            return True
+        if stands_out and (is_years or is_series):
+            return True
+        is_count = (is_series and len(own) > 3) or (stands_out and own.tolist() == [0, 1])
+        if is_years or is_rising or is_count:
             raise self._unclear(row)
         return False
 
@@ -178,22 +175,25 @@ class Top:
         """Whether a row gives units: it has no numbers, and either known units or no label."""
         if self.numbers[row] or not self.cells.filled[row, self.numeric].any():
             return False
-        cells = self.cells.at(row)
-        words = [cell for cell in cells[self.numeric] if not is_blank(cell)]
+        cells, others = self.written[row, self.numeric], np.delete(self.written[row], self.numeric)
+        words = [cell for cell in cells if not is_blank(cell)]
         if words and sum(map(_is_unit, words)) >= (len(words) if strictly else len(words) / 2):
             return True
-        others = np.delete(cells, self.numeric)
         has_no_label = all(is_blank(cell) or _is_unit(cell) for cell in others)
-        is_dashes = set(cells[self.numeric]) <= {"", "-", "–", "—"}
-        has_gap = len(others) > 0 or cells[0] == ""
+        is_dashes, has_gap = set(cells) <= {"", "-", "–", "—"}, len(others) > 0 or cells[0] == ""
         return not strictly and has_no_label and (is_dashes or (bool(words) and has_gap))
+
+    def _is_types(self, row: int) -> bool:
+        """Whether a row has only the names of types or roles, which no row further down has."""
+        cells = self.written[row]
+        is_typed = self.width > 1 and all(TYPES_CELL.fullmatch(str(cell)) for cell in cells)
+        return is_typed and not ((self.written[row + 2 :] == cells) & (cells != "")).any()
 
     def _unclear(self, row: int) -> InputError:
         line = int(self.cells.lines[row])
-        worded = self.cells.lines[:row][self.words[:row] > 0].tolist()
-        above = worded[-1] if worded else False
+        above = max(self.cells.lines[:row][self.words[:row] > 0].tolist(), default=False)
         return InputError(
-            f"Line {line} ({listing(self.cells.at(row))}) could be column names or data.",
+            f"Line {line} ({listing(self.written[row])}) could be column names or data.",
             [("They are names", {"header": line}), ("They are data", {"header": above})],
         )
 
@@ -206,7 +206,11 @@ def _is_unit(cell: Any) -> bool:
     return bool(UNITS_CELL.fullmatch(str(cell)) or UNITS_CELL.fullmatch(str(cell).lower()))
 
 
-def _is_series(values: Floats) -> bool:
+def _are_years(values: Any) -> Any:
+    return (values >= 1800) & (values <= 2100) & (values == np.rint(values))
+
+
+def _is_series(values: Any) -> bool:
     """Whether numbers rise in equal steps, like 400, 410, 420."""
     steps = np.diff(values)
     return len(steps) > 0 and steps[0] > 0 and np.allclose(steps, steps[0])

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from dendrostep.arrays import Floats
-from dendrostep.reading.cells.numerals import is_blank, is_number
+from dendrostep.reading.cells import is_blank, is_number
 from dendrostep.reading.layout import Kind, Layout
 
 SAMPLE_SIZE, LONGEST_LABEL = 300, 80
@@ -52,6 +52,8 @@ SUGGESTIONS = {
     r"|size|weight|mass|age|dose|hours|days|weeks|years|count|score|rank|value|price|distance"
     r"|speed)( .*)?",
 }
+CHROMOSOME = r"chr|chrom|chromosome( name)?|seq ?names?|contig"
+LOCUS = r"(chrom |gene |tx )?(start|end|stop|length|width|strand)( position| bp)?"
 HEADER = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in SUGGESTIONS.items()))
 # Dates as numbers: 202401, 20240131, and Unix seconds and milliseconds.
 DATE_RANGES = [(195_501, 206_412), (19_550_101, 20_641_231), (1e9, 3e9), (1e12, 3e12)]
@@ -135,7 +137,32 @@ def kinds_of(layout: Layout) -> list[Kind]:
             repeats = cells.nunique() <= (len(cells) - 1 if len(cells) < 20 else len(cells) / 2)
             named = {"rows": Kind.NAME, "name": Kind.NAME, "id": Kind.ID}.get(str(suggestion))
             kinds[position] = named or (Kind.CATEGORY if repeats else Kind.TEXT)
+    for position in _locus_columns(layout):
+        kinds[position] = Kind.LOCUS
+    is_headerless = layout.lines is not None and layout.header is None
+    if is_headerless and kinds[-1] is Kind.NUMBER and _ends_in_classes(layout):
+        kinds[-1] = Kind.PERHAPS_CATEGORY
     return kinds
+
+
+def _locus_columns(layout: Layout) -> list[int]:
+    """The whole numbers among Chr, Start, End and Length, as they stand before a gene's counts."""
+    words = list(map(header_words, layout.table.columns[:12]))
+    places = [p for p, word in enumerate(words) if re.fullmatch(f"{CHROMOSOME}|{LOCUS}", word)]
+    if len(places) < 3 or not any(re.fullmatch(CHROMOSOME, word) for word in words):
+        return []
+    numeric = [p for p in places if layout.contents[p] is Kind.NUMBER]
+    return [p for p in numeric if not (_finite(layout, p) % 1).any()]
+
+
+def _ends_in_classes(layout: Layout) -> bool:
+    """Whether measurements end in a column of codes, numbered in the order that they appear."""
+    numeric = [p for p, content in enumerate(layout.contents) if content is Kind.NUMBER]
+    *others, last = (_finite(layout, position) for position in numeric[-4:])
+    codes, levels = pd.factorize(last)
+    is_coded = 1 < len(levels) < len(last) / 1.5 and last[0] in (0, 1)
+    is_coded = is_coded and (last == codes + last[0]).all()
+    return bool(is_coded) and any(len(np.unique(other)) > len(levels) for other in others)
 
 
 def _finite(layout: Layout, position: int) -> Floats:

@@ -21,6 +21,7 @@ LONGITUDE = re.compile(
 )
 USUAL = {Kind.NUMBER: Role.MEASURE, Kind.YES_NO: Role.CATEGORY, Kind.CATEGORY: Role.CATEGORY}
 UNSURE = {Kind.PERHAPS_ID: "an ID", Kind.PERHAPS_DATE: "a date"}
+UNSURE |= {Kind.PERHAPS_CATEGORY: "a category"}
 # What labels the rows, best first: the kinds of column, and how many of its cells must differ.
 NAMERS: list[tuple[set[str], float]] = [
     ({Kind.NAME}, 0.5),
@@ -180,6 +181,7 @@ def _question(layout: Layout, position: int, kind: Kind, may_label: bool) -> Inp
     name, cells = layout.columns[position].name, layout.table.iloc[:3, position].tolist()
     what = UNSURE[kind]
     role = "label" if kind is Kind.PERHAPS_ID and may_label else "ignore"
+    role = "category" if kind is Kind.PERHAPS_CATEGORY else role
     return InputError(
         f"Column {quoted(name)} ({listing(cells)}…) could be {what} or a measurement.",
         [(f"It is {what}", {"roles": {name: role}}), ("Measure it", {"roles": {name: "measure"}})],

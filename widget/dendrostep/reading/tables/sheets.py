@@ -8,16 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dendrostep.arrays import Bools, Ints
+from dendrostep.arrays import Bools
 from dendrostep.errors import InputError
-from dendrostep.reading.cells.grid import Cells, Source
-from dendrostep.reading.cells.notation import numbers_in
-from dendrostep.reading.cells.spans import CODE, EMPTY, OTHER, kept
+from dendrostep.reading.cells import Cells, Source, is_number, is_word, kept, numbers_in, scanned
 from dendrostep.reading.layout import Kind, Layout
-from dendrostep.reading.tables.headers import Top
+from dendrostep.reading.tables.headers import FIRST_COLUMNS, Top
 from dendrostep.reading.tables.kinds import content_of, sampled, suggested_by
-from dendrostep.reading.tables.totals import IS_SUMMARY
-from dendrostep.reading.tables.values import totals_of
+from dendrostep.reading.tables.totals import IS_SUMMARY, totals_of
 from dendrostep.wording import listing, quoted
 
 IS_NOTE = re.compile(
@@ -30,12 +27,15 @@ def layout_of_sheet(source: Source, line: Any, decimal: Any, told: Mapping[int, 
     """`line` is the header's, and `told` has "item" or "skip" for some lines, as the user says."""
     cells = source.cells
     if len(cells) == 1 and not line and cells.numbers.all():  # a list of points on a line
-        cells = Cells.of(cells.at().T, cells.lines.repeat(cells.forms.size))
+        cells = replace(Cells.of(cells.at().T), lines=cells.lines.repeat(cells.places.size))
     top = Top(cells)
     header, start = top.header(line)
-    is_item = (np.arange(len(cells)) >= start) & ~_is_footnote(cells, top, start)
-    if header is not None:
-        is_item[_header_again(cells, top, header)] = False
+    is_item = np.zeros(len(cells), bool)
+    is_item[start : len(cells) - _count_notes(cells, top, start)] = True
+    if header is not None:  # files that were joined have it again
+        position = int(np.flatnonzero(cells.filled[header])[-1])
+        again = np.flatnonzero(cells.column(position) == cells.at([header], position)[0])
+        is_item[again[(cells.at(again) == cells.at(header)).all(axis=1)]] = False
     for number, verdict in told.items():
         is_item[cells.lines == number] = verdict == "item"
     if not is_item.any():
@@ -55,7 +55,7 @@ def layout_of_sheet(source: Source, line: Any, decimal: Any, told: Mapping[int, 
         )
     if totals and len(totals) < len(rows):
         is_item[rows[list(totals)]] = False
-        layout = _typed(cells[is_item], names, source, decimal)
+        layout = _typed(cells[kept(is_item)], names, source, decimal)
     skipped = cells[[row for row in np.flatnonzero(~is_item) if row != header]]
     firsts = skipped.at(np.arange(len(skipped)), skipped.filled.argmax(axis=1))
     passed_over = {**source.passed_over, **dict(zip(skipped.lines.tolist(), firsts, strict=True))}
@@ -63,43 +63,25 @@ def layout_of_sheet(source: Source, line: Any, decimal: Any, told: Mapping[int, 
     return replace(layout, header=line, passed_over=dict(sorted(passed_over.items())))
 
 
-def _header_again(cells: Cells, top: Top, header: int) -> Ints:
-    """The rows that repeat the header, in files that were joined."""
-    again = np.flatnonzero(cells.forms[:, -1] == cells.forms[header, -1])
-    for column in np.argsort(~top.cells.words[header], kind="stable"):
-        again = again[cells.forms[again, column] == cells.forms[header, column]]
-        if len(again) < 2:
-            break
-    for column in range(cells.forms.shape[1]) if len(again) > 1 else ():
-        again = again[cells.at(again, column) == cells.at([header], column)]
-    return again
-
-
-def _is_footnote(cells: Cells, top: Top, start: int) -> Bools:
+def _count_notes(cells: Cells, top: Top, start: int) -> int:
     """A note is known by its wording only where the items, such as times, are not worded so."""
-    is_aside = np.zeros(len(cells), bool)
-    firsts = top.firsts[start:][: max(1, (len(top.firsts) - start) // 2)]
+    firsts = top.written[start:, 0][: max(1, (len(top.written) - start) // 2)]
     like_notes = 2 * sum(bool(IS_NOTE.fullmatch(str(cell))) for cell in firsts) > len(firsts)
-    end = cells[max(start, len(cells) - MOST_NOTES) :]
+    end, count = cells[max(start, len(cells) - MOST_NOTES) :, :FIRST_COLUMNS], 0
     for number in range(len(end) - 1, 0, -1):
-        # A bare name at the end is an item whose numbers are missing.
-        row, above = end[number : number + 1], str(end.at([number - 1], 0)[0])
-        if row.numbers[0, top.numeric].any():
-            break
-        first, count = str(row.at(row.filled)[0]), row.filled.sum()
-        is_apart = end.lines[number] > end.lines[number - 1] + 1 and " " in first
-        is_by_total = count == 1 and (IS_SUMMARY.fullmatch(first) or IS_SUMMARY.fullmatch(above))
-        is_note = is_apart or is_by_total or (IS_NOTE.fullmatch(first) and not like_notes)
+        row, filled = end.at(number), end.at(number, end.filled[number])
         # With no numbers to tell an item by, it is any row that is nearly full.
-        if count > max(2, top.width / 2) and (like_notes or not len(top.numeric)):
+        is_full = len(filled) > max(2, top.width / 2) and (like_notes or not len(top.numeric))
+        if is_full or not len(filled) or any(map(is_number, row[top.numeric])):
             break
-        if (
-            is_note
-            and row.words[row.filled][0]
-            and (count < row.filled.size or is_apart and count == 1)
-        ):
-            is_aside[number - len(end) :] = True
-    return is_aside
+        # A bare name at the end is an item whose numbers are missing.
+        first, above, is_alone = str(filled[0]), str(end.at(number - 1)[0]), len(filled) == 1
+        is_apart = end.lines[number] > end.lines[number - 1] + 1 and " " in first
+        is_by_total = is_alone and (IS_SUMMARY.fullmatch(first) or IS_SUMMARY.fullmatch(above))
+        is_note = is_apart or is_by_total or (IS_NOTE.fullmatch(first) and not like_notes)
+        if is_note and is_word(first) and (len(filled) < len(row) or (is_apart and is_alone)):
+            count = len(end) - number
+    return count
 
 
 def _header_names(
@@ -107,7 +89,7 @@ def _header_names(
 ) -> list[Any] | None:
     """The header's cells, once it is clear that every row's cells lie under the right ones."""
     lengths = cells.lengths[is_item]
-    width = np.quantile(lengths, 0.5, method="lower") if header is None else cells.lengths[header]
+    width = np.bincount(lengths).argmax() if header is None else cells.lengths[header]
     names = None if header is None else [" ".join(str(c).split()) for c in cells.at(header)]
     if names and header and cells.lines[header - 1] == cells.lines[header] - 1:
         above = cells.at(header - 1)  # a cell merged over two header rows
@@ -119,7 +101,7 @@ def _header_names(
     if separator is None or (names and names[-1]) or not spilled.any():
         return names
     if names and names[-2] and (lengths == width + 1).all():
-        first = cells.values[is_item, 0]
+        first = scanned(cells[is_item, :1])[1][:, 0]
         if separator != "," or (np.diff(first) == 1).all():
             return ["", *names[:-1]]  # R writes no header for the row names
     row = int(spilled.argmax())
@@ -134,36 +116,34 @@ def _typed(cells: Cells, names: list[Any] | None, source: Source, decimal: Any) 
     """Each column is stored as numbers where that loses nothing: 007 stays text."""
     in_use = cells.filled.any(axis=0) | (np.array(names) != "" if names else False)
     cells = cells[:, kept(in_use)]
-    headers = _distinct(np.array(names)[in_use].tolist()) if names else range(in_use.sum())
-    sample = cells.forms[sampled(len(cells))]
-    others, filled = (sample == OTHER).sum(axis=0), (sample != EMPTY).sum(axis=0)
-    contents, texts = [Kind.NUMBER] * len(headers), {}
-    for position in np.flatnonzero((others > 1) | (2 * others >= filled)).tolist():
-        if 2 * others[position] >= filled[position] or suggested_by(headers[position]):
-            texts[position] = cells.at(slice(None), position)
-            contents[position] = content_of(texts[position], headers[position])
+    headers = _told_apart(np.array(names)[in_use].tolist()) if names else range(in_use.sum())
+    sample = cells[sampled(len(cells))]
+    numbers, filled = np.isfinite(scanned(sample)[1]).sum(axis=0), sample.filled.sum(axis=0)
+    contents = [Kind.NUMBER] * len(headers)
+    columns: dict[int, Any] = {}
+    for position in np.flatnonzero((numbers < filled - 1) | (2 * numbers <= filled)).tolist():
+        if 2 * numbers[position] <= filled[position] or suggested_by(headers[position]):
+            columns[position] = cells.column(position)
+            contents[position] = content_of(columns[position].array, headers[position])
     numeric = np.flatnonzero([content is Kind.NUMBER for content in contents])
+    columns = {p: column for p, column in columns.items() if contents[p] is not Kind.NUMBER}
     places = [f"column {quoted(headers[position])}" for position in numeric.tolist()]
-    values, is_bad, decimal, doubts = numbers_in(
-        cells[:, numeric], places, decimal, source.separator
-    )
+    found = numbers_in(cells[:, numeric], places, decimal, source.separator)
+    values, is_bad, is_text, decimal, doubts = found
 
-    is_text = (np.bitwise_or.reduce(cells.forms, axis=0)[numeric] & CODE) > 0
     is_text[list(doubts)] = True
     is_mixed = is_text | is_bad.any(axis=0)
-    is_whole = ((np.abs(values) < 2**53) & (values == np.rint(values))).all(axis=0)
-    columns = {
-        p: _as_stored(texts[p], cells.filled[:, p]) for p in texts if contents[p] is not Kind.NUMBER
-    }
-    for place in np.flatnonzero(is_mixed):
-        written = cells.at(slice(None), numeric[place])
-        mixed = np.where(is_bad[:, place], written, values[:, place])
-        columns[numeric[place]] = (
-            _as_stored(written, cells.filled[:, numeric[place]]) if is_text[place] else mixed
-        )
+    is_whole = _are_whole(values[:100]) & ~is_mixed
+    is_whole[is_whole] = _are_whole(values[:, kept(is_whole)])
+    for place, position in zip(np.flatnonzero(is_mixed), numeric[is_mixed], strict=True):
+        columns[position] = cells.column(position)
+        if not is_text[place]:
+            columns[position] = np.where(is_bad[:, place], columns[position], values[:, place])
+        elif all(re.fullmatch(r"[1-8]\d{0,18}|9\d{0,17}", str(c)) for c in columns[position]):
+            columns[position] = columns[position].astype(np.int64)
     parts = [pd.DataFrame(columns, pd.RangeIndex(len(cells)), copy=False)]
-    for chosen, dtype in ((is_whole & ~is_mixed, np.int64), (~is_whole & ~is_mixed, float)):
-        block = values[:, chosen].astype(dtype, copy=False)
+    for chosen, dtype in ((is_whole, np.int64), (~is_whole & ~is_mixed, float)):
+        block = values[:, kept(chosen)].astype(dtype, copy=False)
         parts.append(pd.DataFrame(block, columns=numeric[chosen], copy=False))
     return Layout(
         pd.concat(parts, axis=1).sort_index(axis=1).set_axis(headers, axis=1),
@@ -176,13 +156,11 @@ def _typed(cells: Cells, names: list[Any] | None, source: Source, decimal: Any) 
     )
 
 
-def _as_stored(cells: Any, filled: Bools) -> Any:
-    if all(re.fullmatch(r"[1-9]\d{0,18}", str(cell)) and int(cell) < 2**63 for cell in cells):
-        return cells.astype(np.int64)
-    return pd.Series(cells if filled.all() else np.where(filled, cells, None)).infer_objects()
+def _are_whole(values: Any) -> Any:
+    return ((np.abs(values) < 2**53) & (values == np.rint(values))).all(axis=0)
 
 
-def _distinct(names: list[str]) -> list[str]:
+def _told_apart(names: list[str]) -> list[str]:
     """Blank and repeated headers are told apart by their column's number."""
     seen: dict[str, None] = {}
     for number, name in enumerate(names, 1):

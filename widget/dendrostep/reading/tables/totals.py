@@ -3,12 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Container
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from dendrostep.arrays import Bools, Floats
-from dendrostep.reading.cells.numerals import is_blank
+from dendrostep.arrays import Floats
+from dendrostep.reading.cells import is_blank
+from dendrostep.reading.layout import Kind, Layout
+from dendrostep.reading.tables.values import values_of
 
 TOTAL = (
     r"(?:grand |sub-? ?)?totals?|sum|summe|gesamt\w*|insgesamt|ergebnis|totale|totaal|totalt|suma"
@@ -21,94 +24,101 @@ IS_SUMMARY = re.compile(
     rf"({TOTAL})\b.*|(.* )?({TOTAL}|{MEAN})\W*|({MEAN}) (of|per|\().*|(media|all)\W*", re.I
 )
 HAS_TOTAL = re.compile(rf"\b({TOTAL})\b", re.I)
-STEMS = {"tota", "media", "all", *(word[:4] for word in f"{TOTAL}|{MEAN}".split("|")[2:])}
 IS_NO_ITEM = re.compile(r"(grand |sub-? ?)totals?\W*", re.I)
 IS_STATISTIC = re.compile(r"(min(imum)?|max(imum)?|count|n|sd|std\.? ?(dev)?|stdev)\W*", re.I)
 CLOSING_ROWS = 8
 
 
-def summary_rows(
-    values: Floats, texts: pd.DataFrame, is_apart: bool, items: Container[int]
-) -> tuple[dict[int, str], dict[int, str]]:
+def totals_of(layout: Layout, items: Container[int] = ()) -> tuple[dict[int, str], dict[int, str]]:
     """The rows that sum up others, and those at the end that only might, with their labels.
 
-    `texts` has the columns that could label a row. `is_apart` says that a blank line comes before
-    the last row, and `items` are the rows that the user vouches for.
+    `items` are the rows that the user vouches for.
     """
-    n, suspects = len(values), _rows_labelled_total(texts)
-    names = [
-        "" if is_blank(cell) else str(cell)
-        for cell in texts.iloc[-CLOSING_ROWS:, :1].to_numpy().flat
-    ]
-    if n > 2 and (names[-2] and not names[-1] if names else is_apart and n > 3):
-        suspects.setdefault(n - 1, ("", False))
-    suspects = {row: suspect for row, suspect in suspects.items() if row not in items}
-    is_item = np.ones(n, bool)
-    is_item[list(suspects)] = False
-    closing, found = _closing_block(values, ~is_item, names)
-    is_item[closing:] = [row in items for row in range(closing, n)]
-    uses = Counter(label for label, _ in suspects.values())
-    hits, misses, previous, doubtful = Counter[str](), Counter[str](), 0, {}
+    table, lines, n = layout.table, layout.lines, len(layout.table)
+    numeric = [p for p, content in enumerate(layout.contents) if content is Kind.NUMBER]
+    worded = [p for p, content in enumerate(layout.contents) if content in (Kind.TEXT, Kind.DATE)]
+    levels = range(table.index.nlevels if table.index.dtype.kind == "O" else 0)
+    texts: list[Any] = [table.index.get_level_values(level).array for level in levels]
+    texts += [table.iloc[:, p].array for p in [0] * (0 in layout.converted) + worded]
+    is_apart = lines is not None and n > 3 and lines[-1] > lines[-2] + 1
+    if n < 2 or not numeric or not (texts or is_apart):
+        return {}, {}
+    last = range(max(0, n - CLOSING_ROWS), n)
+    names = {row: str(texts[0][row]) for row in last if texts and not is_blank(texts[0][row])}
+    labels = _summary_labels(texts)
+    if n > 2 and (n - 2 in names and n - 1 not in names if texts else is_apart):
+        labels.setdefault(n - 1, "")
+    end = n  # where the last run of summaries starts
+    while end > 1 and (end - 1 in labels or IS_STATISTIC.fullmatch(names.get(end - 1, ""))):
+        end -= 1
+    labels |= {row: names[row] for row in range(end, n) if row not in labels and end < n - 1}
+    labels = {row: label for row, label in sorted(labels.items()) if row not in items}
 
-    def is_category(label: str, is_described: bool) -> bool:
-        """Beside a name, "average" is a grade, unless each row so labelled is a group's mean."""
-        if is_described and not HAS_TOTAL.search(label):
-            return uses[label] == 1 or misses[label] > 0
-        return misses[label] > hits[label] + 2
+    name = names.get(n - 1, "")
+    is_named = (
+        n - 1 not in items and re.fullmatch(r"\D{2,}", name) and [*names.values()].count(name) == 1
+    )
+    if not labels and not is_named:
+        return {}, {}
+    values = values_of(layout, numeric)
+    found, doubtful = _borne_out(values, labels, texts, end)
+    if closing := [row for row in found if row >= end]:
+        found |= {row: labels[row] for row in labels if row > closing[0] and row not in doubtful}
+    elif is_named and _is_proven_sum(
+        values[-1], np.delete(values[:-1], list(found), 0) if found else values[:-1]
+    ):
+        found[n - 1] = name
+    return found, doubtful
 
-    for row, (label, is_described) in sorted(suspects.items()):
-        if is_category(label, is_described):
-            is_item[row] = True
+
+def _summary_labels(texts: list[Any]) -> dict[int, str]:
+    """The rows with a label like "Total" in one of their first three texts."""
+    labels: dict[Any, str] = {}
+    for cells in texts[2::-1]:
+        # Arrow searches a long column many times as fast as Python.
+        words = pd.Series(cells).astype("string[pyarrow]" if len(cells) > 5000 else "string")
+        some = words if words[:200].is_unique else words.drop_duplicates()
+        near = some[some.str.contains(f"(?i){TOTAL}|{MEAN}|media|all", na=False)]
+        if summaries := {word for word in near if IS_SUMMARY.fullmatch(word.strip())}:
+            labels |= words[words.isin(summaries)].str.strip().to_dict()
+    return labels
+
+
+def _borne_out(
+    values: Floats, labels: dict[int, str], texts: list[Any], end: int
+) -> tuple[dict[int, str], dict[int, str]]:
+    """Compare each of these rows with those since the summary before, and the last with all."""
+    is_item = np.ones(len(values), bool)
+    is_item[list(labels)] = False
+    uses, hits, misses = Counter(labels.values()), Counter[str](), Counter[str]()
+    found, doubtful, grades, previous = {}, {}, set(), 0
+    for row, label in labels.items():
+        is_item[row] = True
+        if misses[label] > hits[label] + 2:  # it is a category
             continue
-        is_last = row >= closing
-        groups = [previous + np.flatnonzero(is_item[previous:row])]
-        if row < 2 or row >= max(closing, n - CLOSING_ROWS):
-            groups.append(np.flatnonzero(is_item))
-        is_lone_proof = len(suspects) > 1 or (is_last and IS_TOTAL.fullmatch(label))
-        groups = [group for group in groups if len(group) > (0 if is_lone_proof else 1)]
+        is_item[row], is_last = False, row >= end
+        is_bare = sum(not is_blank(cells[row]) for cells in texts) <= 1
+        grades |= set() if is_bare or HAS_TOTAL.search(label) else {label}
+        groups = [values[previous:row][is_item[previous:row]]]
+        groups += [values[is_item]] if row < 2 or is_last else []
+        fewest = 1 if len(labels) > 1 or (is_last and IS_TOTAL.fullmatch(label)) else 2
         may_average = is_last or row < 2 or uses[label] > 1 or values.shape[1] > 1
-        is_bare = is_last and not is_described
         if (
             IS_NO_ITEM.fullmatch(label)
-            or (is_bare and np.isnan(values[row]).all())
-            or any(_is_summary(values[row], values[group], label, may_average) for group in groups)
+            or (is_last and is_bare and IS_SUMMARY.fullmatch(label) and np.isnan(values[row]).all())
+            or any(_sums_up(values[row], g, label, may_average) for g in groups if len(g) >= fewest)
         ):
-            found[row], previous = True, row
+            found[row], previous = label, row
             hits[label] += 1
-        else:
-            if is_bare and _may_be_summary(values[row], values[is_item], label):
-                doubtful[row] = label
-            is_item[row] = True
-            misses[label] += 1
-    for row, suspect in suspects.items():
-        if found[row] and is_category(*suspect):
-            found[row], is_item[row] = False, True  # its match was a coincidence
-    if found[closing:].any():
-        found[closing:] = ~is_item[closing:]
-    elif names and n - 1 not in items and re.fullmatch(r"\D{2,}", names[-1]):
-        found[-1] = _is_proven_sum(values[-1], values[:-1][~found[:-1]] if hits else values[:-1])
-    rows = np.flatnonzero(found).tolist()
-    return {row: suspects[row][0] if row in suspects else names[row - n] for row in rows}, doubtful
-
-
-def _rows_labelled_total(texts: pd.DataFrame) -> dict[int, tuple[str, bool]]:
-    """The rows with a label like "Total", and whether each has other text too, as an item does."""
-    suspects = {}
-    for column in range(min(3, texts.shape[1]))[::-1]:
-        cells = texts.iloc[:, column]
-        if isinstance(cells.dtype, pd.StringDtype):
-            distinct = cells if cells.iloc[:200].is_unique else cells.drop_duplicates()
-            words = distinct.to_numpy(object, na_value="").tolist()
-        else:
-            words = [cell for cell in cells.to_numpy() if isinstance(cell, str)]
-        joined = "\n".join(words).lower()
-        if stems := [stem for stem in STEMS if all(c in joined for c in stem) and stem in joined]:
-            near = filter(re.compile("|".join(stems), re.I).search, set(words))
-            labels = {word for word in near if IS_SUMMARY.fullmatch(word.strip())}
-            rows = np.flatnonzero(cells.isin(labels))
-            for row, own in zip(rows.tolist(), texts.iloc[rows].to_numpy(), strict=True):
-                suspects[row] = (own[column].strip(), sum(not is_blank(c) for c in own) > 1)
-    return suspects
+            continue
+        if is_last and is_bare and _may_sum_up(values[row], groups[-1], label):
+            doubtful[row] = label
+        is_item[row] = not (is_last and previous >= end)
+        misses[label] += 1
+    # Beside a name, "average" is a grade, unless each row so labelled is a group's mean.
+    chance = {label for label in grades if hits[label] < max(2, uses[label])}
+    chance |= {label for label in uses if misses[label] > hits[label] + 2}
+    return {row: label for row, label in found.items() if label not in chance}, doubtful
 
 
 def _compared(row: Floats, items: Floats) -> tuple[Floats, Floats, Floats]:
@@ -126,43 +136,40 @@ def _is_proven_sum(row: Floats, items: Floats) -> bool:
     slack = np.where(unit < 1, 0.51 * unit * np.sqrt(len(items)), 0) + 1e-9 * np.abs(row)
     is_sum = np.abs(row - np.nansum(items, axis=0)) <= slack
     is_telling = is_sum & (np.abs(row) > np.nanmax(np.abs(items), axis=0))
-    steps = np.gcd.reduce(
-        np.nan_to_num(items[:50] / unit).clip(-1e15, 1e15).round().astype(np.int64)
-    )
-    odds = np.log10(np.abs(row / unit)[is_telling] / steps[is_telling].clip(1)).sum()
-    return bool(
-        odds >= 2 if is_sum.all() and items.size > 2 else odds >= 4 and is_sum.mean() >= 0.5
-    )
+    in_units = np.nan_to_num(items[:50] / unit).clip(-1e15, 1e15).round().astype(np.int64)
+    odds = np.log10((np.abs(row / unit) / np.gcd.reduce(in_units).clip(1))[is_telling]).sum()
+    return bool(odds >= (2 if is_sum.all() and items.size > 2 else 4) and is_sum.mean() >= 0.5)
 
 
-def _is_summary(row: Floats, items: Floats, label: str, may_average: bool) -> bool:
+def _sums_up(row: Floats, items: Floats, label: str, may_average: bool) -> bool:
     """Whether the numbers bear the label out. The plainer the label, the fewer need to."""
     row, items, unit = _compared(row, items)
     if not len(row):
         return False
+    low, high, sums = (reduce(items, axis=0) for reduce in (np.nanmin, np.nanmax, np.nansum))
+    if IS_STATISTIC.fullmatch(label):
+        extreme = {"min": low, "max": high}.get(label[:3].lower())
+        return len(items) > 1 and bool((row == extreme).all())
     slack = np.minimum(0.51 * unit, 0.02 * np.abs(row)) * bool(label)
-    sums, is_plain = np.nansum(items, axis=0), bool(IS_TOTAL.fullmatch(label))
+    is_plain, says_total = bool(IS_TOTAL.fullmatch(label)), bool(HAS_TOTAL.search(label))
     # Each of the rows may have been rounded after it was added in.
     drift = np.minimum(slack * np.sqrt(len(items)), 0.002 * np.abs(row)) * is_plain
     is_sum = np.abs(row - sums) <= 1e-9 * np.abs(sums) + np.maximum(slack, drift)
-    # Any row matches a column of zeros, and the mean of a constant one.
-    telling_sums = (is_sum & (np.abs(row) > np.nanmax(np.abs(items), axis=0))).sum()
-    if is_sum.all() and (telling_sums or (HAS_TOTAL.search(label) and row.any())):
-        return True
-    is_vast = (row >= 0.9 * sums) & (row > np.nanmax(items, axis=0))
-    if is_plain and (telling_sums or (len(items) > 2 and is_vast.all())):  # vast: out of date
-        return True
     is_mean = np.zeros(len(row), bool)
     for middle in (np.nanmean, np.nanmedian) if label and may_average and len(items) > 1 else ():
         is_mean |= np.abs(row - middle(items, axis=0)) <= slack
-    telling_means = (is_mean & (np.nanmax(items, axis=0) > np.nanmin(items, axis=0))).sum()
-    share = (is_sum | is_mean).mean()
-    if telling_sums and (share == 1 or (share >= 0.5 and IS_TOTAL.match(label))):
-        return True
-    return bool(share == 1 and telling_means > bool(HAS_TOTAL.search(label)))
+    # Any row matches a column of zeros, and the mean of a constant one.
+    has_sum, share = (is_sum & (np.abs(row) > np.fmax(high, -low))).any(), (is_sum | is_mean).mean()
+    is_stale = len(items) > 2 and ((row >= 0.9 * sums) & (row > high)).all()
+    return bool(
+        (is_plain and (has_sum or is_stale))
+        or (says_total and is_sum.all() and row.any())
+        or (has_sum and share >= (0.5 if IS_TOTAL.match(label) else 1))
+        or (share == 1 and (is_mean & (high > low)).sum() > says_total)
+    )
 
 
-def _may_be_summary(row: Floats, items: Floats, label: str) -> bool:
+def _may_sum_up(row: Floats, items: Floats, label: str) -> bool:
     """Whether a closing row could be out of date, or weighted, or cover more than these items."""
     row, items, _ = _compared(row, items)
     if not len(row):
@@ -172,23 +179,3 @@ def _may_be_summary(row: Floats, items: Floats, label: str) -> bool:
         return bool(((row >= low) | (low < 0)).all())
     is_near = np.abs(row - np.nanmean(items, axis=0)) <= (high - low) / 10
     return bool(IS_MEAN.fullmatch(label) and is_near.all())
-
-
-def _closing_block(values: Floats, is_suspect: Bools, names: list[str]) -> tuple[int, Bools]:
-    """Where the last run of summary rows starts, and which of them hold the columns' extremes.
-
-    Max is a name, unless it follows a total or a mean, or is the maximum and has such company.
-    """
-    top = end = len(values)
-    names = [""] * (CLOSING_ROWS - len(names)) + names
-    while top > max(1, end - CLOSING_ROWS) and (
-        is_suspect[top - 1] or IS_STATISTIC.fullmatch(names[top - 1 - end])
-    ):
-        top -= 1
-    is_extreme = np.zeros(end, bool)
-    for word, extreme in (("min", np.fmin), ("max", np.fmax)) if end - top > 1 and top > 1 else ():
-        is_named = [name.lower().startswith(word) for name in names[top - end :]]
-        is_equal = (values[top:] == extreme.reduce(values[:top])) | np.isnan(values[top:])
-        is_extreme[top:] |= is_named & is_equal.all(axis=1)
-    starts = np.flatnonzero((is_suspect | is_extreme)[top:])
-    return top + int(starts[0]) if len(starts) else end, is_extreme

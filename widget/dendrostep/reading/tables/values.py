@@ -7,13 +7,10 @@ import pandas as pd
 
 from dendrostep.arrays import Floats
 from dendrostep.data import Categories
-from dendrostep.reading.cells.grid import Cells
-from dendrostep.reading.cells.notation import numbers_in
-from dendrostep.reading.cells.numerals import GAPS
+from dendrostep.reading.cells import GAPS, Cells, numbers_in
 from dendrostep.reading.layout import Kind, Layout
 from dendrostep.reading.tables.kinds import TICKS, TRUTH
 from dendrostep.reading.tables.scales import in_scale_order
-from dendrostep.reading.tables.totals import summary_rows
 
 DAY = pd.Timedelta(days=1)
 
@@ -77,25 +74,3 @@ def _folded(cell: Any) -> Any:
     """Red, red and RED are one category, but short codes such as AA, Aa and aa are three."""
     is_word = isinstance(cell, str) and len(set(cell.casefold())) > 2
     return " ".join(cell.casefold().split()) if is_word else cell
-
-
-def totals_of(layout: Layout, items: Any = ()) -> tuple[dict[int, str], dict[int, str]]:
-    """The rows that sum up others, and those that only might."""
-    table, lines, contents = layout.table, layout.lines, layout.contents
-    if (
-        lines is None
-        and table.index.dtype.kind != "O"
-        and set(contents) == {Kind.NUMBER}
-        and not layout.converted
-    ):
-        return {}, {}
-    numeric = [p for p, content in enumerate(contents) if content is Kind.NUMBER]
-    worded = [p for p, content in enumerate(contents) if content in (Kind.TEXT, Kind.DATE)]
-    levels = range(table.index.nlevels if table.index.dtype.kind == "O" else 0)
-    parts: list[Any] = [table.index.get_level_values(level) for level in levels]
-    parts += [table.iloc[:, p] for p in [0] * (0 in layout.converted) + worded]
-    texts = pd.DataFrame(dict(enumerate(part.array for part in parts)), copy=False)
-    is_apart = lines is not None and len(lines) > 1 and lines[-1] > lines[-2] + 1
-    if not numeric or not (texts.shape[1] or is_apart):
-        return {}, {}
-    return summary_rows(values_of(layout, numeric), texts, is_apart, items)
