@@ -68,8 +68,9 @@ class Displayable(ipywidgets.DOMWidget):
         view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
         # Where widgets are not drawn, the empty HTML is shown in place of the plain text.
         display({WIDGET_VIEW: view, "text/html": "<i></i>", "text/plain": repr(self)}, raw=True)
-        display(_still_output("", _name(self)), raw=True, display_id=_name(self))
-        display(_rules_output(_name(self)), raw=True)
+        # Empty for now: a page's first HTML output loads MathJax, which would delay the widget.
+        for output in ("still", "rules"):
+            display({}, raw=True, display_id=f"{_name(self)}-{output}")
         _stills.follow(self, shell)
 
 
@@ -79,6 +80,7 @@ class _Stills:
     def __init__(self) -> None:
         self._shown: WeakKeyDictionary[Displayable, str] = WeakKeyDictionary()
         self._stale: WeakSet[Displayable] = WeakSet()
+        self._lacking_rules: WeakSet[Displayable] = WeakSet()
         self._shell: Any = None
         self._loop: asyncio.AbstractEventLoop | None = None
         self._timer: asyncio.TimerHandle | None = None
@@ -89,6 +91,7 @@ class _Stills:
             shell.events.register("post_run_cell", self._after_cell)
         self._loop = self._loop or _running_loop()
         self._shown[widget] = _name(widget)
+        self._lacking_rules.add(widget)
         self.mark(widget, FIRST_PAUSE)
 
     def mark(self, widget: Displayable, pause: float) -> None:
@@ -116,9 +119,12 @@ class _Stills:
     def _redraw(self) -> None:
         stale, self._stale = self._stale, WeakSet()
         for widget, name in list(self._shown.items()):
+            if widget in self._lacking_rules:
+                self._lacking_rules.remove(widget)
+                update_display(_rules_output(name), raw=True, display_id=f"{name}-rules")
             if any(part in stale for part in _nested(widget)):
                 picture = "" if widget.comm is None else widget._still_html()
-                update_display(_still_output(picture, name), raw=True, display_id=name)
+                update_display(_still_output(picture, name), raw=True, display_id=f"{name}-still")
 
 
 _stills = _Stills()
