@@ -1,5 +1,12 @@
 """A step as plain geometry and text: a pure function of a tree, a step, a focus and a size.
 
-`scene.scene_of` makes a `Scene` from a `Stage` and a `Focus`. Renderers may also use `picture`,
-`pens`, `css`, `lettering` and `sizes`, and `matrix` for the table. Import from those modules.
+Other folders may import from these modules. Nothing is loaded here, so that a figure for a paper
+does not wait for the stepper's panels.
+
+| To | Use |
+|---|---|
+| Make a scene | `scene`, from a `stage` and a `moment`, in a room from `sizes`; or `comparison` |
+| Make one part of it | `matrix`, `scatter`, `dendrogram`, `narration`, `axes` |
+| Lay it out for paper | `sheet` |
+| Draw it | `picture`, in the styles of `pens` and `css` |
 """

@@ -1,1 +1,1 @@
-"""The panel of points and their outlines."""
+"""The panel of points and their outlines. Outside `scene`, use only `panel`."""
