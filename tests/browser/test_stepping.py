@@ -264,3 +264,13 @@ def test_labels_stay_text_and_inside_the_widget(tab):
         assert view.root.locator("img, b, mjx-container").count() == 0
         assert view.root.evaluate("root => root.scrollWidth <= root.clientWidth + 1")
     assert tab.page.evaluate("window.hit") is None
+
+
+def test_two_views_step_together_though_one_is_in_a_closed_tab(tab):
+    tabs = "tabs = ipywidgets.Tab([ipywidgets.Label(), w])\ndisplay(ipywidgets.VBox([w, tabs]))"
+    tab.run(f"globals().get('w') and w.close()\nimport ipywidgets\n{BOOK_STEPPER}\n{tabs}")
+    tab.page.locator(".dendrostep-next").first.click()
+    tab.evaluate("setattr(tabs, 'selected_index', 1)")
+    tab.page.locator(".dendrostep-next").nth(1).click()
+    expect(tab.page.locator(".dendrostep-status")).to_contain_text(["Step 2 of 4"] * 2)
+    assert tab.evaluate("w.step") == 2
