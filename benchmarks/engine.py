@@ -2,6 +2,7 @@
 
     python benchmarks/engine.py                  everything, in about four minutes
     python benchmarks/engine.py metrics --only cosine
+    python benchmarks/engine.py calls --csv diamonds.csv genes.csv
 
 Needs Linux and the `bench` extra. The rows against R need Rscript and its package cluster.
 """
@@ -13,7 +14,7 @@ from multiprocessing import get_context
 
 import numpy as np
 from dendrostep import progress
-from engine_calls import TABLES, time_calls
+from engine_calls import tables, time_calls
 from engine_contenders import dendrostep, fastcluster, peak_megabytes, quitefastmst, r, scipy
 from engine_shapes import (
     WITH_TIES,
@@ -120,24 +121,27 @@ def beside_peers(rows):
             start = [""] * len(start)
 
 
-def calls(wanted):
-    columns = {name: alone(time_calls, name) for name in TABLES if wanted(name)}
+def calls(paths, wanted):
+    columns = {
+        name: alone(time_calls, make) for name, make in tables(paths).items() if wanted(name)
+    }
     header("Milliseconds", *columns)
     for call in next(iter(columns.values()), []):
         row(call, *[figures[call] for figures in columns.values()])
 
 
 def main():
-    tables = [*ROWS, "calls"]
+    names = [*ROWS, "calls"]
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("tables", nargs="*", help=f"any of: {', '.join(tables)}")
+    parser.add_argument("tables", nargs="*", help=f"any of: {', '.join(names)}")
     parser.add_argument(
         "--only", nargs="+", default=[""], help='rows with any of these in "ward cosine 20000x2"'
     )
+    parser.add_argument("--csv", nargs="+", default=[], help="your own tables, for `calls`")
     options = parser.parse_args()
-    if unknown := set(options.tables) - set(tables):
+    if unknown := set(options.tables) - set(names):
         parser.error(f"there is no table {unknown.pop()!r}")
 
     def wanted(name):
@@ -145,10 +149,10 @@ def main():
 
     progress.QUIET_SECONDS = np.inf
     print("BLAS threads:", max(pool["num_threads"] for pool in threadpool_info()))
-    for table in options.tables or tables:
+    for table in options.tables or names:
         print(f"\n{table}\n")
         if table == "calls":
-            calls(wanted)
+            calls(options.csv, wanted)
         else:
             beside_peers([x for x in ROWS[table] if wanted(f"{x[0]} {x[1]} {x[3]}x{x[4]}")])
 

@@ -8,6 +8,8 @@ from functools import cache
 from threading import RLock
 from typing import Any, TypeVar
 
+from dendrostep.memory import fits
+
 Part = TypeVar("Part")
 Result = TypeVar("Result")
 
@@ -61,3 +63,13 @@ def in_threads(work: Callable[[Part], Result], parts: Sequence[Part]) -> Iterato
         yield from results
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def products_in_threads(work: Callable[[Part], Result], parts: Sequence[Part]) -> Iterator[Result]:
+    """`in_threads` for work that multiplies matrices, with each product on its own thread."""
+    # OpenBLAS ends the process if a ulimit leaves no room for a new thread's buffer.
+    if len(parts) < 2 or not fits(thread_count() * THREAD_BYTES):
+        yield from map(work, parts)
+        return
+    with serial_blas():
+        yield from in_threads(work, parts)

@@ -197,20 +197,22 @@ class Hamming(Blocks):
 
     @cached_property
     def _marks(self) -> Any:
-        levels = np.unique(self.rows[:FEW_ROWS])
-        if len(levels) <= MOST_LEVELS:
-            levels = np.union1d(levels, self.rows[~np.isin(self.rows, levels)])
-        if len(levels) > MOST_LEVELS or self.width >= 2**24 / MOST_LEVELS:
+        if self.width >= 2**24 / MOST_LEVELS:
             return None
-        if len(levels) == 2:  # half the columns will do: an agreement is +1, and the rest -1
-            return np.where(self.rows == levels[0], np.float32(1), np.float32(-1))
-        return np.hstack([self.rows == level for level in levels], dtype=np.float32)
+        marks, is_new = [], np.ones(self.rows.shape, bool)
+        while is_new.flat[place := is_new.argmax()]:
+            if len(marks) == MOST_LEVELS:
+                return None
+            marks.append(self.rows == self.rows.flat[place])
+            is_new ^= marks[-1]
+        if len(marks) == 2:  # half the columns will do: an agreement is +1, and the rest -1
+            return np.subtract(*marks, dtype=np.float32), 2 * self.width
+        return np.hstack(marks, dtype=np.float32), self.width
 
     def estimate(self, rows: slice, columns: slice) -> tuple[Floats, Bools | None]:
-        cells = self._marks[rows] @ self._marks[columns].T
-        cells = np.subtract(self.width, cells, out=cells).astype(float)
-        cells /= self.width * (2 if self._marks.shape[1] == self.width else 1)
-        return cells, None
+        marks, most = self._marks
+        cells = marks[rows] @ marks[columns].T
+        return np.divide(np.subtract(self.width, cells, out=cells), most, dtype=float), None
 
 
 class Gower(Blocks):

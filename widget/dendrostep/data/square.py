@@ -1,14 +1,13 @@
 """The whole N x N matrix of some rows."""
 
-from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
 from dendrostep.arrays import Floats, strips
 from dendrostep.data.blocks import Blocks
-from dendrostep.memory import fits
 from dendrostep.progress import watched
-from dendrostep.threads import THREAD_BYTES, in_threads, serial_blas, thread_count
+from dendrostep.threads import in_threads, products_in_threads
 
 THREADS_FROM = 5_000_000
 """Cells times columns."""
@@ -29,25 +28,13 @@ def every_pair(blocks: Blocks) -> Floats:
     def fill(tile: tuple[slice, slice]) -> None:
         _put(matrix, *tile, blocks.block(*tile))
 
-    def wait_for(filled: Iterable[None]) -> None:
-        for _ in zip(watched(tiles, "measuring"), filled, strict=True):
-            pass
-
-    if len(tiles) > 1 and _suits_threads(blocks):
-        with serial_blas():
-            wait_for(in_threads(fill, tiles))
-    else:
-        wait_for(map(fill, tiles))
+    share: Any = products_in_threads if blocks.uses_products else in_threads
+    is_blas = blocks.uses_products and blocks.width >= MOSTLY_BLAS_FROM
+    if is_blas or n * blocks.rows.size < THREADS_FROM:
+        share = map
+    for _ in zip(watched(tiles, "measuring"), share(fill, tiles), strict=True):
+        pass
     return matrix
-
-
-def _suits_threads(blocks: Blocks) -> bool:
-    if len(blocks.rows) * blocks.rows.size < THREADS_FROM:
-        return False
-    if not blocks.uses_products:
-        return True
-    # OpenBLAS ends the process if a ulimit leaves no room for a new thread's buffer.
-    return blocks.width < MOSTLY_BLAS_FROM and fits(thread_count() * THREAD_BYTES)
 
 
 def mirrored(matrix: Floats) -> Floats:

@@ -1,8 +1,8 @@
 """Clusters as lists of their members, and the folding of members' distances into a linkage."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import reduce
-from itertools import pairwise, starmap
+from functools import partial, reduce
+from itertools import groupby, pairwise, starmap
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ import scipy
 
 from dendrostep.arrays import BLOCK_CELLS, Floats, Ints
 from dendrostep.progress import watched
+from dendrostep.threads import products_in_threads
 
 if TYPE_CHECKING:
     from dendrostep.engine.between import Pieces
@@ -18,6 +19,8 @@ FOLDS: dict[str, np.ufunc] = {"nearest": np.minimum, "farthest": np.maximum, "al
 """What turns a block into one number, by what the linkage looks at. Sums are weighted."""
 
 SHORT_RUN = 5
+TILE_ROWS, TILE_CELLS = 64, 750_000
+"""A strip with several times these cells is shared among threads, a tile each."""
 
 Block = Callable[[Ints, Ints], Floats]
 
@@ -104,36 +107,49 @@ class Folding:
     def cell(self, row: int, column: int) -> float:
         """For one pair of clusters."""
         across = slice(self.lefts[column], self.lefts[column + 1])
-        line = self._line(row, across, 1 + BLOCK_CELLS // self.columns.sizes[column])
-        return float(self._of_one(line, self.columns.weights[across]))
+        line = self._tile(row, row + 1, across).T
+        return self._fold_rows(line, self.columns.weights[across], 1).item()
 
     def strips(self, height: int, upper: bool = False) -> Iterator[tuple[int, Floats]]:
-        """A strip's first row, and its cells. About `height` members are measured at once.
+        """A strip's first row, and its cells. A strip has one cluster, or about `height` members.
 
         With `upper`, the rows and columns are the same clusters, from large to small, and a strip
         starts one column to the right of its first row's own.
         """
-        tops, sizes, weights = self.tops, self.rows.sizes, self.rows.weights
-        cuts = np.flatnonzero(np.diff(tops[:-1] // height, prepend=-1) | (sizes > height))
+        sizes, end = self.rows.sizes, self.lefts.item(-1)
+        cuts = np.flatnonzero(np.diff(self.tops[:-1] // height, prepend=-1) | (sizes > height))
         cuts = np.append(cuts[cuts < len(sizes) - upper], len(sizes) - upper)
         for top, bottom in watched(list(pairwise(cuts.tolist())), "measuring"):
-            left, ends = (top + 1) * upper, tops[top : bottom + 1].tolist()
-            across = slice(self.lefts.item(left), None)
-            if sizes[top] > height:
-                strip = self._line(top, across, height)[None]
-            elif len(strip := self.block(slice(ends[0], ends[-1]), across)) > bottom - top:
-                for row, (a, b) in enumerate(pairwise(ends)):
-                    strip[row] = self._of_one(strip[a - ends[0] : b - ends[0]], weights[a:b])
-            runs = self.columns.weights[across], self.columns.sizes[left:]
-            yield top, fold_runs(strip[: bottom - top], *runs, self.fold, descend=upper)
+            left, rows = (top + 1) * upper, min(TILE_ROWS, self.tops[bottom] - self.tops[top])
+            start = self.lefts.item(left)
+            count = max(1, (end - start) * rows // TILE_CELLS)
+            sides = starmap(slice, pairwise(start + (end - start) * np.arange(count + 1) // count))
+            tiles = list(products_in_threads(partial(self._tile, top, bottom), list(sides)))
+            strip = np.hstack(tiles) if count > 1 else tiles[0]
+            runs = self.columns.weights[start:], self.columns.sizes[left:]
+            yield top, fold_runs(strip, *runs, self.fold, descend=upper)
 
-    def _line(self, row: int, across: slice, height: int) -> Floats:
-        ends = [*range(self.tops[row], self.tops[row + 1], height), self.tops[row + 1]]
-        parts, weights = starmap(slice, pairwise(ends)), self.rows.weights
-        return reduce(self.fold, (self._of_one(self.block(p, across), weights[p]) for p in parts))
+    def _tile(self, top: int, bottom: int, across: slice) -> Floats:
+        """From some clusters to some members. It is folded while its block is in the cache."""
+        start, stop, weights = self.tops.item(top), self.tops.item(bottom), self.rows.weights
+        if bottom - top == 1:
+            height = max(TILE_ROWS, BLOCK_CELLS // max(1, across.stop - across.start))
+            parts = starmap(slice, pairwise([*range(start, stop, height), stop]))
+            lines = (self._fold_rows(self.block(part, across), weights[part], 1) for part in parts)
+            return reduce(self.fold, lines)
+        cells, folded = self.block(slice(start, stop), across), []
+        for size, alike in groupby(self.rows.sizes[top:bottom].tolist()):
+            some, cells = cells[: (members := size * (count := len(list(alike))))], cells[members:]
+            own = weights[start : (start := start + members)]
+            folded.append(some if size == 1 else self._fold_rows(some, own, count))
+        return np.vstack(folded) if len(folded) > 1 else folded[0]
 
-    def _of_one(self, cells: Floats, weights: Floats) -> Floats:
-        return weights.dot(cells) if self.fold is np.add else self.fold.reduce(cells)
+    def _fold_rows(self, cells: Floats, weights: Floats, count: int) -> Floats:
+        """For `count` clusters of one size."""
+        blocks = cells.reshape(count, len(cells) // count, cells.shape[1])
+        if self.fold is np.add:
+            return (weights.reshape(count, 1, -1) @ blocks)[:, 0]
+        return self.fold.reduce(blocks, axis=1)
 
 
 def fold_runs(

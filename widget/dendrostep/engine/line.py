@@ -10,6 +10,7 @@ are lost however many orders of magnitude the gaps cover.
 """
 
 import math
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ import numpy as np
 from dendrostep.arrays import PRECISION, Floats, Ints, plain_view, squared_norms
 from dendrostep.engine.groups import Groups
 from dendrostep.engine.linkages import Linkage
-from dendrostep.engine.merges import Forest
+from dendrostep.engine.merges import Forest, Pair
 from dendrostep.engine.search import Centres
 
 POOR = 0.02
@@ -61,7 +62,7 @@ def merge_neighbours(points: Centres, gaps: Floats, linkage: Linkage, forest: Fo
     row = _Row(points, gaps, linkage, forest)
     while len(row.items) > 1 and row.merge_round() > POOR * len(row.items):
         pass
-    row.walk()
+    forest.join_each(row.walk(), items=row.items)
 
 
 class _Row:
@@ -106,10 +107,9 @@ class _Row:
         self.spans, self.widths = np.delete(spans, b), np.delete(widths, b)
         return len(a)
 
-    def walk(self) -> None:
+    def walk(self) -> Iterator[Pair]:
         """Merge the rest from left to right. Where gaps grow, a round would find just one pair."""
         count, factor = len(self.items), self.linkage.size_factor
-        items = plain_view(self.items)
         sizes, widths = plain_view(self.sizes), plain_view(self.widths)
         spans, heights = plain_view(self.spans), plain_view(self._heights())
         passed: list[int] = []  # the clusters to the left of b, with ever lower spans between them
@@ -121,7 +121,7 @@ class _Row:
                 b = ahead.pop()
                 continue
             a = passed.pop()
-            self.forest.join_one(items[a], items[b], heights[b])
+            yield a, b, heights[b]
             to_left, to_right = self._growth(spans[b], a, b, sizes, widths)
             sizes[a], widths[a] = sizes[a] + sizes[b], spans[b]
             heights[a] = spans[a] = spans[a] + to_left

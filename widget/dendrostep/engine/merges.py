@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dendrostep.arrays import Floats, Ints, plain_view
+from dendrostep.arrays import Floats, Ints
 from dendrostep.progress import advance
 
 Pair = tuple[int, int, float]
@@ -32,7 +32,6 @@ class Forest:
         self.n, self.made = n, 0
         self._kept, self._gone = np.empty(n - 1, np.intp), np.empty(n - 1, np.intp)
         self._heights = np.empty(n - 1)
-        self._views = plain_view(self._kept), plain_view(self._gone), plain_view(self._heights)
 
     def join(self, kept: Ints, gone: Ints, heights: Floats) -> None:
         """Record merges. Each must come after those that made its two clusters."""
@@ -50,12 +49,6 @@ class Forest:
             a, b, cells = map(np.array, zip(*some, strict=True))
             a, b = (a, b) if items is None else (items[a], items[b])
             self.join(a, b, cells if power == 1 else np.sqrt(cells.clip(0)))  # noise can be below 0
-
-    def join_one(self, kept: int, gone: int, height: float) -> None:
-        made, (all_kept, all_gone, heights) = self.made, self._views
-        all_kept[made], all_gone[made], heights[made] = kept, gone, height
-        self.made = made + 1
-        advance()
 
     def found(self) -> tuple[Ints, Ints, Floats]:
         return self._kept[: self.made], self._gone[: self.made], self._heights[: self.made]

@@ -1,6 +1,6 @@
 """The generic algorithm on a graph of close pairs, so that a union meets only its neighbours.
 
-It starts centroid and median linkage on more than 500 Euclidean points that fill few dimensions.
+It starts centroid and median linkage on more than 500 Euclidean points in up to seven columns.
 
 The graph links all the pairs within some reach, and a union's neighbours are those of its parts.
 Two clusters that are not neighbours are at least
@@ -12,7 +12,7 @@ neighbours are nearer than that, they are the closest pair of all.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
 from itertools import chain, repeat
 
@@ -20,7 +20,7 @@ import numpy as np
 
 from dendrostep.arrays import PRECISION, Floats
 from dendrostep.engine.linkages import Linkage, union_centre
-from dendrostep.engine.merges import Forest
+from dendrostep.engine.merges import Forest, Pair
 from dendrostep.engine.search import (
     Centres,
     Edges,
@@ -32,13 +32,15 @@ from dendrostep.engine.search import (
 )
 
 FEWEST = 60
+MOST_COLUMNS = 7
+"""In more, most pairs within a reach are so close to it that spreads rule them out."""
 CROWD, CROWD_SHARE = 20, 0.02
 """With more neighbours each than this, and than a share of all, searching all is quicker."""
 
 
 def generic_among_neighbours(centres: Centres, linkage: Linkage, forest: Forest) -> Centres:
     """Merge on one graph after another while they stay sparse, and return the clusters left."""
-    if len(centres) <= FEWEST or not _fills_few_dimensions(centres):
+    if centres.dimensions > MOST_COLUMNS:
         return centres
     each = min(2 * centres.dimensions, 6)
     while (before := len(centres)) > FEWEST and each < 50:
@@ -46,20 +48,14 @@ def generic_among_neighbours(centres: Centres, linkage: Linkage, forest: Forest)
         is_linked = np.bincount(np.append(a, b), minlength=before) > 0
         if 2 * len(a) > max(CROWD, CROWD_SHARE * before) * np.count_nonzero(is_linked):
             break
-        edges = Edges(a, b, np.sqrt(centres.squares(a, b)))
-        centres = _Neighbourhoods(centres, edges, reach, linkage, forest).run()
+        graph = _Neighbourhoods(
+            centres, Edges(a, b, np.sqrt(centres.squares(a, b))), reach, linkage
+        )
+        forest.join_each(graph.closest_pairs(), items=centres.items)
+        centres = graph.centres_left()
         if not merged_enough(before, len(centres), centres):
             each *= 2
     return centres
-
-
-def _fills_few_dimensions(centres: Centres) -> bool:
-    """In many, most pairs within a reach are so close to it that spreads rule them out."""
-    if centres.dimensions <= 3:
-        return True
-    sample = centres.sample(300)
-    a, b, reach = close_pairs(sample, 4)
-    return int(np.count_nonzero(sample.squares(a, b) < (reach / 1.3) ** 2)) > 0.4 * len(a)
 
 
 def _local_positions(centres: Centres, edges: Edges, reach: float) -> tuple[Edges, Floats, float]:
@@ -79,16 +75,14 @@ def _local_positions(centres: Centres, edges: Edges, reach: float) -> tuple[Edge
 class _Neighbourhoods:
     """One graph, as plain Python numbers, which are far quicker than arrays one at a time."""
 
-    def __init__(
-        self, centres: Centres, edges: Edges, reach: float, linkage: Linkage, forest: Forest
-    ) -> None:
-        self.centres, self.linkage, self.forest = centres, linkage, forest
+    def __init__(self, centres: Centres, edges: Edges, reach: float, linkage: Linkage) -> None:
+        self.centres, self.linkage, self.merges = centres, linkage, 0
         count, edges = len(centres), edges.pick(np.argsort(edges.lengths))
         self.edges, self.start, self.reach = _local_positions(centres, edges, reach)
         graph = adjacency(self.edges.a, self.edges.b, count)
         self.bounds, self.linked = (array.data for array in graph)
         self.places: list[Sequence[float]] = list(zip(*self.start.T.tolist(), strict=True))
-        self.sizes, self.items = centres.sizes.data, centres.items.data
+        self.sizes = centres.sizes.data
         self.owners, self.changed = np.arange(count).data, np.zeros(count, np.intp).data
         self.unions: dict[int, tuple[float, tuple[int, ...]]] = {}
         """The spread and the neighbours of each."""
@@ -96,28 +90,28 @@ class _Neighbourhoods:
         """The pairs that hold a union, and when each was measured."""
         self.limit = self.reach
 
-    def run(self) -> Centres:
+    def closest_pairs(self) -> Iterator[Pair]:
         heap, changed = self.heap, self.changed
         starting = zip(self.edges.lengths.data, self.edges.a.data, self.edges.b.data, strict=True)
         for length, one, other in chain(starting, [(self.reach, 0, 0)]):
             while heap and heap[0][0] < length and heap[0][0] < self.limit:
                 distance, a, b, measured = heappop(heap)
                 if changed[a] <= measured and changed[b] <= measured:
-                    self._merge(a, b, distance)
+                    yield self._merge(a, b, distance)
             if length >= self.limit:
                 break
             if not (changed[one] or changed[other]):
-                self._merge(one, other, length)
+                yield self._merge(one, other, length)
 
+    def centres_left(self) -> Centres:
         moved = np.array(list(self.unions), np.intp)
         ends = np.reshape([self.places[row] for row in self.unions], (-1, self.centres.dimensions))
         self.centres.movable()[moved] += ends - self.start[moved]
         return self.centres.pick(np.asarray(self.owners) == np.arange(len(self.centres)))
 
-    def _merge(self, a: int, b: int, distance: float) -> None:
+    def _merge(self, a: int, b: int, distance: float) -> Pair:
         places, sizes, owners, bounds = self.places, self.sizes, self.owners, self.bounds
-        self.forest.join_one(self.items[a], self.items[b], distance)
-        self.changed[a] = self.changed[b] = now = self.forest.made
+        self.changed[a] = self.changed[b] = self.merges = now = self.merges + 1
         share = self.linkage.share(sizes[b], sizes[a])
         here = tuple(map(union_centre, places[a], places[b], repeat(share)))
         places[a], sizes[a], owners[b] = here, sizes[a] + sizes[b], a
@@ -137,3 +131,4 @@ class _Neighbourhoods:
                 if gap < limit:
                     heappush(self.heap, (gap, a, other, now))
         self.unions[a] = spread, tuple(near)
+        return a, b, distance

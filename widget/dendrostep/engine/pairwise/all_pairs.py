@@ -6,14 +6,12 @@ import numpy as np
 
 from dendrostep.arrays import Floats, Ints
 from dendrostep.data import Squares, mirrored
-from dendrostep.engine.groups import Folding
+from dendrostep.engine.groups import TILE_ROWS, Folding
 from dendrostep.engine.matrix import Stored, nearest_neighbour_chain
 from dendrostep.engine.merges import Forest
 from dendrostep.engine.pairwise.members import Members
 from dendrostep.engine.search import Edges, joined
 from dendrostep.progress import stage
-
-STRIP_POINTS = 64
 
 
 class AllPairs:
@@ -62,7 +60,7 @@ class AllPairs:
 
     def _strips(self) -> Iterator[tuple[int, Floats]]:
         members = self.members
-        for top, cells in self.folding.strips(STRIP_POINTS, upper=True):
+        for top, cells in self.folding.strips(TILE_ROWS, upper=True):
             if members.spreads is not None:
                 cells += members.spreads[self.clusters[top : top + len(cells)], None]
                 cells += members.spreads[self.clusters[top + 1 :]]

@@ -75,9 +75,9 @@ class Centres:
 
     def offsets(self, a: Rows, b: Rows) -> Floats:
         """The vector from each centre in `a` to its partner in `b`."""
-        offsets = _rows(self.anchors, b) - _rows(self.anchors, a)
+        offsets = _taken(self.anchors, b) - _taken(self.anchors, a)
         if self.shifts is not None:
-            offsets += _rows(self.shifts, b) - _rows(self.shifts, a)
+            offsets += _taken(self.shifts, b) - _taken(self.shifts, a)
         return offsets
 
     def squares(self, a: Ints, b: Ints, factor: SizeFactor | None = None) -> Floats:
@@ -112,11 +112,11 @@ class Centres:
     def absorb(self, a: Rows, b: Rows, linkage: Linkage) -> Floats:
         """Make each centre in `a` that of its union with its partner in `b`. Returns its shift."""
         shifts, share = self.movable(), linkage.share(self.sizes[b], self.sizes[a])
-        other = _rows(self.anchors, b) - _rows(self.anchors, a) + _rows(shifts, b)
-        shifts[a] = shift = union_centre(_rows(shifts, a).T, other.T, share).T
+        other = _taken(self.anchors, b) - _taken(self.anchors, a) + _taken(shifts, b)
+        shifts[a] = shift = union_centre(_taken(shifts, a).T, other.T, share).T
         self.sizes[a] += self.sizes[b]
         return shift
 
 
-def _rows(table: Floats, rows: Rows) -> Floats:
+def _taken(table: Floats, rows: Rows) -> Floats:
     return table[rows] if isinstance(rows, int) else table.take(rows, axis=0)
