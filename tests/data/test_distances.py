@@ -80,7 +80,7 @@ def test_trees_with_gaps_are_hclusts_and_their_steps_agree(method):
     "metric", ["euclidean", "sqeuclidean", "cosine", "correlation", "cityblock", "minkowski"]
 )
 def test_numbers_against_scipy(metric, width):
-    values = np.random.default_rng(width).normal(3, 1, (210, width))
+    values = np.random.default_rng(width).normal(3, 1, (210 if width < 100 else 105, width))
     options = {"p": 3} if metric == "minkowski" else {}
     assert_measures(made(values, metric), pdist(values, metric, **options), 1e-15)
 

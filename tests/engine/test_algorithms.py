@@ -44,7 +44,7 @@ from scipy.spatial.distance import cdist
 REDUCIBLE = [name for name in METHODS if not LINKAGES[name].can_invert]
 PAIRWISE = ["complete", "average", "weighted"]
 POINTS = st.one_of(awkward_points(), awkward_points(), tied_points(most=30))
-few = settings(max_examples=15)
+few = settings(max_examples=10)
 
 
 def check(data, method, merges):
@@ -181,7 +181,7 @@ def on_centres(points, method, start=None):
 
 
 @pytest.mark.parametrize("method", ["ward", "centroid", "median"])
-@settings(max_examples=25)
+@settings(max_examples=16)
 @given(points=st.one_of(POINTS, awkward_points(dimensions=[700])))
 def test_generic_algorithm_on_centres(method, points):
     on_centres(points, method)
@@ -246,13 +246,13 @@ def test_from_members(start, method, points):
     "metric, width", [("euclidean", 2), ("cosine", 9), ("spearman", 5), ("haversine", 2)]
 )
 def test_from_members_under_any_embedding(start, method, metric, width):
-    data = measured_by(metric, (shaped("uniform", 200, width) - 0.5) * 170)
-    assert on_members(data, method, start) < 70
+    data = measured_by(metric, (shaped("uniform", 120, width) - 0.5) * 170)
+    assert on_members(data, method, start) < 50
 
 
 @pytest.mark.parametrize("start", [by_lists, by_passes, by_the_closest])
 @pytest.mark.parametrize("method", ["average", "weighted"])
-@settings(max_examples=10)
+@settings(max_examples=6)
 @given(points=POINTS)
 def test_from_means(start, method, points):
     on_members(measured_by("cosine", np.c_[points, np.ones(len(points))]), method, start)

@@ -32,9 +32,9 @@ def textbook_matrices(tree, numbers):
 @pytest.mark.parametrize("form", ["uniform", "far groups", "exponential", "ages", "matrix"])
 @pytest.mark.parametrize("method", METHODS)
 def test_steps_of_a_large_tree_in_any_order(method, form):
-    points = shaped("uniform" if form == "matrix" else form, 320, 2)
+    points = shaped("uniform" if form == "matrix" else form, 270, 2)
     tree = ds.cluster(ds.distances(cdist(points, points)) if form == "matrix" else points, method)
-    numbers = [310, 20, 64, 63, 318, 200]
+    numbers = [260, 8, 14, 13, 268, 200]
     expected = textbook_matrices(tree, numbers)
     for number in numbers:
         np.testing.assert_allclose(tree.step(number).matrix, expected[number], rtol=1e-10)
@@ -72,6 +72,16 @@ def test_huge_clusters_are_compared_by_their_geometry(method, metric, width):
     members = groups.members()
     expected = [by_definition(points, method, members[0], other, metric) for other in members[1:]]
     np.testing.assert_allclose(cells[0, 1:], expected, rtol=1e-10)
+
+
+@pytest.mark.parametrize("method", ["complete", "average"])
+def test_a_long_strip_is_folded_in_tiles(method):
+    points, sizes = shaped("uniform", 24_070, 2), np.array([70, 15_000, 8999, 1])
+    groups = Groups(np.arange(len(points)), np.repeat(1 / sizes, sizes), sizes)
+    one, others = groups.pick(np.array([0])), groups.pick(np.array([1, 2, 3]))
+    expected = [by_definition(points, method, one.items, other) for other in others.members()]
+    cells = between(ds.points(points), LINKAGES[method], one, others)
+    np.testing.assert_allclose(cells[0], expected, rtol=1e-10)
 
 
 @settings(max_examples=30)

@@ -191,11 +191,16 @@ def run(script):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the limit")
-def test_ulimit_is_heeded():
+def test_a_matrix_that_only_just_fits_a_ulimit_is_measured_and_a_larger_one_refused():
     printed = run("""
-import resource, psutil, numpy as np, dendrostep as ds
-limit = psutil.Process().memory_info().vms + 500_000_000
-resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
+import resource, psutil, numpy as np, dendrostep as ds, dendrostep.memory
+def allow(room):
+    limit = psutil.Process().memory_info().vms + room
+    resource.setrlimit(resource.RLIMIT_AS, (limit, resource.getrlimit(resource.RLIMIT_AS)[1]))
+data = ds.points(np.random.default_rng(0).random((3000, 200)) > 0.8, metric="hamming")
+allow(75_000_000 + dendrostep.memory.RESERVE)
+print(len(ds.cluster(data).heights))
+allow(500_000_000)
 points = np.random.default_rng(0).random((6000, 2))
 print(len(ds.cluster(points, "single").heights))
 try:
@@ -203,19 +208,7 @@ try:
 except ds.InputError as error:
     print(error)
 """)
-    assert printed.startswith("5999") and "needs 576 MB, and" in printed
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the limit")
-def test_a_matrix_that_only_just_fits_a_ulimit_is_measured():
-    printed = run("""
-import resource, psutil, numpy as np, dendrostep as ds, dendrostep.memory
-data = ds.points(np.random.default_rng(0).random((3000, 200)) > 0.8, metric="hamming")
-limit = psutil.Process().memory_info().vms + 75_000_000 + dendrostep.memory.RESERVE
-resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
-print(len(ds.cluster(data).heights))
-""")
-    assert printed.split() == ["2999"]
+    assert printed.split()[:2] == ["2999", "5999"] and "needs 576 MB, and" in printed
 
 
 def test_measuring_in_threads_is_exact_and_gives_blas_its_threads_back(monkeypatch):

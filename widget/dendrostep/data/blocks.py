@@ -23,8 +23,8 @@ PRODUCTS_FROM = 6
 """From this many columns, a product gives Euclidean distances sooner than subtracting does."""
 WIDE = 128
 """From this many columns, a pass over the rows costs more than a pass over a block."""
-WITHOUT_SCIPY = 200_000
-"""Up to this many cells times columns, NumPy subtracts, so a small table never loads SciPy."""
+SMALL_ROWS, SMALL_WORK = 400, 200_000
+"""Up to these rows, and cells times columns, NumPy subtracts: a small table loads no SciPy."""
 CACHE_CELLS = 60_000
 MOST_LEVELS = 16
 
@@ -163,7 +163,8 @@ class Squares(Blocks):
         return self.from_squares(squares)
 
     def directly(self, here: Floats, there: Floats) -> Floats:
-        if self.has_gaps or here.size * len(there) > WITHOUT_SCIPY:
+        is_small = len(self.rows) <= SMALL_ROWS and here.size * len(there) <= SMALL_WORK
+        if self.has_gaps or not is_small:
             return self.from_squares(super().directly(here, there))
         offsets = here.T.copy()[:, :, None] - there.T.copy()[:, None]
         return self.from_squares(np.einsum("kij,kij->ij", offsets, offsets))

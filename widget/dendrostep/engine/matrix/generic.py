@@ -28,11 +28,11 @@ class Clusters(Protocol):
 
 
 def lowest_pairs(
-    clusters: Clusters, floors: Floats, settle: Callable[[int, float], Pair] | None = None
+    clusters: Clusters, floors: Floats, settle: Callable[[int, int, float], Pair] | None = None
 ) -> Iterator[Pair]:
     """Yield a lowest pair, which the next request merges, until one cluster is left.
 
-    `settle` may choose another, given the cluster that was found and its cell.
+    `settle` may choose another, given the one that was found.
     """
     nearest, floor = clusters.nearest, plain_view(floors)
     for _ in range(len(floors) - 1):
@@ -42,7 +42,7 @@ def lowest_pairs(
                 break
             floor[a] = least
         if settle:
-            a, b, least = settle(a, least)
+            a, b, least = settle(a, b, least)
         yield a, b, least
         clusters.merge(a, b)
         floor[a], floor[b] = nearest(a)[1], np.inf
@@ -54,15 +54,22 @@ def pairs_by_tie_rule(
     """Of tied pairs, the first in reading order. `first` dictates the very first pair."""
     floors, union = stored.floors(), None
 
-    def first_tied(a: int, least: float) -> Pair:
+    def first_tied(a: int, b: int, least: float) -> Pair:
         nonlocal union
         if union is not None:  # so that the earlier of any two clusters holds their floor
             np.minimum(floors, stored[union], out=floors)
         limit = stored.limit(least, tolerance)
-        while (earlier := int((floors <= limit).argmax())) < a:
-            floors[earlier] = least = stored.nearest(earlier)[1]
-            a = earlier if least <= limit else a
-        union, b = first if first and union is None else (a, int((stored[a] <= limit).argmax()))
+        while (earlier := _first_within(floors, a, limit)) < a:
+            other, floors[earlier] = stored.nearest(earlier)
+            a, b = (earlier, other) if floors[earlier] <= limit else (a, b)
+        union, b = first if first and union is None else (a, _first_within(stored[a], b, limit))
         return union, b, stored[union].item(b)
 
     return lowest_pairs(stored, floors, first_tied)
+
+
+def _first_within(cells: Floats, known: int, limit: float) -> int:
+    """The first cell within `limit`, given one that is. Mostly no earlier one is."""
+    if known == 0 or cells.item(cells[:known].argmin()) > limit:
+        return known
+    return int((cells <= limit).argmax())

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from dendrostep.arrays import Floats, Ints, plain_view
+from dendrostep.arrays import Floats, Ints, plain_view, strips
 from dendrostep.data import Data, Matrix
 from dendrostep.engine.linkages import Linkage
 from dendrostep.engine.methods import Custom
@@ -85,11 +85,13 @@ class Stored(dict[int, Floats]):
         return tolerance.above(math.sqrt(max(cell, 0.0))) ** 2
 
     def floors(self) -> Floats:
-        """Before any row is read: the lowest of each row's cells to the right of the diagonal."""
-        floors = np.full(self.count, np.inf)
-        for a, row in enumerate(self._matrix[:-1]):
-            floors[a] = (cells := row[a + 1 :]).item(cells.argmin())
-        return floors**self.power
+        """Before any row is read: a floor under each row's cells to the right of the diagonal."""
+        floors = np.empty(self.count)
+        for part in strips(self.count, self.count, 50_000):
+            cells = self._matrix[part, part.start :].copy()
+            np.fill_diagonal(cells, np.inf)
+            floors[part] = cells.min(axis=1) ** self.power
+        return floors
 
     def whole(self) -> Floats:
         """Before any row is read: open each in its own slot, so the whole matrix stays true."""
@@ -108,7 +110,7 @@ class Stored(dict[int, Floats]):
                 source = self._clear(slot, self._places[a])
         self[a], self._owners[slot], self._places[a] = row, a, slot
         np.add(source if self.power == 1 else np.square(source, row), self._mask, row)
-        row[self._open] = self._columns[a]
+        row[self._open] = self._columns[a].copy()
         row[a] = np.inf
         return row
 
