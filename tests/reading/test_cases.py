@@ -201,6 +201,12 @@ def test_length_changes_nothing(n):
     assert read("branch,x\n" + "\n".join(rows)).table["branch"][n // 2 + 1] == "007"
 
 
+def test_a_long_file_with_a_title_a_total_and_a_note():
+    rows = "".join(f"{'shop' * 50} {i},{i}.5\n" for i in range(6000))
+    data = read(f"Shops\n\nname,x\n{rows}Итого,18000000\nSource: the tills".encode())
+    assert (len(data), list(data.layout.passed_over)) == (6000, [1, 6004, 6005])
+
+
 def test_a_flagged_cell_is_named():
     short = "unit→2019→2020→2021 / AT→4.5→6.0 b→6.2 / BE→5.5→5.8→6.3 / CZ→2.0→2.6→2.8"
     given = answers(read, short, r"line 2 \('AT'\), column '2020' holds '6.0 b'")

@@ -4,6 +4,8 @@ import csv
 import io
 
 import numpy as np
+import pytest
+from dendrostep import InputError
 from dendrostep.reading.cells import Cells, from_text, scanned
 from dendrostep.reading.cells.numerals import CODE, EMPTY, EXACT, OTHER, numeral
 from hypothesis import given
@@ -40,3 +42,10 @@ def test_what_csv_writes_is_read_back(rows, separator, quoting):
     lines, found = zip(*from_text(text.getvalue(), separator).rows(), strict=True)
     assert list(found) == [[cell.strip() for cell in row] for row in rows]
     assert list(lines) == [1, *range(3, len(rows) + 2)]
+
+
+def test_a_stray_quotation_mark_does_not_swallow_a_long_file():
+    cells = from_text('n\tx\n"Weird Al\t1\n' + f"{'a' * 2000}\t2\n" * 1200).cells
+    assert (len(cells), cells.at(1).tolist()) == (1202, ['"Weird Al', "1"])
+    with pytest.raises(InputError, match="too long"):
+        from_text(f"n,x\n{'a' * 200_000},1\n")

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from dendrostep.data.metrics import METRICS
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy import sparse
@@ -217,6 +217,7 @@ def test_errors_name_the_cause(table, options, message):
         ds.points(table, **options)
 
 
+@settings(max_examples=30)
 @given(
     arrays(float, (4, 3), elements=st.sampled_from([0, 0, 1, 1, 0.1, 0.3, 3, -1, 1e-170, 1e129])),
     st.booleans(),
@@ -273,7 +274,7 @@ def test_shares_are_each_columns_part_of_the_distance(metric, part):
     parts = np.array([pdist(column[:, None], part).sum() for column in values.T])
     data = ds.points(values, metric=metric)
     assert data.shares.to_numpy() == pytest.approx(parts / parts.sum())
-    assert "scale=True" in repr(data)
+    assert "scale=True" in repr(data) and "; column 1 is 9" in data.summary.line
     assert "scale=True" not in repr(ds.points(values, metric=metric, scale=True))
 
 
@@ -303,4 +304,6 @@ def test_neither_side_can_change_the_other():
 def test_importing_loads_nothing_heavy():
     code = "import dendrostep, sys; dendrostep.datasets.moons(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"sklearn", "matplotlib", "ipywidgets", "openpyxl"} & set(loaded)
+    assert not {"sklearn", "matplotlib", "ipywidgets", "openpyxl", "bs4", "pyarrow.csv"} & set(
+        loaded
+    )

@@ -1,7 +1,7 @@
 """What a data object says about itself, as text and as HTML."""
 
 from collections.abc import Hashable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -89,6 +89,12 @@ def _closing_notes(data: "Data") -> list[str]:
     return [f"Labels: {listing(data.names)}.", *data.notes, *source]
 
 
+def _named(columns: list[Any]) -> str:
+    """A header speaks for itself, but a column's number does not."""
+    noun = "" if isinstance(columns[0], str) else f"column{'s' * (len(columns) > 1)} "
+    return noun + listing(columns, 3)
+
+
 def summary_of_points(data: "Points") -> Summary:
     options = data.layout.options if data.layout else {}
     is_turned = options.get("items") == "columns"
@@ -97,14 +103,14 @@ def summary_of_points(data: "Points") -> Summary:
     is_raw = not (is_scaled or is_turned) and data.metric not in ("gower", "haversine", "spearman")
     if is_raw and len(shares) > 1 and _is_lopsided(shares):
         dominant = shares.idxmax()
-        caveats.append(f"{quoted(dominant)} is {_percent(shares.max())} of the distance")
+        caveats.append(f"{_named([dominant])} is {_percent(shares.max())} of the distance")
         notes.append(f"Column {quoted(dominant)} decides most of the distance.")
         hints.append("If the columns are in different units, scale=True gives each the same say.")
     if unused := [name for name in data.set_aside if name != data.label_column]:
-        caveats.append(f"set aside {listing(unused, 3)}")
+        caveats.append(f"set aside {_named(unused)}")
     is_numbered = pd.api.types.is_integer_dtype(data.names)
     if is_numbered and str(data.label_column) not in ("None", "", "Unnamed: 0"):
-        caveats.append(f"{quoted(data.label_column)} labels the rows")
+        caveats.append(f"{_named([data.label_column])} labels the rows")
     steps = np.diff(data.unscaled(data.coordinates[:20]), axis=0)
     if len(steps) >= 9 and len(shares) > 1:
         for place in np.flatnonzero(np.isclose(steps, 1).all(axis=0))[:3]:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from dendrostep.arrays import Bools, Ints
 from dendrostep.memory import require_memory
-from dendrostep.reading.cells.numerals import is_number, is_word
+from dendrostep.reading.cells.numerals import is_blank, is_number
 
 MEMORY_PER_CELL = 45
 
@@ -66,7 +66,7 @@ class Cells:
 
     @cached_property
     def words(self) -> Bools:
-        return np.vectorize(is_word, [bool])(self.at())
+        return ~self.numbers & ~np.vectorize(is_blank, [bool])(self.at())
 
     def without_empty(self) -> "Cells":
         return self[kept(self.filled.any(axis=1)), kept(self.filled.any(axis=0))]

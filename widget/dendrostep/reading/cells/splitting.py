@@ -2,17 +2,24 @@
 
 import csv
 import re
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
+from dendrostep.errors import InputError
 from dendrostep.reading.cells.grid import Cells, blank_grid, require_cells
 from dendrostep.threads import thread_count
+
+TOO_LONG = "A cell is far too long for a table. Take out the column that holds it."
 
 
 def split_line(line: str, separator: str) -> list[str]:
     line = line.replace("\t", " ").strip() if separator == " " else line
-    return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    try:
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    except csv.Error:
+        raise InputError(TOO_LONG) from None
 
 
 def split_text(text: str, separator: str, width: int) -> Cells:
@@ -22,10 +29,13 @@ def split_text(text: str, separator: str, width: int) -> Cells:
     if separator == " ":
         text = pc.replace_substring_regex(text, r"\t[ \t]*| [ \t]+", " ").as_py()
         text = text.replace(" \n", "\n").replace("\n ", "\n").strip(" ")
-    written, places, lengths = _parsed(text, separator, width)
-    lines, has_spaces = np.arange(len(places)) + 1, " " in text or "\t" in text
-    is_padded = has_spaces and separator != " " and ' "' in text
-    if is_padded or ('"' in text and len(places) <= text.count("\n", 0, -1)):
+    has_spaces, has_quotes, is_done = " " in text or "\t" in text, '"' in text, False
+    with suppress(InputError):  # a stray quotation mark can make one row of all the rest
+        written, places, lengths = _parsed(text, separator, width)
+        lines = np.arange(len(places)) + 1
+        is_padded = has_quotes and has_spaces and separator != " " and ' "' in text
+        is_done = not is_padded and not (has_quotes and len(lines) <= text.count("\n", 0, -1))
+    if not is_done:
         written, places, lengths = _parsed(_requoted(text, separator), separator, width)
         heights = pc.count_substring(written, "\n").to_numpy()[places].sum(axis=1) + 1
         lines = np.cumsum(heights) - heights + 1
@@ -41,22 +51,28 @@ def _parsed(text: str, separator: str, width: int) -> tuple[Any, Any, Any]:
     import pyarrow.csv as arrow
 
     content = pa.array([text if text.endswith("\n") else text + "\n"], pa.string()).buffers()[2]
-    names, uneven = list(map(str, range(width))), {}
-    reading = arrow.ReadOptions(column_names=names, use_threads=thread_count() > 1)
-    reading.block_size = min(2**20 + 2000 * width, 2**30)  # a block must hold many rows
+    names = list(map(str, range(width)))
+    uneven: dict[int, Any] = {}
+    reading = arrow.ReadOptions(column_names=names, block_size=min(2**20 + 2000 * width, 2**30))
     parsing = arrow.ParseOptions(delimiter=separator, ignore_empty_lines=False)
     parsing.newlines_in_values = '"' in text
     typing = arrow.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False)
 
     def keep(row: Any) -> str:
-        uneven[row.number - 1] = split_line(row.text, separator)
+        uneven[row.number - 1] = row.text
         return "skip"
 
-    try:
-        table = arrow.read_csv(content, reading, parsing, typing)
-    except pa.ArrowInvalid:  # Rows of other lengths are handed over, and one thread numbers them.
-        reading.use_threads, parsing.invalid_row_handler = False, keep
-        table = arrow.read_csv(content, reading, parsing, typing)
+    # Rows of other lengths are handed over, but only with their numbers if there is one thread.
+    for use_threads in (True, False) if len(text) > 2**20 and thread_count() > 1 else (False,):
+        reading.use_threads = use_threads
+        if not use_threads:
+            parsing.invalid_row_handler = keep
+        with suppress(pa.ArrowInvalid):
+            table = arrow.read_csv(content, reading, parsing, typing)
+            break
+    else:
+        raise InputError(TOO_LONG)
+    uneven = {row: split_line(line, separator) for row, line in uneven.items()}
     require_cells(len(table), width)
     rest = pa.array([*(cell for row in uneven.values() for cell in row), ""])
     written = pa.concat_arrays([*(part for column in table for part in column.chunks), rest])

@@ -185,9 +185,11 @@ class Top:
 
     def _is_types(self, row: int) -> bool:
         """Whether a row has only the names of types or roles, which no row further down has."""
-        cells = self.written[row]
-        is_typed = self.width > 1 and all(TYPES_CELL.fullmatch(str(cell)) for cell in cells)
-        return is_typed and not ((self.written[row + 2 :] == cells) & (cells != "")).any()
+        cells, below = self.written[row], self.written[row + 2 :]
+        if self.width < 2 or not all(TYPES_CELL.fullmatch(str(cell)) for cell in cells):
+            return False
+        is_telling = len("".join(cells)) > 2 or (row > 0 and self._is_types(row - 1))
+        return is_telling and not ((below == cells) & (cells != "")).any()
 
     def _unclear(self, row: int) -> InputError:
         line = int(self.cells.lines[row])

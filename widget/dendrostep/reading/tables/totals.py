@@ -75,12 +75,14 @@ def _summary_labels(texts: list[Any]) -> dict[int, str]:
     """The rows with a label like "Total" in one of their first three texts."""
     labels: dict[Any, str] = {}
     for cells in texts[2::-1]:
-        # Arrow searches a long column many times as fast as Python.
-        words = pd.Series(cells).astype("string[pyarrow]" if len(cells) > 5000 else "string")
-        some = words if words[:200].is_unique else words.drop_duplicates()
-        near = some[some.str.contains(f"(?i){TOTAL}|{MEAN}|media|all", na=False)]
-        if summaries := {word for word in near if IS_SUMMARY.fullmatch(word.strip())}:
-            labels |= words[words.isin(summaries)].str.strip().to_dict()
+        words = cells
+        if len(cells) > 1000:  # Arrow narrows a long column down many times as fast as Python
+            words = pd.Series(cells).astype("string[pyarrow]")
+            words = words if words[:200].is_unique else pd.Series(words.unique())
+            words = words[words.str.contains(f"(?i){TOTAL}|{MEAN}|^ *(?:media|all)", na=False)]
+        if found := {w for w in words if isinstance(w, str) and IS_SUMMARY.fullmatch(w.strip())}:
+            rows = np.flatnonzero(pd.Series(cells).isin(found))
+            labels |= dict(zip(rows.tolist(), map(str.strip, cells[rows]), strict=True))
     return labels
 
 
