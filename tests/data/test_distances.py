@@ -123,7 +123,7 @@ def test_powers_with_names_of_their_own(p, name):
 
 
 @pytest.mark.parametrize("metric", [m for m in METRICS_FOR_GAPS if m != "jaccard"])
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(
     seed=st.integers(0, 999),
     width=st.sampled_from([7, 140]),

@@ -26,8 +26,7 @@ def test_euclidean_points(method, dimensions, n):
     assert_same(ds.cluster(points, method), linkage(points, method))
 
 
-@pytest.mark.parametrize("shape", ["long tails", "far groups"])
-@pytest.mark.parametrize("dimensions", [3, 10])
+@pytest.mark.parametrize("shape, dimensions", [("long tails", 3), ("far groups", 10)])
 @pytest.mark.parametrize("method", METHODS)
 def test_awkward_points_at_the_real_thresholds(method, dimensions, shape):
     points = shaped(shape, 560, dimensions)

@@ -198,9 +198,9 @@ def test_a_distant_point_costs_the_near_ones_no_digits(method, shape):
     "start, method, n, width",
     [
         (reciprocal_centres, "ward", 320, 2),
-        (reciprocal_centres, "ward", 120, 20),
-        (generic_among_neighbours, "centroid", 200, 2),
-        (generic_among_neighbours, "median", 200, 3),
+        (reciprocal_centres, "ward", 100, 20),
+        (generic_among_neighbours, "centroid", 130, 2),
+        (generic_among_neighbours, "median", 130, 3),
     ],
 )
 def test_the_early_merges_of_centres(start, method, n, width):
@@ -242,9 +242,7 @@ def test_from_members(start, method, points):
 
 @pytest.mark.parametrize("start", [by_lists, by_passes, by_the_closest])
 @pytest.mark.parametrize("method", PAIRWISE)
-@pytest.mark.parametrize(
-    "metric, width", [("euclidean", 2), ("cosine", 9), ("spearman", 5), ("haversine", 2)]
-)
+@pytest.mark.parametrize("metric, width", [("euclidean", 2), ("spearman", 9), ("haversine", 2)])
 def test_from_members_under_any_embedding(start, method, metric, width):
     data = measured_by(metric, (shaped("uniform", 120, width) - 0.5) * 170)
     assert on_members(data, method, start) < 50

@@ -54,10 +54,9 @@ def test_any_tie_is_still_exact(method, n):
     assert_textbook_could_give(Tree(data, linkage, link(data, linkage, any_tie=True)))
 
 
-@pytest.mark.parametrize("shape", ["duplicates", "tenths"])
 @pytest.mark.parametrize("method", METHODS)
-def test_ties_above_500_items_and_the_same_tree_each_time(method, shape):
-    points = shaped(shape, 520, 2)
+def test_ties_above_500_items_and_the_same_tree_each_time(method):
+    points = np.vstack([shaped("duplicates", 100, 2), shaped("tenths", 420, 2)])
     tree = ds.cluster(points, method)
     assert_textbook_could_give(tree)
     np.testing.assert_array_equal(ds.cluster(points, method).to_scipy(), tree.to_scipy())

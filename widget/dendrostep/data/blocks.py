@@ -200,7 +200,7 @@ class Hamming(Blocks):
     def _marks(self) -> Any:
         if self.width >= 2**24 / MOST_LEVELS:
             return None
-        marks, is_new = [], np.ones(self.rows.shape, bool)
+        marks, is_new = list[Bools](), np.ones(self.rows.shape, bool)
         while is_new.flat[place := is_new.argmax()]:
             if len(marks) == MOST_LEVELS:
                 return None

@@ -146,7 +146,7 @@ def _squared_between_centres(data: Points, rows: Groups, columns: Groups) -> Flo
     else:
         parts = Centres.of_points(data.coordinates)
     are_same = all(map(np.array_equal, rows[:3], columns[:3]))
-    both = rows if are_same else Groups(*map(np.append, rows[:3], columns[:3]))
+    both = rows if are_same else Groups._make([*map(np.append, rows[:3], columns[:3]), None])
     places = np.arange(len(both.sizes))
     return parts.unions(both).squares_between(
         places[: len(rows.sizes)], places[len(places) - len(columns.sizes) :]

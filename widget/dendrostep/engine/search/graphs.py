@@ -34,8 +34,8 @@ def reciprocal_pairs(edges: Edges, count: int, allowed: Bools | bool = True) -> 
     """Edges that are the shortest at both ends, and share no end."""
     edges = edges.pick(np.logical_and(*is_lowest(edges, count)) & allowed)
     # Scrambled ranks take a third of a row of tied edges; ranks in order would take just one.
-    ranks = np.arange(len(edges.a)) * 2654435761 % 2**32
-    return edges.pick(np.logical_and(*is_lowest(edges._replace(lengths=1.0 * ranks), count)))
+    ranks = (np.arange(len(edges.a)) * 2654435761 % 2**32).astype(float)
+    return edges.pick(np.logical_and(*is_lowest(edges._replace(lengths=ranks), count)))
 
 
 def components(a: Ints, b: Ints, count: int) -> Ints:

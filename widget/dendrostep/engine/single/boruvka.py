@@ -27,7 +27,8 @@ from dendrostep.engine.single.dual_tree import MOST_DIMENSIONS, Boxes
 from dendrostep.progress import stage, watched
 from dendrostep.threads import in_threads
 
-NEIGHBOURS = 7
+FIRST_NEIGHBOURS = 7
+MORE_NEIGHBOURS = 24
 SCREEN_CELLS = 2_000_000
 """Up to this many cells, the screen is quicker than boxes."""
 PAIR_CELLS = 200_000
@@ -45,6 +46,7 @@ def boruvka_tree(points: Centres) -> list[Edges]:
     taken = []
     while (count := len(graph.shortest)) > 1:
         with stage(1 / (1 + math.log(count, 4))):  # a round leaves about a quarter
+            graph.widen()
             if np.count_nonzero(~graph.in_doubt()) < count / 4:
                 graph.search()
             a, b, lengths = graph.take_shortest()
@@ -59,24 +61,26 @@ class _Graph:
         self.shortest = np.full(n, np.inf)
         """The shortest edge known out of each component."""
         self.radii = np.zeros(n)
+        self.can_widen = np.full(n, suits_tree(points))
         self.boxes: Boxes | None = None
         self.edges = Edges(np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0))
         if suits_tree(points):
-            self._add(self._neighbours())
+            self.tree = tree_of(points.anchors)
+            self._add(self._neighbours(np.arange(n), FIRST_NEIGHBOURS))
         else:
             a, b, self.radii[:] = close_pairs(self.points, 12)
             self._add(Edges(a, b, np.sqrt(self.points.squares(a, b))))
 
-    def _neighbours(self) -> Edges:
-        anchors, k = self.points.anchors, NEIGHBOURS + 1
-        tree, found, parts = tree_of(anchors), [], strips(len(anchors), k, 30_000)
-        answers = in_threads(lambda part: tree.query(anchors[part], k), parts)
-        for part, answer in zip(watched(parts, "searching"), answers, strict=True):
-            own, (lengths, others) = np.arange(part.start, part.stop), map(np.asarray, answer)
-            self.radii[part] = lengths[:, -1]
+    def _neighbours(self, rows: Ints, k: int) -> Edges:
+        k = min(k + 1, len(self.points))
+        found, parts = [], [rows[part] for part in strips(len(rows), k, 30_000)]
+        answers = in_threads(lambda own: self.tree.query(self.points.anchors[own], k), parts)
+        for own, answer in zip(watched(parts, "searching"), answers, strict=True):
+            lengths, others = map(np.asarray, answer)
+            self.radii[own] = lengths[:, -1]
             # An edge within its other end's radius is in the graph from that end too.
             is_new = (others > own[:, None]) | (lengths >= self.radii[others])
-            cells = np.flatnonzero(is_new & (others != own[:, None]))
+            cells = np.flatnonzero(is_new & (self.labels[others] != self.labels[own, None]))
             found.append(Edges(own[cells // k], others.take(cells), lengths.take(cells)))
         return joined(found)
 
@@ -93,6 +97,19 @@ class _Graph:
 
     def in_doubt(self) -> Bools:
         return np.bincount(self.labels[self._unsure()], minlength=len(self.shortest)) > 0
+
+    def widen(self) -> None:
+        """Ask for more neighbours, where that has a chance of settling a whole component."""
+        unsure = self._unsure()
+        labels = self.labels[unsure]
+        hopeless = np.zeros(len(self.shortest), bool)
+        hopeless[
+            labels[~self.can_widen[unsure] | (2 * self.radii[unsure] < self.shortest[labels])]
+        ] = True
+        rows = unsure[~hopeless[labels]]
+        if len(rows):
+            self.can_widen[rows] = False
+            self._add(self._neighbours(rows, MORE_NEIGHBOURS))
 
     def search(self) -> None:
         """Settle some of the components in doubt, in whichever way is cheapest."""
