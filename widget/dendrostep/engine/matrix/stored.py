@@ -35,7 +35,9 @@ class Stored(dict[int, Floats]):
     def __init__(self, matrix: Floats, unite: Unite, power: int = 1) -> None:
         """Rows hold the dissimilarities to this `power`."""
         self._matrix, self._unite, self.count, self.power = matrix, unite, len(matrix), power
-        self._cells = matrix if matrix.flags.writeable else np.empty_like(matrix)
+        # With an odd number of cache lines to a row, a column's cells do not evict each other.
+        shape = self.count, self.count // 16 * 16 + 24
+        self._cells = matrix if matrix.flags.writeable else np.empty(shape)[:, : self.count]
         self._owners, self._places = np.arange(len(matrix)), list(range(len(matrix)))
         """The cluster in each row, and the row of each cluster: in `_cells` once it is open."""
         self._open, self._columns = self._owners[:0], self._cells[:0].T
