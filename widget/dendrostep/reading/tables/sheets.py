@@ -116,7 +116,7 @@ def _typed(cells: Cells, names: list[Any] | None, source: Source, decimal: Any) 
     """Each column is stored as numbers where that loses nothing: 007 stays text."""
     in_use = cells.filled.any(axis=0) | (np.array(names) != "" if names else False)
     cells = cells[:, kept(in_use)]
-    headers = _told_apart(np.array(names)[in_use].tolist()) if names else range(in_use.sum())
+    headers = _unique_headers(np.array(names)[in_use].tolist()) if names else range(in_use.sum())
     sample = cells[sampled(len(cells))]
     numbers, filled = np.isfinite(scanned(sample)[1]).sum(axis=0), sample.filled.sum(axis=0)
     contents = [Kind.NUMBER] * len(headers)
@@ -160,7 +160,7 @@ def _are_whole(values: Any) -> Any:
     return ((np.abs(values) < 2**53) & (values == np.rint(values))).all(axis=0)
 
 
-def _told_apart(names: list[str]) -> list[str]:
+def _unique_headers(names: list[str]) -> list[str]:
     """Blank and repeated headers are told apart by their column's number."""
     seen: dict[str, None] = {}
     for number, name in enumerate(names, 1):
