@@ -29,7 +29,8 @@ def split_text(text: str, separator: str, width: int) -> Cells:
     if separator == " ":
         text = pc.replace_substring_regex(text, r"\t[ \t]*| [ \t]+", " ").as_py()
         text = text.replace(" \n", "\n").replace("\n ", "\n").strip(" ")
-    has_spaces, has_quotes, is_done = " " in text or "\t" in text, '"' in text, False
+    has_spaces = " " in text or (separator != "\t" and "\t" in text)
+    has_quotes, is_done = '"' in text, False
     with suppress(InputError):  # a stray quotation mark can make one row of all the rest
         written, places, lengths = _parsed(text, separator, width)
         lines = np.arange(len(places)) + 1
