@@ -85,7 +85,8 @@ def draw_y_axis(
 
     No tick lies further than `limit` from zero.
     """
-    ticks = round_ticks(*np.clip(scale.values, -limit, limit), most=6 if box.height > 150 else 4)
+    low, high = np.clip(scale.values, -limit, limit)
+    ticks = round_ticks(low, high, most=6 if box.height > 150 else 4)
     ticks = np.array(scale.values[:1]) if is_flat else ticks
     picture.line("axis", [(box.left, box.top), (box.left, box.bottom)])
     picture.lines("grid", [[(box.left, y), (box.right, y)] for y in scale(ticks)])
