@@ -173,3 +173,13 @@ def test_codes_at_the_end_of_a_file_with_no_header_are_asked_about(codes):
     assert followed(table, "a category or a measurement", "It is a category").columns == (0,)
     assert followed(table, "a category or a measurement", "Measure it").columns == (0, 1)
     assert read("1,0 / 0,1 / 1,1 / 0,0 / 1,0 / 0,0").columns == (0, 1)
+
+
+def test_columns_lined_up_by_a_mix_of_tabs_and_spaces():
+    text = 'mpg\tpower weight\tname\n18.5   130   3504\t"red van"\n15.5   165   3693\t"old bus"\n'
+    data = ds.read(text.encode())
+    assert data.columns == ("mpg", "power", "weight") and data.labels == ("red van", "old bus")
+
+
+def test_a_first_column_called_i_that_counts_the_rows_labels_them():
+    assert read("i,w,t / 1,4.5,7.5 / 2,3.7,6.7 / 3,2.9,5.9").columns == ("w", "t")

@@ -106,8 +106,9 @@ def _separator(lines: list[str]) -> str:
     if best is None and 2 * len(fitting) > len(above) and all(map(is_number, last)):
         return " "
     if best in (None, "\t") and parts_many(" ") and score(" ")[0] > score("\t")[0]:
-        rows = splits["\t"]
-        is_tabbed = len(set(map(len, rows))) == 1 and all(row[0] for row in rows[1:])
+        rows, is_even = splits["\t"], {s: len(set(map(len, splits[s]))) == 1 for s in "\t "}
+        is_tabbed = is_even["\t"] and all(row[0] for row in rows[1:])
         has_gaps = any("" in row[1:-1] or re.search(r"[^\W\d] \w", "\t".join(row)) for row in rows)
-        return "\t" if best and (is_tabbed or has_gaps) else " "
+        is_lined_up = is_even[" "] and not is_even["\t"]  # by whatever mix of tabs and spaces
+        return "\t" if best and (is_tabbed or has_gaps) and not is_lined_up else " "
     return best or "\t"

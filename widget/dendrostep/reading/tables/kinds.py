@@ -43,7 +43,7 @@ SUGGESTIONS = {
     "year": r"(?!.*\b(per|a|each|this|last|next|prior|previous) (year|yr))"
     r"((.* )?(year|yr|jahr|année|año)|year .*)",
     "who": WHO,
-    "serial": r"(?!(.* )?(of|per) )(.* )?(number|no|nr|nbr|#)|.*(nummer|nr)|n[°º]( .*)?|index|idx"
+    "serial": r"(?!(.* )?(of|per) )(.* )?(number|no|nr|nbr|#)|.*(nummer|nr)|n[°º]( .*)?|index|idx|i"
     r"|num[eé]ro( .*)?|row|obs|observation|key|serial|sno|seq ?n[or]?|[ps]id|identification"
     r"|sample|case",
     "glued": r"\w{3,}id",
