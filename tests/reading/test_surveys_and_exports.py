@@ -183,3 +183,7 @@ def test_columns_lined_up_by_a_mix_of_tabs_and_spaces():
 
 def test_a_first_column_called_i_that_counts_the_rows_labels_them():
     assert read("i,w,t / 1,4.5,7.5 / 2,3.7,6.7 / 3,2.9,5.9").columns == ("w", "t")
+
+
+def test_row_names_with_no_header_are_not_listed_as_set_aside():
+    assert "aside" not in read('"",w,t / Ann,4.5,7.5 / Bo,3.7,6.7').summary.text().lower()

@@ -106,7 +106,9 @@ def summary_of_points(data: "Points") -> Summary:
         caveats.append(f"{_named([dominant])} is {_percent(shares.max())} of the distance")
         notes.append(f"Column {quoted(dominant)} decides most of the distance.")
         hints.append("If the columns are in different units, scale=True gives each the same say.")
-    if unused := [name for name in data.set_aside if name != data.label_column]:
+    # Only the row names go without a header, and nobody expects those to be measured.
+    set_aside = {name: why for name, why in data.set_aside.items() if name != ""}
+    if unused := [name for name in set_aside if name != data.label_column]:
         caveats.append(f"set aside {_named(unused)}")
     is_numbered = pd.api.types.is_integer_dtype(data.names)
     if is_numbered and str(data.label_column) not in ("None", "", "Unnamed: 0"):
@@ -116,8 +118,8 @@ def summary_of_points(data: "Points") -> Summary:
         for place in np.flatnonzero(np.isclose(steps, 1).all(axis=0))[:3]:
             name = quoted(data.columns[place])
             hints.append(f"Column {name} counts up in ones. If it is an ID, pass labels={name}.")
-    for reason in dict.fromkeys(data.set_aside.values()):
-        columns = [name for name, why in data.set_aside.items() if why == reason]
+    for reason in dict.fromkeys(set_aside.values()):
+        columns = [name for name, why in set_aside.items() if why == reason]
         notes.append(f"Set aside ({reason}): {listing(columns, 30)}.")
     if "categories" in data.set_aside.values() and not is_turned and data.metric != "gower":
         hints.append("metric='gower' measures categories together with numbers.")

@@ -94,8 +94,11 @@ def _in_a_row(widths: dict[str, int], zoom: float = 1.0) -> Arrangement:
 def _needs(tree: Tree) -> dict[str, int]:
     """The least width at which each panel can be read."""
     n = len(tree.data)
-    farthest = number(tree.data.in_own_units(float(tree.merges.heights.max(initial=0))), 3)
-    digits = min(max(len(farthest.replace(".", "")), 3.7 + tree.data.is_similarity), 6)
+    # A small matrix is worth the room for its smallest values, such as .00166, as well.
+    heights = tree.merges.heights.tolist() if n <= MOST_NUMBERED_ROWS else []
+    heights.append(float(tree.merges.heights.max(initial=0)))
+    longest = max(len(number(tree.data.in_own_units(h), 3).replace(".", "")) for h in heights)
+    digits = min(max(longest, 3.7 + tree.data.is_similarity), 6)
     cell = max(int(DIGIT_ROOM * digits) + 4, 36 * (n <= 7))
     leaves = n if n <= MOST_NAMED_LEAVES else TOP_LEAVES
     needs = {
