@@ -24,6 +24,7 @@ JOURNEYS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", JOURNEYS)
 def test_nothing_heavy_loads_before_it_is_needed(name):
     steps = [f"{code}; print(*sys.modules)" for code in JOURNEYS[name]]

@@ -22,6 +22,7 @@ def separate_groups(seed, size=12):
     return k, np.repeat(centres, size, axis=0) + random.normal(size=(k * size, 2))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", MAIN_METHODS)
 def test_the_default_finds_separate_groups(method):
     sets = map(separate_groups, range(40))

@@ -301,6 +301,7 @@ nonsense = st.recursive(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=10)
 @given(nonsense)
 def test_nonsense_never_passes_and_never_raises(answer):

@@ -194,6 +194,7 @@ def test_a_distant_point_costs_the_near_ones_no_digits(method, shape):
         on_centres(shaped(shape, n, 2), method)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "start, method, n, width",
     [

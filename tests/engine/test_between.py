@@ -31,6 +31,7 @@ def textbook_matrices(tree, numbers):
     return matrices
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "method, form",
     [

@@ -73,6 +73,7 @@ def test_counts_with_equal_and_proportional_rows(method, metric, width):
     assert not tree.heights[: 520 - len(np.unique(counts, axis=0))].any()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "method, metric",
     [

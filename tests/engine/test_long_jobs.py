@@ -161,6 +161,7 @@ def test_too_many_pairs_to_measure():
         ds.cluster(shaped("uniform", 250_001, 2), "complete")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method, shape", [("complete", "uniform"), ("average", "long tails")])
 def test_a_job_that_starts_fits_in_the_memory_it_asked_for(container, method, shape):
     points = ds.points(shaped(shape, 2500, 50))
@@ -190,6 +191,7 @@ def run(script):
     return result.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the limit")
 def test_a_matrix_that_only_just_fits_a_ulimit_is_measured_and_a_larger_one_refused():
     printed = run("""
@@ -221,6 +223,7 @@ def test_measuring_in_threads_is_exact_and_gives_blas_its_threads_back(monkeypat
     np.testing.assert_array_equal(square, cdist(marks, marks, "hamming"))
 
 
+@pytest.mark.slow
 def test_clustering_with_a_bar_needs_no_psutil_threads_or_widgets():
     printed = run("""
 import sys, threading, warnings

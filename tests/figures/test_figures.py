@@ -26,6 +26,7 @@ def pages_in(path):
     return len(re.findall(rb"/Type /Page\b", path.read_bytes()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "start"), [("a.PNG", b"\x89PNG"), ("a.pdf", b"%PDF")])
 def test_a_still_is_of_the_format_named(name, start, tmp_path):
     with warnings.catch_warnings(action="error", category=UserWarning):

@@ -210,6 +210,7 @@ def test_a_half_filled_table():
     assert not ds.grade(LINE, "average", [("B", "C"), ("D", "E", 10)]).is_right_so_far
 
 
+@pytest.mark.slow
 @given(st.sampled_from(MAIN_METHODS), st.data())
 def test_only_a_right_answer_scores_one_and_the_steps_add_up(method, drawn):
     clusters = ["".join(c) for size in (1, 2, 3) for c in combinations("ABCD", size)]

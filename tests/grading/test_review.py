@@ -11,6 +11,7 @@ from samples import MAIN_METHODS, book
 from scipy.spatial.distance import squareform
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["single", "complete", "average", "divisive"])
 @settings(max_examples=10)
 @given(cells=st.lists(st.integers(1, 4), min_size=10, max_size=10))

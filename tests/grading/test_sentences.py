@@ -44,6 +44,7 @@ def typed(steps, form, between="\n"):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("method", "steps", "form"),
     [("average", MERGES, form) for form in EITHER_WAY + MERGING]

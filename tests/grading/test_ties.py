@@ -31,6 +31,7 @@ def rival_steps(before, n, top_down):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", NAMES)
 @settings(max_examples=8)
 @given(points=crowded, random=st.randoms(use_true_random=False))
@@ -67,6 +68,7 @@ def test_an_item_with_no_preference_may_move_or_stay():
     assert ds.grade([0, 2, 4, 7], "divisive", [("ABC", "D", 7), ("A", "BC", 4), ("B", "C", 2)])
 
 
+@pytest.mark.slow
 def test_many_equal_items_do_not_make_the_search_explode():
     data = ds.points([0] * 40 + [5] * 50, labels=range(90))
     result = ds.grade(data, "divisive", [(range(39), range(39, 90), 5)])

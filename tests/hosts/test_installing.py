@@ -102,6 +102,7 @@ for data in (ds.datasets.products(), np.random.default_rng(0).random((3000, 2)))
 """
 
 
+@pytest.mark.slow
 def test_a_stepper_steps_without_psutil_or_threads():
     result = subprocess.run([sys.executable, "-c", AS_IN_PYODIDE], capture_output=True, text=True)
     assert result.stdout.split() == ["True", "True"], result.stderr

@@ -45,11 +45,13 @@ def fingerprint(kind):
     return hashlib.sha256(str(facts).encode()).hexdigest()[:16]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS[1:])
 def test_a_seeds_problem_never_changes(kind):
     assert fingerprint(kind) == FINGERPRINTS[kind]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("kind", "method"), CASES)
 def test_the_key_is_right_and_nothing_else_is_given_away(kind, method):
     p = ds.problem("s7654321", 6, method, kind)
@@ -90,6 +92,7 @@ def test_cuts_and_cophenetic_distances_match_scipy(method):
         assert ds.grade(p, squareform(condensed(p))[i, j]).mistake == "direct distance"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["similarities", "coordinates", "two linkages"])
 def test_no_common_mistake_gets_full_marks_though_rounding_blurs_it(kind):
     for seed in range(6):

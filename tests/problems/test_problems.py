@@ -28,6 +28,7 @@ def fingerprint(method):
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", MAIN_NAMES)
 def test_a_seeds_problem_never_changes(method):
     assert fingerprint(method) == FINGERPRINTS[method]
@@ -49,6 +50,7 @@ def test_the_solution_is_the_only_valid_answer(method, n):
         assert len({height for *_, height in p.solution}) == n - 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", MAIN_NAMES)
 def test_every_other_linkage_misses(method):
     for seed in range(8):
@@ -59,6 +61,7 @@ def test_every_other_linkage_misses(method):
             assert not result.correct
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", MAIN_NAMES)
 def test_seeds_give_different_problems(method):
     assert len({ds.problem(seed, 4, method).statement for seed in range(60)}) == 60

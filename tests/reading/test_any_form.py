@@ -126,6 +126,7 @@ def faults(make, seeds, **options):
             yield seed, "asked in vain" if was_asked else "WRONG", content
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("make", "options"), [(a_table, {}), (a_matrix, {}), (a_matrix, {"kind": "distances"})]
 )

@@ -41,6 +41,7 @@ SHAPES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "separators", [["  ", " "], ["\t", ","], [", ", ";", " | ", " & "]], ids=repr
 )

@@ -301,6 +301,7 @@ def test_neither_side_can_change_the_other():
     assert from_table.labels[0] == "p"
 
 
+@pytest.mark.slow
 def test_importing_loads_nothing_heavy():
     code = "import dendrostep, sys; dendrostep.datasets.moons(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()

@@ -59,6 +59,7 @@ DATA = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("method", "size"),
     [("single", None), ("centroid", Size(740, 600)), ("divisive", Size(320, 640))],

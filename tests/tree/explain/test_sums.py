@@ -38,6 +38,7 @@ def check_sums(sentence):
     return count
 
 
+@pytest.mark.slow
 @given(grids, st.sampled_from(LINKAGES), st.sampled_from([1, 0.0137, 913.7]), st.booleans())
 def test_sums_recompute_from_the_digits_shown(xy, method, scale, as_matrix):
     xy = np.array(xy, float) * scale

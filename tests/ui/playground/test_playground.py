@@ -162,6 +162,7 @@ def test_all_views_share_one_number_of_clusters(me):
     assert pd.read_csv(io.BytesIO(me.download("rows")[1]))["cluster"].nunique() == 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["Six products", "State of the Union addresses"])
 def test_every_view_and_download_of_a_built_in_set(me, name):
     me.do("set", name)
@@ -377,6 +378,7 @@ def test_points_on_a_line_come_back_a_row_each(me, text):
     assert again.table.iloc[:, -2].tolist() == me.data.table.iloc[:, 0].tolist()
 
 
+@pytest.mark.slow
 def test_a_table_too_long_for_the_chosen_method_offers_the_usual_one(me):
     me.do("method", "Divisive")
     me.paste("x\n" + "\n".join(f"{number}.5" for number in range(300_000)))

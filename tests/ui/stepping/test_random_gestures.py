@@ -130,6 +130,7 @@ def wander(name, seed, count):
     w.close()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", DATA)
 def test_any_order_of_gestures_leaves_the_stepper_whole(name):
     wander(name, seed=name, count=30)
