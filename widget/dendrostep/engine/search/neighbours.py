@@ -12,11 +12,11 @@ from dendrostep.engine.search.screen import pairs_within
 from dendrostep.progress import report
 
 TREE_FROM = 12
-"""A k-d tree beats the screen from this many centres, times five for each dimension."""
+"""A k-d tree beats the screen from this many centres, times `growth` for each dimension."""
 
 
-def suits_tree(centres: Centres) -> bool:
-    return len(centres) >= TREE_FROM * 5 ** min(centres.dimensions, 40)
+def suits_tree(centres: Centres, growth: float = 5) -> bool:
+    return bool(len(centres) >= TREE_FROM * growth ** min(centres.dimensions, 40))
 
 
 def tree_of(positions: Floats) -> "scipy.spatial.KDTree":

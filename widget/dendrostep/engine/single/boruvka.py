@@ -61,10 +61,12 @@ class _Graph:
         self.shortest = np.full(n, np.inf)
         """The shortest edge known out of each component."""
         self.radii = np.zeros(n)
-        self.can_widen = np.full(n, suits_tree(points))
+        # Sooner than for close pairs, as no one reach suits a real table's dense and sparse parts.
+        has_tree = suits_tree(points, growth=3)
+        self.can_widen = np.full(n, has_tree)
         self.boxes: Boxes | None = None
         self.edges = Edges(np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0))
-        if suits_tree(points):
+        if has_tree:
             self.tree = tree_of(points.anchors)
             self._add(self._neighbours(np.arange(n), FIRST_NEIGHBOURS))
         else:
