@@ -69,8 +69,9 @@ class Displayable(ipywidgets.DOMWidget):
         # Where widgets are not drawn, the empty HTML is shown in place of the plain text.
         display({WIDGET_VIEW: view, "text/html": "<i></i>", "text/plain": repr(self)}, raw=True)
         # Empty for now: a page's first HTML output loads MathJax, which would delay the widget.
+        # Notebook 6 cannot update an output that has no type at all.
         for output in ("still", "rules"):
-            display({}, raw=True, display_id=f"{_name(self)}-{output}")
+            display({"text/plain": ""}, raw=True, display_id=f"{_name(self)}-{output}")
         _stills.follow(self, shell)
 
 
