@@ -43,6 +43,11 @@ class Role(StrEnum):
     IGNORE = "ignore"
 
 
+def columns_with(facts: Sequence[Any], *wanted: Any) -> list[int]:
+    """The positions of the columns that have one of these kinds or roles."""
+    return [position for position, fact in enumerate(facts) if fact in wanted]
+
+
 class Column(NamedTuple):
     name: Hashable
     role: Role
@@ -82,6 +87,11 @@ class Layout:
     def columns(self) -> tuple[Column, ...]:
         """Each column's name, role and reason. A matrix has none."""
         return tuple(map(Column, self.table.columns, self.roles, self.reasons))
+
+    @cached_property
+    def numeric(self) -> list[int]:
+        """The positions of the columns whose cells are numbers."""
+        return columns_with(self.contents, Kind.NUMBER)
 
     @property
     def notes(self) -> tuple[str, ...]:

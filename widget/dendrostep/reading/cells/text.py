@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from io import IncrementalNewlineDecoder
 from itertools import islice
 from statistics import mode
 
@@ -12,6 +13,7 @@ from dendrostep.reading.cells.splitting import split_line, split_text
 SEPARATORS = "\t;|&,"
 SAMPLE_LINES, SAMPLE_CELLS, SAMPLE_CHARACTERS = 60, 30, 2000
 LATEX_ROW_END = r"\\\\ *(\\hline *)?(?=\n|$)"
+LOOSE_SPACE = re.compile(r"\u00a0(?!(?<=\d\u00a0)\d{3}\b)")
 HASH = re.compile(r"^#+ *(?! *of )")
 MATLAB_ROWS = re.compile(r";\s*[\d.]+[ ,]+[\d.]+[ ,]*($|[;\] ,])")
 # A comment, Excel's "sep=;", a code fence, or one of Markdown's and LaTeX's rules.
@@ -27,14 +29,12 @@ def normal(text: str) -> str:
     if text.isascii():
         return text
     text = unicodedata.normalize("NFC", text).replace("\ufeff", "")
-    return re.sub(r"\u00a0(?!(?<=\d\u00a0)\d{3}\b)", " ", text)
+    return LOOSE_SPACE.sub(" ", text) if "\u00a0" in text else text
 
 
 def from_text(text: str, separator: str | None = None) -> Source:
     newline = "\r\n" if "\r\n" in text[:100_000] else "\n"
-    text = normal(text)
-    for odd, plain in (("\0", ""), ("\r\n", "\n"), ("\r", "\n")):
-        text = text.replace(odd, plain) if odd[0] in text else text
+    text = IncrementalNewlineDecoder(None, True).decode(normal(text).replace("\0", ""), True)
     if not re.search(r"\S\s*\n\s*\S", text) and MATLAB_ROWS.search(text):
         text = text.strip("[] \n").replace(";", "\n")  # MATLAB's [0 2; 2 0]
     elif re.match(r"\s*(\w+ *= *)?((np\.)?array\(|\[\s*\[|\[[-\d. ,]*\](?!,\w))", text):

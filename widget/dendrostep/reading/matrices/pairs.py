@@ -28,7 +28,7 @@ def pairs_in(layout: Layout, columns: Any, is_declared: bool) -> Printed | None:
         return None
     headers, words = table.columns.tolist(), list(map(header_words, table.columns))
     a = int(len(headers) > 3 and suggested_by(headers[0]) == "rows")
-    numeric = [p for p in range(a + 2, len(headers)) if contents[p] is Kind.NUMBER]
+    numeric = [p for p in layout.numeric if p >= a + 2]
     is_headed = bool(ENDS.fullmatch(f"{words[a]} {words[a + 1]}"))
     is_named = any(DISTANCE.search(words[p]) or SIMILARITY.search(words[p]) for p in numeric)
     is_worded = contents[a] is contents[a + 1] is Kind.TEXT

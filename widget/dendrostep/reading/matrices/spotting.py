@@ -10,7 +10,7 @@ import numpy as np
 from dendrostep.data import default_labels, is_row_numbers
 from dendrostep.errors import InputError
 from dendrostep.reading.cells import Source, scanned
-from dendrostep.reading.layout import Kind, Layout
+from dendrostep.reading.layout import Kind, Layout, columns_with
 from dendrostep.reading.matrices.forms import CLOSER, label_count
 from dendrostep.reading.matrices.pairs import pairs_in
 from dendrostep.reading.matrices.printed import AS_POINTS, Printed, keys, take_apart, trimmed
@@ -92,7 +92,7 @@ def square_in(layout: Layout, is_declared: bool = False) -> Printed | None:
         body = values_of(layout, used)[:n] if is_plain else table.iloc[:, used].to_numpy(object)
         return Printed(body, side, top, notation=(None if layout.doubts else layout.decimal, None))
 
-    numeric = {p for p, kind in enumerate(layout.contents) if kind in (Kind.NUMBER, Kind.EMPTY)}
+    numeric = set(columns_with(layout.contents, Kind.NUMBER, Kind.EMPTY))
     places = {key: position for position, key in enumerate(keys(table.columns))}
     measured = {p for p in numeric - {0} if not IS_SUMMARY.fullmatch(str(table.columns[p]))}
     sides = {p: table.iloc[:, p].tolist() for p in range(width) if p == 0 or p not in numeric}
@@ -101,7 +101,7 @@ def square_in(layout: Layout, is_declared: bool = False) -> Printed | None:
         used = [places.get(key, position) for key in keys(side)]
         if len(set(used) - {position}) == n and measured <= set(used):
             return square(used, side, side)
-    measured = {p for p, kind in enumerate(kinds_of(layout)) if kind in (Kind.NUMBER, Kind.EMPTY)}
+    measured = set(columns_with(kinds_of(layout), Kind.NUMBER, Kind.EMPTY))
     for used in map(sorted, (numeric, numeric - {0}, measured)):
         with np.errstate(all="ignore"):
             if len(used) == n and (is_declared or looks_like_matrix(values_of(layout, used)[:n])):

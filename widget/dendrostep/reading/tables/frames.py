@@ -13,7 +13,7 @@ from dendrostep.data import Data
 from dendrostep.errors import InputError
 from dendrostep.memory import require_memory
 from dendrostep.reading.cells import Cells, numbers_in
-from dendrostep.reading.layout import Kind, Layout
+from dendrostep.reading.layout import Kind, Layout, columns_with
 from dendrostep.reading.tables.kinds import content_of, kinds_of
 from dendrostep.reading.tables.totals import totals_of
 from dendrostep.wording import counted, listing, quoted
@@ -28,7 +28,7 @@ def layout_of_frame(frame: pd.DataFrame) -> Layout:
         raise InputError("There are no rows to cluster.")
     contents: list[Any] = [STORED.get(dtype.kind) for dtype in frame.dtypes.tolist()]
     worded = []
-    for position in [p for p, content in enumerate(contents) if content is None]:
+    for position in columns_with(contents, None):
         column = frame.iloc[:, position]
         contents[position] = content_of(column.array, column.name)
         if contents[position] is Kind.NUMBER and isinstance(column.dtype, pd.CategoricalDtype):

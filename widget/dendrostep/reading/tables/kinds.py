@@ -151,14 +151,12 @@ def _locus_columns(layout: Layout) -> list[int]:
     places = [p for p, word in enumerate(words) if re.fullmatch(f"{CHROMOSOME}|{LOCUS}", word)]
     if len(places) < 3 or not any(re.fullmatch(CHROMOSOME, word) for word in words):
         return []
-    numeric = [p for p in places if layout.contents[p] is Kind.NUMBER]
-    return [p for p in numeric if not (_finite(layout, p) % 1).any()]
+    return [p for p in places if p in layout.numeric and not (_finite(layout, p) % 1).any()]
 
 
 def _ends_in_classes(layout: Layout) -> bool:
     """Whether measurements end in a column of codes, numbered in the order that they appear."""
-    numeric = [p for p, content in enumerate(layout.contents) if content is Kind.NUMBER]
-    *others, last = (_finite(layout, position) for position in numeric[-4:])
+    *others, last = (_finite(layout, position) for position in layout.numeric[-4:])
     codes, levels = pd.factorize(last)
     is_coded = 1 < len(levels) < len(last) / 1.5 and last[0] in (0, 1)
     is_coded = is_coded and (last == codes + last[0]).all()
@@ -264,6 +262,6 @@ def _repeats_zero(values: Floats) -> bool:
 
 def _is_tally(layout: Layout) -> bool:
     """Whether the table counts things, such as words, so that any word may be a header."""
-    numeric = [p for p, content in enumerate(layout.contents) if content is Kind.NUMBER][:12]
+    numeric = layout.numeric[:12]
     sparse = sum(_repeats_zero(_finite(layout, position)) for position in numeric)
     return sparse >= max(3, 0.6 * len(numeric))

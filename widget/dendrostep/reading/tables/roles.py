@@ -1,7 +1,7 @@
 """Give each column its role, from what it holds and what the user says."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import groupby, repeat
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ import numpy as np
 
 from dendrostep.data import YES_NO_METRICS, metric_name
 from dendrostep.errors import InputError
-from dendrostep.reading.layout import Kind, Layout, Role
+from dendrostep.reading.layout import Kind, Layout, Role, columns_with
 from dendrostep.reading.tables.kinds import header_words, is_earlier_run, kinds_of, variety
 from dendrostep.reading.tables.values import values_of
 from dendrostep.wording import did_you_mean, listing, quoted
@@ -97,20 +97,20 @@ def _by_kind(
     roles = list(map(USUAL.get, kinds, repeat(Role.IGNORE)))
     for position, role in told.items():
         roles[position] = role
-    answers = [p for p in _places(kinds, Kind.YES_NO) if p not in told]
+    answers = [p for p in columns_with(kinds, Kind.YES_NO) if p not in told]
     has_numbers = Role.MEASURE in roles
     headers = layout.table.columns
     counted = [
-        p for p in _places(roles, Role.CATEGORY) if p in told or not is_earlier_run(headers[p])
+        p for p in columns_with(roles, Role.CATEGORY) if p in told or not is_earlier_run(headers[p])
     ]
     if not (metric or has_numbers) and counted != answers:
         metric = "gower"
     if metric == "gower":
-        return roles, sorted([*_places(roles, Role.MEASURE), *counted]), metric
+        return roles, sorted([*columns_with(roles, Role.MEASURE), *counted]), metric
     if not has_numbers or metric in (*YES_NO_METRICS, "hamming") or _has_dummies(layout, answers):
         for position in answers:
             roles[position] = Role.MEASURE
-    return roles, _places(roles, Role.MEASURE), metric
+    return roles, columns_with(roles, Role.MEASURE), metric
 
 
 def _by_list(
@@ -123,7 +123,7 @@ def _by_list(
     roles = [told.get(p, role) for p, role in enumerate(roles)]
     listed = list(dict.fromkeys([*listed, *(p for p in told if told[p] is Role.MEASURE)]))
     listed = [p for p in listed if told.get(p) is not Role.IGNORE]
-    worded = set(_places(layout.contents, Kind.TEXT))
+    worded = set(columns_with(layout.contents, Kind.TEXT))
     if not metric and all(p in worded and roles[p] is Role.CATEGORY for p in listed):
         metric = "gower"
     used = [p for p in listed if metric == "gower" or told.get(p) is not Role.CATEGORY]
@@ -131,10 +131,6 @@ def _by_list(
         is_category = metric == "gower" and (roles[p] is Role.CATEGORY or p in worded)
         roles[p] = Role.CATEGORY if is_category else Role.MEASURE
     return roles, used, metric
-
-
-def _places(column_facts: Sequence[Any], *wanted: Any) -> list[int]:
-    return [position for position, fact in enumerate(column_facts) if fact in wanted]
 
 
 def _told(headers: list[Any], options: Mapping[str, Any], n: int) -> dict[int, Role]:

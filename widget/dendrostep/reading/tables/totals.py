@@ -10,7 +10,7 @@ import pandas as pd
 
 from dendrostep.arrays import Floats
 from dendrostep.reading.cells import is_blank
-from dendrostep.reading.layout import Kind, Layout
+from dendrostep.reading.layout import Kind, Layout, columns_with
 from dendrostep.reading.tables.values import values_of
 
 TOTAL = (
@@ -35,13 +35,12 @@ def totals_of(layout: Layout, items: Container[int] = ()) -> tuple[dict[int, str
     `items` are the rows that the user vouches for.
     """
     table, lines, n = layout.table, layout.lines, len(layout.table)
-    numeric = [p for p, content in enumerate(layout.contents) if content is Kind.NUMBER]
-    worded = [p for p, content in enumerate(layout.contents) if content in (Kind.TEXT, Kind.DATE)]
+    worded = columns_with(layout.contents, Kind.TEXT, Kind.DATE)
     levels = range(table.index.nlevels if table.index.dtype.kind == "O" else 0)
     texts: list[Any] = [table.index.get_level_values(level).array for level in levels]
     texts += [table.iloc[:, p].array for p in [0] * (0 in layout.converted) + worded]
     is_apart = lines is not None and n > 3 and lines[-1] > lines[-2] + 1
-    if n < 2 or not numeric or not (texts or is_apart):
+    if n < 2 or not (texts or is_apart) or not layout.numeric:
         return {}, {}
     last = range(max(0, n - CLOSING_ROWS), n)
     names = {row: str(texts[0][row]) for row in last if texts and not is_blank(texts[0][row])}
@@ -60,7 +59,7 @@ def totals_of(layout: Layout, items: Container[int] = ()) -> tuple[dict[int, str
     )
     if not labels and not is_named:
         return {}, {}
-    values = values_of(layout, numeric)
+    values = values_of(layout, layout.numeric)
     found, doubtful = _borne_out(values, labels, texts, end)
     if closing := [row for row in found if row >= end]:
         found |= {row: labels[row] for row in labels if row > closing[0] and row not in doubtful}
