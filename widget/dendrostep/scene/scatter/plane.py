@@ -50,7 +50,7 @@ def flatten(data: Data) -> Plane:
             return _as_given(data)
         if data.is_euclidean:
             return _project(data)
-    captions = "Approximate map (MDS); merges use the real values", "Approximate map (MDS)"
+    captions = "Approximate map (MDS); the matrix has the real values", "Approximate map (MDS)"
     return Plane(_embed(data), (), captions)
 
 
@@ -81,7 +81,7 @@ def _chart(data: Points) -> Plane:
         east, title = east % 360, "longitude (0 to 360° east)"
     stretch = max(np.cos(np.radians((north.min() + north.max()) / 2)), 0.1)
     xy = np.column_stack([east, north])
-    captions = "Merges use distances over the globe", "Distances are over the globe"
+    captions = "Distances are measured over the globe", "Distances are over the globe"
     is_wide = np.ptp(xy, axis=0).max() > 20
     return Plane(xy, (title, "latitude"), captions * int(is_wide), True, stretch, limit=90)
 
@@ -95,7 +95,7 @@ def _project(data: Points) -> Plane:
     """The first two principal components, by subspace iteration: exact up to `SKETCH` columns."""
     sample = data.coordinates[evenly_sampled(len(data), MOST_FITTED)]
     count = f"{len(data.columns):,} columns"
-    captions = f"Projected (PCA); merges use all {count}", f"Projected (PCA) from {count}"
+    captions = f"Projected (PCA); distances use all {count}", f"Projected (PCA) from {count}"
     if not np.ptp(sample, axis=0).any():
         return Plane(np.zeros((len(data), 2)), (), captions)
     middle = sample.mean(axis=0)
