@@ -212,7 +212,7 @@ def test_a_new_category_differs_from_all():
         ([[1, np.nan], [1, 2]], "braycurtis", {}, "cannot skip a gap"),
         ([[120, 10], [0, 0]], "haversine", {}, "latitude before longitude"),
         ([[1, 2, 3], [0, 0, 0]], "haversine", {}, "takes two columns"),
-        ([[1, 2], [0, 0]], "haversine", {"scale": True}, "Leave out scale=True"),
+        ([[1, 2], [0, 0]], "haversine", {"scale": True}, "scale=False"),
         ([[1, 2], [0, 0]], "minkowski", {"p": 0}, "at least 0.1"),
         ([[1, 2], [0, 0]], "cosine", {"p": 3}, "metric='minkowski' only"),
         ([[0], [1]], "euclidean", {"categories": {0: Categories(("a", "b"))}}, "metric='gower'"),

@@ -417,3 +417,39 @@ def test_two_categories_that_share_a_level_are_no_list_of_pairs():
 def test_a_misspelt_label_can_be_overruled():
     given = answers(read, ",Ann,Bo,Cy / Ann,0,2,6 / Bob,2,0,5 / Cy,6,5,0", "check 'Bo'")
     assert [(data.labels[1], single(data)) for data in given.values()] == [("Bob", [2, 5])]
+
+
+def test_columns_may_abbreviate_the_rows_labels():
+    short = ",Arm,Leg,Hips / Arm,1,.8,.3 / Lower leg,.8,1,.4 / Hip width,.3,.4,1"
+    given = answers(read, short, "check 'Leg'", kind="similarities")
+    assert [(data.labels, single(data)) for data in given.values()] == [
+        (("Arm", "Lower leg", "Hip width"), [0.8, 0.4])
+    ]
+
+
+def test_a_table_of_counts_is_not_offered_as_a_matrix_that_it_cannot_be():
+    short = ",low,mid,high / low,7,9,2 / mid,8,3,5 / high,1,6,4"
+    given = answers(read, short, "no diagonal of zeros")
+    assert [data.coordinates[0].tolist() for data in given.values()] == [[7, 9, 2]]
+
+
+GAPPY = "n,a,b,c / P,1,2,4 / Q,2,,1 / R,5,1,3 / S,3,9,1"
+
+
+@pytest.mark.parametrize(
+    ("short", "options", "match", "kept"),
+    [
+        (f"{GAPPY} / T,,,", {"metric": "gower"}, "values in no column", ["PQRS", "PRS"]),
+        (f"{GAPPY} / T,,1,", {"missing": "pairwise"}, "in common", ["PRS"]),
+        (GAPPY, {"metric": "braycurtis", "missing": "pairwise"}, "cannot skip a gap", ["PRS"]),
+        (f"{GAPPY} / T,6,0,6", {"metric": "correlation", "missing": "pairwise"}, "flat", ["PRST"]),
+        ("n,a,b / P,0,0 / Q,2,7 / R,5,1", {"metric": "cosine"}, "all zeros", ["PQR"]),
+        ("n,a,b / P,1,2 / Q,2,4 / R,5,10", {"metric": "mahalanobis"}, "follows from", ["PQR"]),
+        ("n,a,b / P,1,2 / Q,2,7", {"metric": "haversine", "scale": True}, "degrees", ["PQ"]),
+        ("n,a / P,1 / Q,5", {"metric": "haversine"}, "two columns", ["PQ"]),
+        ("n,a / P,1 / Q,5e200", {}, "too large", ["PQ"]),
+    ],
+)
+def test_a_metric_that_cannot_be_used_offers_a_way_on(short, options, match, kept):
+    given = answers(lambda short, **o: ds.cluster(read(short, **o)), short, match, **options)
+    assert ["".join(tree.data.labels) for tree in given.values()] == kept

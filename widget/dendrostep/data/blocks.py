@@ -14,6 +14,7 @@ import numpy as np
 from dendrostep.arrays import EPSILON, PRECISION, Bools, Floats, cdist, squared_norms, strips
 from dendrostep.data.definitions import Options, by_definition
 from dendrostep.data.embedding import roots
+from dendrostep.data.metrics import WHOLE_ROWS
 from dendrostep.errors import InputError
 from dendrostep.wording import quoted
 
@@ -300,7 +301,8 @@ class GappyAngles(Blocks):
             raise InputError(
                 f"The {self.metric} distance of {a} and {b} is undefined: in the columns that "
                 f"both have, one of them is {'all zeros' if self.metric == 'cosine' else 'flat'}. "
-                "Leave one of them out, or use missing='drop'."
+                "Leave one of them out.",
+                [WHOLE_ROWS],
             )
         return cells
 

@@ -43,13 +43,15 @@ def make_points(
     if categories and metric not in METRICS_FOR_CATEGORIES:
         raise InputError(
             f"Column {quoted(columns[min(categories)])} holds categories, which the {metric} "
-            "distance cannot measure. Use metric='gower'."
+            "distance cannot measure.",
+            [("Use Gower's distance", {"metric": "gower"})],
         )
-    if metric == "haversine" and (scale or len(columns) != 2):
-        raise InputError(
-            "The haversine distance takes two columns, latitude and then longitude, in degrees and "
-            "not scaled. " + ("Leave out scale=True." if scale else "Name them with columns=.")
-        )
+    if metric == "haversine" and len(columns) != 2:
+        message = "The haversine distance takes two columns: latitude and then longitude."
+        raise InputError(message, [metrics.EUCLIDEAN], "Or name the two with columns=.")
+    if metric == "haversine" and scale:
+        message = "The haversine distance takes degrees, which cannot be scaled."
+        raise InputError(message, [("Do not scale", {"scale": False})])
     scaling = None
     if scale and metric != "gower" and not categories:
         values, scaling = metrics.standardise(values)
@@ -95,7 +97,10 @@ def with_rows(data: Points, rows: pd.DataFrame | Floats) -> Points:
     def row_name(row: int) -> str:
         return f"{'new row' if row >= len(data) else 'row'} {quoted(names[row])}"
 
-    _check(both.coordinates, data.metric, row_name)
+    try:
+        _check(both.coordinates, data.metric, row_name)
+    except InputError as error:  # its advice is for reading a table, and that is done
+        raise InputError(error.message) from None
     return replace(both, categories=categories)
 
 

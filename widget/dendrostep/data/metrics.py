@@ -38,6 +38,10 @@ ROUNDING = 4 * np.finfo(float).eps
 
 RowName = Callable[[int], str]
 
+SCALE = "Scale the columns", {"scale": True}
+EUCLIDEAN = "Use Euclidean distance", {"metric": "euclidean"}
+WHOLE_ROWS = "Leave out the rows with gaps", {"missing": "drop"}
+
 
 def metric_name(metric: Any, p: Any = None) -> str:
     """The name in `METRICS`. Minkowski's powers 1, 2 and infinity go by their own names."""
@@ -102,7 +106,6 @@ def standardise(values: Floats) -> tuple[Floats, tuple[Floats, Floats]]:
 
 def check_sizes(values: Floats, row_name: RowName) -> None:
     """Refuse numbers whose squares would overflow, or vanish and so make unlike rows alike."""
-    advice = "Change the unit, or pass scale=True to ds.points."
     has_tiny = False
     for part in strips(len(values), values.shape[1], 50_000):
         sizes = np.abs(values[part])
@@ -111,7 +114,8 @@ def check_sizes(values: Floats, row_name: RowName) -> None:
             row = part.start + int(np.nanargmax(sizes)) // sizes.shape[1]
             raise InputError(
                 f"In {row_name(row)}, {most:.3g} is too large to measure distances with: "
-                f"the limit is {HUGE:g}. {advice}"
+                f"the limit is {HUGE:g}. Change the unit.",
+                [SCALE],
             )
         has_tiny = has_tiny or (least < TINY and bool(((sizes < TINY) & (sizes > 0)).any()))
     if has_tiny:
@@ -121,7 +125,9 @@ def check_sizes(values: Floats, row_name: RowName) -> None:
             tiny &= values != 0
             raise InputError(
                 f"Some rows, such as {row_name(int(tiny.any(axis=1).argmax()))}, differ only by "
-                f"numbers below {TINY:g}, which are too small to measure distances with. {advice}"
+                f"numbers below {TINY:g}, which are too small to measure distances with. "
+                "Change the unit.",
+                [SCALE],
             )
 
 
@@ -158,7 +164,8 @@ def check_rows(values: Floats, metric: str, row_name: RowName) -> None:
         if rows.any():
             raise InputError(
                 f"The {metric} distance cannot be used here: {row_name(int(rows.argmax()))} "
-                f"{fault}. Leave that row out, or use metric='euclidean'."
+                f"{fault}. Correct that row, or leave it out.",
+                [EUCLIDEAN],
             )
 
 
@@ -167,7 +174,9 @@ def check_gaps(gaps: Bools, metric: str, row_name: RowName) -> None:
     if metric not in METRICS_FOR_GAPS:
         raise InputError(
             f"The {metric} distance cannot skip a gap, and {row_name(int(gaps.any(1).argmax()))} "
-            f"has one. Use missing='drop', or one of {', '.join(METRICS_FOR_GAPS)}."
+            "has one.",
+            [WHOLE_ROWS],
+            f"The metrics that can are {', '.join(METRICS_FOR_GAPS)}.",
         )
     needed = 2 if metric in ("correlation", "spearman") else 1
     counts = gaps.shape[1] - np.count_nonzero(gaps, axis=1)
@@ -184,9 +193,11 @@ def check_gaps(gaps: Bools, metric: str, row_name: RowName) -> None:
             fault = f"{row_name(row)} and {row_name(other)} have values in {few} in common"
             if row == other:
                 fault = f"{row_name(row)} has values in {few}"
+            empty = [("Leave out the empty rows", {"missing": "pairwise"})] * (not counts.all())
             raise InputError(
                 f"The {metric} distance cannot be used here: {fault}. Leave out {row_name(row)}, "
-                "fill in its gaps, or use missing='drop'."
+                "or fill in its gaps.",
+                [*empty, WHOLE_ROWS],
             )
 
 
@@ -207,6 +218,7 @@ def metric_options(values: Floats, metric: str) -> dict[str, Any]:
     if flat.any() or np.linalg.matrix_rank(standardise(values)[0], rtol=1e-7) < values.shape[1]:
         raise InputError(
             "The mahalanobis distance needs more rows than columns, and no column that is constant "
-            "or follows from the others. Choose fewer with columns=, or use scale=True instead."
+            "or follows from the others. Choose fewer columns.",
+            [("Use Euclidean distance, scaled", {"metric": "euclidean", "scale": True})],
         )
     return {"VI": np.linalg.inv(np.atleast_2d(np.cov(values.T))).T}

@@ -118,7 +118,8 @@ def resolve(method: MethodLike, data: Data) -> Method:
     if not suits(name, data):
         raise InputError(
             f"{name.capitalize()} linkage measures between the centres of clusters, which needs "
-            f"Euclidean distances, and this data has {data.unit}. Use method='average'."
+            f"Euclidean distances, and this data has {data.unit}.",
+            [("Use average linkage", {"method": "average"})],
         )
     return LINKAGES.get(name) or Divisive()
 

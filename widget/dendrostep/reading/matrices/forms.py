@@ -33,7 +33,7 @@ def from_printed(printed: Printed, options: Mapping[str, Any], dtype: Any = floa
     # Only now are the columns in order, and is it known whether the rows' ends are a diagonal.
     is_unsure = is_guess and on_diagonal(values, False).mean() <= 0.5
     if is_unsure and not on_diagonal(values, True).all():
-        ways = [(label, {"kind": kind}) for kind, label in CLOSER.items()]
+        ways = [(CLOSER[kind], {"kind": kind}) for kind in squares.possible_kinds(values)]
         raise InputError(
             "This looks like a matrix, but has no diagonal of zeros (distances) or of its largest "
             "value (similarities) to tell which kind.",

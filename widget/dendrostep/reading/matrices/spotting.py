@@ -14,7 +14,12 @@ from dendrostep.reading.layout import Kind, Layout, columns_with
 from dendrostep.reading.matrices.forms import CLOSER, label_count
 from dendrostep.reading.matrices.pairs import pairs_in
 from dendrostep.reading.matrices.printed import AS_POINTS, Printed, keys, take_apart, trimmed
-from dendrostep.reading.matrices.squares import looks_like_matrix, noise_floor, slip_in
+from dendrostep.reading.matrices.squares import (
+    looks_like_matrix,
+    noise_floor,
+    possible_kinds,
+    slip_in,
+)
 from dendrostep.reading.tables.kinds import kinds_of
 from dendrostep.reading.tables.totals import IS_SUMMARY, IS_TOTAL
 from dendrostep.reading.tables.values import values_of
@@ -113,9 +118,7 @@ def square_in(layout: Layout, is_declared: bool = False) -> Printed | None:
 def unproven(square: Printed) -> InputError:
     """The question about a square that looks like a matrix, and about any slip in it."""
     values = square.numbers[0]
-    names, diagonal = square.side or default_labels(len(values)), values.diagonal()
-    rules_out = {"distances": diagonal > 1e-6, "similarities": diagonal == 0}
-    kinds = [kind for kind in CLOSER if not rules_out[kind].any()]
+    names, kinds = square.side or default_labels(len(values)), possible_kinds(values)
     ways: list[Any] = [(CLOSER[kind], {"kind": kind}) for kind in kinds]
     message = "This looks like a matrix that compares items with each other, not like points."
     has_both = all((np.abs(np.tril(half, -1)) > 0).any() for half in (values, values.T))

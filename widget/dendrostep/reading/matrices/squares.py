@@ -84,6 +84,14 @@ def looks_like_matrix(values: Floats) -> bool:
     return bool((is_zero or is_top or np.isnan(usual)) and 3 * is_close.sum() >= 2 * len(is_close))
 
 
+def possible_kinds(values: Floats) -> list[str]:
+    """The kinds of matrix that its diagonal does not rule out. A blank one rules out neither."""
+    diagonal, closest = values.diagonal(), np.fmax.reduce(np.fmin(values, values.T), axis=1)
+    is_beaten = (diagonal < closest) & ~agree(diagonal, closest, 0.0)
+    rules_out = {"distances": diagonal > 1e-6, "similarities": is_beaten}
+    return [kind for kind, rows in rules_out.items() if not rows.any()]
+
+
 def slip_in(values: Floats, names: Any, letter: str, floor: float) -> InputError | None:
     """The first pair of cells that differ across the diagonal, as a question."""
     for start, lower, upper, _ in _uneven_strips(values):

@@ -1,6 +1,5 @@
 """Tell whether a printed matrix has its diagonal, and name its items."""
 
-import operator
 import re
 from typing import Any
 
@@ -91,11 +90,13 @@ def _by_labels(
     if shape == "lower" and columns[:-1] == rows:
         raise InputError(f"Row {quoted(top[-1])} is missing: it heads a column. Add it.")
     odd = [label for label, key in zip(top, columns, strict=True) if key not in rows] or top
-    is_misspelt = len(side) == len(top) == sum(map(operator.eq, side, top)) + 1
+    is_aligned = len(rows) == len(columns) and all(
+        row == column or row not in columns for row, column in zip(rows, columns, strict=True)
+    )
     raise InputError(
         f"The rows are {listing(side)} but the columns are {listing(top)}. A matrix needs the same "
         f"labels in the same order on both: check {quoted(odd[0])}.",
-        [("Use the rows' labels", {"labels": side})] if is_misspelt else [],
+        [("Use the rows' labels", {"labels": side})] if is_aligned else [],
     )
 
 
