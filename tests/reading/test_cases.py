@@ -453,3 +453,10 @@ GAPPY = "n,a,b,c / P,1,2,4 / Q,2,,1 / R,5,1,3 / S,3,9,1"
 def test_a_metric_that_cannot_be_used_offers_a_way_on(short, options, match, kept):
     given = answers(lambda short, **o: ds.cluster(read(short, **o)), short, match, **options)
     assert ["".join(tree.data.labels) for tree in given.values()] == kept
+
+
+def test_gowers_distance_is_offered_only_where_it_has_something_to_compare():
+    short = "n,soil,cluster / P,clay,1 / Q,sand,2 / R,clay,1"
+    given = answers(read, short, "no column of measurements", metric="correlation")
+    assert given["Compare the categories"].columns == ("soil",)
+    assert answers(read, short, "no column of measurements", exclude=["soil"]) == {}

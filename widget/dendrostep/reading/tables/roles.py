@@ -70,11 +70,11 @@ def choose(layout: Layout, options: Mapping[str, Any]) -> Choice:
             if kinds[p] in UNSURE and p not in told and options["columns"] is None:
                 raise _question(layout, p, kinds[p], may_label=Role.LABEL not in told.values())
         if not used:
-            has_categories = Role.CATEGORY in roles and options["columns"] is None and not metric
+            may_compare = options["columns"] is None and _by_kind(layout, kinds, told, "gower")[1]
             found = ", ".join(f"{quoted(name)} ({why})" for name, _, why in layout.columns[:12])
             raise InputError(
                 f"There is no column of measurements to cluster, only: {found or 'nothing'}.",
-                [("Compare the categories", {"metric": "gower"})] if has_categories else [],
+                [("Compare the categories", {"metric": "gower"})] if may_compare else [],
                 "Name one with columns=[...], or to cluster texts use ds.documents(texts).",
             )
         is_open = metric is None and len(used) == 2 and options["items"] == "rows"
