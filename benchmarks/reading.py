@@ -66,6 +66,11 @@ def files(folder, n):
     np.savetxt(path, random.normal(size=(n, 3)), "%.6e", ",", header="x,y,z", comments="")
     name = f"`ds.read`, CSV of {n:,} x 3, with exponents"
     report(name, partial(ds.read, path), "`pd.read_csv`", partial(pd.read_csv, path))
+    towns = random.choice(["Köln", "Zürich", "São Paulo"], n)
+    exported = long.assign(id="Shop " + long["id"].astype(str), city=towns)
+    exported.to_csv(path, index=False, encoding="utf-8-sig", lineterminator="\r\n")
+    name = f"`ds.read`, CSV of {n:,} x 6, accents and Windows line ends"
+    report(name, partial(ds.read, path), "`pd.read_csv`", partial(pd.read_csv, path))
     customers(10_000).to_excel(book := folder / "table.xlsx", index=False)
     name = "`ds.read`, xlsx of 10,000 x 6"
     report(name, partial(ds.read, book), "`pd.read_excel`", partial(pd.read_excel, book))
