@@ -387,3 +387,46 @@ def test_a_table_too_long_for_the_chosen_method_offers_the_usual_one(me):
     me.answer("Use Ward")
     me.do("view", "Download")
     assert (len(me.data), me.stepper.method) == (300_000, "ward")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",Ann,Bo,Cy\nAnn,0,2,6\nBob,2,0,5\nCy,6,5,0",
+        ",A,B,C\nA,0,2,6\nB,3,0,5\nC,6,5,0",
+        "P Q\nQ 2\nR 6 5",
+        "from,to,km,miles\na,b,8,5\na,c,16,10\nb,c,24,15",
+        "town\tpeople\nUlm\t12.500\nJena\t950\nGera\t8.200",
+        "name,x,y\nAnn,1,2\nBo,2,\nCy,3,3\nDi,4,1",
+        "name,x,y\nAnn,1,2\nBo,2,1\nCy,3,4\nTotal,5,5",
+    ],
+)
+def test_each_button_gives_what_its_advice_gives_in_code(text):
+    with pytest.raises(ds.InputError) as asked:
+        ds.read(text.encode())
+    assert asked.value.advice
+    for way in asked.value.advice:
+        me = Visitor()
+        me.paste(text)
+        me.answer(way.label)
+        assert me.space.question is None
+        me.set("scale", False)
+        expected = ds.read(text.encode(), **way.options)
+        assert me.data.labels == expected.labels
+        assert me.data.square().tolist() == expected.square().tolist()
+        me.widget.close()
+
+
+def test_a_triangle_without_a_diagonal_takes_two_answers(me):
+    me.paste("0\n2 0\n6 5 0\n10 9 4 9\n9 8 5 3 0")
+    me.answer("no diagonal")
+    me.answer("Smaller is closer")
+    assert (me.space.question, me.data.labels) == (None, tuple("ABCDEF"))
+
+
+def test_labels_from_an_answer_do_not_outlast_their_rows(me):
+    text = ",Ann,Bo,Cy\nAnn,0,2,6\nBob,2,0,5\nCy,6,5,0"
+    me.paste(text)
+    me.answer("Use the rows' labels")
+    me.paste(text.replace("Bob", "Bo"))
+    assert me.data.labels == ("Ann", "Bo", "Cy")

@@ -9,8 +9,8 @@ from dendrostep.data import Data, Points
 from dendrostep.errors import Advice, InputError
 from dendrostep.reading import DEFAULTS, Layout, as_data, points_of, read, table_options
 
-# A line's number means something else in another sheet, or in another version of a file.
-BY_LINE = frozenset(["lines", "header"])
+# These go by a row's place, which means something else in another sheet or version of a file.
+BY_LINE = frozenset(["lines", "header", "labels"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,8 +100,8 @@ class Reading:
         return points_of(found, {**options, "roles": roles})
 
     def _understood(self, content: str | bytes, options: Mapping[str, Any]) -> Layout | Data:
-        """A table's layout, or a matrix. In a list of pairs, `columns` picks the numbers."""
-        later = DEFAULTS.keys() - {"columns"} | {"method"}
+        """A table's layout, or a matrix. That needs its `labels`, and `columns` if it is pairs."""
+        later = DEFAULTS.keys() - {"labels", "columns"} | {"method"}
         given = {k: v for k, v in options.items() if v is not None and k not in later}
         if self._latest is None or self._latest[0] != (content, given):
             try:
