@@ -121,3 +121,15 @@ def test_mixed_tables_have_every_measure_but_the_gap_statistic(options, cause):
         tree.gap_statistic()
     evidence = tree.evidence(2)
     assert cause in evidence.basis and evidence.by_cluster["stability"].min() > 0.75
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize(
+    ("rows", "metric"),
+    [([1, 4, 2, 9, 7], "cosine"), ([[1, 2], [5, 3], [2, 8], [9, 1], [4, 6]], "spearman")],
+)
+def test_rows_along_one_direction_have_no_gap_statistic(rows, metric):
+    tree = ds.cluster(rows, metric=metric)
+    with pytest.raises(ds.InputError, match="alike or opposite"):
+        tree.gap_statistic()
+    assert "alike or opposite" in tree.evidence()._repr_html_()

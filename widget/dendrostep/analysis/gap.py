@@ -29,6 +29,10 @@ def why_no_gap(data: Data) -> str | None:
         return "this table has gaps"
     if len(data) < 3 or not np.ptp(data.coordinates, axis=0).any():
         return "it needs three rows or more, and not all alike"
+    if data.embedding and data.embedding.is_angle:
+        directions = data.embedding.points
+        if np.abs(directions @ directions[0]).min() > 1 - 1e-12:  # the noise would be the same
+            return f"under the {data.unit} every two rows are alike or opposite"
     return None
 
 
