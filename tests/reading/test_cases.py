@@ -263,6 +263,7 @@ def test_gzip_is_read_within_the_limit(monkeypatch):
         ("cp932", ("東京", "おおさか", "札幌①")),
         ("cp1252", ("£5 note", "µg", "¥")),
         ("utf-16", ("Łódź", "東京", "Bo")),
+        ("utf-16-le", ("Łódź", "東京", "Bo")),
     ],
 )
 def test_excel_of_any_country(encoding, names):
@@ -273,7 +274,7 @@ def test_excel_of_any_country(encoding, names):
     source = data.layout.source
     assert data.labels == names
     again = "".join(source.separator.join(row) + source.newline for _, row in source.rows())
-    assert content.encode(encoding).endswith(again.encode(source.encoding))
+    assert again.encode(source.encoding) == content.encode(encoding)
 
 
 def workbook(rows, change=lambda page: None):

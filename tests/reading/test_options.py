@@ -150,7 +150,7 @@ def test_the_layout_says_where_each_row_came_from():
     layout = pickle.loads(pickle.dumps(data)).layout
     assert (layout.header, layout.lines.tolist(), layout.decimal) == (3, [4, 6], ",")
     assert layout.passed_over == {1: "Shops", 5: "# shut", 7: "Total"}
-    assert (layout.source.separator, layout.source.encoding) == (";", "utf-8")
+    assert (layout.source.separator, layout.source.encoding) == (";", "utf-8-sig")
     assert "passed over 3 lines" in data.summary.line
 
 

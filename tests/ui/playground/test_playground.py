@@ -176,6 +176,13 @@ def test_every_view_and_download_of_a_built_in_set(me, name):
     assert me.download("dendrogram")[1].startswith(b"%PDF")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_a_file_keeps_its_byte_order_mark(me, encoding, pack):
+    me.upload("shops.csv", pack(PLAIN.encode(encoding)))
+    assert me.download("rows")[1].startswith("name,x,y,cluster".encode(encoding))
+
+
 def test_a_csv_comes_back_in_its_own_form(me):
     lines = ["Läden;;", "Laden;Größe;PLZ", "Köln;1,5;01067", "=1+1;-2,0;02000", "Ulm;;03000"]
     lines += ["Zürich;9,5;04000", "Graz;10;05000"]

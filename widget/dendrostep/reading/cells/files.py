@@ -1,5 +1,6 @@
 """A file, or its content, as cells."""
 
+import codecs
 import gzip
 import io
 import re
@@ -24,6 +25,8 @@ WORKBOOKS, GZIP = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), b"\x1f\x8b"
 UNLIKELY = ["cp437", "cp775", "cp850", "cp852", "cp865", "hp-roman8", "iso-8859-2", "windows-1257"]
 UNLIKELY += ["maciceland", "maclatin2", "macroman", "macturkish"]
 UNLIKELY += [f"iso8859-{part}" for part in (3, 4, 10, 13, 14, 15, 16)]
+# The codecs that write a file's mark back. Excel knows Unicode only by it.
+MARKED = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_LE: "utf-16", codecs.BOM_BE: "utf-16"}
 SAVE_AGAIN = "Save it as .xlsx or as 'CSV UTF-8'."
 
 
@@ -51,7 +54,8 @@ def _decoded(content: bytes, encoding: Any) -> tuple[str, str]:
 
     if not encoding:
         found = UnicodeDammit(content, user_encodings=["utf-8"], exclude_encodings=UNLIKELY)
-        return found.unicode_markup or "", found.original_encoding or "utf-8"
+        marked = (name for mark, name in MARKED.items() if content.startswith(mark))
+        return found.unicode_markup or "", next(marked, found.original_encoding or "utf-8")
     try:
         return content.decode(str(encoding)), encoding
     except LookupError:

@@ -1,7 +1,5 @@
 """What can be taken away: the rows with their clusters, the figures and the report."""
 
-import re
-from codecs import BOM_UTF8
 from collections.abc import Iterator
 from pathlib import PurePath
 from typing import Any, NamedTuple
@@ -80,7 +78,7 @@ def _rows_file(entry: Input, tree: Tree, k: int) -> tuple[str, bytes]:
         added[layout.header] = table.columns[-1]
         if is_workbook and isinstance(entry.content, bytes):
             return ".xlsx", with_column(entry.content, layout.source.sheet, added)
-        return _text_file([[*row, added.get(line)] for line, row in _lines(layout)], entry, layout)
+        return _text_file([[*row, added.get(line)] for line, row in _lines(layout)], layout)
     if _are_rows(entry, tree):
         table = table.rename(columns={0: "value"})  # one line of numbers has no header
         table = table if table.index.dtype.kind in "iu" else table.reset_index(names="item")
@@ -88,7 +86,7 @@ def _rows_file(entry: Input, tree: Tree, k: int) -> tuple[str, bytes]:
         table = pd.DataFrame({"item": tree.data.names, "cluster": tree.numbers(k)})
     if is_workbook:
         return ".xlsx", workbook_file({"Clusters": table})
-    return _text_file(rows_of(table), entry, layout)
+    return _text_file(rows_of(table), layout)
 
 
 def _lines(layout: Layout) -> Iterator[tuple[int, list[Any]]]:
@@ -98,14 +96,11 @@ def _lines(layout: Layout) -> Iterator[tuple[int, list[Any]]]:
         yield line, ["", *row[:-1]] if is_short else row
 
 
-def _text_file(rows: list[list[Any]], entry: Input, layout: Layout | None) -> tuple[str, bytes]:
+def _text_file(rows: list[list[Any]], layout: Layout | None) -> tuple[str, bytes]:
     if layout is None or layout.source.format == "frame":
         return ".csv", delimited_file(rows)
     source = layout.source
     # Spaces could not show an empty cell.
     separator = source.separator if source.separator in (",", ";", "|") else "\t"
-    # Excel knows Unicode only by the mark at its start.
-    is_marked = not isinstance(entry.content, bytes) or entry.content.startswith(BOM_UTF8)
-    encoding = "utf-8-sig" if is_marked else re.sub("(?<=16)[lb]e", "", str(source.encoding))
-    content = delimited_file(rows, separator, source.newline, encoding)
+    content = delimited_file(rows, separator, source.newline, source.encoding or "utf-8-sig")
     return ".tsv" if separator == "\t" else ".csv", content
