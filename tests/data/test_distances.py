@@ -80,7 +80,7 @@ def test_trees_with_gaps_are_hclusts_and_their_steps_agree(method):
     "metric", ["euclidean", "sqeuclidean", "cosine", "correlation", "cityblock", "minkowski"]
 )
 def test_numbers_against_scipy(metric, width):
-    values = np.random.default_rng(width).normal(3, 1, (210 if width < 100 else 105, width))
+    values = np.random.default_rng(width).normal(3, 1, (210, width))
     options = {"p": 3} if metric == "minkowski" else {}
     assert_measures(made(values, metric), pdist(values, metric, **options), 1e-15)
 
@@ -123,7 +123,7 @@ def test_powers_with_names_of_their_own(p, name):
 
 
 @pytest.mark.parametrize("metric", [m for m in METRICS_FOR_GAPS if m != "jaccard"])
-@settings(max_examples=8)
+@settings(max_examples=12)
 @given(
     seed=st.integers(0, 999),
     width=st.sampled_from([7, 140]),

@@ -123,16 +123,11 @@ def assert_textbook_could_give(tree):
     assert sorted(children.ravel()) == list(range(2 * n - 2))
     assert (children.max(axis=1, initial=0) < np.arange(n, 2 * n - 1)).all()
     assert tree.rule.can_invert or (np.diff(heights) >= 0).all()
-    pairs, highest = iter(tree.hierarchy.firsts[tree.hierarchy.children].tolist()), -np.inf
+    pairs = iter(tree.hierarchy.firsts[tree.hierarchy.children])
 
     def follow(matrix, tolerance):
-        nonlocal highest
         a, b = next(pairs)
-        if tree.rule.can_invert:
-            assert matrix[a, b] <= tolerance.above(matrix.min())
-        else:  # any cell that was ever too low shows when its row merges
-            highest = max(highest, matrix[a, b])
-            assert highest <= tolerance.above(min(matrix[a].min(), matrix[b].min()))
+        assert matrix[a, b] <= tolerance.above(matrix.min())
         return a, b
 
     expected = agglomerate(tree.data, tree.rule, find=follow).heights

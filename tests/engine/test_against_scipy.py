@@ -6,7 +6,7 @@ from scipy.cluster.hierarchy import is_valid_linkage, linkage
 from scipy.spatial.distance import pdist, squareform
 
 # One size for the textbook loop, one for the generic algorithm, and one for the rest.
-SIZES = [30, 150, 520]
+SIZES = [30, 150, 600]
 
 
 def assert_same(tree, expected):
@@ -16,24 +16,23 @@ def assert_same(tree, expected):
     np.testing.assert_allclose(matrix[:, 2], expected[:, 2], rtol=1e-9, atol=1e-14)
 
 
-@pytest.mark.parametrize(
-    "n, dimensions",
-    [(30, 2), (30, 160), (150, 2), (150, 12), (520, 1), (520, 2), (520, 12), (520, 160)],
-)
+@pytest.mark.parametrize("n", SIZES)
+@pytest.mark.parametrize("dimensions", [1, 2, 12, 160])
 @pytest.mark.parametrize("method", METHODS)
 def test_euclidean_points(method, dimensions, n):
     points = shaped("uniform", n, dimensions)
     assert_same(ds.cluster(points, method), linkage(points, method))
 
 
-@pytest.mark.parametrize("shape, dimensions", [("long tails", 3), ("far groups", 10)])
+@pytest.mark.parametrize("shape", ["long tails", "far groups"])
+@pytest.mark.parametrize("dimensions", [3, 10])
 @pytest.mark.parametrize("method", METHODS)
 def test_awkward_points_at_the_real_thresholds(method, dimensions, shape):
-    points = shaped(shape, 560, dimensions)
+    points = shaped(shape, 900, dimensions)
     assert_same(ds.cluster(points, method), linkage(points.astype(float), method))
 
 
-@pytest.mark.parametrize("n", [30, 520])
+@pytest.mark.parametrize("n", [30, 600])
 @pytest.mark.parametrize("metric", ["cityblock", "correlation", "canberra", "seuclidean"])
 @pytest.mark.parametrize("method", FOR_ANY_METRIC)
 def test_other_metrics(method, metric, n):
@@ -43,7 +42,7 @@ def test_other_metrics(method, metric, n):
     )
 
 
-@pytest.mark.parametrize("n", [30, 520])
+@pytest.mark.parametrize("n", [30, 600])
 @pytest.mark.parametrize("method", METHODS)
 def test_distances_that_no_points_have(method, n):
     condensed = np.random.default_rng(1).uniform(1, 9, n * (n - 1) // 2)

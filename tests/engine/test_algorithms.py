@@ -44,7 +44,7 @@ from scipy.spatial.distance import cdist
 REDUCIBLE = [name for name in METHODS if not LINKAGES[name].can_invert]
 PAIRWISE = ["complete", "average", "weighted"]
 POINTS = st.one_of(awkward_points(), awkward_points(), tied_points(most=30))
-few = settings(max_examples=10)
+few = settings(max_examples=15)
 
 
 def check(data, method, merges):
@@ -181,7 +181,7 @@ def on_centres(points, method, start=None):
 
 
 @pytest.mark.parametrize("method", ["ward", "centroid", "median"])
-@settings(max_examples=16)
+@settings(max_examples=25)
 @given(points=st.one_of(POINTS, awkward_points(dimensions=[700])))
 def test_generic_algorithm_on_centres(method, points):
     on_centres(points, method)
@@ -199,9 +199,9 @@ def test_a_distant_point_costs_the_near_ones_no_digits(method, shape):
     "start, method, n, width",
     [
         (reciprocal_centres, "ward", 320, 2),
-        (reciprocal_centres, "ward", 100, 20),
-        (generic_among_neighbours, "centroid", 130, 2),
-        (generic_among_neighbours, "median", 130, 3),
+        (reciprocal_centres, "ward", 120, 20),
+        (generic_among_neighbours, "centroid", 200, 2),
+        (generic_among_neighbours, "median", 200, 3),
     ],
 )
 def test_the_early_merges_of_centres(start, method, n, width):
@@ -243,15 +243,17 @@ def test_from_members(start, method, points):
 
 @pytest.mark.parametrize("start", [by_lists, by_passes, by_the_closest])
 @pytest.mark.parametrize("method", PAIRWISE)
-@pytest.mark.parametrize("metric, width", [("euclidean", 2), ("spearman", 9), ("haversine", 2)])
+@pytest.mark.parametrize(
+    "metric, width", [("euclidean", 2), ("cosine", 9), ("spearman", 5), ("haversine", 2)]
+)
 def test_from_members_under_any_embedding(start, method, metric, width):
-    data = measured_by(metric, (shaped("uniform", 120, width) - 0.5) * 170)
-    assert on_members(data, method, start) < 50
+    data = measured_by(metric, (shaped("uniform", 200, width) - 0.5) * 170)
+    assert on_members(data, method, start) < 70
 
 
 @pytest.mark.parametrize("start", [by_lists, by_passes, by_the_closest])
 @pytest.mark.parametrize("method", ["average", "weighted"])
-@settings(max_examples=6)
+@settings(max_examples=10)
 @given(points=POINTS)
 def test_from_means(start, method, points):
     on_members(measured_by("cosine", np.c_[points, np.ones(len(points))]), method, start)

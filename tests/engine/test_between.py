@@ -1,7 +1,5 @@
 """Proximities and extreme pairs straight from the members, on trees too large for the plain way."""
 
-from itertools import product
-
 import dendrostep as ds
 import numpy as np
 import pytest
@@ -32,19 +30,12 @@ def textbook_matrices(tree, numbers):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "method, form",
-    [
-        *product(METHODS, ["uniform"]),
-        *product(["average", "median", "ward"], ["far groups", "matrix"]),
-        *product(["single", "complete", "weighted", "centroid"], ["exponential"]),
-        *product(["single", "complete", "average", "ward"], ["ages"]),
-    ],
-)
+@pytest.mark.parametrize("form", ["uniform", "far groups", "exponential", "ages", "matrix"])
+@pytest.mark.parametrize("method", METHODS)
 def test_steps_of_a_large_tree_in_any_order(method, form):
-    points = shaped("uniform" if form == "matrix" else form, 270, 2)
+    points = shaped("uniform" if form == "matrix" else form, 320, 2)
     tree = ds.cluster(ds.distances(cdist(points, points)) if form == "matrix" else points, method)
-    numbers = [260, 8, 14, 13, 268, 200]
+    numbers = [310, 20, 64, 63, 318, 200]
     expected = textbook_matrices(tree, numbers)
     for number in numbers:
         np.testing.assert_allclose(tree.step(number).matrix, expected[number], rtol=1e-10)
@@ -62,15 +53,15 @@ def test_clusters_that_overlap_on_a_line_are_measured_in_full(method):
 
 @pytest.mark.parametrize("method", ["single", "complete", "average"])
 def test_stepping_through_the_top_measures_no_pair_twice(method, monkeypatch):
-    tree = ds.cluster(ds.points(shaped("uniform", 300, 3), metric="cityblock"), method)
+    tree = ds.cluster(ds.points(shaped("uniform", 600, 3), metric="cityblock"), method)
     cells, block = [], Points.block
     monkeypatch.setattr(
         Points, "block", lambda data, a, b: cells.append(len(a) * len(b)) or block(data, a, b)
     )
-    for k in range(30, 1, -1):
+    for k in range(60, 1, -1):
         groups = tree.hierarchy.groups(tree.hierarchy.clusters(k))
         between(tree.data, tree.rule, groups, groups)
-    assert 0 < sum(cells) <= 300 * 299 / 2
+    assert 0 < sum(cells) <= 600 * 599 / 2
 
 
 @pytest.mark.parametrize("method", ["single", "complete"])
@@ -94,7 +85,7 @@ def test_a_long_strip_is_folded_in_tiles(method):
     np.testing.assert_allclose(cells[0], expected, rtol=1e-10)
 
 
-@settings(max_examples=20)
+@settings(max_examples=30)
 @given(
     points=st.one_of(awkward_points(most=90), awkward_points(least=700, most=800)),
     farthest=st.booleans(),

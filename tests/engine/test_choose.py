@@ -54,9 +54,10 @@ def test_any_tie_is_still_exact(method, n):
     assert_textbook_could_give(Tree(data, linkage, link(data, linkage, any_tie=True)))
 
 
+@pytest.mark.parametrize("shape", ["duplicates", "tenths"])
 @pytest.mark.parametrize("method", METHODS)
-def test_ties_above_500_items_and_the_same_tree_each_time(method):
-    points = np.vstack([shaped("duplicates", 100, 2), shaped("tenths", 420, 2)])
+def test_ties_above_500_items_and_the_same_tree_each_time(method, shape):
+    points = shaped(shape, 520, 2)
     tree = ds.cluster(points, method)
     assert_textbook_could_give(tree)
     np.testing.assert_array_equal(ds.cluster(points, method).to_scipy(), tree.to_scipy())
@@ -84,7 +85,7 @@ def test_counts_with_equal_and_proportional_rows(method, metric, width):
     ],
 )
 def test_points_in_the_plane_need_no_matrix(method, metric):
-    n = 3000
+    n = 5000
     data = measured_by(metric, shaped("clumps", n, 2) / 4)
     ds.cluster(data.subset(np.arange(600)), method)  # imports are slow to trace, and take memory
     tracemalloc.start()
@@ -94,7 +95,7 @@ def test_points_in_the_plane_need_no_matrix(method, metric):
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
-    assert peak < 8 * n**2 / 3
+    assert peak < 8 * n**2 / 6
 
 
 @pytest.mark.parametrize("method", FOR_ANY_METRIC)

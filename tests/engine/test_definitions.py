@@ -59,7 +59,7 @@ def check_steps(data, points, method, metric="euclidean", shown=lambda distance:
 
 
 @pytest.mark.parametrize("method", METHODS)
-@settings(max_examples=12)
+@settings(max_examples=20)
 @given(points=tied_points(), as_matrix=st.booleans())
 def test_euclidean_steps(method, points, as_matrix):
     labels = range(len(points))
@@ -68,7 +68,7 @@ def test_euclidean_steps(method, points, as_matrix):
 
 
 @pytest.mark.parametrize("method", ["single", "complete", "average", "weighted"])
-@settings(max_examples=8)
+@settings(max_examples=12)
 @given(points=tied_points(), as_similarities=st.booleans())
 def test_manhattan_and_similarity_steps(method, points, as_similarities):
     labels, top = range(len(points)), 1.37 * np.ptp(points)
@@ -80,7 +80,7 @@ def test_manhattan_and_similarity_steps(method, points, as_similarities):
 
 
 @pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize("n", [12, 520])
+@pytest.mark.parametrize("n", [12, 700])
 def test_another_side_of_a_tie_can_be_taken(method, n):
     tree = ds.cluster(np.argwhere(np.ones((n // 4, 4))), method)
     number = n // 3
@@ -92,9 +92,9 @@ def test_another_side_of_a_tie_can_be_taken(method, n):
 
 
 @pytest.mark.parametrize("method", [*METHODS, np.max])
-@pytest.mark.parametrize("number", [0, 45])
+@pytest.mark.parametrize("number", [0, 70])
 def test_branching_from_a_step_gives_what_replaying_up_to_it_gives(method, number):
-    tree = ds.cluster(np.argwhere(np.ones((20, 4))) / 10, method)
+    tree = ds.cluster(np.argwhere(np.ones((32, 4))) / 10, method)
     step, hierarchy = tree.state(number), tree.hierarchy
     pair = step.tie_nodes[-1]
     groups = hierarchy.groups(step.nodes, method in ("weighted", "median"))

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from dendrostep.engine.diana import splinter_moves
 from engine.oracles import shaped, tied_points
-from hypothesis import given, settings
+from hypothesis import given
 from scipy.spatial.distance import cdist
 
 ANSWERS_FROM_R = json.loads((Path(__file__).parent / "fixtures" / "diana.json").read_text())
@@ -60,7 +60,6 @@ def check_against_the_book(points):
     assert splits_of(tree) == list(splits_by_the_book(cdist(points, points)))
 
 
-@settings(max_examples=25)
 @given(tied_points(most=12))
 def test_ties_and_duplicates(points):
     check_against_the_book(points)

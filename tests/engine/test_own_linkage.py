@@ -10,7 +10,7 @@ from hypothesis import given, settings
 @pytest.mark.parametrize(
     "function, name", [(np.min, "single"), (np.max, "complete"), (np.mean, "average")]
 )
-@settings(max_examples=10)
+@settings(max_examples=20)
 @given(points=tied_points())
 def test_a_function_gives_the_built_in_tree_and_ties(function, name, points):
     tree, expected = (ds.cluster(ds.points(points), method) for method in (function, name))

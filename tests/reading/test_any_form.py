@@ -131,4 +131,4 @@ def faults(make, seeds, **options):
     ("make", "options"), [(a_table, {}), (a_matrix, {}), (a_matrix, {"kind": "distances"})]
 )
 def test_the_right_data_or_a_question(make, options):
-    assert not list(faults(make, range(40), **options))
+    assert not list(faults(make, range(80), **options))

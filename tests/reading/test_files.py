@@ -109,7 +109,7 @@ def test_every_form_equals_the_clean_file(form):
     assert ds.cluster(data).table(k=2)["income"].tolist() == [row[0] for row in VALUES]
 
 
-@settings(max_examples=50)
+@settings(max_examples=100)
 @given(
     rows=st.integers(1, 3).flatmap(
         lambda width: st.lists(
@@ -198,9 +198,8 @@ def test_layouts_that_are_easy_to_misread(text, columns, values):
 
 
 @pytest.mark.parametrize("bad", ["", "n/a", "inf", "#DIV/0!", "about 5", "1.2.3", "5 kg", "1_000"])
-@pytest.mark.parametrize(
-    ("header", "row"), [("name,x", 0), ("name,x", 3), *(("name,y,x", row) for row in (0, 1, 3))]
-)
+@pytest.mark.parametrize("row", range(4))
+@pytest.mark.parametrize("header", ["name,x", "name,y,x"])
 def test_one_bad_cell_is_named_wherever_it_is(header, row, bad):
     cells = [bad if i == row else f"{i}.5" for i in range(4)]
     others = "7," * ("y" in header)
@@ -400,7 +399,7 @@ def test_a_bad_cell_deep_in_a_long_file_is_found():
         read("id;x\n" + "\n".join(lines))
 
 
-@settings(max_examples=80)
+@settings(max_examples=150)
 @given(
     st.lists(st.sampled_from([*'012AB-,,,;\t\n\n\n "', "1.5", "id", "Total", "kg"]), max_size=24)
 )

@@ -42,17 +42,15 @@ SHAPES = [
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "separators", [["  ", " "], ["\t", ","], [", ", ";", " | ", " & "]], ids=repr
-)
+@pytest.mark.parametrize("separator", ["  ", " ", "\t", ",", ", ", ";", " | ", " & "])
 @pytest.mark.parametrize(("part", "diagonal"), SHAPES)
-def test_the_book_matrix_in_every_printed_form(part, diagonal, separators):
+def test_the_book_matrix_in_every_printed_form(part, diagonal, separator):
     sites = tuple(f"Site {i}" for i in range(1, 6))
     forms = [(LETTERS, side, top, True) for side in (0, 1) for top in (0, 1)]
     forms += [(LETTERS, side, side, False) for side in (0, 1)] + [(LETTERS, 1, 0, False)]
     forms += [(names, 1, 1, stubs) for names in (CITIES, sites, tuple("12345")) for stubs in (0, 1)]
     forms += [(CITIES, 1, 0, True), (("X", "Y", "Z", "NA", "P"), 1, 1, True)]
-    for (names, side, top, stubs), separator in zip(forms, itertools.cycle(separators)):
+    for names, side, top, stubs in forms:
         text = printed(BOOK, names, part, diagonal, side, top, separator, stubs=stubs)
         if names[0] == "1" and (part, diagonal) == ("both", "-") and separator.strip(" "):
             text = "item" + text
@@ -63,6 +61,7 @@ def test_the_book_matrix_in_every_printed_form(part, diagonal, separators):
         assert (data.values.tolist(), data.labels) == (BOOK.tolist(), names), text
 
 
+@settings(max_examples=150)
 @given(
     st.integers(2, 7).flatmap(
         lambda n: st.lists(
@@ -234,7 +233,7 @@ def test_errors_name_the_cause(read, matrix, message):
         read(matrix)
 
 
-@settings(max_examples=100)
+@settings(max_examples=200)
 @given(st.lists(st.sampled_from([*"012AB-x,;\t\n\n\n   ", "1.5", '"', "[", "]", "|"]), max_size=24))
 def test_any_text_gives_a_valid_matrix_or_an_input_error(pieces):
     try:

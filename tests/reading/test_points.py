@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from dendrostep.data.metrics import METRICS
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy import sparse
@@ -217,7 +217,6 @@ def test_errors_name_the_cause(table, options, message):
         ds.points(table, **options)
 
 
-@settings(max_examples=30)
 @given(
     arrays(float, (4, 3), elements=st.sampled_from([0, 0, 1, 1, 0.1, 0.3, 3, -1, 1e-170, 1e129])),
     st.booleans(),
