@@ -43,7 +43,12 @@ def customers(n):
 
 
 def files(folder, n):
-    random, long = np.random.default_rng(1), customers(n)
+    random, long, path = np.random.default_rng(1), customers(n), folder / "table.csv"
+
+    def beside_pandas(name, **style):
+        peer = partial(pd.read_csv, path, **style)
+        report(f"`ds.read`, CSV of {name}", partial(ds.read, path), "`pd.read_csv`", peer)
+
     genes = pd.DataFrame(random.normal(size=(64, 6830))).add_prefix("gene ")
     for name, table, style in [
         ("200 x 6", customers(200), {}),
@@ -57,20 +62,16 @@ def files(folder, n):
         ),
         (f"{n:,} x 6, quoted names", long.assign(id="C" + long["id"].astype(str)), None),
     ]:
-        path = folder / "table.csv"
         table.to_csv(
             path, index=False, **({"quoting": csv.QUOTE_NONNUMERIC} if style is None else style)
         )
-        peer = partial(pd.read_csv, path, **(style or {}))
-        report(f"`ds.read`, CSV of {name}", partial(ds.read, path), "`pd.read_csv`", peer)
+        beside_pandas(name, **(style or {}))
     np.savetxt(path, random.normal(size=(n, 3)), "%.6e", ",", header="x,y,z", comments="")
-    name = f"`ds.read`, CSV of {n:,} x 3, with exponents"
-    report(name, partial(ds.read, path), "`pd.read_csv`", partial(pd.read_csv, path))
+    beside_pandas(f"{n:,} x 3, with exponents")
     towns = random.choice(["Köln", "Zürich", "São Paulo"], n)
     exported = long.assign(id="Shop " + long["id"].astype(str), city=towns)
     exported.to_csv(path, index=False, encoding="utf-8-sig", lineterminator="\r\n")
-    name = f"`ds.read`, CSV of {n:,} x 6, accents and Windows line ends"
-    report(name, partial(ds.read, path), "`pd.read_csv`", partial(pd.read_csv, path))
+    beside_pandas(f"{n:,} x 6, accents and Windows line ends")
     customers(10_000).to_excel(book := folder / "table.xlsx", index=False)
     name = "`ds.read`, xlsx of 10,000 x 6"
     report(name, partial(ds.read, book), "`pd.read_excel`", partial(pd.read_excel, book))

@@ -47,9 +47,6 @@ class Centres:
         shifts = None if self.shifts is None else self.shifts.take(rows, axis=0)
         return Centres(self.anchors.take(rows, axis=0), shifts, self.sizes[rows], self.items[rows])
 
-    def sample(self, most: int) -> "Centres":
-        return self.pick(np.arange(0, len(self), 1 + len(self) // most))
-
     def unions(self, groups: Groups) -> "Centres":
         """The weighted means of some groups of these centres."""
         firsts = groups.firsts

@@ -218,7 +218,7 @@ def _kind_of_numbers(layout: Layout, position: int, suggestion: str | None, is_f
         if cells.str.len().nunique() == 1 and cells.str.fullmatch(r"0\d{2,}").any():
             return Kind.CODE
     is_headed = isinstance(layout.table.columns[position], str) or layout.lines is not None
-    has_company = layout.contents.count(Kind.NUMBER) > 1
+    has_company = len(layout.numeric) > 1
     if is_first and is_headed and has_company and suggestion != "quantity":
         return _kind_of_counter(values) if is_distinct else _kind_of_runs(values)
     return Kind.NUMBER
