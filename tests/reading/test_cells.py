@@ -6,7 +6,7 @@ import io
 import numpy as np
 import pytest
 from dendrostep import InputError
-from dendrostep.reading.cells import Cells, from_text, scanned
+from dendrostep.reading.cells import Cells, from_file, from_text, scanned
 from dendrostep.reading.cells.numerals import CODE, EMPTY, EXACT, OTHER, numeral
 from hypothesis import given
 from hypothesis import strategies as st
@@ -42,6 +42,31 @@ def test_what_csv_writes_is_read_back(rows, separator, quoting):
     lines, found = zip(*from_text(text.getvalue(), separator).rows(), strict=True)
     assert list(found) == [[cell.strip() for cell in row] for row in rows]
     assert list(lines) == [1, *range(3, len(rows) + 2)]
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("remark", ["# shut", "% shut", ""])
+@pytest.mark.parametrize("n", [8, 30_000])
+def test_each_row_keeps_its_cells_and_its_line_at_any_length(n, remark, ending):
+    rows = [[f"Zoe\u0308's shop, number {i}", f" {i}.5 ", "São Paulo"] for i in range(n)]
+    rows[0], rows[3], rows[-1] = [remark], [], ["Source: the tills"]
+    rows[-3], rows[-4] = [remark], ["a", "b", "c", "d"]
+    text = io.StringIO()
+    csv.writer(text, lineterminator=ending).writerows(row if any(row) else [] for row in rows)
+    source = from_file(text.getvalue().encode("utf-8-sig"), None, None, None, None)
+    assert dict(source.rows()) == {
+        line: [cell.strip().replace("e\u0308", "ë") for cell in row] + [""] * (4 - len(row))
+        for line, row in enumerate(rows, 1)
+        if row and row != [remark]
+    }
+    assert source.passed_over == (dict.fromkeys([1, n - 2], remark) if remark else {})
+
+
+def test_a_byte_order_mark_does_not_hide_that_the_encoding_was_guessed():
+    content = "name,x\nBo,1\n".encode("utf-8-sig") + "Müller,2\n".encode("cp1252")
+    source = from_file(content, None, None, None, None)
+    assert source.cells.at(2).tolist() == ["Müller", "2"]
+    assert not source.encoding.startswith("utf") and source.encoding in source.notes[0]
 
 
 def test_a_stray_quotation_mark_does_not_swallow_a_long_file():

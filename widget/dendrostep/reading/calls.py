@@ -191,7 +191,7 @@ def read(
 
 
 def _understood(source: Source, options: Mapping[str, Any]) -> Data:
-    if source.cells.places.size == 0:
+    if source.cells.filled.size == 0:
         raise InputError("There are no rows to cluster: it is empty.")
     header, decimal, lines = (options.get(name) for name in ("header", "decimal", "lines"))
     layout = cache(lambda: layout_of_sheet(source, header, decimal, lines or {}))

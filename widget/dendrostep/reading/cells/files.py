@@ -1,6 +1,5 @@
 """A file, or its content, as cells."""
 
-import codecs
 import gzip
 import io
 import re
@@ -23,10 +22,10 @@ CONTROL_CHARACTER = re.compile(r"[\x01-\x08\x0e-\x19]")
 WORKBOOKS, GZIP = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), b"\x1f\x8b"
 # Code pages that few tables are saved in, and that short Western ones are easily taken for.
 UNLIKELY = ["cp437", "cp775", "cp850", "cp852", "cp865", "hp-roman8", "iso-8859-2", "windows-1257"]
-UNLIKELY += ["maciceland", "maclatin2", "macroman", "macturkish"]
+UNLIKELY += ["maciceland", "maclatin2", "macroman", "macturkish", "cp1006"]
 UNLIKELY += [f"iso8859-{part}" for part in (3, 4, 10, 13, 14, 15, 16)]
 # The codecs that write a file's mark back. Excel knows Unicode only by it.
-MARKED = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_LE: "utf-16", codecs.BOM_BE: "utf-16"}
+MARKED = {"utf-8": "utf-8-sig", "utf-16le": "utf-16", "utf-16be": "utf-16"}
 SAVE_AGAIN = "Save it as .xlsx or as 'CSV UTF-8'."
 
 
@@ -41,23 +40,28 @@ def from_file(file: Any, sheet: Any, hidden: Any, encoding: Any, separator: Any)
         return from_text(content, separator)
     if content.startswith(WORKBOOKS):
         return from_workbook(content, sheet, hidden, LARGEST_FILE)
-    text, used = _decoded(content, encoding)
+    text, used, saved = _decoded(content, encoding)
     if len(CONTROL_CHARACTER.findall(text[:2000])) > 3:
         raise InputError(f"The file is not CSV, TSV or xlsx. {SAVE_AGAIN}")
     note = f"Text was read as {used}. If letters look wrong, save the file as 'CSV UTF-8'."
     notes = () if encoding or used.startswith("utf") else (note,)
-    return replace(from_text(text, separator), encoding=used, notes=notes)
+    return replace(from_text(text, separator, saved), encoding=used, notes=notes)
 
 
-def _decoded(content: bytes, encoding: Any) -> tuple[str, str]:
+def _decoded(content: bytes, encoding: Any) -> tuple[str, str, bytes | None]:
+    """The text, its encoding, and its bytes if they are UTF-8."""
     from bs4 import UnicodeDammit
 
     if not encoding:
-        found = UnicodeDammit(content, user_encodings=["utf-8"], exclude_encodings=UNLIKELY)
-        marked = (name for mark, name in MARKED.items() if content.startswith(mark))
-        return found.unicode_markup or "", next(marked, found.original_encoding or "utf-8")
+        found = UnicodeDammit(
+            content or b"\n", user_encodings=["utf-8"], exclude_encodings=UNLIKELY
+        )
+        used = found.original_encoding or "utf-8"
+        is_utf8 = used == "utf-8" and not found.contains_replacement_characters
+        used = MARKED.get(used, used) if used == found.detector.sniffed_encoding else used
+        return found.unicode_markup or "", used, found.markup if is_utf8 else None
     try:
-        return content.decode(str(encoding)), encoding
+        return content.decode(str(encoding)), encoding, None
     except LookupError:
         raise InputError(f"There is no encoding {encoding!r}. Try 'utf-8' or 'cp1252'.") from None
     except UnicodeError as error:

@@ -20,9 +20,10 @@ class Cells:
     """Indexed by rows, or by rows and columns."""
 
     written: Any
-    """All the cells end to end, as objects or as Arrow's strings, which need no object each."""
-    places: Any
-    """Where in `written` each cell of the grid is."""
+    """Column after column, as objects or as Arrow's strings, which need no object each."""
+    rows: Ints
+    starts: Ints
+    """A cell is in `written` at its column's start plus its row."""
     filled: Bools
     lines: Ints
     """Where each row starts in its file, counted from 1."""
@@ -31,32 +32,34 @@ class Cells:
 
     @classmethod
     def of(cls, objects: Any) -> "Cells":
-        (height, width), written = objects.shape, objects.ravel()
-        places = np.arange(objects.size).reshape(height, width)
-        filled = np.array([not isinstance(cell, str) or cell != "" for cell in written], bool)
-        return cls(written, places, filled[places], np.arange(height) + 1, np.full(height, width))
+        (height, width), rows = objects.shape, np.arange(len(objects))
+        filled = np.vectorize(lambda cell: not isinstance(cell, str) or cell != "", [bool])(objects)
+        starts, lengths = np.arange(width) * height, np.full(height, width)
+        return cls(objects.ravel("F"), rows, starts, filled, rows + 1, lengths)
 
     def __len__(self) -> int:
-        return len(self.places)
+        return len(self.rows)
 
     def __getitem__(self, where: Any) -> "Cells":
         rows, columns = where if isinstance(where, tuple) else (where, slice(None))
-        places, filled = self.places[rows][:, columns], self.filled[rows][:, columns]
-        return Cells(self.written, places, filled, self.lines[rows], self.lengths[rows])
+        grid = self.rows[rows], self.starts[columns], self.filled[rows][:, columns]
+        return Cells(self.written, *grid, self.lines[rows], self.lengths[rows])
 
     def at(self, *where: Any) -> Any:
         """Some cells as they are written, in an array of objects."""
-        places = self.places[where]
+        rows, starts = np.broadcast_arrays(self.rows[:, None], self.starts)
+        places = rows[where] + starts[where]
         return np.asarray(self.written.take(places.ravel()), object).reshape(places.shape)
 
-    def taken(self, places: Any) -> Any:
-        """Some of `written`. Those of one column mostly lie in a run, and need no copy."""
-        is_run = len(places) > 1 and (np.diff(places) == 1).all()
-        return self.written[places[0] : places[-1] + 1] if is_run else self.written.take(places)
+    def flat(self) -> Any:
+        """The cells, column after column. Those of one column mostly need no copy."""
+        if len(self.starts) == 1 and len(self) and (np.diff(self.rows) == 1).all():
+            return self.written[self.starts[0] + self.rows[0] :][: len(self)]
+        return self.written.take(np.add.outer(self.starts, self.rows).ravel())
 
     def column(self, position: int) -> "pd.Series[Any]":
         """Text stays text, and an empty cell is missing."""
-        cells, filled = self.taken(self.places[:, position]), self.filled[:, position]
+        cells, filled = self[:, position : position + 1].flat(), self.filled[:, position]
         column = pd.Series(cells) if isinstance(cells, np.ndarray) else cells.to_pandas()
         return (column if filled.all() else column.where(filled)).infer_objects()
 
@@ -83,9 +86,14 @@ def require_cells(height: int, width: int) -> None:
     require_memory(needed, f"A table of {height:,} by {width:,} cells", "Use a part of it.")
 
 
-def blank_grid(height: int, width: int, filler: Any, dtype: Any) -> Any:
-    require_cells(height, width)
-    return np.full((height, width), filler, dtype, order="F")
+def padded(rows: list[list[Any]], width: int = 0) -> Any:
+    """Rows of any length as a grid of objects, at least `width` wide."""
+    width = max([width, *map(len, rows)])
+    require_cells(len(rows), width)
+    grid = np.full((len(rows), width), "", object, order="F")
+    for place, row in zip(grid, rows, strict=True):
+        place[: len(row)] = row
+    return grid
 
 
 @dataclass(frozen=True, repr=False)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -50,11 +51,15 @@ def numbers_in(
     """`places` names each column for a question, and `decimal` is the user's word."""
     forms, values = scanned(cells)
     columns, rows = np.divmod(np.flatnonzero(forms.T == OTHER), len(forms))
-    texts = np.fromiter(map(str, cells.at(rows, columns)), object, len(rows))
-    codes, distinct = pd.factorize(texts)
+    texts = cells.written.take(cells.starts[columns] + cells.rows[rows])
+    codes, distinct = pd.factorize(pd.Series(texts, dtype="string[pyarrow]").fillna(""))
     found = [numeral(t) or Numeral(np.nan, EMPTY if is_blank(t) else OTHER, "") for t in distinct]
-    parts = np.array(found, object).reshape(-1, 3)[codes]
-    values[rows, columns], forms[rows, columns], units = parts.T
+    value, form, unit = np.array(found, object).reshape(-1, 3).T
+    values[rows, columns], forms[rows, columns] = (
+        value.astype(float)[codes],
+        form.astype(int)[codes],
+    )
+    units = pd.Categorical(unit, pd.unique(unit))[codes]
 
     seen = np.bitwise_or.reduce(forms, axis=0)
     shown = {mark for mark, form in ((".", POINT), (",", COMMA)) if (seen & form).any()}
@@ -84,25 +89,30 @@ def numbers_in(
 
 def scanned(cells: Cells) -> tuple[Any, Floats]:
     """Each cell's form, and the value of those that need no `numeral`."""
-    places, shape = cells.places.ravel("F"), cells.places.shape
-    forms, values = np.full(len(places), OTHER, np.uint8), np.empty(len(places))
+    height, width = shape = cells.filled.shape
+    forms, values = np.empty(shape, np.uint8, "F"), np.empty(shape, order="F")
+    scan = _stored_numbers if isinstance(cells.written, np.ndarray) else _plain_numbers
 
-    def fill(batch: slice) -> None:
-        forms[batch], values[batch] = _plain_numbers(cells.taken(places[batch]))
+    def fill(block: tuple[slice, slice]) -> None:
+        found, size = scan(cells[block].flat()), forms[block].shape
+        forms[block], values[block] = (part.reshape(size, order="F") for part in found)
 
-    if isinstance(cells.written, np.ndarray):
-        objects = cells.written[places]
-        is_text = np.array([isinstance(cell, str) for cell in objects], bool)
-        is_stored = np.array(
-            [not isinstance(cell, str) and is_number(cell) for cell in objects], bool
-        )
-        forms[is_stored], values[:] = EXACT, np.nan
-        values[is_stored] = [n if abs(n) < 10**308 else np.inf for n in objects[is_stored].tolist()]
-        if is_text.any():
-            forms[is_text], values[is_text] = _plain_numbers(objects[is_text])
-    else:
-        list(in_threads(fill, strips(len(places), 1, BATCH)))
-    return forms.reshape(shape, order="F"), values.reshape(shape, order="F")
+    blocks = product(strips(height, 1, BATCH), strips(width, height, BATCH))
+    list(in_threads(fill, list(blocks)))
+    return forms, values
+
+
+def _stored_numbers(objects: Any) -> tuple[Any, Floats]:
+    import pyarrow as pa
+
+    forms, values = np.full(len(objects), OTHER, np.uint8), np.full(len(objects), np.nan)
+    is_text = np.array([isinstance(cell, str) for cell in objects], bool)
+    stored = [place for place in np.flatnonzero(~is_text) if is_number(objects[place])]
+    forms[stored] = EXACT
+    values[stored] = [n if abs(n) < 10**308 else np.inf for n in objects[stored].tolist()]
+    if is_text.any():
+        forms[is_text], values[is_text] = _plain_numbers(pa.array(objects[is_text], pa.string()))
+    return forms, values
 
 
 def _plain_numbers(texts: Any) -> tuple[Any, Floats]:
@@ -110,12 +120,12 @@ def _plain_numbers(texts: Any) -> tuple[Any, Floats]:
     import pyarrow as pa
     import pyarrow.compute as pc
 
-    texts = pa.array(texts, pa.string()) if isinstance(texts, np.ndarray) else texts
     edges = np.frombuffer(texts.buffers()[1], np.int32, len(texts) + 1, 4 * texts.offset)
     content, edges = bytes(texts.buffers()[2][edges[0] : edges[-1]]) + b" ", edges - edges[0]
     starts, ends, characters = edges[:-1], edges[1:], np.frombuffer(content, np.uint8)
-    # Blanks and most words do not end in a digit, and are spared the slower search.
-    may_be = (characters.take(ends - 1) - ord("0") < 10) & (ends > starts)
+    # Blanks, most words and amounts such as $12 start or end otherwise, and Arrow is slow to fail.
+    firsts, lasts = characters.take(starts), characters.take(ends - 1)
+    may_be = (firsts - ord("+") <= ord("9") - ord("+")) & (lasts - ord("0") < 10) & (ends > starts)
     valid = np.packbits(may_be, bitorder="little")
     pointed = content.translate(bytes.maketrans(b",", b".")) if b"," in content else content
     texts = pa.StringArray.from_buffers(len(texts), *map(pa.py_buffer, (edges, pointed, valid)))
@@ -128,7 +138,7 @@ def _plain_numbers(texts: Any) -> tuple[Any, Floats]:
     has_comma = characters.take(starts + mark) == ord(",")
     is_doubtful = (sizes - mark == 4) & (np.abs(values) >= 1) & (np.abs(values) < 1000)
     is_doubtful[is_doubtful] = characters[ends[is_doubtful] - 2] <= ord("9")  # not so 1.5e2
-    is_code = ((characters.take(starts) == ord("0")) & (sizes > 1)) | (sizes > 15)
+    is_code = ((firsts == ord("0")) & (sizes > 1)) | (sizes > 15)
     marked = POINT << (has_comma.view(np.uint8) + 2 * is_doubtful.view(np.uint8))
     forms = np.where(mark >= 0, marked, np.where(is_code, np.uint8(CODE), np.uint8(EXACT)))
     forms[~np.isfinite(values)], forms[sizes == 0] = OTHER, EMPTY

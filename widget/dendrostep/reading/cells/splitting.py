@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from dendrostep.arrays import Ints, strips
 from dendrostep.errors import InputError
-from dendrostep.reading.cells.grid import Cells, blank_grid, require_cells
-from dendrostep.threads import thread_count
+from dendrostep.reading.cells.grid import Cells, padded, require_cells
+from dendrostep.threads import in_threads, thread_count
 
 TOO_LONG = "A cell is far too long for a table. Take out the column that holds it."
 
@@ -22,41 +23,46 @@ def split_line(line: str, separator: str) -> list[str]:
         raise InputError(TOO_LONG) from None
 
 
-def split_text(text: str, separator: str, width: int) -> Cells:
-    """`width` is how many cells most rows have."""
+def split_text(content: bytes, separator: str, width: int) -> Cells:
+    """`content` is UTF-8, and `width` is how many cells most rows have."""
+    import pyarrow as pa
     import pyarrow.compute as pc
 
     if separator == " ":
-        text = pc.replace_substring_regex(text, r"\t[ \t]*| [ \t]+", " ").as_py()
-        text = text.replace(" \n", "\n").replace("\n ", "\n").strip(" ")
-    has_spaces = " " in text or (separator != "\t" and "\t" in text)
-    has_quotes, is_done = '"' in text, False
+        spare = r"(?m)^ +| +(\r?)$|( ) +"
+        content = pc.replace_substring_regex(content.replace(b"\t", b" "), spare, r"\1\2").as_py()
+    lines = None
     with suppress(InputError):  # a stray quotation mark can make one row of all the rest
-        written, places, lengths = _parsed(text, separator, width)
-        lines = np.arange(len(places)) + 1
-        is_padded = has_quotes and has_spaces and separator != " " and ' "' in text
-        is_done = not is_padded and not (has_quotes and len(lines) <= text.count("\n", 0, -1))
-    if not is_done:
-        written, places, lengths = _parsed(_requoted(text, separator), separator, width)
-        heights = pc.count_substring(written, "\n").to_numpy()[places].sum(axis=1) + 1
+        written, rows, lengths = _parsed(content, separator, width)
+        if b'"' not in content or _is_plainly_quoted(content, written, len(rows)):
+            lines = np.arange(1, len(rows) + 1)
+    if lines is None:
+        text = _requoted(content.decode().replace("\r\n", "\n"), separator)
+        written, rows, lengths = _parsed(text.encode(), separator, width)
+        breaks = pc.count_substring(written, "\n").to_numpy().reshape(-1, len(rows))
+        heights = breaks.sum(axis=0)[rows] + 1
         lines = np.cumsum(heights) - heights + 1
-    written = pc.ascii_trim_whitespace(written) if has_spaces else written
-    filled, is_even = np.asarray(pc.not_equal(written, "")), (lengths == width).all()
-    filled = filled[:-1].reshape(width, -1).T if is_even else filled[places]
-    return Cells(written, places, filled, lines, lengths).without_empty()
+    parts = [written[batch] for batch in strips(len(written), 1)]
+    if b" " in content or (separator != "\t" and b"\t" in content):
+        parts = list(in_threads(pc.ascii_trim_whitespace, parts))
+    written = pa.concat_arrays([chunk for part in parts for chunk in part.chunks])
+    filled = (np.asarray(pc.binary_length(written)) > 0).reshape(-1, len(rows))
+    filled = filled if (lengths == width).all() else filled.take(rows, axis=1)
+    starts = np.arange(0, len(written), len(rows))
+    return Cells(written, rows, starts, filled.T, lines, lengths).without_empty()
 
 
-def _parsed(text: str, separator: str, width: int) -> tuple[Any, Any, Any]:
-    """The cells end to end, a grid of their places, and each row's length."""
+def _parsed(content: bytes, separator: str, width: int) -> tuple[Any, Ints, Ints]:
+    """The cells column after column, each row's place in a column, and each row's length."""
     import pyarrow as pa
     import pyarrow.csv as arrow
 
-    content = pa.array([text if text.endswith("\n") else text + "\n"], pa.string()).buffers()[2]
+    content = content if content.endswith(b"\n") else content + b"\n"
     names = list(map(str, range(width)))
-    uneven: dict[int, Any] = {}
+    uneven: dict[int, str] = {}
     reading = arrow.ReadOptions(column_names=names, block_size=min(2**20 + 2000 * width, 2**30))
     parsing = arrow.ParseOptions(delimiter=separator, ignore_empty_lines=False)
-    parsing.newlines_in_values = '"' in text
+    parsing.newlines_in_values = b'"' in content
     typing = arrow.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False)
 
     def keep(row: Any) -> str:
@@ -64,28 +70,35 @@ def _parsed(text: str, separator: str, width: int) -> tuple[Any, Any, Any]:
         return "skip"
 
     # Rows of other lengths are handed over, but only with their numbers if there is one thread.
-    for use_threads in (True, False) if len(text) > 2**20 and thread_count() > 1 else (False,):
+    for use_threads in (True, False) if len(content) > 2**20 and thread_count() > 1 else (False,):
         reading.use_threads = use_threads
         if not use_threads:
             parsing.invalid_row_handler = keep
         with suppress(pa.ArrowInvalid):
-            table = arrow.read_csv(content, reading, parsing, typing)
+            table = arrow.read_csv(pa.py_buffer(content), reading, parsing, typing)
             break
     else:
         raise InputError(TOO_LONG)
-    uneven = {row: split_line(line, separator) for row, line in uneven.items()}
-    require_cells(len(table), width)
-    rest = pa.array([*(cell for row in uneven.values() for cell in row), ""])
-    written = pa.concat_arrays([*(part for column in table for part in column.chunks), rest])
-    lengths, start = np.full(len(table) + len(uneven), width), len(table) * width
-    lengths[list(uneven)] = list(map(len, uneven.values()))
-    places = np.arange(start, dtype=np.int32).reshape(width, -1).T
-    if uneven:
-        grid = blank_grid(len(lengths), max(width, lengths.max()), len(written) - 1, np.int32)
-        grid[np.delete(np.arange(len(grid)), list(uneven)), :width], places = places, grid
-    for row, cells in uneven.items():
-        places[row, : len(cells)] = np.arange(start, start := start + len(cells))
-    return written, places, lengths
+    others = [split_line(line, separator) for line in uneven.values()]
+    height, count, widest = len(table), len(others), max([width, *map(len, others)])
+    require_cells(height + count, widest)
+    below = pa.array(padded(others, widest).ravel("F"), pa.string())
+    chunks: list[Any] = []
+    for position in range(widest):
+        chunks += table[position].chunks if position < width else [pa.repeat("", height)]
+        chunks += [below.slice(position * count, count)] if count else []
+    places = np.fromiter(uneven, int) - np.arange(count)
+    rows = np.insert(np.arange(height), places, np.arange(count) + height)
+    lengths = np.insert(np.full(height, width), places, list(map(len, others)))
+    return pa.chunked_array(chunks, pa.string()), rows, lengths
+
+
+def _is_plainly_quoted(content: bytes, written: Any, height: int) -> bool:
+    """Whether each line was one row, and no space hid a quotation mark from the parser."""
+    if np.count_nonzero(np.frombuffer(content, np.uint8)[:-1] == ord("\n")) >= height:
+        return False
+    has_marks = any(b'"' in bytes(chunk.buffers()[2] or b"") for chunk in written.chunks)
+    return not (has_marks and b' "' in content)
 
 
 def _requoted(text: str, separator: str) -> str:

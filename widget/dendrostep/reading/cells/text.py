@@ -2,65 +2,86 @@
 
 import re
 import unicodedata
-from io import IncrementalNewlineDecoder
 from itertools import islice
 from statistics import mode
+
+import numpy as np
 
 from dendrostep.reading.cells.grid import Source
 from dendrostep.reading.cells.numerals import is_number, is_word
 from dendrostep.reading.cells.splitting import split_line, split_text
 
 SEPARATORS = "\t;|&,"
-SAMPLE_LINES, SAMPLE_CELLS, SAMPLE_CHARACTERS = 60, 30, 2000
-LATEX_ROW_END = r"\\\\ *(\\hline *)?(?=\n|$)"
+SAMPLE_LINES, SAMPLE_CELLS, SAMPLE_CHARACTERS, HEAD = 60, 30, 2000, 100_000
+LATEX_ROW_END = rb"\\\\ *(\\hline *)?(?=[\r\n]|$)"
 LOOSE_SPACE = re.compile(r"\u00a0(?!(?<=\d\u00a0)\d{3}\b)")
 HASH = re.compile(r"^#+ *(?! *of )")
-MATLAB_ROWS = re.compile(r";\s*[\d.]+[ ,]+[\d.]+[ ,]*($|[;\] ,])")
+MATLAB_ROWS = re.compile(rb";\s*[\d.]+[ ,]+[\d.]+[ ,]*(\s*$|[;\] ,])")
+PRINTED_ARRAY = re.compile(rb"\s*(\w+ *= *)?((np\.)?array\(|\[\s*\[|\[[-\d. ,]*\](?!,\w))")
 # A comment, Excel's "sep=;", a code fence, or one of Markdown's and LaTeX's rules.
 NO_ROW = re.compile(
-    r'\n *(?:(?P<comment>#[#!].*|# +[^\d\s].*|#|// .*|% .*)|"?sep=(?P<separator>[ -~\t])"?[;,\t]*'
-    r"|```.*|(?=[-=_+|: ]*[-=_]{3})[-=_+|: ]*|\\(?:hline|\w+rule|begin\{.*|end\{.*))"
-    r" *(?=\n|$)"
+    rb'\n *(?:(?P<comment>#[#!].*|# +[^\d\s].*|#|// .*|% .*)|"?sep=(?P<sep>[ -~\t])"?[;,\t]*'
+    rb"|```.*|(?=[-=_+|: ]*[-=_]{3})[-=_+|: ]*|\\(?:hline|\w+rule|begin\{.*|end\{.*))"
+    rb"[ \r]*(?=\n|$)"
 )
 
 
 def normal(text: str) -> str:
     """One spelling for accents, and plain spaces except those that group digits."""
-    if text.isascii():
-        return text
     text = unicodedata.normalize("NFC", text).replace("\ufeff", "")
     return LOOSE_SPACE.sub(" ", text) if "\u00a0" in text else text
 
 
-def from_text(text: str, separator: str | None = None) -> Source:
-    newline = "\r\n" if "\r\n" in text[:100_000] else "\n"
-    text = IncrementalNewlineDecoder(None, True).decode(normal(text).replace("\0", ""), True)
-    if not re.search(r"\S\s*\n\s*\S", text) and MATLAB_ROWS.search(text):
-        text = text.strip("[] \n").replace(";", "\n")  # MATLAB's [0 2; 2 0]
-    elif re.match(r"\s*(\w+ *= *)?((np\.)?array\(|\[\s*\[|\[[-\d. ,]*\](?!,\w))", text):
-        rows = re.findall(r"\[([^\[\]]*)\]", text)
-        text = "\n".join(" ".join(row.replace(",", " ").replace("'", '"').split()) for row in rows)
-    if "&" in text[:100_000] and re.search(LATEX_ROW_END, text):
-        text = re.sub(rf"{LATEX_ROW_END}|\\hline|\\textbf|[${{}}]", "", text)
-
-    comments: dict[int, str] = {}
-    if "#" in text or NO_ROW.search("\n" + text[:100_000]):
-        text, line, start = "\n" + text, 0, 0
-        for found in NO_ROW.finditer(text):
-            line, start = line + text.count("\n", start, found.end()), found.end()
-            separator = separator or found["separator"]
-            comments |= {line: found["comment"]} if found["comment"] else {}
-        text = NO_ROW.sub("\n", text)[1:]
-    lines = list(islice(re.finditer(r"(?m)^[ \t]*\S.*", text), SAMPLE_LINES))
-    sample = [line[0][:SAMPLE_CHARACTERS] for line in lines]
-    separator = separator or _separator(sample)
-    above = text.count("\n", 0, lines[0].start()) if lines else 0
-    if above in comments and _is_heading(comments[above], lines[0][0], separator):
-        heading = HASH.sub("", comments.pop(above))
-        text = "\n" * (above - 1) + heading + text[lines[0].start() - 1 :]
-    width = mode([len(split_line(line[0], separator)) for line in lines[-9:]] or [1])
-    cells = split_text(text, separator, width)
+def from_text(text: str, separator: str | None = None, saved: bytes | None = None) -> Source:
+    """`saved` is the same text as UTF-8, if that is at hand: Arrow takes nothing else."""
+    # The characters that combine start at U+0300, whose first byte is 0xCC.
+    is_normal = saved and np.frombuffer(saved, np.uint8).max() < 0xCC and "\u00a0" not in text
+    tidy = text if is_normal else normal(text)
+    content = saved if saved and tidy == text else tidy.encode(errors="replace")
+    newline = "\r\n" if b"\r\n" in content[:HEAD] else "\n"
+    content, comments, declared = _without_comments(_as_lines(content.replace(b"\0", b"")))
+    found = list(islice(re.finditer(rb"(?m)^[ \t]*\S[^\r\n]*", content), SAMPLE_LINES))
+    lines = [line[0].decode() for line in found]
+    separator = separator or declared or _separator([line[:SAMPLE_CHARACTERS] for line in lines])
+    above = content.count(b"\n", 0, found[0].start()) if found else 0
+    if above in comments and _is_heading(comments[above], lines[0], separator):
+        heading = "\n" * (above - 1) + HASH.sub("", comments.pop(above))
+        content = heading.encode() + memoryview(content)[found[0].start() - 1 :]
+    width = mode([len(split_line(line, separator)) for line in lines[-9:]] or [1])
+    cells = split_text(content, separator, width)
     return Source("text", cells, separator, newline=newline, passed_over=comments)
+
+
+def _as_lines(content: bytes) -> bytes:
+    """Each row on a line of its own, without the brackets and markup of a language."""
+    head = content[:HEAD]
+    if re.search(rb"\r[^\n]", head):  # as old Macs end lines
+        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if not re.search(rb"\S\s*\n\s*\S", content) and MATLAB_ROWS.search(content):
+        return content.strip(b"[] \r\n").replace(b";", b"\n")  # MATLAB's [0 2; 2 0]
+    if PRINTED_ARRAY.match(head):
+        rows = re.findall(rb"\[([^\[\]]*)\]", content.translate(bytes.maketrans(b",'", b' "')))
+        return b"\n".join(b" ".join(row.split()) for row in rows)
+    if b"&" in head and re.search(LATEX_ROW_END, content):
+        return re.sub(LATEX_ROW_END + rb"|\\hline|\\textbf|[${}]", b"", content)
+    return content
+
+
+def _without_comments(content: bytes) -> tuple[bytes, dict[int, str], str | None]:
+    """The text with those lines emptied, the comments by line, and the separator it declares."""
+    # Most long files have their comments at the top, and the rest need not be searched.
+    has_others = any(b"#" not in found[0] for found in NO_ROW.finditer(b"\n" + content[:HEAD]))
+    stop = len(content) if has_others else content.find(b"\n", content.rfind(b"#") + 1)
+    top = b"\n" + (content[:stop] if stop >= 0 else content)
+    comments, declared, line, start = {}, None, 0, 0
+    for found in NO_ROW.finditer(top):
+        line, start = line + top.count(b"\n", start, found.end()), found.end()
+        declared = declared or (found["sep"] or b"").decode()
+        if found["comment"]:
+            comments[line] = found["comment"].decode().rstrip("\r")
+    if line:
+        content = NO_ROW.sub(b"\n", top)[1:] + memoryview(content)[len(top) - 1 :]
+    return content, comments, declared
 
 
 def _is_heading(comment: str, below: str, separator: str) -> bool:
@@ -68,6 +89,10 @@ def _is_heading(comment: str, below: str, separator: str) -> bool:
     names, row = (split_line(line, separator) for line in (HASH.sub("", comment), below))
     is_prose = separator == " " and re.search(r"[,:.]( |$)", comment)
     return len(names) == len(row) and any(map(is_number, row[1:] or row)) and not is_prose
+
+
+def _is_footnote(line: str) -> bool:
+    return all(map(is_word, line.split()[:1])) and not re.search(r",\d", line)
 
 
 def _separator(lines: list[str]) -> str:
@@ -90,8 +115,8 @@ def _separator(lines: list[str]) -> str:
     lines = [re.sub(r'"[^"]*"', masked, line) for line in lines]
     splits = {s: [split_line(line, s)[:SAMPLE_CELLS] for line in lines] for s in SEPARATORS + " "}
     best = max(filter(parts_many, SEPARATORS), key=score, default=None)
-    while len(lines) > 2 and is_word(lines[-1].split()[0]) and not re.search(r",\d", lines[-1]):
-        lines = lines[:-1]  # footnotes
+    while len(lines) > 2 and _is_footnote(lines[-1]):
+        lines = lines[:-1]
     # "70 274" and "Oslo 8,5" are two cells each if the lines above them have two words too.
     *above, last = splits[" "][: len(lines)] or [[]]
     fitting = [row for row in above if len(row) == len(last) > 1 and "," not in "".join(row)]

@@ -11,7 +11,7 @@ import numpy as np
 
 from dendrostep.errors import InputError
 from dendrostep.progress import report
-from dendrostep.reading.cells.grid import Cells, Source, blank_grid
+from dendrostep.reading.cells.grid import Cells, Source, padded
 from dendrostep.reading.cells.numerals import is_number
 from dendrostep.reading.cells.text import normal
 from dendrostep.wording import counted, did_you_mean, listing, quoted
@@ -54,9 +54,7 @@ def _sheet(content: bytes, sheet: Any, hidden: Any, largest: int) -> Source:
     for line, row in enumerate(sheets[title].iter_rows(), 1):
         found.append(list(map(_as_it_reads, row)))
         report(f"row {line:,}")
-    written = blank_grid(len(found), max(map(len, found), default=0), "", object)
-    for place, cells in zip(written, found, strict=True):
-        place[: len(cells)] = cells
+    written = padded(found)
 
     xml = archive.read(sheets[title]._worksheet_path).decode()
     formulas = FORMULA.findall(xml) if "<f" in xml else []

@@ -33,7 +33,7 @@ def matrix_in(
 ) -> Printed | None:
     """The matrix, if the user says so, its labels match, or it is a triangle or a list of pairs."""
     cells, is_declared = source.cells, options.get("kind") is not None
-    height, width = cells.places.shape
+    height, width = cells.filled.shape
 
     def as_printed() -> Printed:
         found = take_apart(cells.at().tolist(), source.separator == " ", label_count(options))

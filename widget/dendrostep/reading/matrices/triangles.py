@@ -117,7 +117,11 @@ def _has_diagonal(printed: Printed, is_similarity: bool, count: int | None) -> b
         ([absent, *side] if is_lower else [*side, absent]) if side else [*default_labels(m + 1)]
     )
     no_diagonal = [("It has no diagonal", {"labels": labels})] if absent or not side else []
-    verb, cells, ends = "end" if is_lower else "start", values[~np.isnan(values)], values.diagonal()
+    verb, cells, ends = (
+        "end" if is_lower else "start",
+        values[np.isfinite(values)],
+        values.diagonal(),
+    )
     is_plain = (
         (cells > 0).sum() == len(cells) - m if is_similarity else ends[0] == 1 and (cells % 1).any()
     )

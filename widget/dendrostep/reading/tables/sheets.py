@@ -27,7 +27,7 @@ def layout_of_sheet(source: Source, line: Any, decimal: Any, told: Mapping[int, 
     """`line` is the header's, and `told` has "item" or "skip" for some lines, as the user says."""
     cells = source.cells
     if len(cells) == 1 and not line and cells.numbers.all():  # a list of points on a line
-        cells = replace(Cells.of(cells.at().T), lines=cells.lines.repeat(cells.places.size))
+        cells = replace(Cells.of(cells.at().T), lines=cells.lines.repeat(cells.filled.size))
     top = Top(cells)
     header, start = top.header(line)
     is_item = np.zeros(len(cells), bool)

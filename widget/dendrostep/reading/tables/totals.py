@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dendrostep.arrays import Floats
+from dendrostep.arrays import Floats, strips
 from dendrostep.reading.cells import is_blank
 from dendrostep.reading.layout import Kind, Layout, columns_with
 from dendrostep.reading.tables.values import values_of
+from dendrostep.threads import in_threads
 
 TOTAL = (
     r"(?:grand |sub-? ?)?totals?|sum|summe|gesamt\w*|insgesamt|ergebnis|totale|totaal|totalt|suma"
@@ -74,15 +75,23 @@ def _summary_labels(texts: list[Any]) -> dict[int, str]:
     """The rows with a label like "Total" in one of their first three texts."""
     labels: dict[Any, str] = {}
     for cells in texts[2::-1]:
-        words = cells
-        if len(cells) > 1000:  # Arrow narrows a long column down many times as fast as Python
-            words = pd.Series(cells).astype("string[pyarrow]")
-            words = words if words[:200].is_unique else pd.Series(words.unique())
-            words = words[words.str.contains(f"(?i){TOTAL}|{MEAN}|^ *(?:media|all)", na=False)]
+        words = cells if len(cells) <= 1000 else _narrowed(cells)
         if found := {w for w in words if isinstance(w, str) and IS_SUMMARY.fullmatch(w.strip())}:
             rows = np.flatnonzero(pd.Series(cells).isin(found))
             labels |= dict(zip(rows.tolist(), map(str.strip, cells[rows]), strict=True))
     return labels
+
+
+def _narrowed(cells: Any) -> set[str]:
+    """The texts of a long column that may be such labels. Arrow is many times as fast as Python."""
+    column = pd.Series(cells).astype("string[pyarrow]")
+    repeats = not column[:200].is_unique
+
+    def search(batch: slice) -> set[str]:
+        words = pd.Series(column[batch].unique()) if repeats else column[batch]
+        return set(words[words.str.contains(f"(?i){TOTAL}|{MEAN}|^ *(?:media|all)", na=False)])
+
+    return set().union(*in_threads(search, strips(len(column), 4)))
 
 
 def _borne_out(
