@@ -72,6 +72,15 @@ def files(folder, n):
     exported = long.assign(id="Shop " + long["id"].astype(str), city=towns)
     exported.to_csv(path, index=False, encoding="utf-8-sig", lineterminator="\r\n")
     beside_pandas(f"{n:,} x 6, accents and Windows line ends")
+    days = pd.date_range("2020-01-01", periods=365).astype(str)
+    dated = exported.assign(day=random.choice(days, n), city=long["city"])
+    dated.to_csv(path, index=False)
+    beside_pandas(f"{n:,} x 7, three columns of text")
+    with path.open("a") as file:
+        file.write(f"Total,,{','.join(f'{long[name].sum():.2f}' for name in 'abcd')},\n")
+    beside_pandas(f"{n:,} x 7, the same with a row of totals")
+    exported.assign(city=random.choice(["Москва", "Тверь"], n)).to_csv(path, index=False)
+    beside_pandas(f"{n:,} x 6, Cyrillic")
     customers(10_000).to_excel(book := folder / "table.xlsx", index=False)
     name = "`ds.read`, xlsx of 10,000 x 6"
     report(name, partial(ds.read, book), "`pd.read_excel`", partial(pd.read_excel, book))

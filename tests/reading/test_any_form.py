@@ -82,7 +82,8 @@ def a_table(luck):
     above = luck.choice(
         [[], [], [["Results"], []], [["Source", "Survey"], []], [["# by the till"]]]
     )
-    below = luck.choice([[], [], [[], ["Source: our survey"]]])
+    another = [[], ["Costs"], ["town", "rent", "wages"], ["Ulm", "7", "31"], ["Graz", "4", "26"]]
+    below = luck.choice([[], [], [[], ["Source: our survey"]], another])
     rows = [*above, [corner, *header[:width]], *rows, *below]
     return saved(rows, luck, separator), values, list(labels[:n]), is_slipped
 

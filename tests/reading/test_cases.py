@@ -93,11 +93,86 @@ def test_a_short_count_is_asked_about(first, load):
         {"last salary": [31000, 45000, 52000, 28000], "age": [31, 45, 52, 28]},
         {"mobile subscriptions": [5_200_417, 83_100_000, 9_000_021], "y": [1, 5, 2]},
         {"timestamp": [0, 0.5, 1.5], "due": [31000, 45000, 52000]},
+        {"n clusters": [153, 88, 904], "globular clusters": [150, 8, 460], "y": SPEND[:3]},
+        {"reads per barcode": [1532, 88, 90412], "y": SPEND[:3]},
+        {"R": [12, 40, 3], "I": [7, 30, 2], "yes": [10, 4, 70], "no": [9, 51, 16]},
+        {"people": [20_240_131, 20_240_215, 20_241_301], "y": SPEND[:3]},
     ],
     ids=lambda table: next(iter(table)),
 )
 def test_a_header_alone_sets_nothing_aside(table, load):
     assert load(table).columns == tuple(table)
+
+
+@pytest.mark.parametrize("header", ["student", "passenger", "index", "sample", "NO", "IP"])
+def test_a_word_for_a_row_or_an_amount_is_asked_about_where_the_values_do_not_tell(header, load):
+    table = {"town": ["Ulm", "Graz", "Bern"], "x": SPEND[:3], header: [120, 340, 75]}
+    given = answers(load, table, f"'{header}'.*an ID or a measurement")
+    assert (given["It is an ID"].columns, given["Measure it"].columns) == (("x",), ("x", header))
+
+
+@pytest.mark.parametrize(
+    "issued",
+    [
+        [1, 1, 1, 2, 3, 5],
+        [308, 308, 330, 330, 371, 371],
+        [14, 12, 13, 17, 15, 16],
+        [48213, 50177, 61422, 40051, 77318, 59004],
+    ],
+)
+def test_numbers_that_were_handed_out_bear_such_a_word_out(issued, load):
+    assert load({"x": SPEND, "subject": issued}).columns == ("x",)
+
+
+def test_days_of_the_calendar_are_dates_under_any_header(load):
+    data = load({"x": SPEND[:3], "Kauftag": [20240131, 20240215, 20231201]})
+    assert data.set_aside == {"Kauftag": "dates or times"}
+
+
+@pytest.mark.parametrize(
+    "form", ["{} bhp", "{} km/kg", "{}CC", "{}円", "{}‰", "₦{}", "NOK {}", "{}.-", "{},- €"]
+)
+def test_any_unit_that_a_column_shares_is_measured(form, load):
+    values = [1248, 998, 1497]
+    data = load({"car": ["van", "bus", "cab"], "a": list(map(form.format, values))})
+    assert data.coordinates[:, 0].tolist() == values
+    rows = pd.DataFrame({"a": [form.format(1000)]})
+    assert ds.cluster(data, "single").assign(rows, k=3).tolist() == [1]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["5 million", "3 million", "900000"],
+        ["₹5 lakh", "₹3 crore", "₹9 lakh"],
+        ["19M", "8.7M", "201k"],
+        ["1.2 ± 0.1", "2.2 ± 0.3", "5.0 ± 0.2"],
+        ["1200[1]", "980[2]", "15000"],
+        ["12 (40%)", "9 (30%)", "15 (50%)"],
+    ],
+)
+def test_numbers_that_cannot_be_read_are_never_set_aside_as_text(cells, load):
+    given = answers(load, {"x": SPEND[:3], "a": cells}, "column 'a' holds")
+    assert given["Leave out column 'a'"].columns == ("x",)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["4WD", "2WD", "4WD"],
+        ["12 May", "15 May", "20 May"],
+        ["170", "171a", "172a"],
+        ["1班", "2班", "3班"],
+        ["12 High St", "14 High St", "3 High St"],
+    ],
+)
+def test_names_that_start_with_a_number_stay_text(cells, load):
+    assert load({"x": SPEND[:3], "a": cells}).columns == ("x",)
+
+
+def test_a_column_that_is_mostly_gaps_is_offered_before_its_rows(load):
+    table = {"x": SPEND, "a": ["<5", "<5", "<5", "<5", 7, 9]}
+    assert list(answers(load, table, "'<5'")) == ["Leave out column 'a'", "Leave out 4 of 6 rows"]
 
 
 def test_a_long_tables_ids(load):
@@ -149,6 +224,13 @@ def test_other_libraries_tables_are_read_as_pandas_are(module, maker):
         ("sep=; / 1,5 / 2,5 / 7,25", [1.5, 2.5, 7.25]),
         ("2 6 9 15 25", [2, 6, 9, 15, 25]),
         ("2, 6, 9, 15, 25", [2, 6, 9, 15, 25]),
+        ("{2, 6, 9, 15, 25}", [2, 6, 9, 15, 25]),
+        ("[1] 2 6 9 / [4] 15 25", [2, 6, 9, 15, 25]),
+        ("n,x / a,12.- / b,15.50 / c,8.– / d,3-", [12, 15.5, 8, -3]),
+        ("n,x / Welt,24731 / Peru,12019 / Chad,8507 / Mali,4205", [12019, 8507, 4205]),
+        ("n,x / Ann,247 / Bo,120 / Cy,85 / Dee,42", [247, 120, 85, 42]),
+        ("n,x / (1),(2) / a,7 / b,9", [7, 9]),
+        ("n,x / 1,2 / a,7 / b,9", [7, 9]),
         ("# Some pets, with traits / name x / cat 4 / # young / dog 9", [4, 9]),
         ("# weight / 4.0e+00 / 9.0e+00", [4, 9]),
         ('n→x / "Weird Al→1 / Bo→2 / 12" pipe→3 / Cy→4', [1, 2, 3, 4]),
@@ -237,6 +319,59 @@ def test_a_header_of_years_below_details(years, code, top):
 )
 def test_years_after_a_blank_line_are_no_header(short):
     assert read(short, missing="pairwise").labels == tuple("ABCD")
+
+
+@pytest.mark.parametrize("title", ["", "Costs / "])
+@pytest.mark.parametrize("n", [3, 400])
+@pytest.mark.parametrize("names", ["c,d", "c,d,e", "c", "2019,2020"])
+def test_a_table_under_another_is_asked_about(names, n, title):
+    upper = " / ".join(f"P{i},{i % 7}.5,{i % 5}" for i in range(n))
+    columns = tuple(names.split(","))
+    lower = " / ".join(",".join([label, *["40"] * len(columns)]) for label in "QR")
+    short = f"n,a,b / {upper} / Source: the tills / / {title}n,{names} / {lower}"
+    line = n + 4 + bool(title)
+    with pytest.raises(ds.InputError, match=f"2 tables here.*lines 1 and {line}") as asked:
+        read(short)
+    first, second = (read(short, **way.options) for way in asked.value.advice[:2])
+    assert (len(first), first.columns) == (n, ("a", "b"))
+    assert (second.labels, second.columns) == (("Q", "R"), columns)
+
+
+def test_parts_of_one_table_can_be_joined():
+    short = "n,a / P,1 / Q,2 / / {}n,a / R,7 / S,9"
+    assert read(short.format("")).labels == tuple("PQRS")
+    given = answers(read, short.format("Page 2 / "), "2 tables")
+    assert ["".join(data.labels) for data in given.values()] == ["PQ", "RS", "PQRS"]
+
+
+def test_an_instruments_settings_are_no_table():
+    data = read("Reader,X2 / Wavelength,450 / Gain,2 / Reads,10 / / well,a,b / A1,1,2 / A2,3,5")
+    assert data.labels == ("A1", "A2")
+
+
+@pytest.mark.parametrize(
+    ("short", "labels"),
+    [
+        ("A1(2,10), A2(2.5,-5), A3(8,4).", ["A1", "A2", "A3"]),
+        ("P = (2, 10) / Q = (2.5, -5) / R = (8, 4)", "PQR"),
+        ("[(2, 10), (2.5, -5), (8, 4)]", "ABC"),
+        (
+            "     [,1] [,2] / [1,]  2.0   10 / [2,]  2.5   -5 / [3,]  8.0    4",
+            ["[1]", "[2]", "[3]"],
+        ),
+        ("  [,1] [,2] / a  2.0   10 / b  2.5   -5 / c  8.0    4", "abc"),
+    ],
+)
+def test_points_as_textbooks_and_r_print_them(short, labels):
+    data = read(short)
+    assert (data.labels, data.coordinates.tolist()) == (tuple(labels), [[2, 10], [2.5, -5], [8, 4]])
+
+
+@pytest.mark.parametrize("shape", [(600, 2), (3, 600), (50, 50)])
+@pytest.mark.parametrize("show", [str, repr])
+def test_an_array_that_was_printed_in_part_is_refused(shape, show):
+    with pytest.raises(ds.InputError, match="for a part of it"):
+        read(show(np.ones(shape)).encode())
 
 
 def test_a_doubled_tab_is_blamed_on_its_line():
@@ -349,6 +484,12 @@ def test_matrices_as_the_field_exchanges_them(short, labels, heights):
         assert (data.labels, single(data)) == (tuple(labels), heights)
 
 
+def test_a_matrix_as_r_prints_it():
+    short = "  [,1] [,2] [,3] / [1,] 0 2 6 / [2,] 2 0 5 / [3,] 6 5 0"
+    given = answers(read, short, "looks like a matrix")
+    assert single(given["Smaller is closer"]) == single(ds.distances(text(short))) == [2, 5]
+
+
 def test_pairs_in_memory():
     table = pd.read_csv(io.StringIO(text(PAIRS)))
     for data in (table, ds.distances(table), ds.distances(table.to_numpy().tolist())):
@@ -374,6 +515,7 @@ def test_pairs_that_leave_doubt():
         ("A 0 / B 2 0 / C 6 5 0 / D 10 4 0 / E 9 8 5 3 0", "Row 'D' has 3 numbers"),
         ("0 2 6 10 / 2 0 5 9 / 6 5 0 4 / 10 8 4 0", r"d\(B, D\) = 9 but d\(D, B\) = 8"),
         ("item A B C D / A 0 / B 2 0 / C 6 5 7 / D 1 2 3 0", r"d\(C, C\) = 7"),
+        (",A,B,C / A,1,.45**,.1 / B,.45**,1,.3 / C,.1,.3,1", r"\(A, B\) is '.45\*\*'"),
         ("5 / ant / bee 2 / cow 6 5 / dog 10 9 4", "says 5 items, but 4"),
     ],
 )

@@ -24,6 +24,7 @@ from dendrostep.reading.tables.points import points_of
 from dendrostep.reading.tables.sheets import layout_of_sheet
 
 FILE_NAME = re.compile(r"[^\n]*\.(csv|tsv|txt|xlsx?|gz|phy|dist)", re.IGNORECASE)
+VERDICTS = {"skip", "item", "end"}
 
 
 @with_table_options
@@ -162,7 +163,7 @@ def read(
     header : int or False, optional
         The line with the column names, from 1, or False if there is none.
     lines : dict, optional
-        For any line, from 1, "skip" to pass over it or "item" to keep it.
+        For any line, from 1, "skip" to pass over it, "item" to keep it, or "end" to stop above it.
     separator, decimal, encoding : str, optional
         As in ``separator=";", decimal=",", encoding="cp1250"``.
     hidden : {"use", "skip"}, optional
@@ -182,8 +183,8 @@ def read(
             "header= must be the line with the column names, counted from 1 (not from 0, as in "
             f"pandas), or False if there is none, not {header!r}."
         )
-    if lines and not (isinstance(lines, Mapping) and set(lines.values()) <= {"skip", "item"}):
-        raise InputError("lines= is a dict from a line's number to 'skip' or 'item'.")
+    if lines and not (isinstance(lines, Mapping) and set(lines.values()) <= VERDICTS):
+        raise InputError("lines= is a dict from a line's number to 'skip', 'item' or 'end'.")
     with progress("Reading", 2):
         source = from_file(path, sheet, hidden, encoding, separator)
         advance()

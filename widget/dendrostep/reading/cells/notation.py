@@ -53,7 +53,10 @@ def numbers_in(
     columns, rows = np.divmod(np.flatnonzero(forms.T == OTHER), len(forms))
     texts = cells.written.take(cells.starts[columns] + cells.rows[rows])
     codes, distinct = pd.factorize(pd.Series(texts, dtype="string[pyarrow]").fillna(""))
-    found = [numeral(t) or Numeral(np.nan, EMPTY if is_blank(t) else OTHER, "") for t in distinct]
+    found = [
+        numeral(text, is_amount=True) or Numeral(np.nan, EMPTY if is_blank(text) else OTHER, "")
+        for text in distinct
+    ]
     value, form, unit = np.array(found, object).reshape(-1, 3).T
     values[rows, columns], forms[rows, columns] = (
         value.astype(float)[codes],
@@ -180,5 +183,6 @@ def _keep_one_unit(values: Floats, rows: Any, units: Any) -> None:
     usual = pd.Series(units).value_counts().idxmax()
     is_usual = (units == usual).sum() > bare.sum() or bool(re.fullmatch(CURRENCY, str(usual)))
     values[rows[(units != usual) | (not is_usual)]] = np.nan
-    if usual == "%" and is_usual:
-        values[bare] = np.nan  # 0.5 among percentages may be a half, or half of one per cent
+    # 0.5 among percentages may be a half, and a word that is no known unit may be "million".
+    if is_usual and (usual == "%" or " " in str(usual)):
+        values[bare] = np.nan

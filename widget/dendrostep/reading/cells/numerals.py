@@ -13,17 +13,22 @@ EMPTY, EXACT, POINT, COMMA, DOUBTFUL_POINT, DOUBTFUL_COMMA, CODE, OTHER = (1 << 
 # These cannot be a category, as "none" or "unknown" can.
 GAPS = {"", "na", "n/a", "n.a.", "#n/a", "nan", "<na>", "null", "?"}
 BLANKS = GAPS | {"none", "missing", "unknown", "--", "..", "...", *"-–—−.…·*"}
-CURRENCY = r"(?:US|[ACR])?\$|[€£¥₹₩₽₺]|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|SEK|PLN|kr\.?|zł|Kč|Rs\.?"
+CURRENCY = (
+    r"(?:US|NZ|HK|[ACRS])?\$|[£¥฿₠-₿]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK"
+    r"|HUF|BRL|MXN|ZAR|kr\.?|zł|Kč|Rs\.?"
+)
 UNIT = (
-    rf"{CURRENCY}|%|°[CF]?|[kcmµn]?m[²³23]?|[kmµ]?g|m?[lL]|lbs?|oz|in|ft|mi|m?s|secs?|min|h|hrs?"
+    rf"{CURRENCY}|%|‰|°[CF]?|[kcmµn]?m[²³23]?|[kmµ]?g|m?[lL]|lbs?|oz|in|ft|mi|m?s|secs?|min|h|hrs?"
     r"|hours?|days?|weeks?|months?|years?|yrs?|km/h|mph|m/s|kcal|k?Wh?|[kKMGT]B|pcs|pts"
 )
+# With no space, one letter may be a multiple or part of a name: 12k, 101A.
+ANY_UNIT = r"(?: |(?![kA-Z]\b))[^\W\d_](?:[^\W\d_]|/)*\.?"
 MULTIPLES = {"k": 3, "m": 6, "mn": 6, "million": 6, "b": 9, "bn": 9, "billion": 9, "tn": 12}
 NUMERAL = re.compile(
     rf"(?P<sign>[-+(]?)(?: ?(?P<before>{CURRENCY}) ?)?(?P<inner_sign>[-(]?)"
     r"(?P<digits>\d(?:[\d.,' ]*[\d.])?|[.,]\d+)(?P<exponent>[eE][-+]?\d+)?"
-    rf"(?(before)(?: ?(?P<multiple>(?i:{'|'.join(MULTIPLES)})))?)"
-    rf"(?P<close>\)?)(?: ?(?P<after>{UNIT}))?(?P<end>[-)]?)"
+    rf"(?(before)(?: ?(?P<multiple>(?i:{'|'.join(MULTIPLES)}))\b)?)"
+    rf"(?P<close>\)?)(?: ?(?P<after>{UNIT})|(?P<word>{ANY_UNIT}))?(?P<end>[-)]?)"
 )
 # The digits that each decimal mark allows. Groups of two are India's: 12,34,567.
 DIGITS = {
@@ -32,6 +37,7 @@ DIGITS = {
 }
 TO_PYTHON = {".": str.maketrans("", "", ",' "), ",": str.maketrans(",", ".", ".' ")}
 TYPOGRAPHY = str.maketrans("−–－’．，％\u00a0\u202f\u2009", "---'.,%   ", "\u200b\ufeff")
+NO_CENTS = re.compile(r"(?<=\d)[.,]--?(?!\w)")  # as in the price 12.-, which is not negative
 ORDINARY = re.compile(r"-?[0-9]+([.,][0-9]+)?")
 
 
@@ -40,18 +46,22 @@ class Numeral(NamedTuple):
     """For a doubtful form, the smaller of its two readings."""
     form: int
     unit: str
+    """One that is not in `UNIT` comes after a space."""
 
 
-def numeral(text: str) -> Numeral | None:
-    """
+def numeral(text: str, is_amount: bool = False) -> Numeral | None:
+    """`is_amount` says that it stands among numbers, so that any word after it is a unit.
+
     >>> numeral("£1.2m").value, numeral("(1.234,5)").value, numeral("1.2.3")
     (1200000.0, -1234.5, None)
     """
-    found = NUMERAL.fullmatch(text.translate(TYPOGRAPHY).strip().removeprefix("'"))
-    if not found:
+    text = NO_CENTS.sub("", text.translate(TYPOGRAPHY).strip().removeprefix("'"))
+    found = NUMERAL.fullmatch(text)
+    if not found or (found["word"] and not is_amount):
         return None
     signs = found["sign"] + found["inner_sign"] + found["close"] + found["end"]
     digits, unit = found["digits"], found["before"] or found["after"] or ""
+    unit += f" {found['word'].strip()}" if found["word"] else ""
     marks = [mark for mark in ".," if DIGITS[mark].fullmatch(digits)]
     if not marks or signs not in ("", "+", "-", "()"):
         return None

@@ -9,15 +9,13 @@ import numpy as np
 
 from dendrostep.reading.cells.grid import Source
 from dendrostep.reading.cells.numerals import is_number, is_word
+from dendrostep.reading.cells.pastes import HEAD, as_rows
 from dendrostep.reading.cells.splitting import split_line, split_text
 
 SEPARATORS = "\t;|&,"
-SAMPLE_LINES, SAMPLE_CELLS, SAMPLE_CHARACTERS, HEAD = 60, 30, 2000, 100_000
-LATEX_ROW_END = rb"\\\\ *(\\hline *)?(?=[\r\n]|$)"
+SAMPLE_LINES, SAMPLE_CELLS, SAMPLE_CHARACTERS = 60, 30, 2000
 LOOSE_SPACE = re.compile(r"\u00a0(?!(?<=\d\u00a0)\d{3}\b)")
 HASH = re.compile(r"^#+ *(?! *of )")
-MATLAB_ROWS = re.compile(rb";\s*[\d.]+[ ,]+[\d.]+[ ,]*(\s*$|[;\] ,])")
-PRINTED_ARRAY = re.compile(rb"\s*(\w+ *= *)?((np\.)?array\(|\[\s*\[|\[[-\d. ,]*\](?!,\w))")
 # A comment, Excel's "sep=;", a code fence, or one of Markdown's and LaTeX's rules.
 NO_ROW = re.compile(
     rb'\n *(?:(?P<comment>#[#!].*|# +[^\d\s].*|#|// .*|% .*)|"?sep=(?P<sep>[ -~\t])"?[;,\t]*'
@@ -39,7 +37,9 @@ def from_text(text: str, separator: str | None = None, saved: bytes | None = Non
     tidy = text if is_normal else normal(text)
     content = saved if saved and tidy == text else tidy.encode(errors="replace")
     newline = "\r\n" if b"\r\n" in content[:HEAD] else "\n"
-    content, comments, declared = _without_comments(_as_lines(content.replace(b"\0", b"")))
+    if re.search(rb"\r[^\n]", content[:HEAD]):  # as old Macs end lines
+        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    content, comments, declared = _without_comments(as_rows(content.replace(b"\0", b"")))
     found = list(islice(re.finditer(rb"(?m)^[ \t]*\S[^\r\n]*", content), SAMPLE_LINES))
     lines = [line[0].decode() for line in found]
     separator = separator or declared or _separator([line[:SAMPLE_CHARACTERS] for line in lines])
@@ -50,21 +50,6 @@ def from_text(text: str, separator: str | None = None, saved: bytes | None = Non
     width = mode([len(split_line(line, separator)) for line in lines[-9:]] or [1])
     cells = split_text(content, separator, width)
     return Source("text", cells, separator, newline=newline, passed_over=comments)
-
-
-def _as_lines(content: bytes) -> bytes:
-    """Each row on a line of its own, without the brackets and markup of a language."""
-    head = content[:HEAD]
-    if re.search(rb"\r[^\n]", head):  # as old Macs end lines
-        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    if not re.search(rb"\S\s*\n\s*\S", content) and MATLAB_ROWS.search(content):
-        return content.strip(b"[] \r\n").replace(b";", b"\n")  # MATLAB's [0 2; 2 0]
-    if PRINTED_ARRAY.match(head):
-        rows = re.findall(rb"\[([^\[\]]*)\]", content.translate(bytes.maketrans(b",'", b' "')))
-        return b"\n".join(b" ".join(row.split()) for row in rows)
-    if b"&" in head and re.search(LATEX_ROW_END, content):
-        return re.sub(LATEX_ROW_END + rb"|\\hline|\\textbf|[${}]", b"", content)
-    return content
 
 
 def _without_comments(content: bytes) -> tuple[bytes, dict[int, str], str | None]:

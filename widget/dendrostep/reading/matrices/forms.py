@@ -32,14 +32,14 @@ def from_printed(printed: Printed, options: Mapping[str, Any], dtype: Any = floa
     values, labels = place(printed, bool(says), label_count(options))
     # Only now are the columns in order, and is it known whether the rows' ends are a diagonal.
     is_unsure = is_guess and on_diagonal(values, False).mean() <= 0.5
-    if is_unsure and not on_diagonal(values, True).all():
+    if is_unsure and not on_diagonal(values, True).all() and printed.numbers[1] is None:
         ways = [(CLOSER[kind], {"kind": kind}) for kind in squares.possible_kinds(values)]
         raise InputError(
             "This looks like a matrix, but has no diagonal of zeros (distances) or of its largest "
             "value (similarities) to tell which kind.",
             [*ways, AS_POINTS] if printed.shape == "square" else ways,
         )
-    is_similarity = is_unsure if is_guess else bool(says)
+    is_similarity = bool(is_unsure and not np.isnan(values[0, 0]) if is_guess else says)
     names, floor = _item_names(labels, len(values), options), squares.noise_floor(values, dtype)
     rules = (is_similarity, floor, printed.numbers[1], options.get("symmetrise"))
     return _frozen(squares.complete(values, names, *rules), names, is_similarity)

@@ -8,11 +8,11 @@ import pandas as pd
 
 from dendrostep.errors import InputError
 from dendrostep.memory import require_memory
+from dendrostep.reading.columns.names import header_words, suggested_by
+from dendrostep.reading.columns.roles import positions_of
+from dendrostep.reading.columns.values import values_of
 from dendrostep.reading.layout import Kind, Layout
 from dendrostep.reading.matrices.printed import AS_POINTS, Printed
-from dendrostep.reading.tables.kinds import header_words, suggested_by
-from dendrostep.reading.tables.roles import positions_of
-from dendrostep.reading.tables.values import values_of
 from dendrostep.wording import counted, listing, quoted
 
 ENDS = re.compile(r"from to|source target|i j|origin dest\w*|row col\w*|(\D+?) ?[1a] \1 ?[2b]")

@@ -10,6 +10,8 @@ import numpy as np
 from dendrostep.data import default_labels, is_row_numbers
 from dendrostep.errors import InputError
 from dendrostep.reading.cells import Source, scanned
+from dendrostep.reading.columns.kinds import kinds_of
+from dendrostep.reading.columns.values import values_of
 from dendrostep.reading.layout import Kind, Layout, columns_with
 from dendrostep.reading.matrices.forms import CLOSER, label_count
 from dendrostep.reading.matrices.pairs import pairs_in
@@ -20,9 +22,7 @@ from dendrostep.reading.matrices.squares import (
     possible_kinds,
     slip_in,
 )
-from dendrostep.reading.tables.kinds import kinds_of
-from dendrostep.reading.tables.totals import IS_SUMMARY, IS_TOTAL
-from dendrostep.reading.tables.values import values_of
+from dendrostep.reading.rows.totals import IS_SUMMARY, IS_TOTAL
 
 FEW_ROWS = 40
 MOST_OTHER_COLUMNS = 6

@@ -1,1 +1,1 @@
-"""From cells or a data frame to a layout, and from a layout to points."""
+"""A sheet or a data frame as a layout, and a layout as points."""

@@ -8,10 +8,10 @@ import pandas as pd
 from dendrostep.arrays import Bools, Floats
 from dendrostep.data import METRICS_FOR_GAPS, YES_NO_METRICS
 from dendrostep.errors import InputError
-from dendrostep.reading.cells import is_blank, is_number
+from dendrostep.reading.cells import is_blank, numeral
+from dendrostep.reading.columns.contents import FORMULA
+from dendrostep.reading.columns.roles import Choice
 from dendrostep.reading.layout import Kind, Layout, Role
-from dendrostep.reading.tables.kinds import FORMULA
-from dendrostep.reading.tables.roles import Choice
 from dendrostep.wording import listing, quoted
 
 UNCALCULATED = "holds a formula that was never calculated. Save it again in a spreadsheet program"
@@ -49,7 +49,7 @@ def whole_rows(
     name, cell = layout.columns[used[place]].name, layout.table.iloc[row, used[place]]
     lost, n = is_item.sum() - is_whole.sum(), is_item.sum()
     drop = (f"Leave out {lost:,} of {n:,} rows", {"missing": "drop"})
-    advice: list[Any] = [drop] if lost < n else []
+    advice: list[Any] = [drop] if lost < n - 1 else []
     text, fault = cell.strip() if isinstance(cell, str) else "", f"holds {quoted(cell)}"
     if is_blank(cell):
         fault = f"is blank ({quoted(cell)})" if text else "is blank"
@@ -61,13 +61,14 @@ def whole_rows(
         advice = [("Compare it as a category", {"metric": "gower"})] if metric != "gower" else []
     elif FORMULA.match(text):
         fault, advice = UNCALCULATED, []
-    elif is_number(text) and np.isnan(values[row, place]):
+    elif numeral(text, is_amount=True) and np.isnan(values[row, place]):
         fault += ", with another unit or decimal mark than the rest"
-        advice = advice if 4 * lost <= n else []
+        advice = advice if 3 * lost <= n else []
     else:
         fault += ", which is not a finite number"
-    if len(used) > 1:
+    if len(used) > 1 and not (is_faulty[row].all() and 2 * lost <= n):
         advice.append((f"Leave out column {quoted(name)}", {"roles": {name: "ignore"}}))
+    advice.sort(key=lambda way: way is drop and 2 * lost > n)
     where, more = row_name(layout, names, row), " No row is complete." if lost == n else ""
     raise InputError(f"In {where}, column {quoted(name)} {fault}.{more}", advice)
 

@@ -13,9 +13,10 @@ from dendrostep.data import Data
 from dendrostep.errors import InputError
 from dendrostep.memory import require_memory
 from dendrostep.reading.cells import Cells, numbers_in
+from dendrostep.reading.columns.contents import content_of
+from dendrostep.reading.columns.kinds import kinds_of
 from dendrostep.reading.layout import Kind, Layout, columns_with
-from dendrostep.reading.tables.kinds import content_of, kinds_of
-from dendrostep.reading.tables.totals import totals_of
+from dendrostep.reading.rows.totals import totals_of
 from dendrostep.wording import counted, listing, quoted
 
 AS_MATRIX = "ds.distances(...) if it holds distances, or ds.similarities(...) if larger is closer"
@@ -30,7 +31,7 @@ def layout_of_frame(frame: pd.DataFrame) -> Layout:
     worded = []
     for position in columns_with(contents, None):
         column = frame.iloc[:, position]
-        contents[position] = content_of(column.array, column.name)
+        contents[position] = content_of(column.array, column.name, position)
         if contents[position] is Kind.NUMBER and isinstance(column.dtype, pd.CategoricalDtype):
             contents[position] = Kind.CATEGORY
         elif contents[position] is Kind.NUMBER:

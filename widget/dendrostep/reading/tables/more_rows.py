@@ -9,10 +9,10 @@ import pandas as pd
 from dendrostep.arrays import Floats
 from dendrostep.data import Points, is_row_numbers
 from dendrostep.errors import InputError
+from dendrostep.reading.columns.roles import positions_of
+from dendrostep.reading.columns.values import coded, values_of
 from dendrostep.reading.layout import Role
 from dendrostep.reading.tables.frames import as_frame, is_row, layout_of_frame
-from dendrostep.reading.tables.roles import positions_of
-from dendrostep.reading.tables.values import coded, values_of
 from dendrostep.wording import counted, listing, quoted
 
 

@@ -11,11 +11,11 @@ from dendrostep import data as core
 from dendrostep.arrays import Bools, Floats
 from dendrostep.data import Points, is_flat, make_points, standardise
 from dendrostep.errors import InputError
+from dendrostep.reading.columns.roles import Choice, choose
+from dendrostep.reading.columns.values import coded, values_of
 from dendrostep.reading.layout import Kind, Layout, Role
 from dendrostep.reading.options import DEFAULTS, check_options
 from dendrostep.reading.tables.faults import check_yes_no, row_name, whole_rows
-from dendrostep.reading.tables.roles import Choice, choose
-from dendrostep.reading.tables.values import coded, values_of
 from dendrostep.wording import quoted
 
 UNUSED = {Role.LABEL: "labels the rows", Role.MEASURE: "no part of this distance"}

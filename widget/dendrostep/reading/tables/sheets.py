@@ -11,10 +11,12 @@ import pandas as pd
 from dendrostep.arrays import Bools
 from dendrostep.errors import InputError
 from dendrostep.reading.cells import Cells, Source, is_number, is_word, kept, numbers_in, scanned
+from dendrostep.reading.columns.contents import content_of, sampled
+from dendrostep.reading.columns.names import suggested_by
 from dendrostep.reading.layout import Kind, Layout
-from dendrostep.reading.tables.headers import FIRST_COLUMNS, Top
-from dendrostep.reading.tables.kinds import content_of, sampled, suggested_by
-from dendrostep.reading.tables.totals import IS_SUMMARY, totals_of
+from dendrostep.reading.rows.headers import FIRST_COLUMNS, Top
+from dendrostep.reading.rows.stacks import check_one_table
+from dendrostep.reading.rows.totals import IS_SUMMARY, totals_of
 from dendrostep.wording import listing, quoted
 
 IS_NOTE = re.compile(
@@ -24,12 +26,20 @@ MOST_NOTES = 200
 
 
 def layout_of_sheet(source: Source, line: Any, decimal: Any, told: Mapping[int, str]) -> Layout:
-    """`line` is the header's, and `told` has "item" or "skip" for some lines, as the user says."""
-    cells = source.cells
-    if len(cells) == 1 and not line and cells.numbers.all():  # a list of points on a line
-        cells = replace(Cells.of(cells.at().T), lines=cells.lines.repeat(cells.filled.size))
+    """`line` is the header's, and `told` has the user's verdict on some other lines."""
+    whole = source.cells
+    if len(whole) == 1 and not line and whole.numbers.all():  # a list of points on a line
+        whole = replace(Cells.of(whole.at().T), lines=whole.lines.repeat(whole.filled.size))
+    first = min([line or 0, *(number for number in told if told[number] == "item")]) - 1
+    last = min((number for number in told if told[number] == "end"), default=np.inf)
+    window = slice(*np.searchsorted(whole.lines, [first, last]))
+    cells = whole[window].without_empty()
+    if not len(cells) or (line and line not in cells.lines):
+        raise InputError(f"Line {line or 1} is empty or past the end, so it cannot be the header.")
     top = Top(cells)
     header, start = top.header(line)
+    if header is not None:
+        check_one_table(cells, header, start, told)
     is_item = np.zeros(len(cells), bool)
     is_item[start : len(cells) - _count_notes(cells, top, start)] = True
     if header is not None:  # files that were joined have it again
@@ -56,10 +66,12 @@ def layout_of_sheet(source: Source, line: Any, decimal: Any, told: Mapping[int, 
     if totals and len(totals) < len(rows):
         is_item[rows[list(totals)]] = False
         layout = _typed(cells[kept(is_item)], names, source, decimal)
-    skipped = cells[[row for row in np.flatnonzero(~is_item) if row != header]]
+    line = None if header is None else int(cells.lines[header])
+    is_used = whole.lines == (line or 0)
+    is_used[window] |= is_item
+    skipped = whole[np.flatnonzero(~is_used)]
     firsts = skipped.at(np.arange(len(skipped)), skipped.filled.argmax(axis=1))
     passed_over = {**source.passed_over, **dict(zip(skipped.lines.tolist(), firsts, strict=True))}
-    line = None if header is None else int(cells.lines[header])
     return replace(layout, header=line, passed_over=dict(sorted(passed_over.items())))
 
 
@@ -124,7 +136,7 @@ def _typed(cells: Cells, names: list[Any] | None, source: Source, decimal: Any) 
     for position in np.flatnonzero((numbers < filled - 1) | (2 * numbers <= filled)).tolist():
         if 2 * numbers[position] <= filled[position] or suggested_by(headers[position]):
             columns[position] = cells.column(position)
-            contents[position] = content_of(columns[position].array, headers[position])
+            contents[position] = content_of(columns[position].array, headers[position], position)
     numeric = np.flatnonzero([content is Kind.NUMBER for content in contents])
     columns = {p: column for p, column in columns.items() if contents[p] is not Kind.NUMBER}
     places = [f"column {quoted(headers[position])}" for position in numeric.tolist()]

@@ -8,7 +8,7 @@ import numpy as np
 
 from dendrostep.errors import InputError
 from dendrostep.reading.cells import UNIT, Cells, is_blank, scanned
-from dendrostep.reading.tables.kinds import header_words, suggested_by
+from dendrostep.reading.columns.names import header_words, suggested_by
 from dendrostep.wording import listing, sentence_list
 
 TOP_ROWS, FIRST_COLUMNS = 60, 60
@@ -47,8 +47,6 @@ class Top:
         """The header's row, if any, and the first row of data. `line` is the user's word."""
         start = self._after_preamble()
         first = next((row for row in self.rows[start:] if not self._is_title(row)), 0)
-        if line and line not in self.cells.lines:
-            raise InputError(f"The header cannot be line {line}: it is empty or far from the top.")
         header = int(np.searchsorted(self.cells.lines, line)) if line else None
         if line is None:
             header = self._worded_header(start) if len(self.numeric) else self._above_words()
@@ -57,7 +55,7 @@ class Top:
             return None, first
         below = range(header + 1, min(len(self.cells), header + 3))
         after_units = next((row for row in below if not self._is_units(row)), below.stop)
-        return header, max([after_units, *(row + 1 for row in below if self._is_types(row))])
+        return header, max([after_units, *(row + 1 for row in below if self._is_key(row))])
 
     def check_first_rows(self, rows: list[int]) -> None:
         """Ask if the first of these has words over the numbers, as a header's second line has."""
@@ -86,7 +84,7 @@ class Top:
             # Numbers under a heading start the table, unless they are like "Year, 2024".
             has_year = self.numbers[row] == 1 and _are_years(self._values(row, 1)).any()
             is_detail = self.is_detail[row] or (has_year and not self.numbers[:row].any())
-            is_years = follows_blank[row] and self._is_years(row)
+            is_years = follows_blank[row] and self.is_years(row)
             if self.numbers[row] and is_heading and not (is_detail or is_years):
                 break
             is_worded = self.words[row] == len(self.numeric) and not self.cells.numbers[row].any()
@@ -108,11 +106,11 @@ class Top:
             if self.words[row] and not is_below:
                 scores[row] = (self.words[row], filled)
             if has_numbers and (scores or filled >= self.width):
-                if scores and filled > self.filled[:row].max(initial=0) + 1 and self._is_years(row):
+                if scores and filled > self.filled[:row].max(initial=0) + 1 and self.is_years(row):
                     return row
                 break
         best = max(scores, key=scores.__getitem__, default=None)
-        if best is None or self.words[best] > self.numbers[best] or self._is_years(best):
+        if best is None or self.words[best] > self.numbers[best] or self.is_years(best):
             return best
         if any(map(_names_items, self.written[best])):
             return best
@@ -129,7 +127,7 @@ class Top:
         columns = self.numeric[self.cells.numbers[row, self.numeric]]
         return scanned(self.cells[row : row + count, columns])[1]
 
-    def _is_years(self, row: int) -> bool:
+    def is_years(self, row: int) -> bool:
         """Whether a row has years in order, above rows that mostly have none."""
         values = self._values(row, 12)
         steps = np.diff(values, axis=1)
@@ -161,7 +159,7 @@ class Top:
             len(own) > 2 and _is_series(own) and not (own % 1).any() and not _is_series(values[1])
         )
         is_rising = len(own) > 2 and self.cells.words[row, 0] and rises[0] > 2 * rises[1:].mean()
-        is_years, is_below_title = self._is_years(row), row > 1 and not self.numbers[:row].any()
+        is_years, is_below_title = self.is_years(row), row > 1 and not self.numbers[:row].any()
         if is_years and (len(own) > 1 or is_below_title or self.filled[row] > self.filled[0]):
             return True
         if stands_out and (is_years or is_series):
@@ -182,6 +180,14 @@ class Top:
         has_no_label = all(is_blank(cell) or _is_unit(cell) for cell in others)
         is_dashes, has_gap = set(cells) <= {"", "-", "–", "—"}, len(others) > 0 or cells[0] == ""
         return not strictly and has_no_label and (is_dashes or (bool(words) and has_gap))
+
+    def _is_key(self, row: int) -> bool:
+        """Whether a row gives the columns' types, or numbers them as a yearbook does: (1), (2)."""
+        cells = [str(cell) for cell in self.written[row] if cell != ""]
+        counts = [cell.strip("()") for cell in cells] == [str(n + 1) for n in range(len(cells))]
+        is_over_names = self.cells.numbers[row].all() and self.cells.words[row + 1 :, 0].all()
+        is_odd = cells[0].startswith("(") or (is_over_names and row + 2 < len(self.cells))
+        return (counts and len(cells) > 1 and is_odd) or self._is_types(row)
 
     def _is_types(self, row: int) -> bool:
         """Whether a row has only the names of types or roles, which no row further down has."""

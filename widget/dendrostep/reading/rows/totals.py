@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Collection, Container
 from typing import Any
 
 import numpy as np
@@ -10,8 +10,8 @@ import pandas as pd
 
 from dendrostep.arrays import Floats, strips
 from dendrostep.reading.cells import is_blank
+from dendrostep.reading.columns.values import values_of
 from dendrostep.reading.layout import Kind, Layout, columns_with
-from dendrostep.reading.tables.values import values_of
 from dendrostep.threads import in_threads
 
 TOTAL = (
@@ -26,7 +26,9 @@ IS_SUMMARY = re.compile(
 )
 HAS_TOTAL = re.compile(rf"\b({TOTAL})\b", re.I)
 IS_NO_ITEM = re.compile(r"(grand |sub-? ?)totals?\W*", re.I)
-IS_STATISTIC = re.compile(r"(min(imum)?|max(imum)?|count|n|sd|std\.? ?(dev)?|stdev)\W*", re.I)
+IS_STATISTIC = re.compile(
+    r"(min(imum)?|max(imum)?|count|n|sd|(std?|standard)\.? ?dev\w*|std|variance)\W*", re.I
+)
 CLOSING_ROWS = 8
 
 
@@ -43,8 +45,8 @@ def totals_of(layout: Layout, items: Container[int] = ()) -> tuple[dict[int, str
     is_apart = lines is not None and n > 3 and lines[-1] > lines[-2] + 1
     if n < 2 or not (texts or is_apart) or not layout.numeric:
         return {}, {}
-    last = range(max(0, n - CLOSING_ROWS), n)
-    names = {row: str(texts[0][row]) for row in last if texts and not is_blank(texts[0][row])}
+    outer = [0, *range(max(0, n - CLOSING_ROWS), n)]
+    names = {row: str(texts[0][row]) for row in outer if texts and not is_blank(texts[0][row])}
     labels = _summary_labels(texts)
     if n > 2 and (n - 2 in names and n - 1 not in names if texts else is_apart):
         labels.setdefault(n - 1, "")
@@ -54,21 +56,22 @@ def totals_of(layout: Layout, items: Container[int] = ()) -> tuple[dict[int, str
     labels |= {row: names[row] for row in range(end, n) if row not in labels and end < n - 1}
     labels = {row: label for row, label in sorted(labels.items()) if row not in items}
 
-    name = names.get(n - 1, "")
-    is_named = (
-        n - 1 not in items and re.fullmatch(r"\D{2,}", name) and [*names.values()].count(name) == 1
-    )
-    if not labels and not is_named:
+    named = [
+        row
+        for row in (n - 1, 0)
+        if row not in items
+        and re.fullmatch(r"\D{2,}", names.get(row, ""))
+        and [*names.values()].count(names[row]) == 1
+    ]
+    if not labels and not named:
         return {}, {}
     values = values_of(layout, layout.numeric)
     found, doubtful = _borne_out(values, labels, texts, end)
     if closing := [row for row in found if row >= end]:
         found |= {row: labels[row] for row in labels if row > closing[0] and row not in doubtful}
-    elif is_named and _is_proven_sum(
-        values[-1], np.delete(values[:-1], list(found), 0) if found else values[:-1]
-    ):
-        found[n - 1] = name
-    return found, doubtful
+        return found, doubtful
+    sums = [row for row in named if _is_proven_sum(values, row, found)]
+    return found | {row: names[row] for row in sums[:1]}, doubtful
 
 
 def _summary_labels(texts: list[Any]) -> dict[int, str]:
@@ -138,17 +141,22 @@ def _compared(row: Floats, items: Floats) -> tuple[Floats, Floats, Floats]:
     return row[columns], items[:, columns], 10.0 ** -np.array(digits)
 
 
-def _is_proven_sum(row: Floats, items: Floats) -> bool:
+def _is_proven_sum(values: Floats, place: int, totals: Collection[int]) -> bool:
     """Whether a row holds the sums to more digits than chance would give, whatever its label."""
-    if len(items) < 2 or not (np.abs(row) >= 0.99 * np.abs(np.nansum(items[-50:], axis=0))).any():
+    row, others = values[place], np.delete(np.arange(len(values)), [place, *totals])
+    if (
+        len(others) < 2
+        or not (np.abs(row) >= 0.99 * np.abs(np.nansum(values[others[-50:]], 0))).any()
+    ):
         return False
-    row, items, unit = _compared(row, items)
+    row, items, unit = _compared(row, values[others])
     slack = np.where(unit < 1, 0.51 * unit * np.sqrt(len(items)), 0) + 1e-9 * np.abs(row)
     is_sum = np.abs(row - np.nansum(items, axis=0)) <= slack
     is_telling = is_sum & (np.abs(row) > np.nanmax(np.abs(items), axis=0))
     in_units = np.nan_to_num(items[:50] / unit).clip(-1e15, 1e15).round().astype(np.int64)
     odds = np.log10((np.abs(row / unit) / np.gcd.reduce(in_units).clip(1))[is_telling]).sum()
-    return bool(odds >= (2 if is_sum.all() and items.size > 2 else 4) and is_sum.mean() >= 0.5)
+    is_likely = place > 0 and is_sum.all() and items.size > 2  # a first row is often the largest
+    return bool(odds >= (2 if is_likely else 4) and is_sum.mean() >= 0.5)
 
 
 def _sums_up(row: Floats, items: Floats, label: str, may_average: bool) -> bool:

@@ -10,9 +10,11 @@ import numpy as np
 
 from dendrostep.data import YES_NO_METRICS, metric_name
 from dendrostep.errors import InputError
+from dendrostep.reading.columns.contents import variety
+from dendrostep.reading.columns.kinds import kinds_of
+from dendrostep.reading.columns.names import header_words, is_earlier_run
+from dendrostep.reading.columns.values import values_of
 from dendrostep.reading.layout import Kind, Layout, Role, columns_with
-from dendrostep.reading.tables.kinds import header_words, is_earlier_run, kinds_of, variety
-from dendrostep.reading.tables.values import values_of
 from dendrostep.wording import did_you_mean, listing, quoted
 
 LATITUDE = re.compile(r"\b(lat|latitude?|latitudine|latdd|breitengrad|широта|纬度|緯度)\b")

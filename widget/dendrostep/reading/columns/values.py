@@ -8,9 +8,9 @@ import pandas as pd
 from dendrostep.arrays import Floats
 from dendrostep.data import Categories
 from dendrostep.reading.cells import GAPS, Cells, numbers_in
+from dendrostep.reading.columns.contents import TICKS, TRUTH
+from dendrostep.reading.columns.scales import in_scale_order
 from dendrostep.reading.layout import Kind, Layout
-from dendrostep.reading.tables.kinds import TICKS, TRUTH
-from dendrostep.reading.tables.scales import in_scale_order
 
 DAY = pd.Timedelta(days=1)
 

@@ -1,124 +1,23 @@
 """What each column is. Numbers stay a measurement unless header and values agree on more."""
 
 import re
-from collections.abc import Hashable
-from datetime import date, time, timedelta
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from dendrostep.arrays import Floats
-from dendrostep.reading.cells import is_blank, is_number
-from dendrostep.reading.layout import Kind, Layout
+from dendrostep.reading.columns.contents import sampled
+from dendrostep.reading.columns.names import header_words, suggested_by
+from dendrostep.reading.layout import Kind, Layout, columns_with
 
-SAMPLE_SIZE, LONGEST_LABEL = 300, 80
-WHO = (
-    "customer|client|account|acct|subject|subj|patient|participant|respondent|student|person"
-    "|employee|user|member|passenger|player|team|store|shop|firm|company|vendor|supplier|site"
-    "|product|item|gene|entrez|probe"
-)
-THING = (
-    f"({WHO}|cust|order|invoice|part|emp|staff|pat|sample|case|record|serial|ticket|transaction"
-    "|session|movie|roll|card|policy|loan|ref|row|household|hh|school|plot|book|game|device|trip)"
-)
-NUMBER_SIGN = "(number|num|no|nr|nbr|#|key|ref)"
-# What a header suggests. The first that matches counts, and the values must bear it out.
-SUGGESTIONS = {
-    "rows": r"unnamed 0( \d+)?|row ?names?|level 0|",
-    "cluster": r"label|(.* )?clust(er)?s?( ?\d+| label| id| no| number)?",
-    "category": r"(?!.* of )(.* )?(p?class|classe|clase|klasse|membership|target|segment|segmento"
-    r"|group|groupe|gruppe|grupo|gruppo|grp|type|typ|tipo|category|kategorie|label|species"
-    r"|variety|cultivar|region|channel)( ?\d+| label)?",
-    "run": r"(?!.* of )(.* )?(labels|h?clust(er)?|k ?means|ward ?\d+|cutree)( ?k? ?\d+| label)?",
-    "id": rf"(.* )?(id|ids|uid|uuid|guid|identifier|sku|isbn|ssn)( {NUMBER_SIGN})?|id \D.*"
-    rf"|{THING} ?id|id{THING}|id{NUMBER_SIGN}|(.* )?{THING} ?{NUMBER_SIGN}",
-    "name": r"(.* )?(name|names|nom|nombre|nome|naam)|(user|sur|full|nick)name",
-    "code": r"(?!.* of )(.* )?(\w*code|zip|plz|fips|ean|upc|ip|ip address)",
-    "phone": rf"(.* )?(phone|telephone|tel|mobile|fax)( {NUMBER_SIGN}| ?\d)?",
-    "date": r"(?!.*\b(to|since|from|until|per)\b)((.* )?(date|datum|fecha|datetime|timestamp|dob"
-    r"|birthdate|birthday)|date .*|.*[^e]ed (at|on))|joined|created|updated|modified|hired|born"
-    r"|registered|signed up|(member |customer )?since|(first|last) (seen|login|visit|contact)",
-    "event": r"sign ?up|start|end|due|opened|closed|ordered|shipped|day|month|period|time|when",
-    "year": r"(?!.*\b(per|a|each|this|last|next|prior|previous) (year|yr))"
-    r"((.* )?(year|yr|jahr|année|año)|year .*)",
-    "who": WHO,
-    "serial": r"(?!(.* )?(of|per) )(.* )?(number|no|nr|nbr|#)|.*(nummer|nr)|n[°º]( .*)?|index|idx|i"
-    r"|num[eé]ro( .*)?|row|obs|observation|key|serial|sno|seq ?n[or]?|[ps]id|identification"
-    r"|sample|case",
-    "glued": r"\w{3,}id",
-    # One or two letters, though two Chinese, Japanese or Korean characters are a word.
-    "quantity": r"[^\u2e80-\ud7ff]{1,2}|n .*|[^\W\d]{1,4} ?\d+|(.* )?(width|height|length|depth"
-    r"|size|weight|mass|age|dose|hours|days|weeks|years|count|score|rank|value|price|distance"
-    r"|speed)( .*)?",
-}
+MOST_DATE_COLUMNS = 200
+# These name an amount as readily as a row, and NO is a gas.
+TWO_SENSES = {"index", "key", "obs", "observation", "sample", "case", "no", "ip"}
 CHROMOSOME = r"chr|chrom|chromosome( name)?|seq ?names?|contig"
 LOCUS = r"(chrom |gene |tx )?(start|end|stop|length|width|strand)( position| bp)?"
-HEADER = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in SUGGESTIONS.items()))
 # Dates as numbers: 202401, 20240131, and Unix seconds and milliseconds.
 DATE_RANGES = [(195_501, 206_412), (19_550_101, 20_641_231), (1e9, 3e9), (1e12, 3e12)]
 SPREADSHEET_DAYS = (20_000, 60_000)
-MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-DATE_TEXT = re.compile(
-    r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d{4}-\d\d\b|\d\d?:\d\d"
-    rf"|\d\d?[-. ]+{MONTH}[-., ]+\d\d|{MONTH}[-. ]+\d\d?(,? \d{{4}}|\d\d))",
-    re.IGNORECASE,
-)
-# What stands in for a number: <5, 1.2k, a spreadsheet's #DIV/0!, a laboratory's n.d.
-ROUGH_NUMBER = re.compile(r"([<>≤≥~≈]=? ?[\d.,]+|[\d.,]+ ?k|#[A-Z/0]+[!?]|n\.d\.|tbd|TBD)$")
-FORMULA = re.compile(r"=[-+($\w…]")
-TRUTH = {"true": 1.0, "yes": 1.0, "y": 1.0, "false": 0.0, "no": 0.0, "n": 0.0}
-TICKS = {"x", "✓", "✔", "☑"}
-"""In a column of nothing else, a blank is a no."""
-
-
-def sampled(n: int) -> slice:
-    """A few hundred places from all along a column."""
-    return slice(None, None, n // SAMPLE_SIZE + 1)
-
-
-def header_words(header: Hashable) -> str:
-    """A header in one spelling: CustomerID and customer_id are both "customer id"."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=ID)(?=[A-Z][a-z])", " ", str(header))
-    return " ".join(re.findall(r"(?:[^\W_]|°)+|[#%$€£]", spaced.lower()))
-
-
-def suggested_by(header: Hashable) -> str | None:
-    found = HEADER.fullmatch(header_words(header)) if isinstance(header, str) else None
-    return found.lastgroup if found else None
-
-
-def is_earlier_run(header: Hashable) -> bool:
-    return suggested_by(header) in ("cluster", "run")
-
-
-def content_of(cells: Any, header: Hashable) -> Kind:
-    """What a column's cells are. Half of them make it numbers, so a typo cannot make it text."""
-    filled = [cell for cell in cells[sampled(len(cells))] if not is_blank(cell)]
-    if len(filled) < min(len(cells), 20):
-        filled = [cell for cell in cells if not is_blank(cell)][:SAMPLE_SIZE]
-    if not filled:
-        return Kind.EMPTY
-    texts = [cell.strip() for cell in filled if isinstance(cell, str)]
-    numbers = sum(is_number(cell) or isinstance(cell, complex) for cell in filled)
-    numbers += sum(bool(FORMULA.match(text)) for text in texts)
-    rough = sum(bool(ROUGH_NUMBER.match(text)) for text in texts)
-    is_id = numbers < len(filled) - 1 and suggested_by(header) in ("id", "name", "code", "phone")
-    if numbers and 2 * (numbers + rough) >= len(filled) and not is_id:
-        return Kind.NUMBER
-    answers = {str(cell).strip().lower() for cell in filled}
-    if answers <= TRUTH.keys() or (answers <= TICKS and any(map(is_blank, cells))):
-        return Kind.YES_NO
-    dates = sum(isinstance(cell, date | time | timedelta | pd.Period) for cell in filled)
-    dates += sum(bool(DATE_TEXT.match(text)) for text in texts)
-    return Kind.DATE if 2 * dates > len(filled) else Kind.TEXT
-
-
-def variety(column: "pd.Series[Any]") -> float:
-    """The share of a column's cells that are different short texts. NA counts: it is Namibia."""
-    cells = column.iloc[sampled(len(column))]
-    texts = {str(cell).strip() for cell in cells.dropna() if isinstance(cell, Hashable)} - {""}
-    return sum(len(text) <= LONGEST_LABEL for text in texts) / len(cells)
 
 
 def kinds_of(layout: Layout) -> list[Kind]:
@@ -137,12 +36,27 @@ def kinds_of(layout: Layout) -> list[Kind]:
             repeats = cells.nunique() <= (len(cells) - 1 if len(cells) < 20 else len(cells) / 2)
             named = {"rows": Kind.NAME, "name": Kind.NAME, "id": Kind.ID}.get(str(suggestion))
             kinds[position] = named or (Kind.CATEGORY if repeats else Kind.TEXT)
+    for position in () if is_bare else _date_columns(layout, columns_with(kinds, Kind.NUMBER)):
+        kinds[position] = Kind.DATE
     for position in _locus_columns(layout):
         kinds[position] = Kind.LOCUS
     is_headerless = layout.lines is not None and layout.header is None
     if is_headerless and kinds[-1] is Kind.NUMBER and _ends_in_classes(layout):
         kinds[-1] = Kind.PERHAPS_CATEGORY
     return kinds
+
+
+def _date_columns(layout: Layout, numeric: list[int]) -> list[int]:
+    """Those like 20240131 under any header. One such number in 27 is a day of the calendar."""
+    numeric, (least, most) = numeric[:MOST_DATE_COLUMNS], DATE_RANGES[1]
+
+    def are_dates(values: Floats) -> bool:
+        months, days = np.divmod(values % 10_000, 100)
+        is_date = (least <= values) & (values <= most) & np.isin(months, range(1, 13))
+        return len(set(values)) > 2 and bool((is_date & np.isin(days, range(1, 32))).all())
+
+    firsts = pd.to_numeric(layout.table.iloc[:1].to_numpy(object)[0, numeric], errors="coerce")
+    return [p for p in np.compress(firsts >= least, numeric) if are_dates(_finite(layout, p))]
 
 
 def _locus_columns(layout: Layout) -> list[int]:
@@ -197,6 +111,7 @@ def _kind_of_numbers(layout: Layout, position: int, suggestion: str | None, is_f
     ):
         return Kind.NUMBER
     is_coded = low <= 2 and high - low <= 2 * distinct and not is_distinct and distinct <= 100
+    is_id = is_first or _look_issued(values)
     evidence = {
         "cluster": (True, Kind.CATEGORY),
         "category": (is_coded and low >= -1, Kind.CATEGORY),
@@ -206,9 +121,9 @@ def _kind_of_numbers(layout: Layout, position: int, suggestion: str | None, is_f
         "code": (True, Kind.CODE),
         "phone": (1e6 <= high <= 100 * low and (values % 1000).any(), Kind.CODE),
         "year": (1500 <= low <= high <= 2100, Kind.DATE),
-        "who": (distinct > 2 and not _repeats_zero(values), Kind.ID),
+        "who": (distinct > 2 and not _repeats_zero(values), Kind.ID if is_id else Kind.PERHAPS_ID),
         "glued": (is_first and is_distinct and distinct >= 30, Kind.ID),
-        "serial": (is_distinct, _kind_of_serial(layout, words, is_first or high - low < distinct)),
+        "serial": (is_distinct, Kind.ID if is_id else _kind_of_serial(layout, words)),
     }
     is_borne_out, kind = evidence.get(str(suggestion), (False, Kind.NUMBER))
     if is_borne_out:
@@ -224,13 +139,25 @@ def _kind_of_numbers(layout: Layout, position: int, suggestion: str | None, is_f
     return Kind.NUMBER
 
 
-def _kind_of_serial(layout: Layout, words: str, is_numbering: bool) -> Kind:
-    """Whole numbers that do not repeat, under such a header as "room no" or "votes no"."""
-    if is_numbering or (" " not in words and words != "number"):
-        return Kind.ID
+def _look_issued(values: Floats) -> bool:
+    """Whether whole numbers fill their range, each mark as many rows, or are long and alike."""
+    low, span, uses = values.min(), np.ptp(values), np.unique_counts(values).counts
+    is_filled = span < 2 * len(uses) and not 1 < low <= 100
+    is_even = uses.max() < 2 * uses.min() and (uses.min() > 1 or span < len(uses))
+    return bool(is_filled or is_even) or _are_long(values)
+
+
+def _are_long(values: Floats) -> bool:
+    low, high = values.min(), values.max()
+    return bool(low >= 10_000 and len(f"{low:.0f}") == len(f"{high:.0f}") and (values % 10).any())
+
+
+def _kind_of_serial(layout: Layout, words: str) -> Kind:
+    """Scattered whole numbers that do not repeat, under such a header as "room no" or "index"."""
     opposite = words.removesuffix("no") + "yes"
-    is_count = words == "number" or opposite in map(header_words, layout.table.columns)
-    return Kind.NUMBER if is_count else Kind.PERHAPS_ID
+    if words in ("number", "i") or opposite in map(header_words, layout.table.columns):
+        return Kind.NUMBER
+    return Kind.PERHAPS_ID if " " in words or words in TWO_SENSES else Kind.ID
 
 
 def _kind_of_runs(values: Floats) -> Kind:
@@ -249,8 +176,7 @@ def _kind_of_counter(values: Floats) -> Kind:
     if n < 3 or (steps < 1).any() or not (0 <= low <= 1 or low > 100):
         return Kind.NUMBER
     if (steps == 1).mean() < 0.75:  # with gaps, only long numbers of one length look issued
-        is_long = low >= 10_000 and len(f"{low:.0f}") == len(f"{values.max():.0f}")
-        return Kind.PERHAPS_ID if is_long and n >= 5 and (values % 10).any() else Kind.NUMBER
+        return Kind.PERHAPS_ID if n >= 5 and _are_long(values) else Kind.NUMBER
     if is_round or n >= 10:
         return Kind.ID
     return Kind.PERHAPS_ID if low > 100 or n >= 5 else Kind.NUMBER

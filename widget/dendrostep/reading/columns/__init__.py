@@ -1,0 +1,1 @@
+"""What each column holds, what it is, and its part in the distance."""

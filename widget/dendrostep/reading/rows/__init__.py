@@ -1,0 +1,1 @@
+"""Which rows of a table are its items, and which its header, totals or another table."""
