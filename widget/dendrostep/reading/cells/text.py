@@ -40,8 +40,8 @@ def from_text(text: str, separator: str | None = None, saved: bytes | None = Non
     if re.search(rb"\r[^\n]", content[:HEAD]):  # as old Macs end lines
         content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     content, comments, declared = _without_comments(as_rows(content.replace(b"\0", b"")))
-    found = list(islice(re.finditer(rb"(?m)^[ \t]*\S[^\r\n]*", content), SAMPLE_LINES))
-    lines = [line[0].decode() for line in found]
+    found = list(islice(re.finditer(rb"(?m)^[ \t]*\S.*", content), SAMPLE_LINES))
+    lines = [line[0].decode().partition("\r")[0] for line in found]
     separator = separator or declared or _separator([line[:SAMPLE_CHARACTERS] for line in lines])
     above = content.count(b"\n", 0, found[0].start()) if found else 0
     if above in comments and _is_heading(comments[above], lines[0], separator):
