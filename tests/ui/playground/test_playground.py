@@ -219,6 +219,15 @@ def test_the_rows_that_are_downloaded_read_back_the_same(me, text):
     assert again.table["cluster"].tolist() == [0, 0, 1, 1]
 
 
+@pytest.mark.parametrize("corner", ["name,", ","])
+def test_a_wider_line_does_not_move_the_downloaded_header(me, corner):
+    me.upload("a.csv", f"{corner}x,y\nAnn,1,2\nBo,9,8\n\nn,a,b,c\nP,1,2,3\nQ,4,5,7".encode())
+    me.answer("line 1")
+    me.do("count", "2")
+    header, first, *_ = me.download("rows")[1].decode().splitlines()
+    assert (header, first) == (f"{corner}x,y,,cluster", "Ann,1,2,,0")
+
+
 def test_a_workbook_comes_back_whole(me):
     book, file = Workbook(), io.BytesIO()
     book.active.append(["Read me"])

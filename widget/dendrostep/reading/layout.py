@@ -99,7 +99,7 @@ class Layout:
         notes = list(self.source.notes)
         if lines := [f"line {line} ({quoted(cell)})" for line, cell in self.passed_over.items()]:
             shown = ", ".join(lines[:8]) + (f" and {len(lines) - 8:,} more" if lines[8:] else "")
-            notes.append(f"Passed over as titles, units, totals or notes: {shown}.")
+            notes.append(f"Passed over as titles, units, totals, notes or other tables: {shown}.")
         if labels := list(self.totals.values()):
             notes.append(f"Left out the totals row{'s' * (len(labels) > 1)}, {listing(labels)}.")
         if self.lines is not None and self.header is None:

@@ -92,7 +92,7 @@ def _rows_file(entry: Input, tree: Tree, k: int) -> tuple[str, bytes]:
 def _lines(layout: Layout) -> Iterator[tuple[int, list[Any]]]:
     """The cells as written. R writes no header over its row names, so that one is moved along."""
     for line, row in layout.source.rows():
-        is_short = line == layout.header and row[-2:] == [str(layout.table.columns[-1]), ""]
+        is_short = line == layout.header and layout.table.columns[0] == "" != row[0]
         yield line, ["", *row[:-1]] if is_short else row
 
 
