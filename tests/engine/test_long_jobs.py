@@ -236,10 +236,10 @@ warnings.simplefilter("error")
 dendrostep.progress.QUIET_SECONDS = 0
 points = np.random.default_rng(0).random((9000, 2))
 print(len(ds.cluster(points, "single").heights))
-print(len(ds.cluster(ds.points(points[:1600], metric="manhattan")).heights))
+print(len(ds.cluster(ds.points(points[:1700], metric="manhattan")).heights))
 print("tqdm" in sys.modules, "ipywidgets" in sys.modules)
 """)
-    assert printed.split() == ["8999", "1599", "True", "False"]
+    assert printed.split() == ["8999", "1699", "True", "False"]
 
 
 def test_in_a_notebook_the_bar_is_not_error_output(monkeypatch, capsys):

@@ -45,17 +45,21 @@ class Cells:
         grid = self.rows[rows], self.starts[columns], self.filled[rows][:, columns]
         return Cells(self.written, *grid, self.lines[rows], self.lengths[rows])
 
+    def places(self, *where: Any) -> Any:
+        """Where some cells are in `written`."""
+        rows, starts = np.broadcast_arrays(self.rows[:, None], self.starts)
+        return rows[where] + starts[where]
+
     def at(self, *where: Any) -> Any:
         """Some cells as they are written, in an array of objects."""
-        rows, starts = np.broadcast_arrays(self.rows[:, None], self.starts)
-        places = rows[where] + starts[where]
+        places = self.places(*where)
         return np.asarray(self.written.take(places.ravel()), object).reshape(places.shape)
 
     def flat(self) -> Any:
         """The cells, column after column. Those of one column mostly need no copy."""
         if len(self.starts) == 1 and len(self) and (np.diff(self.rows) == 1).all():
             return self.written[self.starts[0] + self.rows[0] :][: len(self)]
-        return self.written.take(np.add.outer(self.starts, self.rows).ravel())
+        return self.written.take(self.places().ravel("F"))
 
     def column(self, position: int) -> "pd.Series[Any]":
         """Text stays text, and an empty cell is missing."""

@@ -51,17 +51,15 @@ def numbers_in(
     """`places` names each column for a question, and `decimal` is the user's word."""
     forms, values = scanned(cells)
     columns, rows = np.divmod(np.flatnonzero(forms.T == OTHER), len(forms))
-    texts = cells.written.take(cells.starts[columns] + cells.rows[rows])
+    texts = cells.written.take(cells.places(rows, columns))
     codes, distinct = pd.factorize(pd.Series(texts, dtype="string[pyarrow]").fillna(""))
     found = [
         numeral(text, is_amount=True) or Numeral(np.nan, EMPTY if is_blank(text) else OTHER, "")
         for text in distinct
     ]
     value, form, unit = np.array(found, object).reshape(-1, 3).T
-    values[rows, columns], forms[rows, columns] = (
-        value.astype(float)[codes],
-        form.astype(int)[codes],
-    )
+    values[rows, columns] = value.astype(float)[codes]
+    forms[rows, columns] = form.astype(int)[codes]
     units = pd.Categorical(unit, pd.unique(unit))[codes]
 
     seen = np.bitwise_or.reduce(forms, axis=0)

@@ -111,7 +111,10 @@ def _kind_of_numbers(layout: Layout, position: int, suggestion: str | None, is_f
     ):
         return Kind.NUMBER
     is_coded = low <= 2 and high - low <= 2 * distinct and not is_distinct and distinct <= 100
-    is_id = is_first or _look_issued(values)
+    if suggestion == "who" and distinct > 2 and not _repeats_zero(values):
+        return Kind.ID if is_first or _look_issued(values) else Kind.PERHAPS_ID
+    if suggestion == "serial" and is_distinct:
+        return Kind.ID if is_first or _look_issued(values) else _kind_of_serial(layout, words)
     evidence = {
         "cluster": (True, Kind.CATEGORY),
         "category": (is_coded and low >= -1, Kind.CATEGORY),
@@ -121,9 +124,7 @@ def _kind_of_numbers(layout: Layout, position: int, suggestion: str | None, is_f
         "code": (True, Kind.CODE),
         "phone": (1e6 <= high <= 100 * low and (values % 1000).any(), Kind.CODE),
         "year": (1500 <= low <= high <= 2100, Kind.DATE),
-        "who": (distinct > 2 and not _repeats_zero(values), Kind.ID if is_id else Kind.PERHAPS_ID),
         "glued": (is_first and is_distinct and distinct >= 30, Kind.ID),
-        "serial": (is_distinct, Kind.ID if is_id else _kind_of_serial(layout, words)),
     }
     is_borne_out, kind = evidence.get(str(suggestion), (False, Kind.NUMBER))
     if is_borne_out:
