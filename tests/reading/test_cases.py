@@ -124,8 +124,10 @@ def test_numbers_that_were_handed_out_bear_such_a_word_out(issued, load):
     assert load({"x": SPEND, "subject": issued}).columns == ("x",)
 
 
-def test_days_of_the_calendar_are_dates_under_any_header(load):
-    data = load({"x": SPEND[:3], "Kauftag": [20240131, 20240215, 20231201]})
+@pytest.mark.parametrize("gap", [[], [None]])
+def test_days_of_the_calendar_are_dates_under_any_header(gap, load):
+    days = [*gap, 20240131, 20240215, 20231201]
+    data = load({"x": SPEND[: len(days)], "Kauftag": days})
     assert data.set_aside == {"Kauftag": "dates or times"}
 
 
@@ -488,6 +490,22 @@ def test_a_matrix_as_r_prints_it():
     short = "  [,1] [,2] [,3] / [1,] 0 2 6 / [2,] 2 0 5 / [3,] 6 5 0"
     given = answers(read, short, "looks like a matrix")
     assert single(given["Smaller is closer"]) == single(ds.distances(text(short))) == [2, 5]
+
+
+def test_rows_in_brackets_are_not_run_together():
+    short = "[1] 0 2 6 / [2] 2 0 5 / [3] 6 5 0"
+    with pytest.raises(ds.InputError, match="column names or data"):
+        read(short)
+    given = answers(read, short, "looks like a matrix", header=False)
+    assert single(given["Smaller is closer"]) == [2, 5]
+    with pytest.raises(ds.InputError, match="no column of measurements"):
+        read("{1, 2} / {3, 4} / {8, 9}")
+
+
+def test_a_first_row_may_be_blank_far_into_a_wide_table():
+    rows = [[f"c{j}" for j in range(70)], [""] * 65 + ["1"] * 5]
+    rows += [[f"{i * j % 7}.5" for j in range(70)] for i in range(1, 5)]
+    assert read(" / ".join(map(",".join, rows)), missing="drop").coordinates.shape == (4, 70)
 
 
 def test_pairs_in_memory():

@@ -56,7 +56,7 @@ def _date_columns(layout: Layout, numeric: list[int]) -> list[int]:
         return len(set(values)) > 2 and bool((is_date & np.isin(days, range(1, 32))).all())
 
     firsts = pd.to_numeric(layout.table.iloc[:1].to_numpy(object)[0, numeric], errors="coerce")
-    return [p for p in np.compress(firsts >= least, numeric) if are_dates(_finite(layout, p))]
+    return [p for p in np.compress(~(firsts < least), numeric) if are_dates(_finite(layout, p))]
 
 
 def _locus_columns(layout: Layout) -> list[int]:

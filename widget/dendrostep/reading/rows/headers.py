@@ -186,7 +186,7 @@ class Top:
         cells = [str(cell) for cell in self.written[row] if cell != ""]
         counts = [cell.strip("()") for cell in cells] == [str(n + 1) for n in range(len(cells))]
         is_over_names = self.cells.numbers[row].all() and self.cells.words[row + 1 :, 0].all()
-        is_odd = cells[0].startswith("(") or (is_over_names and row + 2 < len(self.cells))
+        is_odd = "(" in "".join(cells[:1]) or (is_over_names and row + 2 < len(self.cells))
         return (counts and len(cells) > 1 and is_odd) or self._is_types(row)
 
     def _is_types(self, row: int) -> bool:
