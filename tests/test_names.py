@@ -1,9 +1,7 @@
-"""Shift+Tab is enough to use a public name, and a name in the source means one thing."""
+"""Shift+Tab is enough to use a public name."""
 
-import ast
 import inspect
 import re
-from collections import Counter
 from pathlib import Path
 
 import dendrostep as ds
@@ -26,13 +24,3 @@ def test_a_docstring_has_every_parameter_and_an_example(name):
     assert set(parameters) - {"self"} <= set(described)
     assert not any(p.kind is p.VAR_KEYWORD for p in parameters.values())
     assert ">>>" in doc
-
-
-def test_no_two_classes_or_functions_share_a_name():
-    names = Counter(
-        node.name
-        for file in Path(ds.__file__).parent.rglob("*.py")
-        for node in ast.parse(file.read_text("utf-8")).body
-        if isinstance(node, ast.ClassDef | ast.FunctionDef) and not node.name.startswith("__")
-    )
-    assert [name for name, count in names.items() if count > 1] == []

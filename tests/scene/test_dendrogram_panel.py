@@ -3,9 +3,9 @@ import numpy as np
 import pytest
 from dendrostep.scene.dendrogram.panel import dendrogram_picture
 from dendrostep.scene.lettering import fitted_apart, text_width, wrapped
-from dendrostep.scene.moment import Focus, Moment
 from dendrostep.scene.sizes import Size
-from dendrostep.scene.stage import Stage
+from dendrostep.scene.step_view import Focus, StepView
+from dendrostep.scene.tree_view import TreeView
 from drawn import texts
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -14,22 +14,22 @@ from samples import blobs
 QUESTION = Focus(predict=True)
 
 
-def leaves(stage, step, focus=None, size=None):
-    return texts(dendrogram_picture(Moment(stage, step, focus or Focus(), size)), "leaf")
+def leaves(tree_view, step, focus=None, size=None):
+    return texts(dendrogram_picture(StepView(tree_view, step, focus or Focus(), size)), "leaf")
 
 
 @pytest.mark.parametrize("size", [None, Size(860, 720), Size(1800, 1080)])
 @pytest.mark.parametrize("n", [6, 12, 31, 60])
 def test_every_leaf_has_a_name_of_its_own(n, size):
     labels = [f"Sample {i} of the north field" for i in range(n)]
-    assert len(set(leaves(Stage(ds.cluster(blobs(n), labels=labels)), 3, size=size))) == n
+    assert len(set(leaves(TreeView(ds.cluster(blobs(n), labels=labels)), 3, size=size))) == n
 
 
 def test_short_names_take_two_tiers_and_long_ones_yield_to_the_next_pair():
     narrow = Size(400, 800)
-    assert len(leaves(Stage(ds.cluster(blobs(60))), 0, size=narrow)) == 60
+    assert len(leaves(TreeView(ds.cluster(blobs(60))), 0, size=narrow)) == 60
     tree = ds.cluster(blobs(60), labels=[f"Customer {i}" for i in range(60)])
-    named = leaves(Stage(tree), 0, size=narrow)
+    named = leaves(TreeView(tree), 0, size=narrow)
     assert 20 <= len(named) < 60 and {*named} & {name for (name,) in tree.step(0).pair}
 
 
@@ -51,7 +51,7 @@ def test_wrapping_loses_no_letter():
 def test_a_question_is_the_same_picture_whichever_pair_is_the_answer():
     tree = ds.cluster([0, 10, 20, 1, 11, 21, 50], "single")
     one, other = (
-        dendrogram_picture(Moment(Stage(tree.choose(0, pair)), 0, QUESTION))
+        dendrogram_picture(StepView(TreeView(tree.choose(0, pair)), 0, QUESTION))
         for pair in [("A", "D"), ("C", "F")]
     )
     assert one.texts == other.texts and texts(one, "leaf") == list("ABCDEFG")
@@ -59,9 +59,9 @@ def test_a_question_is_the_same_picture_whichever_pair_is_the_answer():
 
 def test_the_two_middle_leaves_are_seldom_the_answer():
     tree = ds.cluster(ds.datasets.customers(), "average")
-    stage, hits = Stage(tree), 0
+    tree_view, hits = TreeView(tree), 0
     for step in range(40):
-        names = leaves(stage, step, QUESTION)
+        names = leaves(tree_view, step, QUESTION)
         middle = {*names[len(names) // 2 - 1 : len(names) // 2 + 1]}
         hits += middle == {tree.names[node] for node in tree.state(step).pair_nodes}
     assert hits <= 4
@@ -69,13 +69,13 @@ def test_the_two_middle_leaves_are_seldom_the_answer():
 
 @pytest.mark.parametrize("n", [12, 300])
 def test_a_question_does_not_show_how_a_cluster_will_split(n):
-    stage = Stage(ds.cluster(blobs(n), "divisive", labels=np.arange(n).astype(str)))
-    assert leaves(stage, 0, QUESTION) == ([*map(str, range(n))] if n == 12 else ["(300)"])
+    tree_view = TreeView(ds.cluster(blobs(n), "divisive", labels=np.arange(n).astype(str)))
+    assert leaves(tree_view, 0, QUESTION) == ([*map(str, range(n))] if n == 12 else ["(300)"])
 
 
 def test_no_row_number_stands_among_counts():
-    stage = Stage(ds.cluster(ds.datasets.blobs(), "average"))
-    top, zoomed = leaves(stage, 89, Focus(cut=True)), leaves(stage, 60)
+    tree_view = TreeView(ds.cluster(ds.datasets.blobs(), "average"))
+    top, zoomed = leaves(tree_view, 89, Focus(cut=True)), leaves(tree_view, 60)
     assert sum(int(name.strip("()")) for name in top) == 90 and "(1)" in top
     assert {name[0] for name in zoomed} == {"(", "#"}
 
@@ -90,4 +90,4 @@ def test_an_axis_with_no_heights_yet_has_no_scale():
 
 def test_a_colour_does_not_tell_how_a_cluster_will_split():
     trees = [ds.cluster(line, "divisive") for line in ([0, 9, 10, 11], [0, 1, 2, 11])]
-    assert len({Stage(tree).colours[tree.hierarchy.root] for tree in trees}) == 1
+    assert len({TreeView(tree).colours[tree.hierarchy.root] for tree in trees}) == 1

@@ -2,9 +2,9 @@ import dendrostep as ds
 import numpy as np
 import pytest
 import shapely
-from dendrostep.scene.moment import Focus, Moment
 from dendrostep.scene.scatter.panel import scatter_picture
-from dendrostep.scene.stage import Stage
+from dendrostep.scene.step_view import Focus, StepView
+from dendrostep.scene.tree_view import TreeView
 from drawn import shapes, texts
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -16,7 +16,7 @@ ON_A_GRID = st.lists(st.tuples(st.integers(0, 6), st.integers(0, 6)), min_size=2
 
 def moment_with(data, method, k):
     tree = ds.cluster(data, method)
-    return Moment(Stage(tree), tree.steps_to(k), Focus())
+    return StepView(TreeView(tree), tree.steps_to(k), Focus())
 
 
 def painted(picture, pen, xy):
@@ -30,10 +30,10 @@ def painted(picture, pen, xy):
 
 @pytest.mark.parametrize("name", ["rings", "moons"])
 def test_an_outline_holds_its_own_points_and_no_others(name):
-    moment = moment_with(getattr(ds.datasets, name)(), "single", 2)
-    picture, pixels = scatter_picture(moment), moment.placement.pixels
-    for colour in moment.colours:
-        members = moment.colour_of(np.arange(len(pixels))) == colour
+    view = moment_with(getattr(ds.datasets, name)(), "single", 2)
+    picture, pixels = scatter_picture(view), view.placement.pixels
+    for colour in view.colours:
+        members = view.colour_of(np.arange(len(pixels))) == colour
         assert (painted(picture, f"hull-{colour}", pixels) == members).all()
 
 
@@ -41,23 +41,23 @@ def test_an_outline_holds_its_own_points_and_no_others(name):
 @given(st.integers(0, 10**6), st.sampled_from(MAIN_METHODS), st.integers(2, 12))
 def test_outlines_tell_the_truth_with_ties_and_duplicates(seed, method, k):
     xy = np.random.default_rng(seed).integers(12, size=(70, 2))
-    moment = moment_with(xy, method, k)
-    for node in moment.step.nodes.tolist():
-        inside = shapely.contains_xy(moment.placement.outlines.of(node), moment.placement.pixels)
-        assert np.flatnonzero(inside).tolist() == moment.hierarchy.members(node).tolist()
+    view = moment_with(xy, method, k)
+    for node in view.step.nodes.tolist():
+        inside = shapely.contains_xy(view.placement.outlines.of(node), view.placement.pixels)
+        assert np.flatnonzero(inside).tolist() == view.hierarchy.members(node).tolist()
 
 
 def test_on_a_projection_outlines_stay_convex():
     rings = ds.datasets.rings().coordinates
-    moment = moment_with(np.column_stack([rings, np.zeros(len(rings))]), "single", 2)
-    assert len(shapes(scatter_picture(moment), "hull")) == 2
+    view = moment_with(np.column_stack([rings, np.zeros(len(rings))]), "single", 2)
+    assert len(shapes(scatter_picture(view), "hull")) == 2
 
 
 @settings(max_examples=25, derandomize=True, deadline=None)
 @given(ON_A_GRID, st.sampled_from(MAIN_METHODS))
 def test_nested_outlines_hold_their_parts_and_no_other_point(xy, method):
-    moment = moment_with(ds.points(xy), method, 1)
-    nest, hierarchy, pixels = moment.placement.nest, moment.hierarchy, moment.placement.pixels
+    view = moment_with(ds.points(xy), method, 1)
+    nest, hierarchy, pixels = view.placement.nest, view.hierarchy, view.placement.pixels
     for node in range(hierarchy.n, hierarchy.root + 1):
         inner = [nest.of(part) for part in hierarchy.parts(node) if part >= hierarchy.n]
         assert all(nest.of(node).contains_properly(shape) for shape in inner)
@@ -67,13 +67,13 @@ def test_nested_outlines_hold_their_parts_and_no_other_point(xy, method):
 
 @pytest.mark.parametrize("method", ["average", "divisive"])
 def test_the_last_step_is_the_nested_diagram(method):
-    moment = moment_with(ds.datasets.products(), method, 6 if method == "divisive" else 1)
-    picture = scatter_picture(moment)
+    view = moment_with(ds.datasets.products(), method, 6 if method == "divisive" else 1)
+    picture = scatter_picture(view)
     assert len(shapes(picture, "hull") + shapes(picture, "nest")) == 5
     assert texts(picture, "badge") == list("12345")
     nodes = range(10, 5, -1) if method == "divisive" else range(6, 11)
     for node, badge in zip(nodes, [t for t in picture.texts if t.font == "badge"], strict=True):
-        rim = moment.placement.nest.of(node).boundary
+        rim = view.placement.nest.of(node).boundary
         assert rim.distance(shapely.Point(badge.x, badge.y)) < 8.5
 
 

@@ -20,10 +20,10 @@ if TYPE_CHECKING:
     from dendrostep.figures import tanglegram
     from dendrostep.grading import check_question, grade
     from dendrostep.problems import problem, problem_set, worked_solution
-    from dendrostep.problems.worksheet import Worksheet
     from dendrostep.ui.compare import Compare
     from dendrostep.ui.playground import Playground
     from dendrostep.ui.stepping import Stepper
+    from dendrostep.ui.worksheet import Worksheet
 
 __all__ = [
     "Compare",
@@ -57,7 +57,7 @@ _LAZY = {
     "HierarchicalClustering": "analysis.estimator",
     "Playground": "ui.playground",
     "Stepper": "ui.stepping",
-    "Worksheet": "problems.worksheet",
+    "Worksheet": "ui.worksheet",
     "check_question": "grading",
     "course_progress": "course",
     "grade": "grading",

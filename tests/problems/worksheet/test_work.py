@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from dendrostep.problems.worksheet.practice import Practice
 from dendrostep.problems.worksheet.summary import summary_lines
-from dendrostep.problems.worksheet.view import moment_of, scene_of_work
 from dendrostep.problems.worksheet.work import work_on
+from dendrostep.ui.worksheet.view import scene_of_work, view_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.cluster.hierarchy import linkage
@@ -176,7 +176,7 @@ def drawn(picture):
 )
 def test_the_dendrogram_is_the_same_whatever_is_still_to_come(method, one, other, entries):
     works = [work_at(data, method, *entries) for data in (one, other)]
-    scenes = [scene_of_work(work, moment_of(work, None)) for work in works]
+    scenes = [scene_of_work(work, view_of(work, None)) for work in works]
     assert drawn(scenes[0].panels["dendrogram"]) == drawn(scenes[1].panels["dendrogram"])
     marks = {mark for row in scenes[0].table.cells for cell in row for mark in cell.marks}
     assert not marks & {"next", "tie"}

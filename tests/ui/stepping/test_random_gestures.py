@@ -55,13 +55,13 @@ def gesture(w, chance):
     if kind == "bar":
         bar.actions[chance.choice(re.findall(r'<button[^>]*data-action="(\w+)', bar.html))]()
     elif kind == "slide":
-        bar.actions["slide"](chance.choice(w._session.stage.steps))
+        bar.actions["slide"](chance.choice(w._session.tree_view.steps))
     elif kind == "method":
         bar.actions["method"](chance.choice(list(w._session.methods)))
     elif kind == "offer":
         # A button can be pressed again before the browser has taken it away.
         name = chance.choice(re.findall(r'data-action="(\w+)', footer.html) * 9 + [*footer.actions])
-        args = {"instead": [chance.choice(w._session.moment.tied_items or [0])], "idle": [w.step]}
+        args = {"instead": [chance.choice(w._session.view.tied_items or [0])], "idle": [w.step]}
         footer.actions[name](*args.get(name, []))
     elif kind == "drag":
         canvas.overlay.actions["drag"](*spot, y, x, False)

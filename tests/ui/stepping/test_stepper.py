@@ -6,7 +6,7 @@ import dendrostep as ds
 import numpy as np
 import pandas as pd
 import pytest
-from dendrostep.scene.dendrogram.view import dendrogram_for
+from dendrostep.scene.dendrogram.layout import dendrogram_for
 from ipywidgets import Widget, link
 from ipywidgets.widgets import widget as widget_module
 from samples import MAIN_METHODS, blobs, book
@@ -108,7 +108,7 @@ def test_edits_come_back_in_original_units_and_leave_the_table_alone():
     session = w._session
     session.pick((2,))
     session.delete_selected()
-    session.add_point(*session.moment.placement.pixels.mean(axis=0))
+    session.add_point(*session.view.placement.pixels.mean(axis=0))
     w._draw()
     assert w.points.index.tolist() == [0, 1, 3]
     assert w.tree.data.labels == (7, 8, 10)
@@ -225,7 +225,7 @@ def test_the_last_split_on_show_is_an_end():
 def test_the_cut_line_can_part_heights_that_agree_to_three_digits():
     w = ds.Stepper(ds.similarities("0.9999\n0.9991 0.9996"), "single", cut=True)
     for height, k in [(0.99995, 3), (0.99975, 2), (0.99959, 1)]:
-        w._session.drop_cut_line(dendrogram_for(w._session.moment).up(height))
+        w._session.drop_cut_line(dendrogram_for(w._session.view).up(height))
         assert w.clusters.nunique() == k
 
 
@@ -373,7 +373,7 @@ def test_a_cut_starts_at_the_suggestion_and_offers_the_longest_gap():
 @pytest.mark.parametrize("method", ["average", "divisive"])
 def test_the_heat_map_reaches_any_cell_without_a_guess(method):
     w = ds.Stepper(blobs(40), method, step=3, predict=True)
-    order = w._session.moment.in_order(np.arange(40))
+    order = w._session.view.in_order(np.arange(40))
     for row, column in [(0, 39), (17, 5), (30, 31)]:
         w._panels.matrix.actions["look"]((column + 0.5) / 40, (row + 0.5) / 40)
         shown = np.concatenate([w.tree.hierarchy.members(r.node) for r in w._scene.table.rows])

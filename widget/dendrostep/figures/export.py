@@ -11,12 +11,12 @@ from dendrostep.errors import InputError, whole_number
 from dendrostep.figures.page import offline_page
 from dendrostep.figures.svg import picture_svg
 from dendrostep.progress import advance, progress
-from dendrostep.scene.moment import Focus
 from dendrostep.scene.picture import Picture
 from dendrostep.scene.scene import PANELS, Scene, scene_of
 from dendrostep.scene.sheet import sheet_of, size_on_screen, slides_of
 from dendrostep.scene.sizes import Size
-from dendrostep.scene.stage import Stage
+from dendrostep.scene.step_view import Focus
+from dendrostep.scene.tree_view import TreeView
 from dendrostep.storage import destination, write
 from dendrostep.wording import capitalised, counted, did_you_mean, listing, quoted
 
@@ -36,7 +36,7 @@ def picture_file(picture: Picture, suffix: str, description: str) -> bytes:
 
 def save_scenes(
     path: str | PathLike[str],
-    stage: Stage,
+    tree_view: TreeView,
     number: int,
     focus: Focus,
     steps: Any = None,
@@ -44,7 +44,7 @@ def save_scenes(
 ) -> None:
     """Save the step on show, or some `steps`. These and `panel` come unchecked from the user."""
     path = destination(path, STILLS + SEQUENCES)
-    suffix, tree = path.suffix.lower(), stage.tree
+    suffix, tree = path.suffix.lower(), tree_view.tree
     if panel is not None and panel not in list(PANELS):
         raise InputError(
             f"There is no panel {quoted(panel)}: choose from {listing(list(PANELS))}."
@@ -52,29 +52,31 @@ def save_scenes(
         )
     title = f"{capitalised(method_phrase(tree.method))} on {counted(len(tree.data), 'item')}"
     if steps is None and suffix in STILLS:
-        scene = scene_of(stage, number, replace(focus, is_live=False))
+        scene = scene_of(tree_view, number, replace(focus, is_live=False))
         content = picture_file(sheet_of(scene, panel), suffix, title)
     elif suffix in (".png", ".svg"):
-        scene = scene_of(stage, _steps_for(suffix, stage, steps)[0], Focus(predict=focus.predict))
+        scene = scene_of(
+            tree_view, _steps_for(suffix, tree_view, steps)[0], Focus(predict=focus.predict)
+        )
         content = picture_file(sheet_of(scene, panel), suffix, title)
     else:
-        size = size_on_screen(stage) if suffix == ".html" and panel is None else None
-        scenes = _scenes(stage, _steps_for(suffix, stage, steps), focus, size)
+        size = size_on_screen(tree_view) if suffix == ".html" and panel is None else None
+        scenes = _scenes(tree_view, _steps_for(suffix, tree_view, steps), focus, size)
         if suffix == ".html":
-            content = offline_page(scenes, title, stage.pause, panel).encode()
+            content = offline_page(scenes, title, tree_view.pause, panel).encode()
         else:
             from dendrostep.figures import draw
 
             pages = _equally_large([sheet_of(scene, panel) for scene in scenes])
             is_pdf = suffix == ".pdf"
-            content = draw.as_pdf(pages, title) if is_pdf else draw.as_gif(pages, stage.pause)
+            content = draw.as_pdf(pages, title) if is_pdf else draw.as_gif(pages, tree_view.pause)
     write(path, content)
 
 
-def _steps_for(suffix: str, stage: Stage, steps: Any) -> Sequence[int]:
+def _steps_for(suffix: str, tree_view: TreeView, steps: Any) -> Sequence[int]:
     holds_one = suffix in (".png", ".svg")
     if steps is None or (isinstance(steps, str) and steps == "all"):
-        steps = stage.steps
+        steps = tree_view.steps
     elif isinstance(steps, Integral) and not isinstance(steps, bool):
         if not holds_one:
             raise InputError(
@@ -84,7 +86,9 @@ def _steps_for(suffix: str, stage: Stage, steps: Any) -> Sequence[int]:
         steps = [steps]
     elif isinstance(steps, str) or not isinstance(steps, Iterable):
         raise InputError(f"`steps` must be 'all', a list or a range, not {quoted(steps)}.")
-    numbers = [whole_number(step, "The step", stage.steps[0], stage.steps[-1]) for step in steps]
+    numbers = [
+        whole_number(step, "The step", tree_view.steps[0], tree_view.steps[-1]) for step in steps
+    ]
     if not numbers:
         raise InputError("There is nothing to save: `steps` is empty.")
     if holds_one and len(numbers) > 1:
@@ -94,18 +98,18 @@ def _steps_for(suffix: str, stage: Stage, steps: Any) -> Sequence[int]:
         raise InputError(
             f"A {suffix[1:].upper()} holds up to {MOST_FRAMES} steps, and this one would have "
             f"{len(numbers):,}. Save as .html, or pick some, such as "
-            f"steps=range({max(last - 50, stage.steps[0])}, {last + 1})."
+            f"steps=range({max(last - 50, tree_view.steps[0])}, {last + 1})."
         )
     return numbers
 
 
 def _scenes(
-    stage: Stage, numbers: Sequence[int], focus: Focus, size: Size | None
+    tree_view: TreeView, numbers: Sequence[int], focus: Focus, size: Size | None
 ) -> Iterator[Scene]:
     with progress("Laying out the steps", len(numbers)):
         for number in numbers:
-            for view in slides_of(stage, number, len(numbers), focus):
-                yield scene_of(stage, number, view, size)
+            for shown in slides_of(tree_view, number, len(numbers), focus):
+                yield scene_of(tree_view, number, shown, size)
             advance()
 
 

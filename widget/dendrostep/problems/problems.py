@@ -17,7 +17,7 @@ from dendrostep.grading import steps_showing
 from dendrostep.problems.kinds.base import Problem
 from dendrostep.problems.kinds.seeding import (
     RIVALS,
-    Drawn,
+    RandomSample,
     choose_cut,
     choose_items,
     fair_draws,
@@ -76,26 +76,26 @@ class Question(NamedTuple):
         kind, methods, n = self
         gives_points = kind == "coordinates" or "ward" in methods
         draws = fair_draws(seed, n, methods, kind, gives_points)
-        return next(filter(None, (self._posed(drawn, gives_points) for drawn in draws)))
+        return next(filter(None, (self._posed(sample, gives_points) for sample in draws)))
 
-    def _posed(self, drawn: Drawn, gives_points: bool) -> Problem | None:
+    def _posed(self, sample: RandomSample, gives_points: bool) -> Problem | None:
         """None if these numbers have nothing worth asking."""
-        kind, methods, steps = self.kind, self.methods, drawn.solutions[0]
-        given = _given_data(drawn, kind, gives_points), methods, kind
+        kind, methods, steps = self.kind, self.methods, sample.solutions[0]
+        given = _given_data(sample, kind, gives_points), methods, kind
         match kind:
             case "two linkages":
-                return TwoLinkages(*given, drawn.solutions)
+                return TwoLinkages(*given, sample.solutions)
             case "similarities":
                 return TreeProblem(*given, [[(pair, (100 - gap) / 100) for pair, gap in steps]])
             case "cut":
-                height = choose_cut(drawn, methods[0])
+                height = choose_cut(sample, methods[0])
                 return CutProblem(*given, height, steps) if height else None
             case "cophenetic":
-                items = choose_items(drawn, methods[0])
+                items = choose_items(sample, methods[0])
                 return CopheneticProblem(*given, items, steps) if items else None
             case "dendrograms":
                 orders = list(permutations(methods))
-                return WhichLinkage(*given, orders[drawn.luck % len(orders)])
+                return WhichLinkage(*given, orders[sample.luck % len(orders)])
         return TreeProblem(*given, [steps])
 
 
@@ -183,10 +183,10 @@ def _problem_method(method: Any) -> str:
     return name
 
 
-def _given_data(drawn: Drawn, kind: str, gives_points: bool) -> Data:
-    labels = list(letters_of(range(len(drawn.points))))
+def _given_data(sample: RandomSample, kind: str, gives_points: bool) -> Data:
+    labels = list(letters_of(range(len(sample.points))))
     if gives_points:
-        return points(pd.DataFrame(drawn.points, labels, ["x", "y"]))
+        return points(pd.DataFrame(sample.points, labels, ["x", "y"]))
     if kind == "similarities":
-        return similarities((100 - drawn.distances) / 100, labels)
-    return distances(drawn.distances, labels)
+        return similarities((100 - sample.distances) / 100, labels)
+    return distances(sample.distances, labels)

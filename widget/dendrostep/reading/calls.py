@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from os import PathLike
 from typing import Any
 
@@ -18,7 +18,12 @@ from dendrostep.reading.matrices.forms import from_objects, from_printed
 from dendrostep.reading.matrices.pairs import pairs_in
 from dendrostep.reading.matrices.printed import AS_POINTS, Printed
 from dendrostep.reading.matrices.spotting import matrix_in, square_in, unproven
-from dendrostep.reading.options import check_options, table_options, with_table_options
+from dendrostep.reading.options import (
+    check_options,
+    table_options,
+    with_matrix_options,
+    with_table_options,
+)
 from dendrostep.reading.tables.frames import as_frame, layout_of_frame
 from dendrostep.reading.tables.points import points_of
 from dendrostep.reading.tables.sheets import layout_of_sheet
@@ -27,20 +32,8 @@ FILE_NAME = re.compile(r"[^\n]*\.(csv|tsv|txt|xlsx?|gz|phy|dist)", re.IGNORECASE
 VERDICTS = {"skip", "item", "end"}
 
 
-@with_table_options
-def points(
-    table: Any,
-    labels: Any = None,
-    columns: Any = None,
-    metric: str | None = None,
-    scale: bool = False,
-    missing: str = "error",
-    *,
-    exclude: Any = None,
-    roles: Any = None,
-    p: float | None = None,
-    items: str = "rows",
-) -> Points:
+@partial(with_table_options, positional=("labels", "columns", "metric", "scale", "missing"))
+def points(table: Any, *_: Any, **options: Any) -> Points:
     """The rows of a table as points. Show the result to see what was used.
 
     Parameters
@@ -54,10 +47,10 @@ def points(
     >>> shoppers.labels, shoppers.columns
     ((100, 200, 300), ('spend',))
     """
-    return points_of(layout_of_frame(as_frame(table)), table_options(locals()))
+    return points_of(layout_of_frame(as_frame(table)), options)
 
 
-@with_table_options
+@with_matrix_options
 def distances(
     matrix: Any,
     labels: Any = None,
@@ -80,10 +73,12 @@ def distances(
     ...    Cy   6  5''').labels
     ('Ann', 'Bo', 'Cy')
     """
-    return _declared({**locals(), "kind": "distances"})
+    return _declared(
+        matrix, "distances", labels=labels, symmetrise=symmetrise, decimal=decimal, columns=columns
+    )
 
 
-@with_table_options
+@with_matrix_options
 def similarities(
     matrix: Any,
     labels: Any = None,
@@ -103,11 +98,18 @@ def similarities(
     >>> len(similarities([[0.9], [0.1, 0.2]]))
     3
     """
-    return _declared({**locals(), "kind": "similarities"})
+    return _declared(
+        matrix,
+        "similarities",
+        labels=labels,
+        symmetrise=symmetrise,
+        decimal=decimal,
+        columns=columns,
+    )
 
 
-def _declared(options: dict[str, Any]) -> Any:
-    matrix, kind = options.pop("matrix"), options["kind"]
+def _declared(matrix: Any, kind: str, **options: Any) -> Any:
+    options["kind"] = kind
     check_options(options)
     if isinstance(matrix, PathLike) or (isinstance(matrix, str) and FILE_NAME.fullmatch(matrix)):
         raise InputError(f"To open a file, use ds.read({str(matrix)!r}, kind={kind!r}).")
@@ -129,15 +131,6 @@ def read(
     path: Any,
     kind: str | None = None,
     *,
-    labels: Any = None,
-    columns: Any = None,
-    exclude: Any = None,
-    roles: Any = None,
-    metric: str | None = None,
-    p: float | None = None,
-    scale: bool = False,
-    missing: str = "error",
-    items: str = "rows",
     sheet: str | int | None = None,
     header: int | None = None,
     lines: Mapping[int, str] | None = None,
@@ -146,6 +139,7 @@ def read(
     encoding: str | None = None,
     hidden: str | None = None,
     symmetrise: str | None = None,
+    **options: Any,
 ) -> Data:
     """A CSV, TSV, PHYLIP or xlsx file, as it was saved. Show the result to see how it was read.
 
@@ -176,7 +170,8 @@ def read(
     >>> read(b"shop;sales;rating\\nUlm;1.200,5;4\\nGraz;950;3", scale=True).labels
     ('Ulm', 'Graz')
     """
-    options = dict(locals())
+    options |= {"kind": kind, "header": header, "lines": lines, "separator": separator}
+    options |= {"decimal": decimal, "hidden": hidden, "symmetrise": symmetrise}
     check_options(options)
     if not (header is None or header is False or (type(header) is int and header > 0)):
         raise InputError(

@@ -1,19 +1,31 @@
 """The options of `ds.points`, for every call that takes a table."""
 
-import re
-import textwrap
-from collections.abc import Mapping
-from typing import Any, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from functools import wraps
+from inspect import cleandoc, signature
+from typing import Any, NamedTuple, TypeVar
 
 from dendrostep.errors import InputError
 from dendrostep.wording import did_you_mean, quoted
 
-Documented = TypeVar("Documented")
+Documented = TypeVar("Documented", bound=Callable[..., Any])
 
-DEFAULTS = {
-    **dict.fromkeys(["labels", "columns", "exclude", "roles", "metric", "p"]),
-    **{"scale": False, "missing": "error", "items": "rows"},
-}
+
+class TableOptions(NamedTuple):
+    """Declared here alone: `with_table_options` puts them in each signature."""
+
+    labels: Any = None
+    columns: Any = None
+    exclude: Any = None
+    roles: Any = None
+    metric: Any = None
+    p: float | None = None
+    scale: bool = False
+    missing: str = "error"
+    items: str = "rows"
+
+
+DEFAULTS = TableOptions._field_defaults
 CHOICES: dict[str, tuple[Any, ...]] = {
     "scale": (True, False),
     "missing": ("error", "drop", "pairwise"),
@@ -83,13 +95,36 @@ def table_options(arguments: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def with_table_options(documented: Documented) -> Documented:
-    """Describe the options where a docstring has the line `{table options}` or `{matrix}`."""
-    documented.__doc__ = re.sub(
-        r"( *)\{(table options|matrix)\}",
-        lambda line: textwrap.indent(
-            MATRIX_OPTIONS if line[2] == "matrix" else TABLE_OPTIONS, line[1]
-        ),
-        documented.__doc__ or "",
-    )
-    return documented
+def with_table_options(target: Documented, positional: Sequence[str] = ()) -> Documented:
+    """Spell out a function's or a class's `**options`, in its signature and its docstring.
+
+    It is handed those that differ from their defaults. `positional` may be given without a name.
+    """
+    function = vars(target)["__init__"] if isinstance(target, type) else target
+    own = signature(function)
+    options = dict(signature(TableOptions).parameters)
+    listed = [p for p in own.parameters.values() if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+    listed += [options.pop(name) for name in positional]
+    listed += [p.replace(kind=p.KEYWORD_ONLY) for p in options.values()]
+    public = own.replace(parameters=listed)
+
+    @wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        given = public.bind(*args, **kwargs).arguments
+        others = {name: value for name, value in given.items() if name not in DEFAULTS}
+        return function(**others, **table_options(given))
+
+    call.__signature__ = public  # type: ignore[attr-defined]
+    if isinstance(target, type):
+        target.__init__ = call  # type: ignore[misc]
+    result: Any = target if isinstance(target, type) else call
+    return _described(result, "{table options}", TABLE_OPTIONS)
+
+
+def with_matrix_options(function: Documented) -> Documented:
+    return _described(function, "{matrix}", MATRIX_OPTIONS)
+
+
+def _described(target: Documented, placeholder: str, text: str) -> Documented:
+    target.__doc__ = cleandoc(target.__doc__ or "").replace(placeholder, text)
+    return target

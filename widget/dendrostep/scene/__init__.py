@@ -5,7 +5,7 @@ does not wait for the stepper's panels.
 
 | To | Use |
 |---|---|
-| Make a scene | `scene`, from a `stage` and a `moment`, in a room from `sizes`; or `comparison` |
+| Make a scene | `scene`, from a `tree_view`, a `step_view` and `sizes`; or `comparison` |
 | Make one part of it | `matrix`, `scatter`, `dendrogram`, `narration`, `axes` |
 | Lay it out for paper | `sheet` |
 | Draw it | `picture`, in the styles of `pens` and `css` |

@@ -14,10 +14,9 @@ from dendrostep.arrays import Ints
 from dendrostep.engine import method_name
 from dendrostep.scene.axes import draw_y_axis
 from dendrostep.scene.dendrogram.branches import Branches
+from dendrostep.scene.dendrogram.layout import Dendrogram
 from dendrostep.scene.dendrogram.rules import MOST_WHOLE, leaves_for
-from dendrostep.scene.dendrogram.view import Dendrogram
 from dendrostep.scene.lettering import write_heading
-from dendrostep.scene.moment import Focus, Moment
 from dendrostep.scene.narration import Narration
 from dendrostep.scene.pens import GREY
 from dendrostep.scene.picture import Box, Picture
@@ -26,7 +25,8 @@ from dendrostep.scene.scatter.placement import Placement
 from dendrostep.scene.scatter.plane import flatten
 from dendrostep.scene.scene import Scene
 from dendrostep.scene.sizes import GAP, Size, zoom_for
-from dendrostep.scene.stage import Stage
+from dendrostep.scene.step_view import Focus, StepView
+from dendrostep.scene.tree_view import TreeView
 from dendrostep.tree import Tree, why_no_line
 from dendrostep.wording import capitalised, counted, sentence_list
 
@@ -62,9 +62,11 @@ class Comparison:
 
     def __init__(self, trees: Mapping[str, Tree], left_out: Mapping[str, str]) -> None:
         plane = flatten(next(iter(trees.values())).data)
-        self.stages = {name: Stage(tree, plane) for name, tree in trees.items()}
+        self.tree_views = {name: TreeView(tree, plane) for name, tree in trees.items()}
         self.most_clusters = min(len(plane.xy), MOST_CLUSTERS)
-        suggestions = [min(stage.suggested_k, self.most_clusters) for stage in self.stages.values()]
+        suggestions = [
+            min(tree_view.suggested_k, self.most_clusters) for tree_view in self.tree_views.values()
+        ]
         self.suggested_k = min(multimode(suggestions))
         self._notes = " ".join([*[KEY] * (len(trees) > 1), *self._captions()])
         self._absences = _about_left_out(left_out)
@@ -72,62 +74,64 @@ class Comparison:
 
     def scene(self, k: int, scores: pd.DataFrame, room: Size | None = None) -> Scene:
         """A panel for each method. `scores` is their agreement at k."""
-        size = columns_for(len(self.stages), room).size
+        size = columns_for(len(self.tree_views), room).size
         moments = {
-            name: Moment(stage, stage.tree.steps_to(k), Focus(cut=True))
-            for name, stage in self.stages.items()
+            name: StepView(tree_view, tree_view.tree.steps_to(k), Focus(cut=True))
+            for name, tree_view in self.tree_views.items()
         }
         model = list(moments.values())[-1]
         columns = {
-            name: _column(name, size, self._placement(name, size), moment, model)
-            for name, moment in moments.items()
+            name: _column(name, size, self._placement(name, size), view, model)
+            for name, view in moments.items()
         }
         verdict = about_agreement(scores) + _about_lines(moments) + self._absences
         return Scene(columns, Narration(counted(k, "cluster"), verdict.strip(), self._notes))
 
     def _place(self, name: str, size: Size) -> Placement:
-        stage = self.stages[name]
-        below = 135 if len(stage.shown) <= MOST_LABELLED else 120
+        tree_view = self.tree_views[name]
+        below = 135 if len(tree_view.shown) <= MOST_LABELLED else 120
         box = Box(4, 38, size.width - 4, size.height - below)
-        return Placement(stage.tree, stage.plane, stage.shown, box)
+        return Placement(tree_view.tree, tree_view.plane, tree_view.shown, box)
 
     def _captions(self) -> list[str]:
         """What the pictures leave out or approximate."""
-        stage = next(iter(self.stages.values()))
-        shown, n = len(stage.shown), len(stage.tree.data)
+        tree_view = next(iter(self.tree_views.values()))
+        shown, n = len(tree_view.shown), len(tree_view.tree.data)
         notes = [
-            *stage.plane.captions[:1],
+            *tree_view.plane.captions[:1],
             f"The points are a sample of about {round(shown, -2):,} in {n:,}" * (shown < n),
             "The dendrograms show their top links" * (n > MOST_WHOLE),
         ]
         return [f"{note}." for note in notes if note]
 
 
-def _column(name: str, size: Size, placement: Placement, moment: Moment, model: Moment) -> Picture:
-    picture, colours = Picture(*size), _colours_like(moment, model)
-    n, k = moment.hierarchy.n, moment.step.k
+def _column(
+    name: str, size: Size, placement: Placement, view: StepView, model: StepView
+) -> Picture:
+    picture, colours = Picture(*size), _colours_like(view, model)
+    n, k = view.hierarchy.n, view.step.k
     # No thousands separators, which in a list would read as more sizes.
-    sizes = [str(size) for size in np.sort(moment.hierarchy.sizes[moment.step.nodes])[::-1]]
+    sizes = [str(size) for size in np.sort(view.hierarchy.sizes[view.step.nodes])[::-1]]
     lists = [f"Size{'s' * (k > 1)} {sentence_list(sizes, most)}" for most in range(6, 1, -1)]
     write_heading(picture, capitalised(name), *lists, f"Largest: {sizes[0]}")
     picture.boxes("grid", placement.box)
-    draw_outlines(picture, placement, moment.left_to_right, colours)
+    draw_outlines(picture, placement, view.left_to_right, colours)
     shown = placement.shown
-    shades = colours[moment.place_of(shown)]
+    shades = colours[view.place_of(shown)]
     picture.coloured_dots(placement.dot_size, placement.pixels[shown], shades)
 
     is_named = n <= MOST_LABELLED
-    branches = Branches(moment.tree, [moment.hierarchy.root], leaves_for(n, k))
+    branches = Branches(view.tree, [view.hierarchy.root], leaves_for(n, k))
     room = Box(36, placement.box.bottom + 10, size.width - 4, size.height)
-    view = Dendrogram(branches, room, branches.height_range(), is_named)
-    draw_y_axis(picture, view.box, view.up, "")
-    view.draw_coloured(picture, moment, colours)
-    view.draw_trunk(picture, moment)
-    view.draw_feet(picture, colours[moment.place_of(branches.leaves)])
+    layout = Dendrogram(branches, room, branches.height_range(), is_named)
+    draw_y_axis(picture, layout.box, layout.up, "")
+    layout.draw_coloured(picture, view, colours)
+    layout.draw_trunk(picture, view)
+    layout.draw_feet(picture, colours[view.place_of(branches.leaves)])
     if is_named:
         placement.labels[0].copy(picture)
-        view.names.write(picture, view.box.bottom)
-    y = view.level(moment)
+        layout.names.write(picture, layout.box.bottom)
+    y = layout.level(view)
     picture.line("next", [(room.left, y), (room.right, y)])
     return picture
 
@@ -138,28 +142,26 @@ def _about_left_out(left_out: Mapping[str, str]) -> str:
     )
 
 
-def _about_lines(moments: Mapping[str, Moment]) -> str:
+def _about_lines(moments: Mapping[str, StepView]) -> str:
     """Methods can seem to differ, or agree, only through the way that a tie was broken."""
     names: dict[str, list[str]] = {}
-    for name, moment in moments.items():
-        if not moment.step.has_cut_line:
-            names.setdefault(why_no_line(moment.step), []).append(method_name(name))
+    for name, view in moments.items():
+        if not view.step.has_cut_line:
+            names.setdefault(why_no_line(view.step), []).append(method_name(name))
     return "".join(
         f" For {sentence_list(some)}, no horizontal line leaves these clusters, {why}."
         for why, some in names.items()
     )
 
 
-def _colours_like(moment: Moment, model: Moment) -> Ints:
+def _colours_like(view: StepView, model: StepView) -> Ints:
     """Give each cluster the colour of its counterpart, so that only real differences show."""
     from scipy.optimize import linear_sum_assignment
 
-    items, k = moment.stage.shown, moment.step.k
-    shared = np.bincount(moment.place_of(items) * k + model.place_of(items), minlength=k * k)
+    items, k = view.tree_view.shown, view.step.k
+    shared = np.bincount(view.place_of(items) * k + model.place_of(items), minlength=k * k)
     colours = model.colours[linear_sum_assignment(shared.reshape(k, k), maximize=True)[1]]
     # Grey means a lone item, and a lone item's counterpart may be a whole cluster.
-    for place in np.flatnonzero(
-        (colours == GREY) & (moment.hierarchy.sizes[moment.left_to_right] > 1)
-    ):
+    for place in np.flatnonzero((colours == GREY) & (view.hierarchy.sizes[view.left_to_right] > 1)):
         colours[place] = np.bincount(colours, minlength=GREY)[:GREY].argmin()
     return colours

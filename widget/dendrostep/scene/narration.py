@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from dendrostep.scene.matrix import opened_merge
-from dendrostep.scene.moment import Moment
+from dendrostep.scene.step_view import StepView
 from dendrostep.tree import Update, question
 from dendrostep.tree import explanation as explain
 from dendrostep.wording import counted, number
@@ -17,25 +17,25 @@ class Narration(NamedTuple):
     """What happens next and why, or the answer to a click."""
 
 
-def narrate(moment: Moment) -> Narration:
-    step = moment.step
-    status = f"Step {step.number} of {moment.hierarchy.n - 1} · {counted(step.k, 'cluster')}"
+def narrate(view: StepView) -> Narration:
+    step = view.step
+    status = f"Step {step.number} of {view.hierarchy.n - 1} · {counted(step.k, 'cluster')}"
     before = explain.what_happened(step)
-    if moment.focus.edit and moment.focus.is_live:
+    if view.focus.edit and view.focus.is_live:
         before = "Drag a point to move it. Click empty space to add one, or a point to select it."
-    if moment.stage.is_truncated:
-        things = "splits" if moment.tree.is_divisive else "merges"
-        before += f" Only the top {len(moment.stage.steps) - 1} {things} are shown."
-    return Narration(status, before, " ".join(filter(None, [moment.focus.message, _now(moment)])))
+    if view.tree_view.is_truncated:
+        things = "splits" if view.tree.is_divisive else "merges"
+        before += f" Only the top {len(view.tree_view.steps) - 1} {things} are shown."
+    return Narration(status, before, " ".join(filter(None, [view.focus.message, _now(view)])))
 
 
-def _now(moment: Moment) -> str:
-    step, focus, is_divisive = moment.step, moment.focus, moment.tree.is_divisive
+def _now(view: StepView) -> str:
+    step, focus, is_divisive = view.step, view.focus, view.tree.is_divisive
 
     def hint(words: str) -> str:
         return f" {words}" if focus.is_live else ""
 
-    if moment.is_question:
+    if view.is_question:
         if focus.message and focus.selected:
             return "Try again."
         if len(focus.selected) == 1:
@@ -43,39 +43,39 @@ def _now(moment: Moment) -> str:
         how = "Click it." if is_divisive else "Click their cell, or one cluster and then the other."
         return question(step) + hint(how)
     if focus.selected:
-        is_first = len(focus.chosen) == 1 and focus.chosen[0] < moment.hierarchy.n
+        is_first = len(focus.chosen) == 1 and focus.chosen[0] < view.hierarchy.n
         another = hint("Click another item to see where they meet.") * (is_first and not focus.edit)
-        return _about_selection(moment) + another
+        return _about_selection(view) + another
     if focus.cut:
-        return _about_cut(moment) + hint("Drag the line to move it.")
-    if moment.moves:
-        return explain.about_move(step, moment.moves[-1])
-    if update := opened_merge(moment):
-        return _about_update(moment, update)
-    if moment.is_last and step.next_node is not None:
+        return _about_cut(view) + hint("Drag the line to move it.")
+    if view.moves:
+        return explain.about_move(step, view.moves[-1])
+    if update := opened_merge(view):
+        return _about_update(view, update)
+    if view.is_last and step.next_node is not None:
         return "The splits go on until every item stands alone."
     words = [explain.what_is_next(step)]
-    if len(moment.ties):
+    if len(view.ties):
         how = f"Click a dotted {'cluster' if is_divisive else 'cell'} to choose it."
         words.append(explain.about_ties(step) + hint(how))
-    if is_divisive and moment.pair:
+    if is_divisive and view.pair:
         words.append(explain.about_split_ties(step))
     return " ".join(filter(None, words))
 
 
-def _about_selection(moment: Moment) -> str:
-    step, selected, chosen = moment.step, moment.focus.selected, moment.focus.chosen
+def _about_selection(view: StepView) -> str:
+    step, selected, chosen = view.step, view.focus.selected, view.focus.chosen
     meeting = explain.about_meeting(step, *chosen) if len(chosen) == 2 else ""
     if len(selected) == 1:
         return meeting or explain.about_cluster(step, selected[0])
-    is_rival = moment.pair and not moment.tree.is_divisive and set(selected) != set(moment.pair)
+    is_rival = view.pair and not view.tree.is_divisive and set(selected) != set(view.pair)
     tie = "This pair ties for next." if is_rival and step.is_tied(*selected) else ""
     return " ".join(filter(None, [explain.about_cell(step, *selected), tie, meeting]))
 
 
-def _about_update(moment: Moment, update: Update) -> str:
+def _about_update(view: StepView, update: Update) -> str:
     """First the pair is found and merged. Then each new cell is worked out."""
-    step, done = moment.step, update.cells[: moment.focus.moves - 1]
+    step, done = view.step, update.cells[: view.focus.moves - 1]
     if done:
         return f"Update: {done[-1].sentence}. {update.rule}"
     a, b, merged = (step.names[node] for node in (update.a, update.b, update.merged))
@@ -84,15 +84,15 @@ def _about_update(moment: Moment, update: Update) -> str:
     return f"{found} Merge: their two rows become one, {merged}. {rest}"
 
 
-def _about_cut(moment: Moment) -> str:
-    height, k, stage = moment.focus.cut_height, moment.step.k, moment.stage
+def _about_cut(view: StepView) -> str:
+    height, k, tree_view = view.focus.cut_height, view.step.k, view.tree_view
     clusters = counted(k, "cluster")
-    if not moment.step.has_cut_line:
-        return f"No horizontal line leaves these {clusters}, {explain.why_no_line(moment.step)}."
+    if not view.step.has_cut_line:
+        return f"No horizontal line leaves these {clusters}, {explain.why_no_line(view.step)}."
     where = "This cut" if height is None else f"A cut at {number(height, 9)}"
-    if moment.hierarchy.n <= 2:
+    if view.hierarchy.n <= 2:
         return f"{where} leaves {clusters}."
-    suggested, gap = stage.suggested_k, stage.longest_gap_k
+    suggested, gap = tree_view.suggested_k, tree_view.longest_gap_k
     if suggested == gap:
         advice = "It lies in the longest gap" if k == gap else f"The longest gap suggests {gap:,}"
     else:

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from dendrostep.scene.dendrogram.panel import dendrogram_picture
 from dendrostep.scene.matrix import Table, matrix_table, table_picture
-from dendrostep.scene.moment import Focus, Moment
 from dendrostep.scene.narration import Narration, narrate
 from dendrostep.scene.picture import Picture
 from dendrostep.scene.scatter.panel import scatter_picture
 from dendrostep.scene.sizes import Size
-from dendrostep.scene.stage import Stage
+from dendrostep.scene.step_view import Focus, StepView
+from dendrostep.scene.tree_view import TreeView
 
 PANELS = ("matrix", "scatter", "dendrogram")
 
@@ -22,14 +22,14 @@ class Scene(NamedTuple):
 
 
 def scene_of(
-    stage: Stage, step: int, focus: Focus | None = None, size: Size | None = None
+    tree_view: TreeView, step: int, focus: Focus | None = None, size: Size | None = None
 ) -> Scene:
     """A pure function: the widget, the figures and the offline page all draw what it returns.
 
     `size` is the widget's width and the window's height. A slide needs none.
     """
-    moment = Moment(stage, step, focus or Focus(), size)
-    table = matrix_table(moment)
-    panels = {} if moment.focus.is_live else {"matrix": table_picture(table)}
-    panels |= {"scatter": scatter_picture(moment), "dendrogram": dendrogram_picture(moment)}
-    return Scene(panels, narrate(moment), table)
+    view = StepView(tree_view, step, focus or Focus(), size)
+    table = matrix_table(view)
+    panels = {} if view.focus.is_live else {"matrix": table_picture(table)}
+    panels |= {"scatter": scatter_picture(view), "dendrogram": dendrogram_picture(view)}
+    return Scene(panels, narrate(view), table)

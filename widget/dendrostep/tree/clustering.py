@@ -5,7 +5,7 @@ from typing import Any
 from dendrostep.data import Data
 from dendrostep.engine import MethodLike, link, resolve, standard_name, suits
 from dendrostep.errors import InputError
-from dendrostep.reading import as_data, table_options, with_table_options
+from dendrostep.reading import as_data, with_table_options
 from dendrostep.tree.tree import Tree
 
 
@@ -13,16 +13,7 @@ from dendrostep.tree.tree import Tree
 def cluster(
     data: Any,
     method: MethodLike = None,
-    *,
-    labels: Any = None,
-    columns: Any = None,
-    exclude: Any = None,
-    roles: Any = None,
-    metric: str | None = None,
-    p: float | None = None,
-    scale: bool = False,
-    missing: str = "error",
-    items: str = "rows",
+    **options: Any,
 ) -> Tree:
     """Cluster items into a tree. Show the tree to see what was understood of them.
 
@@ -49,7 +40,6 @@ def cluster(
     >>> cluster(shops, scale=True, exclude=["floor"]).data.columns
     ('sales', 'rating')
     """
-    options = table_options(locals())
     if method is None and isinstance(getattr(data, "data", None), Data):
         method = getattr(data, "method", None)
     data = as_data(data, **options)

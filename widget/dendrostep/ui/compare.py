@@ -14,7 +14,7 @@ from dendrostep.engine import MethodLike, method_name
 from dendrostep.errors import whole_number
 from dendrostep.figures.export import STILLS, picture_file
 from dendrostep.figures.svg import picture_svg
-from dendrostep.reading import as_data, table_options, with_table_options
+from dendrostep.reading import as_data, with_table_options
 from dendrostep.scene.comparison import Comparison, columns_for
 from dendrostep.scene.picture import Picture
 from dendrostep.scene.sheet import comparison_sheet, score_text
@@ -99,18 +99,9 @@ class Compare(Root):
         data: Any,
         methods: Iterable[MethodLike] | None = None,
         k: int | None = None,
-        *,
-        labels: Any = None,
-        columns: Any = None,
-        exclude: Any = None,
-        roles: Any = None,
-        metric: str | None = None,
-        p: float | None = None,
-        scale: bool = False,
-        missing: str = "error",
-        items: str = "rows",
+        **options: Any,
     ) -> None:
-        read = as_data(data, **table_options(locals()))
+        read = as_data(data, **options)
         self.left_out = methods_left_out(read) if methods is None else {}
         self.trees: dict[str, Tree] = cluster_each(read, methods, self.left_out)
         self._lineup = lineup = Lineup(self.trees, self.left_out)

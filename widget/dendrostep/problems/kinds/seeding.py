@@ -42,7 +42,7 @@ EXACT = Tolerance(0.0)
 Solution = list[tuple[Pair, float]]
 
 
-class Drawn(NamedTuple):
+class RandomSample(NamedTuple):
     points: Ints
     distances: Floats
     """Between the points: exact if the student is given the points, and else rounded up."""
@@ -54,7 +54,7 @@ class Drawn(NamedTuple):
 
 def fair_draws(
     seed: str, n: int, methods: Sequence[str], kind: str, gives_points: bool
-) -> Iterator[Drawn]:
+) -> Iterator[RandomSample]:
     """The seed's candidates that have one answer, which the common mistakes miss."""
     side = max(10, n + 4) if methods == ("ward",) else max(24, 3 * n)
     side, miss = (
@@ -78,38 +78,38 @@ def fair_draws(
             for method, solution in zip(methods, solutions, strict=True)
             for mistake in _rivals(distances, method)
         ):
-            yield Drawn(points, distances, solutions, int.from_bytes(digest[-4:]))
+            yield RandomSample(points, distances, solutions, int.from_bytes(digest[-4:]))
 
 
-def choose_cut(drawn: Drawn, method: str) -> float | None:
+def choose_cut(sample: RandomSample, method: str) -> float | None:
     """A round height, well clear of any link, that leaves several clusters and tells the method."""
-    (solution,), n = drawn.solutions, len(drawn.points)
+    (solution,), n = sample.solutions, len(sample.points)
     heights = sorted(height for _, height in solution)
-    rivals = [_some_answer(drawn.distances, name) for name in RIVALS if name != method]
+    rivals = [_some_answer(sample.distances, name) for name in RIVALS if name != method]
     cuts = [
         cut
         for low, high in pairwise(heights[1:] if n < 6 else heights[1:-1])
         if low + CLEAR_CHOICE < (cut := round(low + high + 1e-6) / 2) < high - CLEAR_CHOICE
         and all(cut_of(rival, cut) != cut_of(solution, cut) for rival in rivals)
     ]
-    return cuts[drawn.luck % len(cuts)] if cuts else None
+    return cuts[sample.luck % len(cuts)] if cuts else None
 
 
-def choose_items(drawn: Drawn, method: str) -> tuple[int, int] | None:
+def choose_items(sample: RandomSample, method: str) -> tuple[int, int] | None:
     """Two items whose link is not at their own distance, nor where another method puts it."""
-    (solution,), n = drawn.solutions, len(drawn.points)
+    (solution,), n = sample.solutions, len(sample.points)
     # Among a few items, DIANA's diameters are nearly always complete linkage's heights.
     names = {*RIVALS, "weighted"} - {method, "complete" if method == "divisive" else method}
-    rivals = [_some_answer(drawn.distances, name) for name in names]
+    rivals = [_some_answer(sample.distances, name) for name in names]
 
     def is_telling(pair: tuple[int, int]) -> bool:
-        others = [drawn.distances[pair], *(meeting_height(one, pair) for one in rivals)]
+        others = [sample.distances[pair], *(meeting_height(one, pair) for one in rivals)]
         # The largest distance takes no work to find, but among four items little else is left.
-        others += [drawn.distances.max()] * (n > 4)
+        others += [sample.distances.max()] * (n > 4)
         return min(abs(meeting_height(solution, pair) - other) for other in others) > CLEAR_MISS
 
     pairs = list(filter(is_telling, combinations(range(n), 2)))
-    return pairs[drawn.luck % len(pairs)] if pairs else None
+    return pairs[sample.luck % len(pairs)] if pairs else None
 
 
 def letters_of(rows: Iterable[int]) -> str:

@@ -5,137 +5,137 @@ import numpy as np
 from dendrostep.arrays import Floats, Ints
 from dendrostep.scene.axes import draw_y_axis
 from dendrostep.scene.dendrogram.branches import Branches, height_unit
-from dendrostep.scene.dendrogram.view import WIDE, Dendrogram, dendrogram_for
+from dendrostep.scene.dendrogram.layout import WIDE, Dendrogram, dendrogram_for
 from dendrostep.scene.lettering import text_width, value_text, write_badge, write_heading
-from dendrostep.scene.moment import Moment
 from dendrostep.scene.pens import BADGE
 from dendrostep.scene.picture import Box, Picture
 from dendrostep.scene.scatter.panel import steps_so_far
+from dendrostep.scene.step_view import StepView
 
 MOST_NUMBERED = 30
 
 
-def dendrogram_picture(moment: Moment) -> Picture:
-    picture, view = Picture(*moment.sizes["dendrogram"]), dendrogram_for(moment)
-    branches = view.branches
-    is_flat = bool((moment.tree.heights == branches.ground).all())
-    draw_y_axis(picture, view.box, view.up, height_unit(moment.tree), is_flat)
-    is_inside = moment.step.is_formed(branches.links)
-    top_down = moment.tree.is_divisive and not moment.focus.cut
+def dendrogram_picture(view: StepView) -> Picture:
+    picture, layout = Picture(*view.sizes["dendrogram"]), dendrogram_for(view)
+    branches = layout.branches
+    is_flat = bool((view.tree.heights == branches.ground).all())
+    draw_y_axis(picture, layout.box, layout.up, height_unit(view.tree), is_flat)
+    is_inside = view.step.is_formed(branches.links)
+    top_down = view.tree.is_divisive and not view.focus.cut
     if top_down:
-        _draw_unsplit(picture, view, moment)
+        _draw_unsplit(picture, layout, view)
     else:
-        view.draw_coloured(picture, moment, moment.colours)
-    if top_down or moment.focus.cut:
-        view.draw_trunk(picture, moment)
-    links = branches.links[moment.focus.cut | (is_inside != top_down)]
-    picture.add_targets(view.brackets(links)[:, 1:3].reshape(-1, 4), links)
-    _draw_leaves(picture, view, moment)
-    _draw_selection(picture, view, moment, links)
-    if moment.next_node is not None:
-        corners = view.brackets(np.array([moment.next_node]))[0]
+        layout.draw_coloured(picture, view, view.colours)
+    if top_down or view.focus.cut:
+        layout.draw_trunk(picture, view)
+    links = branches.links[view.focus.cut | (is_inside != top_down)]
+    picture.add_targets(layout.brackets(links)[:, 1:3].reshape(-1, 4), links)
+    _draw_leaves(picture, layout, view)
+    _draw_selection(picture, layout, view, links)
+    if view.next_node is not None:
+        corners = layout.brackets(np.array([view.next_node]))[0]
         picture.line("next", corners)
-        value = value_text(moment.step, moment.step.height_of(moment.next_node))
+        value = value_text(view.step, view.step.height_of(view.next_node))
         half = text_width(value, "value") / 2
-        x = np.clip(corners[1:3, 0].mean(), view.box.left + half, view.box.right - half)
+        x = np.clip(corners[1:3, 0].mean(), layout.box.left + half, layout.box.right - half)
         picture.write("value", x, corners[1, 1] - 9, value)
-    if moment.focus.cut:
-        _draw_cut(picture, view, moment)
-    elif moment.placement.nest:
-        _number_links(picture, view, moment)
-    subtitles = _subtitles(moment, branches)
+    if view.focus.cut:
+        _draw_cut(picture, layout, view)
+    elif view.placement.nest:
+        _number_links(picture, layout, view)
+    subtitles = _subtitles(view, branches)
     write_heading(picture, "Dendrogram", *subtitles, in_line=picture.width >= WIDE)
     return picture
 
 
-def _subtitles(moment: Moment, branches: Branches) -> list[str]:
-    shown, n = moment.hierarchy.sizes[branches.leaves].sum(), moment.hierarchy.n
+def _subtitles(view: StepView, branches: Branches) -> list[str]:
+    shown, n = view.hierarchy.sizes[branches.leaves].sum(), view.hierarchy.n
     has_counts = shown > len(branches.leaves)
-    if moment.focus.cut and n > 2:
-        k = f"k = {moment.stage.longest_gap_k:,}"
+    if view.focus.cut and n > 2:
+        k = f"k = {view.tree_view.longest_gap_k:,}"
         main = [f"Shaded: the longest gap, {k}", f"Shaded: longest gap, {k}"]
     elif shown < n:
         main = [f"Zoomed to {shown:,} of {n:,} items", f"{shown:,} of {n:,} items"]
     elif has_counts:
         main = ["Top of the tree"]
-    elif moment.next_node is not None:
-        main = [f"Dashed: the next {'split' if moment.tree.is_divisive else 'merge'}"]
+    elif view.next_node is not None:
+        main = [f"Dashed: the next {'split' if view.tree.is_divisive else 'merge'}"]
     else:
         main = [""]
     keys = ["(n) counts a leaf's items", "(n) is a size"] if has_counts else []
     return [f"{main[0]}; {key}" for key in keys] + main
 
 
-def _draw_leaves(picture: Picture, view: Dendrogram, moment: Moment) -> None:
-    leaves = view.branches.leaves
-    feet = view.draw_feet(picture, moment.colour_of(leaves))
-    is_item = leaves < moment.hierarchy.n
+def _draw_leaves(picture: Picture, layout: Dendrogram, view: StepView) -> None:
+    leaves = layout.branches.leaves
+    feet = layout.draw_feet(picture, view.colour_of(leaves))
+    is_item = leaves < view.hierarchy.n
     # Top down, a question asks for an item, and a counted leaf is none.
-    can_pick = is_item | (not (moment.tree.is_divisive and moment.is_question))
-    nodes = np.where(is_item, leaves, moment.cluster_of(leaves))
+    can_pick = is_item | (not (view.tree.is_divisive and view.is_question))
+    nodes = np.where(is_item, leaves, view.cluster_of(leaves))
     picture.add_targets(np.hstack([feet, feet + (0, 18)])[can_pick], nodes[can_pick])
-    spoken_of = [*moment.focus.chosen, *moment.focus.selected, *(moment.pair or ())]
-    view.names.write(picture, view.box.bottom, spoken_of)
+    spoken_of = [*view.focus.chosen, *view.focus.selected, *(view.pair or ())]
+    layout.names.write(picture, layout.box.bottom, spoken_of)
 
 
-def _number_links(picture: Picture, view: Dendrogram, moment: Moment) -> None:
+def _number_links(picture: Picture, layout: Dendrogram, view: StepView) -> None:
     """The numbers that the nested outlines have, if the links have room for them."""
-    if view.box.width / len(view.branches.leaves) >= 1.5 * BADGE:
-        for number, node, colour in steps_so_far(moment):
+    if layout.box.width / len(layout.branches.leaves) >= 1.5 * BADGE:
+        for number, node, colour in steps_so_far(view):
             write_badge(
-                picture, view.pixels(view.branches.tops(np.array([node])))[0], number, colour
+                picture, layout.pixels(layout.branches.tops(np.array([node])))[0], number, colour
             )
 
 
-def _places_under(view: Dendrogram, moment: Moment, node: int) -> Ints:
+def _places_under(layout: Dendrogram, view: StepView, node: int) -> Ints:
     """The positions of the leaves that share an item with a node."""
-    leaves, starts, sizes = view.branches.leaves, moment.hierarchy.starts, moment.hierarchy.sizes
+    leaves, starts, sizes = layout.branches.leaves, view.hierarchy.starts, view.hierarchy.sizes
     start, end = starts[node], starts[node] + sizes[node]
     return np.flatnonzero((starts[leaves] < end) & (starts[leaves] + sizes[leaves] > start))
 
 
-def _draw_unsplit(picture: Picture, view: Dendrogram, moment: Moment) -> None:
+def _draw_unsplit(picture: Picture, layout: Dendrogram, view: StepView) -> None:
     """Top down, a cluster's inside is still unknown: a tent from its diameter to its leaves."""
-    sizes = moment.hierarchy.sizes
+    sizes = view.hierarchy.sizes
 
     def tent(node: int) -> Floats:
-        left, right = view.across(_places_under(view, moment, node)[[0, -1]] + (-0.3, 0.3))
-        peak = view.pixels(view.branches.tops(np.array([node])))[0]
-        return np.array([peak, (right, view.box.bottom), (left, view.box.bottom), peak])
+        left, right = layout.across(_places_under(layout, view, node)[[0, -1]] + (-0.3, 0.3))
+        peak = layout.pixels(layout.branches.tops(np.array([node])))[0]
+        return np.array([peak, (right, layout.box.bottom), (left, layout.box.bottom), peak])
 
-    clusters = np.unique(moment.cluster_of(view.branches.leaves))
+    clusters = np.unique(view.cluster_of(layout.branches.leaves))
     for node in clusters[sizes[clusters] > 1].tolist():
         corners = tent(node)
-        picture.line(f"hull-{moment.colour_of(node)}", corners)
-        if not moment.is_question:
-            picture.add_targets([(*corners[0], corners[0, 0], view.box.bottom)], [node])
-    picture.lines("spoke", [tent(part) for part in moment.pair or () if sizes[part] > 1])
+        picture.line(f"hull-{view.colour_of(node)}", corners)
+        if not view.is_question:
+            picture.add_targets([(*corners[0], corners[0, 0], layout.box.bottom)], [node])
+    picture.lines("spoke", [tent(part) for part in view.pair or () if sizes[part] > 1])
 
 
-def _draw_selection(picture: Picture, view: Dendrogram, moment: Moment, links: Ints) -> None:
-    starts, sizes, ground = moment.hierarchy.starts, moment.hierarchy.sizes, view.box.bottom
-    for node in dict.fromkeys([*moment.focus.selected, *moment.focus.chosen]):
+def _draw_selection(picture: Picture, layout: Dendrogram, view: StepView, links: Ints) -> None:
+    starts, sizes, ground = view.hierarchy.starts, view.hierarchy.sizes, layout.box.bottom
+    for node in dict.fromkeys([*view.focus.selected, *view.focus.chosen]):
         start, end = starts[node], starts[node] + sizes[node]
         under = (starts[links] >= start) & (starts[links] + sizes[links] <= end)
-        picture.lines("selected-line", view.brackets(links[under]))
-        if len(places := _places_under(view, moment, node)):
-            left, right = view.across(places[[0, -1]])
+        picture.lines("selected-line", layout.brackets(links[under]))
+        if len(places := _places_under(layout, view, node)):
+            left, right = layout.across(places[[0, -1]])
             picture.boxes("selected", Box(left, ground, right, ground).grown(7))
 
 
-def _draw_cut(picture: Picture, view: Dendrogram, moment: Moment) -> None:
-    box, y = view.box, view.level(moment)
-    if moment.hierarchy.n > 2:
-        below, above = view.up(np.array(view.branches.gap(moment.stage.longest_gap_k)))
+def _draw_cut(picture: Picture, layout: Dendrogram, view: StepView) -> None:
+    box, y = layout.box, layout.level(view)
+    if view.hierarchy.n > 2:
+        below, above = layout.up(np.array(layout.branches.gap(view.tree_view.longest_gap_k)))
         picture.boxes("gap", Box(box.left, above, box.right, below))
     picture.line("cut", [(box.left, y), (box.right, y)])
     x = box.right
     picture.lines(
         "knob", [[(x - 5, y + 2 * s), (x + 5, y + 2 * s), (x, y + 9 * s)] for s in (-1, 1)]
     )
-    clusters = moment.step.nodes
+    clusters = view.step.nodes
     if 1 < len(clusters) <= MOST_NUMBERED:
-        xs = view.across(view.branches.tops(clusters)[:, 0])
+        xs = layout.across(layout.branches.tops(clusters)[:, 0])
         if np.diff(np.sort(xs)).min() >= BADGE - 2:
-            for number, (x, colour) in enumerate(zip(xs, moment.colour_of(clusters), strict=True)):
+            for number, (x, colour) in enumerate(zip(xs, view.colour_of(clusters), strict=True)):
                 write_badge(picture, np.array([x, y]), number, colour)

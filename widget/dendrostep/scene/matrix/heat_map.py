@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from dendrostep.arrays import Ints
 from dendrostep.scene.matrix.table import HEAT_LEVELS, Block, HeatMap
-from dendrostep.scene.moment import Moment
 from dendrostep.scene.sizes import MOST_NUMBERED_ROWS
+from dendrostep.scene.step_view import StepView
 from dendrostep.tree import Tree
 
 MOST_SHADED = 100
@@ -17,34 +17,34 @@ MOST_FINAL_BLOCKS = 20
 _samples: WeakKeyDictionary[Tree, tuple[Ints, NDArray[np.uint8]]] = WeakKeyDictionary()
 
 
-def heat_map_for(moment: Moment, close_up: Ints) -> HeatMap:
+def heat_map_for(view: StepView, close_up: Ints) -> HeatMap:
     """The shades are the items' own, so they stay as they are while the blocks grow over them."""
-    n, (items, levels) = moment.hierarchy.n, _sample(moment.tree)
-    order = np.argsort(moment.starts[items])
+    n, (items, levels) = view.hierarchy.n, _sample(view.tree)
+    order = np.argsort(view.starts[items])
     items = items[order]
-    middles = moment.starts[close_up] + moment.hierarchy.sizes[close_up] // 2
-    places = np.searchsorted(moment.starts[items], middles, side="right") - 1
+    middles = view.starts[close_up] + view.hierarchy.sizes[close_up] // 2
+    places = np.searchsorted(view.starts[items], middles, side="right") - 1
     return HeatMap(
         levels[np.ix_(order, order)],
-        blocks_of(moment, items),
+        blocks_of(view, items),
         tuple(places.clip(0).tolist()),
         f"All {n:,} items",
     )
 
 
-def item_at(moment: Moment, share: float) -> int:
+def item_at(view: StepView, share: float) -> int:
     """The item at this share of the way along the heat map."""
-    n = moment.hierarchy.n
-    return int(moment.in_order(np.arange(n))[min(max(int(share * n), 0), n - 1)])
+    n = view.hierarchy.n
+    return int(view.in_order(np.arange(n))[min(max(int(share * n), 0), n - 1)])
 
 
-def blocks_of(moment: Moment, items: Ints) -> tuple[Block, ...]:
+def blocks_of(view: StepView, items: Ints) -> tuple[Block, ...]:
     """For rows of items: the clusters of this step, or at the end, those that were on the way."""
-    hierarchy, step = moment.hierarchy, moment.step
-    if step.next_node is not None or moment.focus.cut:
-        return _runs(moment, items)
+    hierarchy, step = view.hierarchy, view.step
+    if step.next_node is not None or view.focus.cut:
+        return _runs(view, items)
     if hierarchy.n > MOST_NUMBERED_ROWS:
-        k = min(max(moment.stage.suggested_k, 2), MOST_FINAL_BLOCKS)
+        k = min(max(view.tree_view.suggested_k, 2), MOST_FINAL_BLOCKS)
         nodes = hierarchy.clusters(k)
     else:
         nodes = np.arange(hierarchy.root - 1, hierarchy.n - 1, -1)
@@ -52,7 +52,7 @@ def blocks_of(moment: Moment, items: Ints) -> tuple[Block, ...]:
     spans = np.searchsorted(hierarchy.starts[items], [starts, starts + hierarchy.sizes[nodes]])
     depths = (hierarchy.depths[nodes] - 1) * (hierarchy.n <= MOST_NUMBERED_ROWS)
     return tuple(
-        Block(start, end, moment.stage.colours[node], depth)
+        Block(start, end, view.tree_view.colours[node], depth)
         for node, (start, end), depth in zip(
             nodes.tolist(), spans.T.tolist(), depths.tolist(), strict=True
         )
@@ -60,13 +60,13 @@ def blocks_of(moment: Moment, items: Ints) -> tuple[Block, ...]:
     )
 
 
-def _runs(moment: Moment, items: Ints) -> tuple[Block, ...]:
-    places = moment.place_of(items)
+def _runs(view: StepView, items: Ints) -> tuple[Block, ...]:
+    places = view.place_of(items)
     starts = np.flatnonzero(np.diff(places, prepend=-1))
     ends, places = np.append(starts[1:], len(items)), places[starts]
-    are_groups = moment.hierarchy.sizes[moment.left_to_right[places]] > 1
-    runs = np.column_stack([starts, ends, moment.colours[places]])
-    return tuple(Block(*run) for run in runs[are_groups | moment.tree.is_divisive].tolist())
+    are_groups = view.hierarchy.sizes[view.left_to_right[places]] > 1
+    runs = np.column_stack([starts, ends, view.colours[places]])
+    return tuple(Block(*run) for run in runs[are_groups | view.tree.is_divisive].tolist())
 
 
 def _sample(tree: Tree) -> tuple[Ints, NDArray[np.uint8]]:

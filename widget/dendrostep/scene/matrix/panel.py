@@ -17,9 +17,9 @@ from dendrostep.scene.matrix.rows import (
     wanted_rows,
 )
 from dendrostep.scene.matrix.table import Cell, Header, HeatMap, Table
-from dendrostep.scene.moment import Moment
 from dendrostep.scene.pens import GREY, SHADES
 from dendrostep.scene.sizes import MOST_ROWS
+from dendrostep.scene.step_view import StepView
 from dendrostep.tree import Update, cell_texts, update_of
 from dendrostep.wording import capitalised, number
 
@@ -34,98 +34,96 @@ class Excerpt(NamedTuple):
     texts: list[list[str]]
 
 
-def matrix_table(moment: Moment) -> Table:
-    excerpt = excerpt_of(moment)
-    nodes, has_items = excerpt.nodes, shows_items(moment)
-    rows = headers_for(moment, nodes)
+def matrix_table(view: StepView) -> Table:
+    excerpt = excerpt_of(view)
+    nodes, has_items = excerpt.nodes, shows_items(view)
+    rows = headers_for(view, nodes)
     table = Table(
         "Proximity matrix",
-        _subtitle(moment, len(nodes)),
+        _subtitle(view, len(nodes)),
         rows,
         tuple(row._replace(name=row.short or row.name, count="") for row in rows),
-        _cells(moment, excerpt),
-        moment.sizes["matrix"],
-        blocks_of(moment, nodes) if has_items else (),
-        heat_map=_heat_map_beside(moment, excerpt),
+        _cells(view, excerpt),
+        view.sizes["matrix"],
+        blocks_of(view, nodes) if has_items else (),
+        heat_map=_heat_map_beside(view, excerpt),
     )
-    if update := opened_merge(moment, nodes):
-        table = _opened(table, moment, update)
-    return table._replace(key=_key(moment, table))
+    if update := opened_merge(view, nodes):
+        table = _opened(table, view, update)
+    return table._replace(key=_key(view, table))
 
 
-def _heat_map_beside(moment: Moment, excerpt: Excerpt) -> HeatMap | None:
+def _heat_map_beside(view: StepView, excerpt: Excerpt) -> HeatMap | None:
     """Beside a close-up, and again once so few clusters of many items are left that it fits."""
     nodes = excerpt.nodes
-    if len(nodes) < row_count(moment):
-        return heat_map_for(moment, nodes)
-    spare = moment.sizes["matrix"].width - least_width(excerpt.texts) - WIDE_NAMES
-    if moment.hierarchy.n > MOST_ROWS and len(nodes) <= CLOSE_UP and spare > LEAST_HEAT_MAP:
-        return heat_map_for(moment, nodes[:0])
+    if len(nodes) < row_count(view):
+        return heat_map_for(view, nodes)
+    spare = view.sizes["matrix"].width - least_width(excerpt.texts) - WIDE_NAMES
+    if view.hierarchy.n > MOST_ROWS and len(nodes) <= CLOSE_UP and spare > LEAST_HEAT_MAP:
+        return heat_map_for(view, nodes[:0])
     return None
 
 
-def excerpt_of(moment: Moment) -> Excerpt:
+def excerpt_of(view: StepView) -> Excerpt:
     """As many rows, with as many digits, as the panel has room for."""
-    wanted, room = wanted_rows(moment), moment.sizes["matrix"].width
-    step = moment.step
-    values = (moment.stage.step(0) if shows_items(moment) else step).proximities(wanted)
-    texts = _texts(moment, values, 3)
-    if len(wanted) == row_count(moment):
+    wanted, room = wanted_rows(view), view.sizes["matrix"].width
+    step = view.step
+    values = (view.tree_view.step(0) if shows_items(view) else step).proximities(wanted)
+    texts = _texts(view, values, 3)
+    if len(wanted) == row_count(view):
         # A fourth digit is only worth its room if it is the last.
         if all(number(value, 4) == number(value, 9) for value in np.unique(values).tolist()):
-            exact = _texts(moment, values, 4)
+            exact = _texts(view, values, 4)
             texts = exact if least_width(exact.tolist()) < room - 40 else texts
         if least_width(texts.tolist()) > room:
-            texts = _texts(moment, _coarsened(moment, values), 2)
+            texts = _texts(view, _coarsened(view, values), 2)
         return Excerpt(wanted, values, texts.tolist())
     count = len(wanted)
     room -= LEAST_HEAT_MAP + 30
     while count > LEAST_CLOSE_UP and least_width(texts[:count, :count].tolist()) > room:
         count -= 1
-    nodes = arranged(moment, wanted[:count])
+    nodes = arranged(view, wanted[:count])
     places = [wanted.tolist().index(node) for node in nodes.tolist()]
     return Excerpt(nodes, values[np.ix_(places, places)], texts[np.ix_(places, places)].tolist())
 
 
-def _texts(moment: Moment, values: Floats, digits: int) -> np.ndarray:
-    return np.asarray(cell_texts(moment.step, values, digits))
+def _texts(view: StepView, values: Floats, digits: int) -> np.ndarray:
+    return np.asarray(cell_texts(view.step, values, digits))
 
 
-def _coarsened(moment: Moment, values: Floats) -> Floats:
+def _coarsened(view: StepView, values: Floats) -> Floats:
     """Where room is short, a similarity of 0.0054 beside one of 0.93 gives up its last digits."""
-    if not moment.tree.data.is_similarity or len(values) < 2:
+    if not view.tree.data.is_similarity or len(values) < 2:
         return values
     best = np.abs(values[np.triu_indices(len(values), 1)].max()) or 1
     coarse = np.round(values, 1 - int(np.floor(np.log10(best))))
     return np.where((np.abs(values) < best / 10) & (coarse != 0), coarse, values)
 
 
-def opened_merge(moment: Moment, nodes: Ints | None = None) -> Update | None:
+def opened_merge(view: StepView, nodes: Ints | None = None) -> Update | None:
     """The next merge, with a new cell for each other row on show, if the viewer has opened it."""
-    if not moment.focus.moves or moment.pair is None or moment.tree.is_divisive:
+    if not view.focus.moves or view.pair is None or view.tree.is_divisive:
         return None
-    nodes = excerpt_of(moment).nodes if nodes is None else nodes
-    return update_of(moment.step, nodes[~np.isin(nodes, moment.pair)])
+    nodes = excerpt_of(view).nodes if nodes is None else nodes
+    return update_of(view.step, nodes[~np.isin(nodes, view.pair)])
 
 
-def headers_for(moment: Moment, nodes: Ints) -> tuple[Header, ...]:
-    hierarchy, names = moment.hierarchy, moment.step.names
+def headers_for(view: StepView, nodes: Ints) -> tuple[Header, ...]:
+    hierarchy, names = view.hierarchy, view.step.names
     starts, sizes = hierarchy.starts, hierarchy.sizes
     is_lit = np.zeros(len(nodes), bool)
-    for node in moment.focus.selected or [move.item for move in moment.moves[-1:]]:
+    for node in view.focus.selected or [move.item for move in view.moves[-1:]]:
         is_lit |= (starts[nodes] < starts[node] + sizes[node]) & (
             starts[node] < starts[nodes] + sizes[nodes]
         )
     headers = []
     for node, colour, lit in zip(
-        nodes.tolist(), moment.colour_of(nodes).tolist(), is_lit, strict=True
+        nodes.tolist(), view.colour_of(nodes).tolist(), is_lit, strict=True
     ):
-        is_new = node == moment.step.last_node and not moment.focus.cut
-        marks = (
-            ("selected",) * bool(lit) + ("tie",) * (node in moment.tied_items) + ("new",) * is_new
-        )
+        is_new = node == view.step.last_node and not view.focus.cut
+        marks = ("selected",) * bool(lit) + ("tie",) * (node in view.tied_items) + ("new",) * is_new
         name, short = names[node], names.short(node)
-        if shows_items(moment):
+        if shows_items(view):
             name = short = names.items[node]
         count = f"{sizes[node]:,}" if sizes[node] > 1 and names.note(node) else ""
         parts = hierarchy.parts(node) if is_new else ()
@@ -142,9 +140,9 @@ def shades_of(dissimilarities: Floats) -> Ints:
     return np.rint(nearness.clip(0, 1) * (SHADES - 1)).astype(np.intp)
 
 
-def _cells(moment: Moment, excerpt: Excerpt) -> tuple[tuple[Cell, ...], ...]:
+def _cells(view: StepView, excerpt: Excerpt) -> tuple[tuple[Cell, ...], ...]:
     nodes, values, texts = excerpt
-    shades = shades_of(moment.tree.data.in_own_units(values)).tolist()
+    shades = shades_of(view.tree.data.in_own_units(values)).tolist()
     cells = [[*map(Cell, *row)] for row in zip(texts, shades, strict=True)]
 
     def mark(name: str, where: np.ndarray) -> None:
@@ -156,21 +154,21 @@ def _cells(moment: Moment, excerpt: Excerpt) -> tuple[tuple[Cell, ...], ...]:
         is_end = np.isin(nodes, pair)
         return np.outer(is_end, is_end) & ~np.eye(len(nodes), dtype=bool)
 
-    mark("next", closest := between(key_pair(moment)))
-    if moment.pair and not moment.tree.is_divisive:
-        mark("tie", moment.step.are_tied(values) & ~closest & ~np.eye(len(nodes), dtype=bool))
-    mark("selected", between(moment.focus.selected))
+    mark("next", closest := between(key_pair(view)))
+    if view.pair and not view.tree.is_divisive:
+        mark("tie", view.step.are_tied(values) & ~closest & ~np.eye(len(nodes), dtype=bool))
+    mark("selected", between(view.focus.selected))
     for place, row in enumerate(cells):
         row[place] = Cell(row[place].text, marks=("diagonal",))
     return tuple(map(tuple, cells))
 
 
-def _opened(table: Table, moment: Moment, update: Update) -> Table:
+def _opened(table: Table, view: StepView, update: Update) -> Table:
     """The two rows come together with the new one under them, which fills in cell by cell."""
-    nodes, names = [row.node for row in table.rows], moment.step.names
-    done = update.cells[: moment.focus.moves - 1]
+    nodes, names = [row.node for row in table.rows], view.step.names
+    done = update.cells[: view.focus.moves - 1]
     latest = done[-1].other if done else None
-    texts = cell_texts(moment.step, np.array([cell.value for cell in done]), 3).tolist()
+    texts = cell_texts(view.step, np.array([cell.value for cell in done]), 3).tolist()
     worked = {cell.other: text for cell, text in zip(done, texts, strict=True)}
     pair = (update.a, update.b)
     new_cells = tuple(
@@ -194,8 +192,8 @@ def _opened(table: Table, moment: Moment, update: Update) -> Table:
     ]
     first, second = sorted(map(nodes.index, pair))
     merged = update.merged
-    count = f"{moment.hierarchy.sizes[merged]:,}" if names.note(merged) else ""
-    colour = moment.stage.colours.get(merged, GREY)
+    count = f"{view.hierarchy.sizes[merged]:,}" if names.note(merged) else ""
+    colour = view.tree_view.colours.get(merged, GREY)
     new = Header(merged, names[merged], colour, count, names.short(merged), ("new",))
     lines[first + 1 : first + 1] = [lines.pop(second), (new, new_cells)]
     rows, cells = zip(*lines, strict=True)
@@ -204,22 +202,22 @@ def _opened(table: Table, moment: Moment, update: Update) -> Table:
     )
 
 
-def _subtitle(moment: Moment, shown: int) -> str:
-    tree, total = moment.tree, row_count(moment)
+def _subtitle(view: StepView, shown: int) -> str:
+    tree, total = view.tree, row_count(view)
     if shown < total:
-        things = "items" if shows_items(moment) else "clusters"
+        things = "items" if shows_items(view) else "clusters"
         return f"Close-up of {shown} of the {total:,} {things}"
-    if moment.step.next_node is None:
+    if view.step.next_node is None:
         return "The items, in the dendrogram's order"
     if tree.is_divisive:
         return f"{capitalised(tree.data.unit)}, by cluster"
     return f"{capitalised(method_phrase(tree.method))}, {tree.data.unit}"
 
 
-def _key(moment: Moment, table: Table) -> tuple[tuple[str, str], ...]:
-    is_similarity = moment.tree.data.is_similarity
+def _key(view: StepView, table: Table) -> tuple[tuple[str, str], ...]:
+    is_similarity = view.tree.data.is_similarity
     best = "most similar" if is_similarity else "closest"
-    if moment.tree.is_divisive:
+    if view.tree.is_divisive:
         best = "least similar" if is_similarity else "diameter"
     marks = {mark for row in table.cells for cell in row for mark in cell.marks}
     marks.update(*(row.marks for row in table.rows))

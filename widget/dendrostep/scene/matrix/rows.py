@@ -5,49 +5,49 @@ from typing import Any
 import numpy as np
 
 from dendrostep.arrays import Ints
-from dendrostep.scene.moment import Moment
 from dendrostep.scene.pens import GREY
 from dendrostep.scene.sizes import MOST_ROWS
+from dendrostep.scene.step_view import StepView
 
 CLOSE_UP = 7
 
 
-def shows_items(moment: Moment) -> bool:
+def shows_items(view: StepView) -> bool:
     """Top down the rows are always items. At the end they are too, in place of one zero."""
-    return moment.tree.is_divisive or moment.step.k == 1
+    return view.tree.is_divisive or view.step.k == 1
 
 
-def row_count(moment: Moment) -> int:
-    return moment.hierarchy.n if shows_items(moment) else moment.step.k
+def row_count(view: StepView) -> int:
+    return view.hierarchy.n if shows_items(view) else view.step.k
 
 
-def key_pair(moment: Moment) -> tuple[int, ...]:
+def key_pair(view: StepView) -> tuple[int, ...]:
     """The cell that decides the next step: the closest pair, or the diameter."""
-    if moment.next_node is None:
+    if view.next_node is None:
         return ()
-    if moment.tree.is_divisive:
-        return moment.step.diameter_ends(moment.next_node)
-    return moment.pair or ()
+    if view.tree.is_divisive:
+        return view.step.diameter_ends(view.next_node)
+    return view.pair or ()
 
 
-def wanted_rows(moment: Moment) -> Ints:
+def wanted_rows(view: StepView) -> Ints:
     """Every row if they fit. Otherwise a close-up, with the rows that matter most first."""
-    step, focus = moment.step, moment.focus
-    if row_count(moment) <= MOST_ROWS:
-        return moment.hierarchy.leaf_order if step.next_node is None else step.matrix_nodes
-    selected = rows_holding(moment, np.array(focus.selected, np.intp))
+    step, focus = view.step, view.focus
+    if row_count(view) <= MOST_ROWS:
+        return view.hierarchy.leaf_order if step.next_node is None else step.matrix_nodes
+    selected = rows_holding(view, np.array(focus.selected, np.intp))
     wanted: list[Any]
     if focus.close_up and not focus.moves:
-        wanted = [_around(moment, focus.close_up)]
-    elif moment.is_question:
-        wanted = [_suspects(moment)]
-    elif shows_items(moment):
-        moving = [move.item for move in moment.moves[-1:]]
-        wanted = [key_pair(moment), selected, moving, moment.tied_items, _spread(moment)]
+        wanted = [_around(view, focus.close_up)]
+    elif view.is_question:
+        wanted = [_suspects(view)]
+    elif shows_items(view):
+        moving = [move.item for move in view.moves[-1:]]
+        wanted = [key_pair(view), selected, moving, view.tied_items, _spread(view)]
     else:
         latest = [step.last_node] if step.last_node else []
-        wanted = [step.pair_nodes or (), selected, latest, moment.ties[:CLOSE_UP].ravel()]
-        wanted.append(_neighbours(moment, _each_once(wanted)))
+        wanted = [step.pair_nodes or (), selected, latest, view.ties[:CLOSE_UP].ravel()]
+        wanted.append(_neighbours(view, _each_once(wanted)))
     return _each_once(wanted)[:CLOSE_UP]
 
 
@@ -55,65 +55,63 @@ def _each_once(groups: list[Any]) -> Ints:
     return np.array(list(dict.fromkeys(int(node) for some in groups for node in some)), np.intp)
 
 
-def _neighbours(moment: Moment, shown: Ints) -> list[int]:
+def _neighbours(view: StepView, shown: Ints) -> list[int]:
     """The clusters nearest to the next merge. Those that would repeat a colour come last."""
-    near = moment.around_the_action(3 * CLOSE_UP)
-    middle = moment.place_of(moment.step.next_node or 0) + 0.5
-    near = near[np.argsort(np.abs(moment.place_of(near) - middle), kind="stable")]
-    used, fresh = set(moment.colour_of(shown).tolist()), []
-    for node, colour in zip(near.tolist(), moment.colour_of(near).tolist(), strict=True):
+    near = view.around_the_action(3 * CLOSE_UP)
+    middle = view.place_of(view.step.next_node or 0) + 0.5
+    near = near[np.argsort(np.abs(view.place_of(near) - middle), kind="stable")]
+    used, fresh = set(view.colour_of(shown).tolist()), []
+    for node, colour in zip(near.tolist(), view.colour_of(near).tolist(), strict=True):
         if colour == GREY or colour not in used:
             used.add(colour)
             fresh.append(node)
     return [*fresh, *near]
 
 
-def arranged(moment: Moment, nodes: Ints) -> Ints:
+def arranged(view: StepView, nodes: Ints) -> Ints:
     """A close-up's rows run as the heat map's do."""
-    return nodes if len(nodes) == row_count(moment) else moment.in_order(nodes)
+    return nodes if len(nodes) == row_count(view) else view.in_order(nodes)
 
 
-def rows_holding(moment: Moment, nodes: Ints) -> Ints:
+def rows_holding(view: StepView, nodes: Ints) -> Ints:
     """The row that holds each node, or its first member."""
-    return moment.hierarchy.firsts[nodes] if shows_items(moment) else moment.cluster_of(nodes)
+    return view.hierarchy.firsts[nodes] if shows_items(view) else view.cluster_of(nodes)
 
 
-def every_row(moment: Moment) -> Ints:
+def every_row(view: StepView) -> Ints:
     """All the rows of the whole matrix, in the heat map's order."""
-    return moment.in_order(
-        np.arange(moment.hierarchy.n) if shows_items(moment) else moment.step.nodes
-    )
+    return view.in_order(np.arange(view.hierarchy.n) if shows_items(view) else view.step.nodes)
 
 
-def neighbouring_item(moment: Moment, item: int, offset: int) -> int:
+def neighbouring_item(view: StepView, item: int, offset: int) -> int:
     """The first item of the row that lies this many rows on from an item's row."""
-    rows = every_row(moment)
-    place = np.flatnonzero(rows == rows_holding(moment, np.array([item])))[0] + offset
-    return int(moment.hierarchy.firsts[rows[min(max(place, 0), len(rows) - 1)]])
+    rows = every_row(view)
+    place = np.flatnonzero(rows == rows_holding(view, np.array([item])))[0] + offset
+    return int(view.hierarchy.firsts[rows[min(max(place, 0), len(rows) - 1)]])
 
 
-def _around(moment: Moment, items: tuple[int, ...]) -> Ints:
+def _around(view: StepView, items: tuple[int, ...]) -> Ints:
     """The rows of two items, then their neighbours, nearest first."""
-    rows = every_row(moment)
-    places = [np.flatnonzero(rows == row)[0] for row in rows_holding(moment, np.array(items))]
+    rows = every_row(view)
+    places = [np.flatnonzero(rows == row)[0] for row in rows_holding(view, np.array(items))]
     distances = np.abs(np.arange(len(rows))[:, None] - places).min(axis=1)
     return rows[np.argsort(distances, kind="stable")[:CLOSE_UP]]
 
 
-def _suspects(moment: Moment) -> list[int]:
+def _suspects(view: StepView) -> list[int]:
     """The answer to a question, among decoys."""
-    if not moment.tree.is_divisive:
-        return moment.suspects
-    chance = np.random.default_rng(moment.step.number)
-    members = moment.hierarchy.members(moment.suspects[0])
+    if not view.tree.is_divisive:
+        return view.suspects
+    chance = np.random.default_rng(view.step.number)
+    members = view.hierarchy.members(view.suspects[0])
     # Half come from the widest cluster, and that much the diameter would tell anyway.
-    decoys = [chance.choice(members, CLOSE_UP), chance.choice(moment.hierarchy.n, CLOSE_UP)]
-    return [moment.step.moves[0].item, *np.column_stack(decoys).ravel().tolist()]
+    decoys = [chance.choice(members, CLOSE_UP), chance.choice(view.hierarchy.n, CLOSE_UP)]
+    return [view.step.moves[0].item, *np.column_stack(decoys).ravel().tolist()]
 
 
-def _spread(moment: Moment) -> Ints:
+def _spread(view: StepView) -> Ints:
     """Items from end to end of the cluster that splits next, or that was made last."""
-    hierarchy, node = moment.hierarchy, moment.step.next_node or moment.step.last_node or 0
+    hierarchy, node = view.hierarchy, view.step.next_node or view.step.last_node or 0
     size = max(hierarchy.sizes[node], CLOSE_UP)
     start = min(hierarchy.starts[node], hierarchy.n - size)
     places = np.linspace(0, size - 1, CLOSE_UP).astype(np.intp)[[0, 6, 3, 1, 5, 2, 4]]

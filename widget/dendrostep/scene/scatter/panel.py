@@ -5,12 +5,12 @@ import numpy as np
 from dendrostep.arrays import Floats, Ints
 from dendrostep.scene.axes import draw_x_axis, draw_y_axis
 from dendrostep.scene.lettering import Placer, fitted, write_badge, write_heading
-from dendrostep.scene.moment import Moment
 from dendrostep.scene.pens import BADGE, GREY
 from dendrostep.scene.picture import Box, Picture
 from dendrostep.scene.scatter.outlines import Shape, convex, draw_shape, grown
 from dendrostep.scene.scatter.placement import MOST_LABELLED, Placement
 from dendrostep.scene.scatter.ruler import Ruler, ruler_for
+from dendrostep.scene.step_view import StepView
 
 MOST_HULLS = 60
 MOST_NAMED = 8
@@ -22,29 +22,29 @@ LOUPE = 92
 SHORTEST_MEASURED = 50
 
 
-def scatter_picture(moment: Moment) -> Picture:
-    picture, placement = Picture(*moment.sizes["scatter"]), moment.placement
-    _draw_axes(picture, moment)
+def scatter_picture(view: StepView) -> Picture:
+    picture, placement = Picture(*view.sizes["scatter"]), view.placement
+    _draw_axes(picture, view)
     placer = placement.labels[0].copy(picture)
-    if _is_nested(moment):
-        _draw_nested(picture, moment, placer)
+    if _is_nested(view):
+        _draw_nested(picture, view, placer)
     else:
-        draw_outlines(picture, placement, moment.left_to_right, moment.colours)
+        draw_outlines(picture, placement, view.left_to_right, view.colours)
     dots = placement.pixels[placement.shown]
-    picture.coloured_dots(placement.dot_size, dots, moment.colour_of(placement.shown))
+    picture.coloured_dots(placement.dot_size, dots, view.colour_of(placement.shown))
     picture.add_targets(np.hstack([dots, dots]), placement.shown)
-    _ring_selection(picture, moment)
-    _draw_next(picture, moment)
-    ruler = ruler_for(moment)
+    _ring_selection(picture, view)
+    _draw_next(picture, view)
+    ruler = ruler_for(view)
     ruler.draw(picture)
 
-    _magnify(picture, moment, ruler, placer)
+    _magnify(picture, view, ruler, placer)
     if ruler.value and ruler.length > SHORTEST_MEASURED:
         placer.avoid(np.linspace(ruler.ends[0], ruler.ends[1], 9))
         placer.place("value", ruler.ends.mean(axis=0), placement.margin, ruler.value)
-    _name_clusters(moment, placer)
-    captions = moment.stage.plane.captions or _captions(moment, ruler)
-    write_heading(picture, _scatter_title(moment), *captions)
+    _name_clusters(view, placer)
+    captions = view.tree_view.plane.captions or _captions(view, ruler)
+    write_heading(picture, _scatter_title(view), *captions)
     return picture
 
 
@@ -59,57 +59,55 @@ def draw_outlines(picture: Picture, placement: Placement, clusters: Ints, colour
         draw_shape(picture, f"hull-{colours[place]}", placement.outlines.of(int(clusters[place])))
 
 
-def _is_nested(moment: Moment) -> bool:
+def _is_nested(view: StepView) -> bool:
     """Under a cut the clusters have the cut's numbers, which the merges' would only confuse."""
-    return moment.placement.nest is not None and not moment.focus.cut
+    return view.placement.nest is not None and not view.focus.cut
 
 
-def _outline(moment: Moment, node: int) -> Shape:
-    placement = moment.placement
-    return (placement.nest if placement.nest and _is_nested(moment) else placement.outlines).of(
-        node
-    )
+def _outline(view: StepView, node: int) -> Shape:
+    placement = view.placement
+    return (placement.nest if placement.nest and _is_nested(view) else placement.outlines).of(node)
 
 
-def steps_so_far(moment: Moment) -> list[tuple[int, int, int]]:
+def steps_so_far(view: StepView) -> list[tuple[int, int, int]]:
     """The number, the node and the colour of each merge or split that has been made.
 
     A merged cluster keeps the colour that it had, and one that has been split is grey.
     """
-    hierarchy, numbers = moment.hierarchy, range(1, moment.step.number + 1)
-    if moment.tree.is_divisive:
+    hierarchy, numbers = view.hierarchy, range(1, view.step.number + 1)
+    if view.tree.is_divisive:
         return [(number, hierarchy.root + 1 - number, GREY) for number in numbers]
-    colours, before = moment.stage.colours, hierarchy.n - 1
+    colours, before = view.tree_view.colours, hierarchy.n - 1
     return [(number, before + number, colours[before + number]) for number in numbers]
 
 
-def _draw_nested(picture: Picture, moment: Moment, placer: Placer) -> None:
+def _draw_nested(picture: Picture, view: StepView, placer: Placer) -> None:
     """The clusters that stand, and the earlier ones in or around them, numbered by their steps."""
-    standing = [node for node in moment.step.nodes.tolist() if node >= moment.hierarchy.n]
+    standing = [node for node in view.step.nodes.tolist() if node >= view.hierarchy.n]
     for node in standing:
-        draw_shape(picture, f"hull-{moment.colour_of(node)}", _outline(moment, node))
-    for number, node, colour in steps_so_far(moment):
+        draw_shape(picture, f"hull-{view.colour_of(node)}", _outline(view, node))
+    for number, node, colour in steps_so_far(view):
         if node not in standing:
-            draw_shape(picture, f"nest-{colour}", _outline(moment, node))
-        spot = moment.placement.badges[node]
+            draw_shape(picture, f"nest-{colour}", _outline(view, node))
+        spot = view.placement.badges[node]
         write_badge(picture, spot, number, colour)
         placer.keep_clear(Box(*spot, *spot).grown(BADGE / 2))
 
 
-def _scatter_title(moment: Moment) -> str:
-    shown, n = len(moment.stage.shown), len(moment.tree.data)
+def _scatter_title(view: StepView) -> str:
+    shown, n = len(view.tree_view.shown), len(view.tree.data)
     return f"Points: a sample of {shown:,}" if shown < n else "Points"
 
 
-def _captions(moment: Moment, ruler: Ruler) -> list[str]:
-    if ruler.caption or not (_is_nested(moment) and moment.step.number):
+def _captions(view: StepView, ruler: Ruler) -> list[str]:
+    if ruler.caption or not (_is_nested(view) and view.step.number):
         return [ruler.caption]
-    order = f"order of the {'splits' if moment.tree.is_divisive else 'merges'}"
+    order = f"order of the {'splits' if view.tree.is_divisive else 'merges'}"
     return [f"Outlines are numbered in the {order}", f"Numbers: the {order}"]
 
 
-def _draw_axes(picture: Picture, moment: Moment) -> None:
-    plane, box, (across, up) = moment.stage.plane, moment.placement.box, moment.placement.frame
+def _draw_axes(picture: Picture, view: StepView) -> None:
+    plane, box, (across, up) = view.tree_view.plane, view.placement.box, view.placement.frame
     if not plane.axis_titles:
         picture.boxes("grid", box)
         return
@@ -123,60 +121,60 @@ def _ring(picture: Picture, pen: str, xy: Floats, radius: float) -> None:
     picture.lines(pen, xy[:, None] + radius * np.column_stack([np.cos(turns), np.sin(turns)]))
 
 
-def _ring_selection(picture: Picture, moment: Moment) -> None:
-    placement, focus = moment.placement, moment.focus
+def _ring_selection(picture: Picture, view: StepView) -> None:
+    placement, focus = view.placement, view.focus
     for node in focus.selected:
-        draw_shape(picture, "selected", grown(_outline(moment, node), 3))
+        draw_shape(picture, "selected", grown(_outline(view, node), 3))
     inside = [item for item in focus.chosen if item not in focus.selected]
     _ring(picture, "selected-cell", placement.pixels[inside], placement.radius + 2.5)
 
 
-def _draw_next(picture: Picture, moment: Moment) -> None:
+def _draw_next(picture: Picture, view: StepView) -> None:
     """The next pair or the splinter group so far, and whatever ties with it."""
-    placement, ties = moment.placement, moment.ties[:MOST_TIE_LINES]
-    if moment.moves:
-        gone = [move.item for move in moment.moves if move.leaves]
+    placement, ties = view.placement, view.ties[:MOST_TIE_LINES]
+    if view.moves:
+        gone = [move.item for move in view.moves if move.leaves]
         draw_shape(picture, "next", grown(convex(placement.pixels[gone]), placement.radius + 4))
     else:
-        for node in moment.pair or ():
-            is_part = moment.tree.is_divisive
-            shape = placement.outlines.of(node) if is_part else _outline(moment, node)
-            draw_shape(picture, "next", grown(shape, -1 if is_part and _is_nested(moment) else 2.5))
-    if moment.tree.is_divisive:
-        for node in moment.hierarchy.parents[ties[:MOST_HULLS, 0]].tolist():
-            draw_shape(picture, "tie", grown(_outline(moment, node), 2.5))
-        tied = list(moment.tied_items)[:MOST_TIE_LINES]
+        for node in view.pair or ():
+            is_part = view.tree.is_divisive
+            shape = placement.outlines.of(node) if is_part else _outline(view, node)
+            draw_shape(picture, "next", grown(shape, -1 if is_part and _is_nested(view) else 2.5))
+    if view.tree.is_divisive:
+        for node in view.hierarchy.parents[ties[:MOST_HULLS, 0]].tolist():
+            draw_shape(picture, "tie", grown(_outline(view, node), 2.5))
+        tied = list(view.tied_items)[:MOST_TIE_LINES]
         _ring(picture, "tie", placement.pixels[tied], placement.radius + 4)
     elif len(ties):
         nodes, places = np.unique(ties, return_inverse=True)
-        centres = moment.hierarchy.groups(nodes).centres(placement.pixels)
+        centres = view.hierarchy.groups(nodes).centres(placement.pixels)
         picture.lines("tie", centres[places.reshape(-1, 2)])
 
 
-def _name_clusters(moment: Moment, placer: Placer) -> None:
+def _name_clusters(view: StepView, placer: Placer) -> None:
     """Name the clusters that the narration speaks of, or all, unless their items' labels do."""
-    placement, step, is_cut = moment.placement, moment.step, moment.focus.cut
+    placement, step, is_cut = view.placement, view.step, view.focus.cut
     labelled, names = placement.labels[1], step.names
-    spoken_of = moment.focus.selected or [move.item for move in moment.moves[-1:]] or moment.pair
+    spoken_of = view.focus.selected or [move.item for move in view.moves[-1:]] or view.pair
     nodes = list(spoken_of or ())
-    is_few = step.k <= MOST_NAMED and not (labelled or moment.tree.is_divisive and nodes)
+    is_few = step.k <= MOST_NAMED and not (labelled or view.tree.is_divisive and nodes)
     if is_few or (is_cut and step.k <= MOST_NUMBERED):
         nodes += step.nodes.tolist()
     for node in dict.fromkeys(nodes):
-        is_plain = moment.hierarchy.firsts[node] in labelled and not names.note(node)
-        if node != moment.hierarchy.root and (is_cut or not (is_plain or _is_nested(moment))):
+        is_plain = view.hierarchy.firsts[node] in labelled and not names.note(node)
+        if node != view.hierarchy.root and (is_cut or not (is_plain or _is_nested(view))):
             xy = placement.outlines.members(node)
             name = names.short(node) if is_cut and step.k > MOST_NAMED else names[node]
             central = xy[np.square(xy - xy.mean(axis=0)).sum(axis=1).argmin()]
             gap = 4 if np.ptp(xy, axis=0).max() > SHORTEST_MEASURED else SPECK + 1
-            placer.place_badge(central, gap, fitted(name, "badge", 110), moment.colour_of(node))
+            placer.place_badge(central, gap, fitted(name, "badge", 110), view.colour_of(node))
 
 
-def _magnify(picture: Picture, moment: Moment, ruler: Ruler, placer: Placer) -> None:
+def _magnify(picture: Picture, view: StepView, ruler: Ruler, placer: Placer) -> None:
     """Ring a pair too small to see, and draw it again, enlarged, in the emptiest corner."""
-    placement = moment.placement
-    nodes = moment.focus.selected if len(moment.focus.selected) == 2 else moment.pair
-    if not nodes or len(placement.shown) <= MOST_LABELLED or moment.moves:
+    placement = view.placement
+    nodes = view.focus.selected if len(view.focus.selected) == 2 else view.pair
+    if not nodes or len(placement.shown) <= MOST_LABELLED or view.moves:
         return
     sides = [placement.outlines.members(node) for node in nodes]
     xy = np.vstack(sides)
@@ -205,10 +203,8 @@ def _magnify(picture: Picture, moment: Moment, ruler: Ruler, placer: Placer) -> 
     picture.new_layer()
     picture.boxes("backing", loupe)
     inside = loupe.grown(-4).holds(enlarge(dots))
-    picture.coloured_dots(
-        "medium", enlarge(dots[inside]), moment.colour_of(placement.shown[inside])
-    )
-    pen = "selected" if len(moment.focus.selected) == 2 else "next"
+    picture.coloured_dots("medium", enlarge(dots[inside]), view.colour_of(placement.shown[inside]))
+    pen = "selected" if len(view.focus.selected) == 2 else "next"
     for side in sides:
         draw_shape(picture, pen, grown(convex(enlarge(side)), 8))
     ruler.draw(picture, enlarge)

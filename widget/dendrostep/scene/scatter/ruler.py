@@ -8,9 +8,9 @@ import numpy as np
 from dendrostep.arrays import Floats
 from dendrostep.engine import Linkage, extreme_pair
 from dendrostep.scene.lettering import value_text
-from dendrostep.scene.moment import Moment
 from dendrostep.scene.picture import Picture
 from dendrostep.scene.scatter.plane import evenly_sampled
+from dendrostep.scene.step_view import StepView
 
 MOST_SPOKES = 60
 CROSS = np.array([[(-4, -4), (4, 4)], [(-4, 4), (4, -4)]])
@@ -41,29 +41,29 @@ class Ruler:
                 picture.lines("centre", centre + CROSS)
 
 
-def ruler_for(moment: Moment) -> Ruler:
+def ruler_for(view: StepView) -> Ruler:
     """For the selected cell, or else for the next merge or split."""
-    step, pixels = moment.step, moment.placement.pixels
-    if len(moment.focus.selected) == 2:
-        a, b = moment.focus.selected
-        return _between(moment, a, b, step.proximity(a, b))
-    if moment.next_node is None:
+    step, pixels = view.step, view.placement.pixels
+    if len(view.focus.selected) == 2:
+        a, b = view.focus.selected
+        return _between(view, a, b, step.proximity(a, b))
+    if view.next_node is None:
         return Ruler()
-    height = step.height_of(moment.next_node)
-    if not moment.tree.is_divisive:
-        return _between(moment, *moment.hierarchy.parts(moment.next_node), height)
-    if not moment.moves:
-        ends = pixels[list(step.diameter_ends(moment.next_node))]
-        return Ruler("Line: the widest diameter", value_text(moment.step, height), ends)
-    item, members = moment.moves[-1].item, moment.hierarchy.members(moment.next_node)
+    height = step.height_of(view.next_node)
+    if not view.tree.is_divisive:
+        return _between(view, *view.hierarchy.parts(view.next_node), height)
+    if not view.moves:
+        ends = pixels[list(step.diameter_ends(view.next_node))]
+        return Ruler("Line: the widest diameter", value_text(view.step, height), ends)
+    item, members = view.moves[-1].item, view.hierarchy.members(view.next_node)
     spokes, note = _all_pairs(pixels[[item]], pixels[members[members != item]])
     return Ruler(f"Lines: {note} distances averaged", spokes=spokes)
 
 
-def _between(moment: Moment, a: int, b: int, proximity: float) -> Ruler:
-    rule, pixels = moment.tree.rule, moment.placement.pixels
-    one, other = moment.hierarchy.members(a), moment.hierarchy.members(b)
-    value = value_text(moment.step, proximity)
+def _between(view: StepView, a: int, b: int, proximity: float) -> Ruler:
+    rule, pixels = view.tree.rule, view.placement.pixels
+    one, other = view.hierarchy.members(a), view.hierarchy.members(b)
+    value = value_text(view.step, proximity)
     if len(one) == len(other) == 1:
         return Ruler("Line: the two items' distance", value, pixels[[a, b]])
     looks_at = rule.looks_at if isinstance(rule, Linkage) else "all pairs"
@@ -71,12 +71,12 @@ def _between(moment: Moment, a: int, b: int, proximity: float) -> Ruler:
         spokes, note = _all_pairs(pixels[one], pixels[other])
         return Ruler(f"Lines: {note} pairs across", value, spokes=spokes)
     if looks_at == "centres":
-        centres = np.array([moment.step.centre(node, pixels) for node in (a, b)])
+        centres = np.array([view.step.centre(node, pixels) for node in (a, b)])
         is_length = isinstance(rule, Linkage) and not rule.size_factor
         return Ruler(
             "Line: between the two centres (×)", value * is_length, centres, joins_centres=True
         )
-    _, i, j = extreme_pair(moment.tree.data, one, other, farthest=looks_at == "farthest")
+    _, i, j = extreme_pair(view.tree.data, one, other, farthest=looks_at == "farthest")
     return Ruler(f"Line: the {looks_at} two members", value, pixels[[i, j]])
 
 

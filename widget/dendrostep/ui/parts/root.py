@@ -48,10 +48,10 @@ def _style_sheet() -> str:
     return _resources("style.css") + table_css() + pen_rules()
 
 
-class Surround(anywidget.AnyWidget):
+class Frontend(anywidget.AnyWidget):
     """Unseen. It shows the markup, adds the styles, measures the box, and guards keys and focus."""
 
-    _esm = traitlets.Unicode(_resources("patch.js", "markup.js", "surround.js")).tag(sync=True)
+    _esm = traitlets.Unicode(_resources("patch.js", "markup.js", "frontend.js")).tag(sync=True)
     layout = no_layout()
     sheet = traitlets.Unicode().tag(sync=True)
     size = traitlets.Tuple().tag(sync=True)
@@ -74,11 +74,11 @@ class Root(Displayable, Deferred, ipywidgets.VBox):
         self._is_drawing = False
         self._size = Root._latest_size
         """The widget's width and the window's height, in CSS pixels."""
-        self._surround = Surround(
-            sheet=_style_sheet() + sheet, size=self._size, _dom_classes=["dendrostep-surround"]
+        self._frontend = Frontend(
+            sheet=_style_sheet() + sheet, size=self._size, _dom_classes=["dendrostep-frontend"]
         )
-        self._surround.on_msg(self._measured)
-        super().__init__([self._surround, *rows], _dom_classes=["dendrostep-root", *classes])
+        self._frontend.on_msg(self._measured)
+        super().__init__([self._frontend, *rows], _dom_classes=["dendrostep-root", *classes])
         self._draw()
         self.release()
 
@@ -100,7 +100,7 @@ class Root(Displayable, Deferred, ipywidgets.VBox):
 
     def _zooming(self, zoom: float) -> Changes:
         """Scale the text and the lines, as on a projector."""
-        return {self._surround: {"zoom": zoom}}
+        return {self._frontend: {"zoom": zoom}}
 
     @contextmanager
     def _acting(self) -> Iterator[None]:
@@ -143,7 +143,7 @@ class Root(Displayable, Deferred, ipywidgets.VBox):
 
     def _measured(self, _: object, message: dict[str, Any], buffers: object) -> None:
         with self._acting():
-            self._size = Root._latest_size = self._surround.size = Size(*message["size"])
+            self._size = Root._latest_size = self._frontend.size = Size(*message["size"])
 
     def close(self) -> None:
         """Free this widget and all that it made. A box's own `close` leaves its children alive."""

@@ -25,7 +25,7 @@ LOOK_AHEAD_DELAY = 90
 
 
 def toolbar_html(session: Session, narration: Narration) -> str:
-    stage, play = session.stage, "pause" if session.is_playing else "play"
+    tree_view, play = session.tree_view, "pause" if session.is_playing else "play"
     transport = [
         Button("first", "", "First step", icon=ICONS["first"]),
         Button("back", "Back", "One step back", icon=ICONS["back"]),
@@ -40,10 +40,10 @@ def toolbar_html(session: Session, narration: Narration) -> str:
     ]
     return (
         group_html(transport)
-        + slider_html("slide", "Step", stage.steps, session.number, narration.status)
+        + slider_html("slide", "Step", tree_view.steps, session.number, narration.status)
         + list_html("method", "Method", session.methods, session.method_label)
         + group_html(modes)
-        + _after(stage.pause, "tick", session.number) * session.is_playing
+        + _after(tree_view.pause, "tick", session.number) * session.is_playing
     )
 
 
@@ -62,26 +62,26 @@ def _after(milliseconds: int, action: str, step: int) -> str:
 
 def offers(session: Session) -> list[Button]:
     """Buttons beside the narration, each there only while it has something to do."""
-    moment, focus, stage = session.moment, session.focus, session.stage
+    view, focus, tree_view = session.view, session.focus, session.tree_view
     buttons = []
     if focus.edit:
         buttons.append(Button("add", "Add point", "Add a point in the middle"))
-    elif moment.pair is not None:
+    elif view.pair is not None:
         buttons.append(_opening(session))
     if session.selected_tie():
         words = "Split this one" if session.tree.is_divisive else "Take this pair"
         buttons.append(Button("take", words, "Follow this side of the tie", is_primary=True))
-    tied = sorted(moment.tied_items, key=lambda item: item not in focus.chosen[-1:])
+    tied = sorted(view.tied_items, key=lambda item: item not in focus.chosen[-1:])
     for item in tied[:MOST_TIED_OFFERS]:
-        words = f"Take {moment.step.names.items[item]} instead"
+        words = f"Take {view.step.names.items[item]} instead"
         buttons.append(Button("instead", words, "Follow this side of the tie", (item,)))
     if (step := session.meeting_step()) is not None:
         buttons.append(Button("meet", f"Go to step {step:,}", "Go to where the two chosen meet"))
     if focus.cut:
         tooltip = "Cut at the largest ratio of one height to the last, as suggest_k does"
-        buttons.append(Button("suggest", f"Suggested: {stage.suggested_k:,}", tooltip))
+        buttons.append(Button("suggest", f"Suggested: {tree_view.suggested_k:,}", tooltip))
         tooltip = "Cut in the longest vertical gap"
-        buttons.append(Button("gap", f"Longest gap: {stage.longest_gap_k:,}", tooltip))
+        buttons.append(Button("gap", f"Longest gap: {tree_view.longest_gap_k:,}", tooltip))
     if session.selected_point() is not None:
         buttons.append(Button("delete", "Delete point", "Delete the selected point"))
     if focus.edit and session.before_edits:
@@ -95,7 +95,7 @@ def _opening(session: Session) -> Button:
         words = "Next move" if moves else "Show the moves"
         words = "Split" if moves and moves >= len(session.step.moves) else words
         return Button("move", words, "Form the splinter group one item at a time")
-    update = opened_merge(session.moment)
+    update = opened_merge(session.view)
     words = "Show the update" if update is None else "Next cell"
     words = "Merge" if update and moves > len(update.cells) else words
     return Button("move", words, "Work out the merged row, one cell at a time")

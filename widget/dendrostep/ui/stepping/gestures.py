@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from dendrostep.scene.dendrogram.view import dendrogram_for
+from dendrostep.scene.dendrogram.layout import dendrogram_for
 from dendrostep.scene.matrix import item_at, neighbouring_item, shows_items
-from dendrostep.scene.moment import Moment
 from dendrostep.scene.picture import REACH, Picture
 from dendrostep.scene.scene import Scene
+from dendrostep.scene.step_view import StepView
 from dendrostep.ui.parts import Actions, Changes, LiveCanvas, Markup, TablePanel
 from dendrostep.ui.stepping.session import Session
 from dendrostep.wording import counted
@@ -49,11 +49,11 @@ class Panels:
             self.dendrogram.overlay: tree,
         }
 
-    def drawing(self, scene: Scene, moment: Moment) -> Changes:
+    def drawing(self, scene: Scene, view: StepView) -> Changes:
         assert scene.table is not None
-        focus, names, zoom = moment.focus, moment.step.names.sized, moment.arrangement.zoom
+        focus, names, zoom = view.focus, view.step.names.sized, view.arrangement.zoom
         points, tree = scene.panels["scatter"], scene.panels["dendrogram"]
-        cut_line = _cut_line_html(moment, tree) if focus.cut else ""
+        cut_line = _cut_line_html(view, tree) if focus.cut else ""
         return {
             **self.scatter.drawing(points, zoom),
             **self.dendrogram.drawing(tree, zoom),
@@ -66,27 +66,27 @@ class Panels:
         """A click that was on its way while the table changed may name rows that have gone."""
         if self.matrix.nodes.issuperset(nodes):
             session = self._session
-            session.pick(tuple(dict.fromkeys(nodes)), is_exact=shows_items(session.moment))
+            session.pick(tuple(dict.fromkeys(nodes)), is_exact=shows_items(session.view))
 
     def _look(self, x: float, y: float) -> None:
-        moment = self._session.moment
-        self._session.look(moves=0, close_up=(item_at(moment, y), item_at(moment, x)))
+        view = self._session.view
+        self._session.look(moves=0, close_up=(item_at(view, y), item_at(view, x)))
 
     def _key_heat_map(self, key: str) -> None:
         """Up and Down move the close-up's rows, and Left and Right its columns. Home resets it."""
-        session, moment = self._session, self._session.moment
+        session, view = self._session, self._session.view
         if key.endswith("Home"):
             session.look(close_up=())
             return
         across, down = ARROWS[key.removeprefix("Shift+")]
         stride = 10 if key.startswith("Shift") else 1
-        row, column = session.focus.close_up or (item_at(moment, 0.5),) * 2
-        row = neighbouring_item(moment, row, stride * down)
-        column = neighbouring_item(moment, column, stride * across)
+        row, column = session.focus.close_up or (item_at(view, 0.5),) * 2
+        row = neighbouring_item(view, row, stride * down)
+        column = neighbouring_item(view, column, stride * across)
         session.look(moves=0, close_up=(row, column))
 
     def _point_near(self, x: float, y: float) -> int | None:
-        gaps = np.hypot(*(self._session.moment.placement.pixels - self.scatter.pixel(x, y)).T)
+        gaps = np.hypot(*(self._session.view.placement.pixels - self.scatter.pixel(x, y)).T)
         return int(gaps.argmin()) if gaps.min() <= REACH else None
 
     def _click_points(self, x: float, y: float) -> None:
@@ -95,7 +95,7 @@ class Panels:
             self._usual[self.scatter]["click"](x, y)
         elif (row := self._point_near(x, y)) is not None:
             session.pick((row,))
-        elif session.moment.placement.box.holds(np.array(pixel := self.scatter.pixel(x, y))):
+        elif session.view.placement.box.holds(np.array(pixel := self.scatter.pixel(x, y))):
             session.add_point(*pixel)
 
     def _key_points(self, key: str) -> None:
@@ -108,7 +108,7 @@ class Panels:
             self.scatter.cursor = ()
         elif key.startswith("Shift+Arrow"):
             shift = np.multiply(ARROWS[key.removeprefix("Shift+")], NUDGE)
-            session.move_point(row, *(session.moment.placement.pixels[row] + shift))
+            session.move_point(row, *(session.view.placement.pixels[row] + shift))
             self.scatter.cursor = (row,)
         else:
             self._usual[self.scatter]["key"](key)
@@ -117,7 +117,7 @@ class Panels:
         """Without a mouse: in the middle, with the cursor on it so that keys can move it."""
         session = self._session
         if session.focus.edit:
-            session.add_point(*session.moment.placement.box.centre)
+            session.add_point(*session.view.placement.box.centre)
             self.scatter.cursor = (len(session.tree.data) - 1,)
 
     def _drag_point(self, x0: float, y0: float, x: float, y: float, is_over: bool) -> None:
@@ -141,12 +141,12 @@ class Panels:
             self._usual[self.dendrogram]["key"](key)
 
 
-def _cut_line_html(moment: Moment, picture: Picture) -> str:
+def _cut_line_html(view: StepView, picture: Picture) -> str:
     """An unseen slider along the whole line."""
-    view, most, k = dendrogram_for(moment), moment.stage.most_clusters, moment.step.k
+    layout, most, k = dendrogram_for(view), view.tree_view.most_clusters, view.step.k
     place = (
-        f"left:{view.box.left / picture.width:.2%};width:{view.box.width / picture.width:.2%};"
-        f"top:{view.level(moment) / picture.height:.2%}"
+        f"left:{layout.box.left / picture.width:.2%};width:{layout.box.width / picture.width:.2%};"
+        f"top:{layout.level(view) / picture.height:.2%}"
     )
     return (
         f'<div class="dendrostep-cut-line" style="{place}" role="slider" tabindex="0" '

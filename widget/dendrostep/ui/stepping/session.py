@@ -11,11 +11,11 @@ from dendrostep.arrays import Floats
 from dendrostep.data import Data
 from dendrostep.engine import MAIN_NAMES, NAMES, Method, MethodLike, resolve, suits
 from dendrostep.errors import InputError
-from dendrostep.scene.dendrogram.view import dendrogram_for
+from dendrostep.scene.dendrogram.layout import dendrogram_for
 from dendrostep.scene.matrix import opened_merge, shows_items
-from dendrostep.scene.moment import Focus, Moment
 from dendrostep.scene.sizes import Size
-from dendrostep.scene.stage import Stage
+from dendrostep.scene.step_view import Focus, StepView
+from dendrostep.scene.tree_view import TreeView
 from dendrostep.tree import Choice, State, Tree, cluster, judge_founder, judge_pair, meeting
 from dendrostep.ui.stepping import editing
 from dendrostep.wording import capitalised, number
@@ -23,37 +23,37 @@ from dendrostep.wording import capitalised, number
 
 class Session:
     def __init__(self, tree: Tree) -> None:
-        self.stage = Stage(tree)
-        self.number = self.stage.steps[0]
+        self.tree_view = TreeView(tree)
+        self.number = self.tree_view.steps[0]
         self.focus = Focus(is_live=True)
         self.size: Size | None = None
         self.is_playing = False
-        self._stages = {self.tree.rule: self.stage}
-        self.before_edits: list[dict[Method, Stage]] = []
+        self._tree_views = {self.tree.rule: self.tree_view}
+        self.before_edits: list[dict[Method, TreeView]] = []
         """The trees before each edit, with the ties chosen in them, for undoing."""
         self._retired: set[Hashable] = set()
         self._functions: dict[str, Any] = {}
-        self._moment: tuple[object, Moment] | None = None
+        self._view: tuple[object, StepView] | None = None
         self._list_function()
 
     @property
     def tree(self) -> Tree:
-        return self.stage.tree
+        return self.tree_view.tree
 
     @property
     def step(self) -> State:
-        return self.stage.step(self.number)
+        return self.tree_view.step(self.number)
 
     @property
-    def moment(self) -> Moment:
-        if self._moment is None or self._moment[0] != self.view:
-            self._moment = self.view, Moment(*self.view)
-        return self._moment[1]
+    def view(self) -> StepView:
+        if self._view is None or self._view[0] != self.scene_key:
+            self._view = self.scene_key, StepView(*self.scene_key)
+        return self._view[1]
 
     @property
-    def view(self) -> tuple[Stage, int, Focus, Size | None]:
+    def scene_key(self) -> tuple[TreeView, int, Focus, Size | None]:
         """All that the scene depends on."""
-        return self.stage, self.number, self.focus, self.size
+        return self.tree_view, self.number, self.focus, self.size
 
     @property
     def methods(self) -> dict[str, Any]:
@@ -76,7 +76,7 @@ class Session:
 
     @property
     def is_at_last_step(self) -> bool:
-        return self.number == self.stage.steps[-1]
+        return self.number == self.tree_view.steps[-1]
 
     def switch(self, mode: str, is_on: bool) -> None:
         """Turn "predict", "cut" or "edit" on or off. The other two would give a prediction away."""
@@ -88,10 +88,10 @@ class Session:
             )
         rivals = ["cut", "edit"] if mode == "predict" else ["predict"]
         self.look(**dict.fromkeys(rivals if is_on else [], False), **{mode: is_on})
-        is_at_an_end = self.number in (self.stage.steps[0], self.stage.steps[-1])
+        is_at_an_end = self.number in (self.tree_view.steps[0], self.tree_view.steps[-1])
         if mode == "cut" and is_on and is_at_an_end:
             # The rule says 1 where all the heights tie, which would leave nothing to look at.
-            self.go_to_count(max(self.stage.suggested_k, 2))
+            self.go_to_count(max(self.tree_view.suggested_k, 2))
         else:
             self.go_to(self.number)
 
@@ -100,14 +100,14 @@ class Session:
         self.focus = replace(self.focus, **{"message": "", **changes})
 
     def go_to(self, number: int) -> None:
-        self.number = min(max(number, self.stage.steps[0]), self.stage.steps[-1])
+        self.number = min(max(number, self.tree_view.steps[0]), self.tree_view.steps[-1])
         self.focus = self.focus.on_arrival()
 
     def go_to_count(self, k: int) -> None:
         self.go_to(self.tree.steps_to(min(max(k, 1), len(self.tree.data))))
 
     def play_or_pause(self) -> None:
-        self.is_playing = not self.is_playing and len(self.stage.steps) > 1
+        self.is_playing = not self.is_playing and len(self.tree_view.steps) > 1
         if self.is_playing and self.is_at_last_step:
             self.go_to(0)
 
@@ -122,12 +122,12 @@ class Session:
         rule, k = resolve(method, self.tree.data), self.step.k
         if rule == self.tree.rule:
             return
-        if rule not in self._stages:
+        if rule not in self._tree_views:
             tree = cluster(self.tree.data, method)
-            self._stages[rule] = Stage(tree, self.stage.plane, self.stage.frames)
-        self.stage = self._stages[rule]
+            self._tree_views[rule] = TreeView(tree, self.tree_view.plane, self.tree_view.frames)
+        self.tree_view = self._tree_views[rule]
         self._list_function()
-        if self.focus.cut or self.stage.is_truncated:
+        if self.focus.cut or self.tree_view.is_truncated:
             self.go_to_count(k)
         else:
             self.go_to(self.number)
@@ -138,13 +138,13 @@ class Session:
         if method is None and old.rule != resolve(None, old.data):
             method = method_of(old)
             method = method if callable(method) or suits(method, data) else None
-        stages = [Stage(cluster(data, method))]
+        tree_views = [TreeView(cluster(data, method))]
         if self.before_edits and editing.is_same_table(_data_of(self.before_edits[0]), data):
             edited = editing.measured_like(editing.as_points(data), editing.as_points(old.data))
-            stages.append(Stage(cluster(edited, method)))
-        *self.before_edits, shown = [{stage.tree.rule: stage} for stage in stages]
+            tree_views.append(TreeView(cluster(edited, method)))
+        *self.before_edits, shown = [{tree_view.tree.rule: tree_view} for tree_view in tree_views]
         self.look(edit=self.focus.edit and editing.is_editable(data))
-        self._keep_count(stages[-1], shown)
+        self._keep_count(tree_views[-1], shown)
         self._list_function()
 
     def take(self, choice: Choice) -> None:
@@ -155,13 +155,15 @@ class Session:
 
     def take_tied_move(self, item: int) -> None:
         """Let another item make the splinter group's latest move."""
-        if item in self.moment.tied_items:
+        if item in self.view.tied_items:
             self._branch(self.step.tied_move(self.focus.moves - 1, item))
             self.look(selected=(), chosen=())
 
     def _branch(self, choice: Choice) -> None:
         tree = Tree(self.tree.data, self.tree.rule, self.step.branch(choice))
-        self.stage = self._stages[tree.rule] = Stage(tree, self.stage.plane, self.stage.frames)
+        self.tree_view = self._tree_views[tree.rule] = TreeView(
+            tree, self.tree_view.plane, self.tree_view.frames
+        )
 
     def take_selected(self) -> None:
         if tie := self.selected_tie():
@@ -169,9 +171,9 @@ class Session:
 
     def selected_tie(self) -> tuple[int, int] | None:
         """The selected pair, or the parts of the selected cluster, if they tie with the next."""
-        selected, pair = self.focus.selected, self.moment.pair
+        selected, pair = self.focus.selected, self.view.pair
         if selected and self.tree.is_divisive:
-            ties = [(a, b) for a, b in self.moment.ties.tolist()]
+            ties = [(a, b) for a, b in self.view.ties.tolist()]
             parents = self.tree.hierarchy.parents
             return next((tie for tie in ties if (parents[tie[0]],) == selected), None)
         if pair is None or len(selected) != 2 or set(selected) == set(pair):
@@ -184,8 +186,8 @@ class Session:
 
         An item selects its cluster, unless the pick `is_exact`. Two picks in a row make a pair.
         """
-        focus, moment = self.focus, self.moment
-        if moment.is_question and nodes:
+        focus, view = self.focus, self.view
+        if view.is_question and nodes:
             self._guess(nodes)
         elif (cell := self._new_cell_at(nodes)) is not None:
             self.look(moves=cell, selected=(), chosen=())
@@ -196,7 +198,7 @@ class Session:
         elif rows := self._rows_of_pair(both := (*focus.chosen, *nodes)):
             self.look(selected=rows, chosen=both)
         elif nodes[0] < len(self.tree.data) and not is_exact:
-            self.look(selected=(int(moment.cluster_of(nodes[0])),), chosen=nodes)
+            self.look(selected=(int(view.cluster_of(nodes[0])),), chosen=nodes)
         else:
             self.look(selected=nodes, chosen=nodes)
 
@@ -205,14 +207,14 @@ class Session:
         clusters = [node for node in nodes if node >= len(self.tree.data)]
         if len(nodes) != 2 or not np.isin(clusters, self.step.nodes).all():
             return ()
-        if shows_items(self.moment):
+        if shows_items(self.view):
             return () if clusters else nodes
-        rows = tuple(dict.fromkeys(self.moment.cluster_of(list(nodes)).tolist()))
+        rows = tuple(dict.fromkeys(self.view.cluster_of(list(nodes)).tolist()))
         return () if clusters and len(rows) == 1 else rows
 
     def _new_cell_at(self, nodes: tuple[int, ...]) -> int | None:
         """How far to open the merge, if the pick is in its new row."""
-        update = opened_merge(self.moment)
+        update = opened_merge(self.view)
         if update is None or update.merged not in nodes:
             return None
         others = [cell.other for cell in update.cells]
@@ -220,10 +222,10 @@ class Session:
 
     def meeting_step(self) -> int | None:
         """The step at which the two chosen meet, if it is another that can be shown."""
-        if len(self.focus.chosen) < 2 or self.moment.is_question:
+        if len(self.focus.chosen) < 2 or self.view.is_question:
             return None
         step = meeting(self.tree, *self.focus.chosen).step
-        return step if step != self.number and step in self.stage.steps else None
+        return step if step != self.number and step in self.tree_view.steps else None
 
     def go_to_meeting(self) -> None:
         """The two stay chosen, and the cluster that joins them is selected."""
@@ -238,7 +240,7 @@ class Session:
             nodes = (int(hierarchy.firsts[nodes[0]]),)
             verdict = judge_founder(step, nodes[0])
         else:
-            clusters = self.moment.cluster_of(list(nodes)).tolist()
+            clusters = self.view.cluster_of(list(nodes)).tolist()
             if len(clusters) == len(self.focus.selected) == 1:
                 clusters = [*self.focus.selected, *clusters]
             nodes = tuple(dict.fromkeys(clusters))
@@ -252,9 +254,9 @@ class Session:
 
     def next_move(self) -> None:
         """Open the next step a little further. When all of it has been shown, make it."""
-        if self.moment.pair is None:
+        if self.view.pair is None:
             return
-        update = opened_merge(self.moment)
+        update = opened_merge(self.view)
         most = len(self.step.moves) or 1 + len(update.cells if update else ())
         if self.focus.moves < most:
             self.look(moves=self.focus.moves + 1, selected=(), chosen=(), close_up=())
@@ -262,7 +264,7 @@ class Session:
             self.go_to(self.number + 1)
 
     def drop_cut_line(self, y: float) -> None:
-        scale = dendrogram_for(self.moment).up
+        scale = dendrogram_for(self.view).up
         # Cut at the height that is printed, so that typing it into `tree.cut` gives the same.
         height = float(number(scale.round_value_at(y), 9))
         k = self.tree.count(height=height)
@@ -270,7 +272,7 @@ class Session:
         self.look(cut_height=height if k == self.step.k else None)
 
     def _position(self, x: float, y: float) -> Floats:
-        across, up = self.moment.placement.frame
+        across, up = self.view.placement.frame
         return np.array([across.round_value_at(x, inset=3), up.round_value_at(y, inset=3)])
 
     def move_point(self, row: int, x: float, y: float, continues: bool = False) -> None:
@@ -300,34 +302,36 @@ class Session:
 
     def undo(self) -> None:
         if self.before_edits:
-            stages = self.before_edits[-1]
-            self._show(stages, _data_of(stages))
+            tree_views = self.before_edits[-1]
+            self._show(tree_views, _data_of(tree_views))
             self.before_edits.pop()
 
     def _edit(self, data: Data, remember: bool = True) -> None:
-        before = self._stages
+        before = self._tree_views
         self._show({}, data)
         if remember:
             self.before_edits.append(before)
 
-    def _show(self, stages: dict[Method, Stage], data: Data) -> None:
+    def _show(self, tree_views: dict[Method, TreeView], data: Data) -> None:
         rule = self.tree.rule
-        if rule not in stages:
-            stages[rule] = Stage(cluster(data, method_of(self.tree)), frames=self.stage.frames)
-        self._keep_count(stages[rule], stages)
+        if rule not in tree_views:
+            tree_views[rule] = TreeView(
+                cluster(data, method_of(self.tree)), frames=self.tree_view.frames
+            )
+        self._keep_count(tree_views[rule], tree_views)
 
-    def _keep_count(self, stage: Stage, stages: dict[Method, Stage]) -> None:
+    def _keep_count(self, tree_view: TreeView, tree_views: dict[Method, TreeView]) -> None:
         """Keep the number of clusters, which is what other data is meant to disturb."""
-        was_at_start, k = self.number == self.stage.steps[0], self.step.k
-        self.stage, self._stages = stage, stages
+        was_at_start, k = self.number == self.tree_view.steps[0], self.step.k
+        self.tree_view, self._tree_views = tree_view, tree_views
         if was_at_start:
             self.go_to(0)
         else:
             self.go_to_count(k)
 
 
-def _data_of(stages: dict[Method, Stage]) -> Data:
-    return next(iter(stages.values())).tree.data
+def _data_of(tree_views: dict[Method, TreeView]) -> Data:
+    return next(iter(tree_views.values())).tree.data
 
 
 def method_of(tree: Tree) -> Any:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from dendrostep.engine import Custom, MethodLike
 from dendrostep.errors import InputError, whole_number
-from dendrostep.reading import as_data, table_options, with_table_options
+from dendrostep.reading import as_data, with_table_options
 from dendrostep.scene.scene import Scene, scene_of
 from dendrostep.tree import Tree, cluster
 from dendrostep.ui.display import svg_image
@@ -79,18 +79,8 @@ class Stepper(Root):
         predict: bool = False,
         cut: bool = False,
         edit: bool = False,
-        *,
-        labels: Any = None,
-        columns: Any = None,
-        exclude: Any = None,
-        roles: Any = None,
-        metric: str | None = None,
-        p: float | None = None,
-        scale: bool = False,
-        missing: str = "error",
-        items: str = "rows",
+        **options: Any,
     ) -> None:
-        options = table_options(locals())
         is_finished = isinstance(data, Tree) and not options
         self._session = session = Session(data if is_finished else cluster(data, method, **options))
         if method is not None:
@@ -202,13 +192,13 @@ class Stepper(Root):
         from dendrostep.figures.export import save_scenes
 
         with self._lock:
-            stage, number, focus, _ = self._session.view
-        save_scenes(path, stage, number, focus, steps, panel)
+            tree_view, number, focus, _ = self._session.scene_key
+        save_scenes(path, tree_view, number, focus, steps, panel)
 
     def _still_scene(self) -> Scene:
         with self._lock:
-            stage, number, focus, _ = self._session.view
-            return scene_of(stage, number, replace(focus, is_live=False))
+            tree_view, number, focus, _ = self._session.scene_key
+            return scene_of(tree_view, number, replace(focus, is_live=False))
 
     def _still_html(self) -> str:
         from dendrostep.figures.svg import scene_svg
@@ -227,7 +217,7 @@ class Stepper(Root):
         }
 
     def _change(self, name: str, value: Any) -> None:
-        session, steps = self._session, self._session.stage.steps
+        session, steps = self._session, self._session.tree_view.steps
         if name == "method":
             session.use(value)
         elif name == "step":
@@ -249,7 +239,7 @@ class Stepper(Root):
             "play": session.play_or_pause,
             "tick": session.tick,
             "next": lambda: session.go_to(session.number + 1),
-            "last": lambda: session.go_to(session.stage.steps[-1]),
+            "last": lambda: session.go_to(session.tree_view.steps[-1]),
             "slide": session.go_to,
             "method": lambda label: session.use(session.methods.get(label)),
             **self._pausing({mode: partial(self._toggle, mode) for mode in MODES}),
@@ -259,8 +249,8 @@ class Stepper(Root):
             "take": session.take_selected,
             "instead": session.take_tied_move,
             "meet": session.go_to_meeting,
-            "suggest": lambda: session.go_to_count(session.stage.suggested_k),
-            "gap": lambda: session.go_to_count(session.stage.longest_gap_k),
+            "suggest": lambda: session.go_to_count(session.tree_view.suggested_k),
+            "gap": lambda: session.go_to_count(session.tree_view.longest_gap_k),
             "add": self._panels.add_point,
             "delete": session.delete_selected,
             "undo": session.undo,
@@ -288,13 +278,13 @@ class Stepper(Root):
         Not for large data, where a step takes a while, nor with a user's function to call.
         """
         with self._lock:
-            stage = self._session.stage
-            is_slow = stage.is_truncated or isinstance(stage.tree.rule, Custom)
+            tree_view = self._session.tree_view
+            is_slow = tree_view.is_truncated or isinstance(tree_view.tree.rule, Custom)
             if step != self._session.number or is_slow or self._toolbar.forecasts:
                 return
             outcomes = {}
             for action, neighbour in {"next": step + 1, "back": step - 1}.items():
-                if neighbour in stage.steps:
+                if neighbour in tree_view.steps:
                     session = copy(self._session)
                     session.go_to(neighbour)
                     outcomes[action] = self._drawing(session)
@@ -307,7 +297,7 @@ class Stepper(Root):
             self._described, self._about.html = data, data.summary.folded()
 
     def _drawing(self, session: Session) -> Changes:
-        scene, arrangement = self._scene_of(*session.view), session.moment.arrangement
+        scene, arrangement = self._scene_of(*session.scene_key), session.view.arrangement
         classes = [name for name in self._dom_classes if name != BESIDE]
         in_a_row = ["dendrostep-in-a-row"] * (arrangement.columns == 3)
         return {
@@ -319,5 +309,5 @@ class Stepper(Root):
             self._row: {"_dom_classes": ("dendrostep-panels", *in_a_row)},
             self._footer: {"html": footer_html(session, scene.narration)},
             self._toolbar: {"html": toolbar_html(session, scene.narration), "forecasts": {}},
-            **self._panels.drawing(scene, session.moment),
+            **self._panels.drawing(scene, session.view),
         }

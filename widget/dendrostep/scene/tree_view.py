@@ -16,7 +16,7 @@ MOST_STEPPED_ITEMS = 2000
 TOP_STEPS = 200
 
 
-class Stage:
+class TreeView:
     """`plane` saves projecting the same data twice, and `frames` hold the axes still in an edit."""
 
     def __init__(

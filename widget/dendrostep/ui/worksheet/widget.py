@@ -15,9 +15,8 @@ from dendrostep.grading import Margin
 from dendrostep.problems.worksheet import hints
 from dendrostep.problems.worksheet.practice import Practice
 from dendrostep.problems.worksheet.summary import summary_lines
-from dendrostep.problems.worksheet.view import moment_of, scene_of_work
 from dendrostep.problems.worksheet.work import MergeWork, Reply, SplitWork, Work
-from dendrostep.reading import table_options, with_table_options
+from dendrostep.reading import with_table_options
 from dendrostep.scene.matrix import table_picture
 from dendrostep.ui.display import svg_image
 from dendrostep.ui.parts import (
@@ -32,6 +31,7 @@ from dendrostep.ui.parts import (
     make_changes,
     narration_html,
 )
+from dendrostep.ui.worksheet.view import scene_of_work, view_of
 from dendrostep.wording import counted
 
 
@@ -83,18 +83,9 @@ class Worksheet(Root):
         method: str | None = None,
         name: str | None = None,
         keep: bool = True,
-        *,
-        labels: Any = None,
-        columns: Any = None,
-        exclude: Any = None,
-        roles: Any = None,
-        metric: str | None = None,
-        p: float | None = None,
-        scale: bool = False,
-        missing: str = "error",
-        items: str = "rows",
+        **options: Any,
     ) -> None:
-        self._practice = Practice(data, method, name, keep, table_options(locals()))
+        self._practice = Practice(data, method, name, keep, options)
         self._asked_once: str | None = None
         """The button that would throw unfinished work away, and so waits for a second press."""
         self._toolbar, self._footer, self._table = Markup("toolbar"), Markup("footer"), TablePanel()
@@ -305,14 +296,14 @@ class Worksheet(Root):
         return {"step": self._work.step.number, "is_finished": self._work.is_finished}
 
     def _show(self) -> None:
-        moment = moment_of(self._work, self._size)
-        self._scene = scene = scene_of_work(self._work, moment)
-        columns, zoom = moment.arrangement.columns, moment.arrangement.zoom
+        view = view_of(self._work, self._size)
+        self._scene = scene = scene_of_work(self._work, view)
+        columns, zoom = view.arrangement.columns, view.arrangement.zoom
         assert scene.table is not None
         self._row._dom_classes = ("dendrostep-panels", f"dendrostep-columns-{columns}")
         make_changes(self._zooming(zoom) | self._table.drawing(scene.table, zoom))
         for name, canvas in self._canvases.items():
-            picture, names = scene.panels[name], moment.step.names.sized
+            picture, names = scene.panels[name], view.step.names.sized
             make_changes(canvas.drawing(picture, zoom) | canvas.overlaying(picture, names))
         self._toolbar.html = self._toolbar_html()
         self._footer.html = self._footer_html(*scene.narration)
@@ -351,7 +342,7 @@ class Worksheet(Root):
         from dendrostep.figures import scene_svg
 
         with self._lock:
-            scene = scene_of_work(self._work, moment_of(self._work, None))
+            scene = scene_of_work(self._work, view_of(self._work, None))
         assert scene.table is not None
         scene = scene._replace(panels={"matrix": table_picture(scene.table), **scene.panels})
         return svg_image(scene_svg(scene), " ".join(scene.narration))

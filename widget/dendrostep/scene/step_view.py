@@ -11,7 +11,7 @@ from dendrostep.engine import Move
 from dendrostep.scene.pens import GREY
 from dendrostep.scene.scatter.placement import Placement
 from dendrostep.scene.sizes import Size, arrange
-from dendrostep.scene.stage import Stage
+from dendrostep.scene.tree_view import TreeView
 
 RIVAL_STEPS = 40
 """In Predict, the decoys are pairs that merge within this many steps."""
@@ -45,14 +45,16 @@ class Focus:
         return Focus(predict=self.predict, cut=self.cut, edit=self.edit, is_live=self.is_live)
 
 
-class Moment:
-    def __init__(self, stage: Stage, number: int, focus: Focus, size: Size | None = None) -> None:
-        self.stage, self.focus = stage, focus
-        self.arrangement = arrange(stage.tree, size)
+class StepView:
+    def __init__(
+        self, tree_view: TreeView, number: int, focus: Focus, size: Size | None = None
+    ) -> None:
+        self.tree_view, self.focus = tree_view, focus
+        self.arrangement = arrange(tree_view.tree, size)
         self.sizes = self.arrangement.panels
-        self.tree, self.hierarchy = stage.tree, stage.tree.hierarchy
-        self.step = stage.step(number).under_cut if focus.cut else stage.step(number)
-        self.is_last = number == stage.steps[-1]
+        self.tree, self.hierarchy = tree_view.tree, tree_view.tree.hierarchy
+        self.step = tree_view.step(number).under_cut if focus.cut else tree_view.step(number)
+        self.is_last = number == tree_view.steps[-1]
         """A large divisive tree has more splits to come, but they cannot be stepped to."""
         self.is_question = focus.predict and not self.is_last
         """Whether the viewer is to guess the next step, which nothing may then give away."""
@@ -65,7 +67,7 @@ class Moment:
 
     @property
     def placement(self) -> Placement:
-        return self.stage.placement(self.sizes["scatter"])
+        return self.tree_view.placement(self.sizes["scatter"])
 
     @cached_property
     def starts(self) -> Ints:
@@ -117,7 +119,7 @@ class Moment:
     @cached_property
     def colours(self) -> Ints:
         """The colour of each cluster in `left_to_right`."""
-        known = self.stage.colours
+        known = self.tree_view.colours
         return np.array([known.get(node, GREY) for node in self.left_to_right.tolist()])
 
     def colour_of(self, nodes: Any) -> Any:

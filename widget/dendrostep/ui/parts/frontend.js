@@ -22,17 +22,6 @@ function guardKeys(root, signal) {
   root.addEventListener("keydown", keep, { signal });
 }
 
-// Names and states that ipywidgets' own controls lack.
-function describe(root) {
-  const set = (element, name, value) => element.getAttribute(name) !== value && element.setAttribute(name, value);
-  for (const toggle of root.querySelectorAll(".widget-toggle-button")) {
-    set(toggle, "aria-pressed", String(toggle.classList.contains("mod-active")));
-  }
-  for (const handle of root.querySelectorAll(".widget-slider [role=slider]")) {
-    set(handle, "aria-label", handle.closest(".widget-slider").querySelector("label").textContent || "Value");
-  }
-}
-
 // When the control in focus goes away, its nearest neighbour takes over.
 function keepFocus(root, signal) {
   let trail = [], timer = null;
@@ -77,7 +66,7 @@ function render({ model, el }) {
     if (!root) return;
     guardKeys(root, stop.signal);
     const refocus = keepFocus(root, stop.signal);
-    const tend = () => (bindMarkups(root, model.widget_manager, stop.signal), describe(root), refocus());
+    const tend = () => (bindMarkups(root, model.widget_manager, stop.signal), refocus());
     changes = new MutationObserver(tend);
     changes.observe(root, { subtree: true, childList: true, attributeFilter: ["class", "style", "disabled"] });
     tend();

@@ -7,8 +7,8 @@ from dendrostep.scene.axes import Scale
 from dendrostep.scene.dendrogram.branches import Branches
 from dendrostep.scene.dendrogram.leaves import LeafNames
 from dendrostep.scene.dendrogram.rules import TRUNK, branch_shades, leaves_for
-from dendrostep.scene.moment import Moment
 from dendrostep.scene.picture import Box, Picture
+from dendrostep.scene.step_view import StepView
 
 MOST_UNZOOMED = 12
 ZOOMED_CLUSTERS = 10
@@ -36,19 +36,19 @@ class Dendrogram:
     def brackets(self, links: Ints) -> Floats:
         return self.pixels(self.branches.brackets(links))
 
-    def draw_coloured(self, picture: Picture, moment: Moment, colours: Ints) -> None:
-        """The links inside each cluster. `colours` runs with `moment.left_to_right`."""
+    def draw_coloured(self, picture: Picture, view: StepView, colours: Ints) -> None:
+        """The links inside each cluster. `colours` runs with `view.left_to_right`."""
         links, leaves = self.branches.links, self.branches.leaves
         stems = self.pixels(self.branches.stems(leaves))
         for nodes, paths in [(links, self.brackets(links)), (leaves, stems)]:
-            shades = branch_shades(self.branches, nodes, moment.left_to_right, colours)
+            shades = branch_shades(self.branches, nodes, view.left_to_right, colours)
             for colour in set(shades.tolist()) - {TRUNK}:
                 picture.lines(f"link-{colour}", paths[shades == colour])
 
-    def draw_trunk(self, picture: Picture, moment: Moment) -> None:
+    def draw_trunk(self, picture: Picture, view: StepView) -> None:
         """The links above the clusters."""
         links = self.branches.links
-        picture.lines("trunk", self.brackets(links[~moment.step.is_formed(links)]))
+        picture.lines("trunk", self.brackets(links[~view.step.is_formed(links)]))
 
     def draw_feet(self, picture: Picture, colours: Ints) -> Floats:
         """A dot for each leaf. Returns where they are."""
@@ -59,46 +59,46 @@ class Dendrogram:
         picture.coloured_dots(size, feet, colours)
         return feet
 
-    def level(self, moment: Moment) -> float:
+    def level(self, view: StepView) -> float:
         """The pixel row of a line that leaves this step's clusters."""
-        if moment.focus.cut_height is not None:
-            return self.up(moment.focus.cut_height)
-        return self.up(sum(self.branches.gap(moment.step.k)) / 2)
+        if view.focus.cut_height is not None:
+            return self.up(view.focus.cut_height)
+        return self.up(sum(self.branches.gap(view.step.k)) / 2)
 
 
-def dendrogram_for(moment: Moment) -> Dendrogram:
+def dendrogram_for(view: StepView) -> Dendrogram:
     """All the leaves if they fit. Otherwise the top of the tree, or the part that is changing."""
-    width, height = moment.sizes["dendrogram"]
+    width, height = view.sizes["dendrogram"]
     room = Box(LEFT, 28 if width >= WIDE else 40, width - 6, height)
-    k = moment.step.k if moment.focus.cut else 1
-    most = leaves_for(moment.hierarchy.n, k, int(room.width / LEAF_ROOM))
+    k = view.step.k if view.focus.cut else 1
+    most = leaves_for(view.hierarchy.n, k, int(room.width / LEAF_ROOM))
     # A question shows nothing that is still to come: no link, no order and no height.
-    is_closed = moment.is_question and moment.tree.is_divisive
-    unknown = moment.step.nodes if is_closed else ()
-    branches = Branches(moment.tree, _roots(moment, most), most, moment.starts, unknown)
-    return Dendrogram(branches, room, _heights(moment, branches))
+    is_closed = view.is_question and view.tree.is_divisive
+    unknown = view.step.nodes if is_closed else ()
+    branches = Branches(view.tree, _roots(view, most), most, view.starts, unknown)
+    return Dendrogram(branches, room, _heights(view, branches))
 
 
-def _roots(moment: Moment, most: int) -> list[int]:
-    step, is_divisive = moment.step, moment.tree.is_divisive
-    is_whole = moment.focus.cut or moment.hierarchy.n <= most or step.k + is_divisive <= most
+def _roots(view: StepView, most: int) -> list[int]:
+    step, is_divisive = view.step, view.tree.is_divisive
+    is_whole = view.focus.cut or view.hierarchy.n <= most or step.k + is_divisive <= most
     if is_whole:
-        is_loose = moment.is_question and not is_divisive
-        return step.nodes.tolist() if is_loose else [moment.hierarchy.root]
-    roots: list[int] = moment.around_the_action(ZOOMED_CLUSTERS).tolist()
-    if moment.next_node is None or is_divisive:
+        is_loose = view.is_question and not is_divisive
+        return step.nodes.tolist() if is_loose else [view.hierarchy.root]
+    roots: list[int] = view.around_the_action(ZOOMED_CLUSTERS).tolist()
+    if view.next_node is None or is_divisive:
         return roots
-    return [root for root in roots if root not in (moment.pair or ())] + [moment.next_node]
+    return [root for root in roots if root not in (view.pair or ())] + [view.next_node]
 
 
-def _heights(moment: Moment, branches: Branches) -> tuple[float, float]:
+def _heights(view: StepView, branches: Branches) -> tuple[float, float]:
     """Stretch the heights, by a power of three, while the links made so far would look flat."""
-    tree, step = moment.tree, moment.step
-    if tree.is_divisive or moment.focus.cut or moment.is_last:
+    tree, step = view.tree, view.step
+    if tree.is_divisive or view.focus.cut or view.is_last:
         return branches.height_range()
-    ground, sky = branches.height_range(whole=moment.is_question)
+    ground, sky = branches.height_range(whole=view.is_question)
     nodes = np.append(branches.links, branches.leaves)
-    drawn = nodes[step.is_formed(nodes) | (nodes == moment.next_node)]
+    drawn = nodes[step.is_formed(nodes) | (nodes == view.next_node)]
     share = ((branches.tops(drawn)[:, 1] - ground) / (sky - ground)).max()
     if len(tree.data) <= MOST_UNZOOMED or share <= 1e-9:
         return ground, sky

@@ -7,35 +7,35 @@ import numpy as np
 from dendrostep.arrays import Ints
 from dendrostep.engine import Merges, method_phrase
 from dendrostep.grading import Margin
-from dendrostep.problems.worksheet.room import worksheet_arrangement
 from dendrostep.problems.worksheet.summary import summary_lines
 from dendrostep.problems.worksheet.work import MergeWork, SplitWork, Work
 from dendrostep.scene.dendrogram.panel import dendrogram_picture
 from dendrostep.scene.matrix import Block, Cell, Header, Table, headers_for, matrix_table
-from dendrostep.scene.moment import Focus, Moment
 from dendrostep.scene.narration import Narration
 from dendrostep.scene.scatter.panel import scatter_picture
 from dendrostep.scene.scene import Scene
 from dendrostep.scene.sizes import Size
-from dendrostep.scene.stage import Stage
+from dendrostep.scene.step_view import Focus, StepView
+from dendrostep.scene.tree_view import TreeView
 from dendrostep.tree import Tree, cell_texts
+from dendrostep.ui.worksheet.room import worksheet_arrangement
 from dendrostep.wording import capitalised, counted
 
 
-def moment_of(work: Work, size: Size | None) -> Moment:
+def view_of(work: Work, size: Size | None) -> StepView:
     """A merge is drawn as soon as its pair is found, and a split once it is settled."""
     number = work.step.number if work.tree.is_divisive else work.links_known
     splinter = work.splinter if isinstance(work, SplitWork) else None
     focus = Focus(work.selected, tuple(splinter or ()), predict=not work.is_finished, is_live=True)
-    moment = Moment(_stage_knowing(work.tree, work.links_known), number, focus, size)
-    moment.arrangement = worksheet_arrangement(work.tree, size)
-    moment.sizes = moment.arrangement.panels
-    return moment
+    view = StepView(_stage_knowing(work.tree, work.links_known), number, focus, size)
+    view.arrangement = worksheet_arrangement(work.tree, size)
+    view.sizes = view.arrangement.panels
+    return view
 
 
 @lru_cache(maxsize=8)
-def _stage_knowing(tree: Tree, links: int) -> Stage:
-    """A stage whose tree has only the heights that the student has found.
+def _stage_knowing(tree: Tree, links: int) -> TreeView:
+    """A view whose tree has only the heights that the student has found.
 
     A question hides the links to come, but its axis and its unsplit clusters would show heights.
     """
@@ -45,18 +45,18 @@ def _stage_knowing(tree: Tree, links: int) -> Stage:
     else:
         farthest = data.square()[np.triu_indices(len(data), 1)].max()
         heights[links:] = heights[:links].max(initial=farthest)
-    return Stage(Tree(data, tree.rule, Merges(tree.merges.children, heights)))
+    return TreeView(Tree(data, tree.rule, Merges(tree.merges.children, heights)))
 
 
-def scene_of_work(work: Work, moment: Moment) -> Scene:
-    panels = {"scatter": scatter_picture(moment), "dendrogram": dendrogram_picture(moment)}
+def scene_of_work(work: Work, view: StepView) -> Scene:
+    panels = {"scatter": scatter_picture(view), "dendrogram": dendrogram_picture(view)}
     if work.is_finished:
-        table = matrix_table(moment)
+        table = matrix_table(view)
     elif isinstance(work, MergeWork):
-        table = _merge_table(work, moment)
+        table = _merge_table(work, view)
     else:
         assert isinstance(work, SplitWork)
-        table = _split_table(work, moment)
+        table = _split_table(work, view)
     return Scene(panels, _narration(work), table)
 
 
@@ -68,7 +68,7 @@ def _narration(work: Work) -> Narration:
     return Narration(status, work.reply.text, work.prompt)
 
 
-def _plain_table(work: Work, moment: Moment, nodes: Ints, rows: tuple[Header, ...]) -> Table:
+def _plain_table(work: Work, view: StepView, nodes: Ints, rows: tuple[Header, ...]) -> Table:
     """The matrix as it would be on paper: no cell is shaded, so the numbers have to be read."""
     step, tree = work.step, work.tree
     texts = cell_texts(step, step.proximities(nodes), decimals=Margin.of(tree).decimals)
@@ -82,13 +82,13 @@ def _plain_table(work: Work, moment: Moment, nodes: Ints, rows: tuple[Header, ..
     )
     columns = tuple(row._replace(name=row.short or row.name, count="") for row in rows)
     subtitle = f"{capitalised(method_phrase(tree.method))}, {tree.data.unit}"
-    return Table("Proximity matrix", subtitle, rows, columns, cells, moment.sizes["matrix"])
+    return Table("Proximity matrix", subtitle, rows, columns, cells, view.sizes["matrix"])
 
 
-def _merge_table(work: MergeWork, moment: Moment) -> Table:
+def _merge_table(work: MergeWork, view: StepView) -> Table:
     """While a row is typed, the pair's rows lie together with the new one under them."""
     step, nodes = work.step, work.step.nodes
-    table = _plain_table(work, moment, nodes, headers_for(moment, nodes))
+    table = _plain_table(work, view, nodes, headers_for(view, nodes))
     if not work.blanks:
         return table
     assert step.next_node is not None and step.pair_nodes is not None
@@ -114,7 +114,7 @@ def _merge_table(work: MergeWork, moment: Moment) -> Table:
         )
         for header, cells in zip(table.rows, table.cells, strict=True)
     ]
-    (new,) = headers_for(moment, np.array([step.next_node]))
+    (new,) = headers_for(view, np.array([step.next_node]))
     first, second = np.flatnonzero(np.isin(nodes, pair))
     new_line = new._replace(parts=()), tuple(map(new_cell, nodes.tolist(), answers))
     lines[first + 1 : first + 1] = [lines.pop(second), new_line]
@@ -122,22 +122,22 @@ def _merge_table(work: MergeWork, moment: Moment) -> Table:
     return table._replace(rows=rows, cells=cells)
 
 
-def _split_table(work: SplitWork, moment: Moment) -> Table:
+def _split_table(work: SplitWork, view: StepView) -> Table:
     """The items by cluster. One that moves goes to the top of its cluster, into a block."""
     step, hierarchy, splinter = work.step, work.tree.hierarchy, work.splinter or []
     order: list[int] = []
     blocks = []
     for node in step.nodes.tolist():
-        members, colour = hierarchy.members(node).tolist(), int(moment.colour_of(node))
+        members, colour = hierarchy.members(node).tolist(), int(view.colour_of(node))
         gone = splinter if node == step.next_node else []
         blocks.append(Block(len(order), len(order) + len(members), colour))
         blocks += [Block(len(order), len(order) + len(gone), colour, 1)] * bool(gone)
         order += [*gone, *(item for item in members if item not in gone)]
     rows = tuple(
         row._replace(marks=("selected",)) if row.node in splinter else row
-        for row in headers_for(moment, np.array(order))
+        for row in headers_for(view, np.array(order))
     )
-    table = _plain_table(work, moment, np.array(order), rows)._replace(blocks=tuple(blocks))
+    table = _plain_table(work, view, np.array(order), rows)._replace(blocks=tuple(blocks))
     if work.splinter is None or step.next_node is None:
         return table
     inside = set(hierarchy.members(step.next_node).tolist())
