@@ -135,7 +135,8 @@ function bindMarkup(model, el, signal) {
   });
   on("input", ({ target }) => target.matches("[type=range]") && sendLatest(target.dataset.action, [+target.value]));
   on("change", ({ target }) => {
-    if (target.matches("select")) sendLatest(target.dataset.action, [target.value]);
+    const option = target.selectedOptions?.[0];
+    if (option) sendLatest(target.dataset.action, option.dataset.args ? argsOf(option) : [option.value]);
     else if (isTyped(target)) send(target.dataset.action, [...argsOf(target), target.value]);
   });
   on("focusin", ({ target }) => follow(target));

@@ -6,6 +6,7 @@ names nor states. Each of its controls also costs three models, which the first 
 | An element with | Reports |
 |---|---|
 | `data-action` | A click or a new value, after any `data-args`, which is a JSON list |
+| `data-args`, on an option | These, in place of the option's text |
 | `data-value` | Nothing: it is the value that a list or a slider shows |
 | `data-after` | Its action, that many milliseconds after the HTML last changed |
 | `data-surface` | That action for a click, with x and y as shares of its size |
@@ -15,13 +16,13 @@ names nor states. Each of its controls also costs three models, which the first 
 
 import json
 from collections.abc import Callable, Iterable, Mapping
-from html import escape
 from typing import Any, NamedTuple
 from uuid import uuid4
 
 import traitlets
 from ipywidgets import DOMWidget, Widget
 
+from dendrostep.html import Html, tag
 from dendrostep.ui.display import NO_MATHS
 from dendrostep.ui.parts.changes import Changes, synced_states
 from dendrostep.ui.parts.deferred import Deferred, no_layout
@@ -31,7 +32,7 @@ BASE_VERSION = DOMWidget._model_module_version.default_value
 
 
 class Markup(Deferred, DOMWidget):
-    """Set `html` to show it, anywhere inside a `Root`. Users' text in it must be escaped.
+    """Set `html`, built with `dendrostep.html`, to show it anywhere inside a `Root`.
 
     Its own view is an empty element, which the root's script fills. A script of its own would
     delay the first paint by about 15 ms.
@@ -96,47 +97,59 @@ class Button(NamedTuple):
     """An SVG path in a 12 x 12 box. With no words beside it, the tooltip names the button."""
     is_primary: bool = False
 
-    def html(self) -> str:
-        attributes = {
-            "class": f"dendrostep-{self.name}" + " ds-primary" * self.is_primary,
-            "data-action": self.name,
-            "data-args": json.dumps(self.args) if self.args else "",
-            "title": self.tooltip,
-            "aria-label": "" if self.words else self.tooltip,
-            "aria-pressed": "" if self.is_pressed is None else str(self.is_pressed).lower(),
-        }
-        icon = f'<svg viewBox="0 0 12 12" aria-hidden="true"><path d="{self.icon}"/></svg>'
-        start = " ".join(f'{name}="{escape(value)}"' for name, value in attributes.items() if value)
-        return (
-            f'<button type="button" {start}>{icon * bool(self.icon)}{escape(self.words)}</button>'
+    def html(self) -> Html:
+        icon = tag("svg", tag("path", d=self.icon), viewBox="0 0 12 12", aria_hidden="true")
+        return tag(
+            f"button.dendrostep-{self.name}" + ".ds-primary" * self.is_primary,
+            icon if self.icon else None,
+            self.words,
+            type="button",
+            data_action=self.name,
+            data_args=json.dumps(self.args) if self.args else None,
+            title=self.tooltip or None,
+            aria_label=None if self.words else self.tooltip,
+            aria_pressed=None if self.is_pressed is None else json.dumps(bool(self.is_pressed)),
         )
 
 
-def group_html(buttons: Iterable[Button], name: str = "group") -> str:
-    return f'<div class="dendrostep-{name}">{"".join(button.html() for button in buttons)}</div>'
+def group_html(buttons: Iterable[Button], name: str = "group") -> Html:
+    return tag(f"div.dendrostep-{name}", [button.html() for button in buttons])
 
 
-def slider_html(name: str, label: str, values: range, value: int, spoken: str) -> str:
+def slider_html(name: str, label: str, values: range, value: int, spoken: str) -> Html:
     """Its action is its name, with the new value."""
-    return (
-        f'<input type="range" class="dendrostep-slider" data-action="{name}" min="{values[0]}" '
-        f'max="{values[-1]}" data-value="{value}" aria-label="{label}" '
-        f'aria-valuetext="{escape(spoken)}">'
+    return tag(
+        "input.dendrostep-slider",
+        type="range",
+        data_action=name,
+        min=values[0],
+        max=values[-1],
+        data_value=value,
+        aria_label=label,
+        aria_valuetext=spoken,
     )
 
 
-def list_html(name: str, label: str, options: Iterable[str], chosen: str) -> str:
-    """Its action is its name, with the text of the chosen option."""
-    listed = "".join(f"<option>{escape(option)}</option>" for option in options)
-    return (
-        f'<label class="dendrostep-list dendrostep-{name}">{label} <select data-action="{name}" '
-        f'aria-label="{label}" data-value="{escape(chosen)}">{listed}</select></label>'
-    )
+def list_html(
+    name: str,
+    label: str,
+    options: Iterable[str],
+    chosen: str,
+    args: Callable[[str], list[Any]] | None = None,
+    shows_label: bool = True,
+) -> Html:
+    """Its action is its name, with the chosen option's text, or with `args` of that text."""
+    listed = [
+        tag("option", text, value=args and text, data_args=args and json.dumps(args(text)))
+        for text in options
+    ]
+    select = tag("select", listed, data_action=name, aria_label=label, data_value=chosen)
+    if not shows_label:
+        return select
+    return tag(f"label.dendrostep-list.dendrostep-{name}", tag("span", label), " ", select)
 
 
-def narration_html(lines: Mapping[str, str]) -> str:
+def narration_html(lines: Mapping[str, str]) -> Html:
     """A screen reader speaks these lines when they change. Each name is a CSS class."""
-    text = "".join(
-        f'<p class="dendrostep-{name}">{escape(words)}</p> ' for name, words in lines.items()
-    )
-    return f'<div class="dendrostep-narration" role="status">{text}</div>'
+    paragraphs = [(tag(f"p.dendrostep-{name}", words), " ") for name, words in lines.items()]
+    return tag("div.dendrostep-narration", paragraphs, role="status")
