@@ -2,11 +2,12 @@ import dendrostep as ds
 import numpy as np
 import pytest
 from dendrostep.scene.dendrogram.panel import dendrogram_picture
+from dendrostep.scene.dendrogram.plain import plain_dendrogram
 from dendrostep.scene.lettering import fitted_apart, text_width, wrapped
 from dendrostep.scene.sizes import Size
 from dendrostep.scene.step_view import Focus, StepView
 from dendrostep.scene.tree_view import TreeView
-from drawn import texts
+from drawn import assert_inside, shapes, texts
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from samples import blobs
@@ -91,3 +92,17 @@ def test_an_axis_with_no_heights_yet_has_no_scale():
 def test_a_colour_does_not_tell_how_a_cluster_will_split():
     trees = [ds.cluster(line, "divisive") for line in ([0, 9, 10, 11], [0, 1, 2, 11])]
     assert len({TreeView(tree).colours[tree.hierarchy.root] for tree in trees}) == 1
+
+
+@pytest.mark.parametrize("method", ["single", "ward", "centroid", "divisive"])
+@pytest.mark.parametrize("by_step", [False, True])
+def test_a_plain_dendrogram_names_every_leaf_and_puts_each_link_at_its_height(method, by_step):
+    tree = ds.cluster(blobs(20), method)
+    picture = plain_dendrogram(tree, "Dendrogram 1", by_step, (150, 170))
+    assert_inside(picture)
+    assert texts(picture, "leaf") == [tree.names[item] for item in tree.hierarchy.leaf_order]
+    ticks = [(text.y, float(text.text)) for text in picture.texts if text.font == "y-tick"]
+    read = np.polyval(
+        np.polyfit(*np.transpose(ticks), 1), [link[1, 1] for link in shapes(picture, "plain")]
+    )
+    assert read == pytest.approx(np.arange(1, 20) if by_step else tree.merges.heights)

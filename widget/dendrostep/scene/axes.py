@@ -78,16 +78,13 @@ def draw_y_axis(
     box: Box,
     scale: Scale,
     title: str,
-    is_flat: bool = False,
+    ticks: Floats | None = None,
     limit: float = np.inf,
 ) -> None:
-    """An axis with nothing above its foot has no scale to show, and so only that tick.
-
-    No tick lies further than `limit` from zero.
-    """
-    low, high = np.clip(scale.values, -limit, limit)
-    ticks = round_ticks(low, high, most=6 if box.height > 150 else 4)
-    ticks = np.array(scale.values[:1]) if is_flat else ticks
+    """Unless the `ticks` are given, they are round, and none lies further than `limit` from 0."""
+    if ticks is None:
+        low, high = np.clip(scale.values, -limit, limit)
+        ticks = round_ticks(low, high, most=6 if box.height > 150 else 4)
     picture.line("axis", [(box.left, box.top), (box.left, box.bottom)])
     picture.lines("grid", [[(box.left, y), (box.right, y)] for y in scale(ticks)])
     for y, label in zip(scale(ticks), _tick_labels(ticks), strict=True):

@@ -57,6 +57,7 @@ PENS = {
     **{f"hull-{i}": Pen(colour, 1.2, colour, 0.17) for i, colour in enumerate(COLOURS)},
     **{f"nest-{i}": Pen(colour, 1.2) for i, colour in enumerate(COLOURS)},
     "axis": Pen("muted", stroke_opacity=0.7),
+    "plain": Pen("ink", 1.2),
     "trunk": Pen("muted", 1.6),
     **{f"link-{i}": Pen(colour, 2.2) for i, colour in enumerate(COLOURS)},
     "spoke": Pen("ink", 0.8, stroke_opacity=0.4),

@@ -18,8 +18,9 @@ MOST_NUMBERED = 30
 def dendrogram_picture(view: StepView) -> Picture:
     picture, layout = Picture(*view.sizes["dendrogram"]), dendrogram_for(view)
     branches = layout.branches
-    is_flat = bool((view.tree.heights == branches.ground).all())
-    draw_y_axis(picture, layout.box, layout.up, height_unit(view.tree), is_flat)
+    # A flat tree has no scale to show, and so only one tick.
+    ticks = np.array([branches.ground]) if (view.tree.heights == branches.ground).all() else None
+    draw_y_axis(picture, layout.box, layout.up, height_unit(view.tree), ticks)
     is_inside = view.step.is_formed(branches.links)
     top_down = view.tree.is_divisive and not view.focus.cut
     if top_down:
