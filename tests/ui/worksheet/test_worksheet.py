@@ -125,21 +125,77 @@ def test_a_folder_that_cannot_be_written_stops_nothing(sheet, folder):
     assert "will be lost" not in w._footer.html and sheet(LINE, "average").step == 1
 
 
-def test_unfinished_work_is_cleared_only_by_a_second_press(sheet):
-    w = begun(sheet(LINE, "average"))
-    w._toolbar.actions["another"]()
-    w._toolbar.actions["again"]()
-    assert len(w.mistakes) == 1 and "Press it again" in w._footer.html
-    w._toolbar.actions["again"]()
-    assert w.mistakes.empty
+def finished(w):
+    begun(w).enter("D", 10)
+    w.choose("AB", "C")
+    w.enter("D", "26/3")
+    w.choose("ABC", "D")
+    assert w.is_finished
+    return w
 
 
-def test_the_first_problem_can_be_returned_to(sheet):
+@pytest.mark.parametrize("worked", [begun, finished])
+def test_a_double_click_clears_nothing(sheet, worked):
+    w = worked(sheet(LINE, "average"))
+    for _ in range(3):
+        w._toolbar.actions["again"]()
+    assert len(w.mistakes) == 1 and "That clears your work" in w._footer.html
+    w._footer.actions["keep"]()
+    w._footer.actions["clear"]()
+    assert len(w.mistakes) == 1 and "That clears" not in w._footer.html
+    w._toolbar.actions["again"]()
+    w._footer.actions["clear"]()
+    assert w.mistakes.empty and sheet(LINE, "average").mistakes.empty
+
+
+@pytest.mark.parametrize("button", ["given", "another"])
+def test_unfinished_work_on_a_drawn_problem_is_left_only_with_a_yes(sheet, button):
     w = sheet(LINE, "average")
-    first = w.data
     w.another()
-    w._toolbar.actions["given"]()
-    assert w.data is first and "First problem" not in w._toolbar.html
+    drawn = w.data
+    w.choose(*ds.cluster(drawn, "average").step(0).pair)
+    for _ in range(2):
+        w._toolbar.actions[button]()
+    assert w.data is drawn
+    w._footer.actions["clear"]()
+    assert w.data is not drawn
+
+
+@pytest.mark.parametrize("worked", [begun, finished])
+def test_the_first_problem_comes_back_with_its_work(sheet, worked):
+    w = worked(sheet(LINE, "average"))
+    summary = w.summary
+    for _ in range(2):
+        w._toolbar.actions["another"]()
+    w = sheet(LINE, "average")
+    assert w.mistakes.empty
+    for _ in range(2):
+        w._toolbar.actions["given"]()
+    assert w.summary == summary and "First problem" not in w._toolbar.html
+
+
+@pytest.mark.parametrize(
+    "gesture",
+    [
+        lambda w: w.hint(),
+        lambda w: w.choose("C", "D"),
+        lambda w: w._toolbar.actions["again"](),
+        lambda w: w._toolbar.actions["another"](),
+    ],
+)
+def test_a_view_that_has_fallen_behind_catches_up_and_loses_nothing(sheet, gesture):
+    other = sheet(LINE, "average")
+    summary = finished(sheet(LINE, "average")).summary
+    gesture(other)
+    assert other.summary == sheet(LINE, "average").summary == summary
+    assert "another view" in other._footer.html
+
+
+def test_two_views_on_one_question_add_to_the_same_work(sheet):
+    one, other = sheet(LINE, "average"), sheet(LINE, "average")
+    one.hint()
+    assert other.choose("A", "B").startswith("Right")
+    assert "You took 1 hint" in sheet(LINE, "average").summary
 
 
 def test_a_late_entry_for_a_row_that_has_gone_is_ignored(sheet):

@@ -1,7 +1,8 @@
 """A worksheet's file, which lets work outlive the kernel.
 
 It is JSON: `version`, the `problem` if it is not the one in the notebook, the student's `entries`
-in order, and the names of their `earlier` mistakes. Opening it enters the entries again.
+in order, and the names of their `earlier` mistakes. While another problem is on show, `given` has
+the entries on the notebook's. Opening it enters the entries again.
 """
 
 import json
@@ -28,9 +29,11 @@ class Keeper:
         self.path = Path(FOLDER, f"{_fingerprint(data, method, name)}.json").absolute()
         self.trouble = ""
         self._may_write = True
+        self._known: bytes | None = None
+        """The file as it was last read or written here. Another view may have changed it since."""
 
     def load(self, restore: Callable[[dict[str, Any]], None]) -> None:
-        """Give `restore` what was stored, if anything. It raises if that makes no sense."""
+        """Give `restore` what is stored, if it is news. It raises if that makes no sense."""
         try:
             content = self.path.read_bytes()
         except (FileNotFoundError, NotADirectoryError):
@@ -38,6 +41,9 @@ class Keeper:
         except OSError as error:
             self._leave_alone(f"cannot be read ({error.strerror})")
             return
+        if content == self._known:
+            return
+        self._known = content
         try:
             record = json.loads(content)
             if record["version"] > VERSION:
@@ -49,9 +55,10 @@ class Keeper:
 
     def save(self, record: dict[str, Any]) -> None:
         if self._may_write:
+            content = json.dumps({"version": VERSION, **record}).encode()
             try:
-                storage.write(self.path, json.dumps({"version": VERSION, **record}).encode())
-                self.trouble = ""
+                storage.write(self.path, content)
+                self._known, self.trouble = content, ""
             except InputError as error:
                 self.trouble = f"This work will be lost when the kernel stops. {error}"
 

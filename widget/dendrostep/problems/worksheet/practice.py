@@ -1,5 +1,6 @@
 """All of a worksheet's state: the problem in hand, the work on it, and the mistakes before it."""
 
+from collections.abc import Callable
 from typing import Any
 
 from dendrostep.data import Data, Points
@@ -8,7 +9,7 @@ from dendrostep.errors import InputError
 from dendrostep.problems import problem_exposing
 from dendrostep.problems.problems import FEWEST_ITEMS, MOST_ITEMS
 from dendrostep.problems.worksheet.keeping import Keeper, problem_from, problem_record
-from dendrostep.problems.worksheet.work import Reply, work_on
+from dendrostep.problems.worksheet.work import Entry, Reply, Work, work_on
 from dendrostep.reading import as_data
 from dendrostep.tree import Tree, cluster
 
@@ -28,11 +29,13 @@ class Practice:
         self.method = given.method if given else standard_name(method or "average")
         self.earlier: list[str] = []
         """The names of the mistakes in earlier problems, oldest first."""
-        self.work = work_on(given or self._drawn_like(None))
+        self.work: Work = work_on(given or self._drawn_like(None))
+        self._on_given: list[Entry] = []
+        """The entries on the notebook's problem, while another is on show."""
+        self._kept = self._record()
         self._keeper = Keeper(given.data if given else None, self.method, name) if keep else None
         if self._keeper:
             self._keeper.load(self._restore)
-        self._kept = self._record()
 
     @property
     def is_on_given(self) -> bool:
@@ -42,18 +45,35 @@ class Practice:
     def trouble(self) -> str:
         return self._keeper.trouble if self._keeper else ""
 
+    @property
+    def leaving_loses_work(self) -> bool:
+        """Only the notebook's own problem can be come back to."""
+        return bool(self.work.solved) and not (self.work.is_finished or self.is_on_given)
+
     def start_again(self) -> None:
-        self._begin(cluster(self.work.tree.data, self.method))
+        self._go_on_to(work_on(cluster(self.work.tree.data, self.method)))
 
     def back_to_given(self) -> None:
-        if self.given:
-            self._begin(self.given)
+        if self.given and not self.is_on_given:
+            self._go_on_to(_resumed(self.given, self._on_given))
 
     def another(self) -> None:
-        self._begin(self._drawn_like(self.work.tree.data, self._latest_mistakes()))
+        if self.is_on_given:
+            self._on_given = self.work.entries
+        self._go_on_to(work_on(self._drawn_like(self.work.tree.data, self._latest_mistakes())))
 
-    def keep(self) -> None:
-        """Write the file, if anything has changed."""
+    def change(self, action: Callable[[], object]) -> None:
+        """Do it to the latest work, which may be another view's, and write the file.
+
+        It is dropped if the other view has gone on to another question than the one it was for.
+        """
+        asked = self._record()["problem"], self.work.task
+        if self._keeper:
+            self._keeper.load(self._restore)
+        if asked != (self._record()["problem"], self.work.task):
+            self.work.reply = Reply("You went on in another view. This is where you left off.")
+            return
+        action()
         if self._keeper and (record := self._record()) != self._kept:
             self._keeper.save(record)
             self._kept = record
@@ -64,8 +84,8 @@ class Practice:
         is_clean = self.work.is_finished and not self.work.slips
         return names[(len(names) + 1) // 2 :] if is_clean else names[-REMEMBERED:]
 
-    def _begin(self, tree: Tree) -> None:
-        self.earlier, self.work = self._latest_mistakes(), work_on(tree)
+    def _go_on_to(self, work: Work) -> None:
+        self.earlier, self.work = self._latest_mistakes(), work
 
     def _drawn_like(self, data: Data | None, mistakes: list[str] | None = None) -> Tree:
         """A problem of the same size and kind. A rarer linkage borrows its nearest relation's."""
@@ -78,19 +98,29 @@ class Practice:
         return cluster(problem_exposing(mistakes or [], n, method, kind).data, self.method)
 
     def _record(self) -> dict[str, Any]:
-        problem = None if self.is_on_given else problem_record(self.work.tree.data)
-        return {"problem": problem, "entries": list(self.work.entries), "earlier": self.earlier}
+        record = {"problem": None, "entries": list(self.work.entries), "earlier": self.earlier}
+        if self.is_on_given:
+            return record
+        return record | {"problem": problem_record(self.work.tree.data), "given": self._on_given}
 
     def _restore(self, record: dict[str, Any]) -> None:
         """Nothing changes unless the whole record is good."""
         problem = record["problem"]
         given = self.given if problem is None else None
-        work = work_on(given or cluster(problem_from(problem), self.method))
-        for entry in record["entries"]:
-            work.enter(*entry)
-        self.earlier, self.work = [str(name) for name in record["earlier"]], work
-        if work.entries and not work.is_finished:
-            work.selected, work.reply = (), Reply("This is where you left off.")
+        work = _resumed(given or cluster(problem_from(problem), self.method), record["entries"])
+        on_given = _resumed(self.given, record.get("given", [])).entries if self.given else []
+        self.earlier = [str(name) for name in record["earlier"]]
+        self.work, self._on_given = work, on_given
+        self._kept = self._record()
+
+
+def _resumed(tree: Tree, entries: list[Entry]) -> Work:
+    work = work_on(tree)
+    for entry in entries:
+        work.enter(*entry)
+    if entries and not work.is_finished:
+        work.selected, work.reply = (), Reply("This is where you left off.")
+    return work
 
 
 def _checked_tree(source: Any, method: Any, options: dict[str, Any]) -> Tree:

@@ -27,14 +27,14 @@ def view_of(work: Work, size: Size | None) -> StepView:
     number = work.step.number if work.tree.is_divisive else work.links_known
     splinter = work.splinter if isinstance(work, SplitWork) else None
     focus = Focus(work.selected, tuple(splinter or ()), predict=not work.is_finished, is_live=True)
-    view = StepView(_stage_knowing(work.tree, work.links_known), number, focus, size)
+    view = StepView(_known_so_far(work.tree, work.links_known), number, focus, size)
     view.arrangement = worksheet_arrangement(work.tree, size)
     view.sizes = view.arrangement.panels
     return view
 
 
 @lru_cache(maxsize=8)
-def _stage_knowing(tree: Tree, links: int) -> TreeView:
+def _known_so_far(tree: Tree, links: int) -> TreeView:
     """A view whose tree has only the heights that the student has found.
 
     A question hides the links to come, but its axis and its unsplit clusters would show heights.

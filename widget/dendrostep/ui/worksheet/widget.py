@@ -1,8 +1,6 @@
 """The worksheet widget."""
 
 from collections.abc import Callable
-from html import escape
-from importlib.resources import files
 from typing import Any
 
 import numpy as np
@@ -12,6 +10,7 @@ from dendrostep.data import Data
 from dendrostep.engine import method_phrase
 from dendrostep.errors import InputError
 from dendrostep.grading import Margin
+from dendrostep.html import Html, join, resource, tag
 from dendrostep.problems.worksheet import hints
 from dendrostep.problems.worksheet.practice import Practice
 from dendrostep.problems.worksheet.summary import summary_lines
@@ -86,8 +85,8 @@ class Worksheet(Root):
         **options: Any,
     ) -> None:
         self._practice = Practice(data, method, name, keep, options)
-        self._asked_once: str | None = None
-        """The button that would throw unfinished work away, and so waits for a second press."""
+        self._unconfirmed: Callable[[], None] | None = None
+        """What was asked for that would clear work, and so waits for a yes."""
         self._toolbar, self._footer, self._table = Markup("toolbar"), Markup("footer"), TablePanel()
         self._canvases = {
             "scatter": LiveCanvas("scatter", "Points"),
@@ -96,7 +95,7 @@ class Worksheet(Root):
         # Wherever the footer is drawn, Tab goes to its buttons straight from the table.
         self._row = DeferredRow([self._table, self._footer, *self._canvases.values()])
         self._listen()
-        sheet = files(__package__).joinpath("style.css").read_text("utf-8")
+        sheet = resource(__package__, "style.css")
         super().__init__(
             [self._toolbar, self._row], "dendrostep", "dendrostep-worksheet", sheet=sheet
         )
@@ -246,9 +245,8 @@ class Worksheet(Root):
 
     def _changing(self, action: Callable[..., object]) -> Callable[..., None]:
         def change(*args: Any) -> None:
-            self._asked_once = None
-            action(*args)
-            self._practice.keep()
+            self._unconfirmed = None
+            self._practice.change(lambda: action(*args))
 
         return change
 
@@ -262,15 +260,17 @@ class Worksheet(Root):
         for canvas in self._canvases.values():
             self._connect(canvas.overlay, canvas.actions(pick))
         leaving = {
-            "again": self._twice("again", practice.start_again),
-            "given": self._twice("given", practice.back_to_given),
-            "another": self._twice("another", practice.another),
+            "again": self._confirmed(practice.start_again, lambda: bool(self._work.solved)),
+            "given": self._confirmed(practice.back_to_given, lambda: practice.leaving_loses_work),
+            "another": self._confirmed(practice.another, lambda: practice.leaving_loses_work),
         }
         self._connect(self._toolbar, leaving)
         offers = {
             "hint": self._changing(lambda: self._work.enter("hint")),
             "stop": self._changing(lambda: self._work.enter("move", None)),
             "onward": leaving["another"],
+            "clear": lambda: self._unconfirmed and self._changing(self._unconfirmed)(),
+            "keep": self._changing(lambda: None),
         }
         self._connect(self._footer, offers)
 
@@ -280,14 +280,18 @@ class Worksheet(Root):
         if isinstance(work, MergeWork) and merged == work.step.next_node and column in work.blanks:
             work.enter("cell", int(work.tree.hierarchy.firsts[column]), text)
 
-    def _twice(self, button: str, action: Callable[[], None]) -> Callable[[], None]:
-        def press() -> None:
-            if self._work.solved and not self._work.is_finished and self._asked_once != button:
-                self._asked_once = button
-            else:
-                self._changing(action)()
+    def _confirmed(
+        self, action: Callable[[], None], clears: Callable[[], bool]
+    ) -> Callable[..., None]:
+        """The yes is a button of its own, which a double click cannot reach."""
 
-        return press
+        def press() -> None:
+            if clears():
+                self._unconfirmed = action
+            else:
+                action()
+
+        return self._changing(press)
 
     def _refused(self, error: InputError) -> None:
         self._work.reply = Reply(error.message)
@@ -308,7 +312,7 @@ class Worksheet(Root):
         self._toolbar.html = self._toolbar_html()
         self._footer.html = self._footer_html(*scene.narration)
 
-    def _toolbar_html(self) -> str:
+    def _toolbar_html(self) -> Html:
         work, practice = self._work, self._practice
         verb = "Split" if work.tree.is_divisive else "Cluster"
         task = f"{verb} these {len(self.data)} items by {method_phrase(self.method)}."
@@ -317,15 +321,16 @@ class Worksheet(Root):
         buttons = [Button("again", "Start again"), Button("another", "Another problem")]
         if practice.given and not practice.is_on_given:
             buttons.insert(0, Button("given", "First problem", "The problem in the notebook"))
-        note = f"<span>{escape(hints.about_points(work.step))}</span>"
-        return f'<p class="dendrostep-task">{escape(task)} {note}</p>{group_html(buttons)}'
+        note = tag("span", hints.about_points(work.step))
+        return join(tag("p.dendrostep-task", task, " ", note), group_html(buttons))
 
-    def _footer_html(self, status: str, reply: str, prompt: str) -> str:
+    def _footer_html(self, status: str, reply: str, prompt: str) -> Html:
         work, mood = self._work, self._work.reply.mood
-        if self._asked_once:
-            reply, mood = "That clears your work on this problem. Press it again to go on.", "plain"
         lines = {"status": status, "prompt": prompt, f"reply dendrostep-{mood}": reply}
-        if work.is_finished:
+        if self._unconfirmed:
+            lines = {"status": status, "reply": "That clears your work on this problem."}
+            buttons = [Button("keep", "Keep it", is_primary=True), Button("clear", "Clear it")]
+        elif work.is_finished:
             lines["summary"] = "\n".join(summary_lines(work)[1:])
             buttons = [Button("onward", "Another problem", is_primary=True)]
         else:
@@ -336,7 +341,7 @@ class Worksheet(Root):
             if isinstance(work, SplitWork) and work.splinter:
                 buttons.insert(0, Button("stop", "Nobody else moves"))
         lines["trouble"] = self._practice.trouble
-        return narration_html(lines) + group_html(buttons, "offers")
+        return join(narration_html(lines), group_html(buttons, "offers"))
 
     def _still_html(self) -> str:
         from dendrostep.figures import scene_svg
