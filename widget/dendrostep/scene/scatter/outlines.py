@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import shapely
 
-from dendrostep.arrays import Bools, Floats, Ints
+from dendrostep.arrays import Floats, Ints
 from dendrostep.scene.picture import Box, Picture
 from dendrostep.scene.scatter.plane import triangulated
 from dendrostep.tree import Hierarchy
@@ -89,17 +89,17 @@ class Outlines:
 
     def _outline(self, node: int) -> Shape:
         core = convex(self.members(node))
-        if len(self.members(node)) > 2 and self.takes_in(node, core):
-            return self._following(node)
-        return grown(core, self._margin(node, core))
+        hull = grown(core, self._margin(node, core))
+        is_misleading = len(self.members(node)) > 2 and self.takes_in(node, hull)
+        return self._alpha_shape(node) if is_misleading else hull
 
     def _margin(self, node: int, core: Shape) -> float:
         """Less than usual where another item is near: half the way to it."""
         least, usual = self.margins
         return max(self.clearance(node, core, 2 * usual) / 2, least)
 
-    def _following(self, node: int) -> Shape:
-        """An alpha shape: the members' own Delaunay triangles, less those that span a bay.
+    def _alpha_shape(self, node: int) -> Shape:
+        """The members' own Delaunay triangles, less those that span a bay.
 
         No other item can lie in such a triangle. A spanning tree holds the pieces together.
         """
@@ -118,7 +118,9 @@ class Outlines:
         loose = np.setdiff1d(np.arange(span.start, span.stop), _edge_ends(xy, spine))
         pieces = list(shapely.points(np.unique(xy[loose], axis=0)))
         if len(rim):
-            pieces.append(shapely.line_merge(shapely.multilinestrings(xy[_edge_ends(xy, rim)])))
+            # Noding drops overlaps: GEOS's buffer loses the tip of a line that doubles back.
+            lines = shapely.node(shapely.multilinestrings(xy[_edge_ends(xy, rim)]))
+            pieces.append(shapely.line_merge(lines))
         core = shapely.geometrycollections(pieces)
         # Growing and then shrinking rounds the dents off.
         margin = self._margin(node, core)
@@ -126,13 +128,11 @@ class Outlines:
         return shapely.simplify(grown(shape, -0.6 * margin), 0.2)
 
     def _without_empty_holes(self, node: int, shape: Shape) -> Shape:
-        others, parts = self.strangers(node, shape), []
-        for part in shapely.get_parts(shape):
-            outer, *holes = shapely.get_rings(part)
-            areas = shapely.polygons(np.array(holes, object)) if holes else np.empty(0, object)
-            is_lived_in: Bools = shapely.intersects_xy(areas[:, None], *others.T).any(axis=1)
-            parts.append(shapely.Polygon(outer, [holes[i] for i in np.flatnonzero(is_lived_in)]))
-        return shapely.union_all(parts)
+        bounds = shapely.envelope(shape)
+        gaps = shapely.get_parts(shapely.difference(grown(bounds, 1), shape))
+        is_lived_in = shapely.intersects_xy(gaps[:, None], *self.strangers(node, shape).T)
+        holes = gaps[shapely.contains(bounds, gaps) & ~is_lived_in.any(axis=1)]
+        return shapely.union_all([shape, *holes])
 
     @cached_property
     def _triangles(self) -> Ints:
