@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import dataclass
-from html import escape
 from typing import NamedTuple
 from urllib.parse import quote
+
+from dendrostep.html import Html, join, tag
 
 # Tints over the page's own background, so that they suit light and dark themes.
 COLOURS = {
@@ -27,9 +28,9 @@ class Line(NamedTuple):
     def __str__(self) -> str:
         return self.before + self.link + self.after
 
-    def html(self) -> str:
-        link = f'<a href="{quote(self.address, safe="#:,?")}">{escape(self.link)}</a>'
-        return _html(self.before) + link + _html(self.after)
+    def html(self) -> Html:
+        link = tag("a", self.link, href=quote(self.address, safe="#:,?"))
+        return join(_html(self.before), link, _html(self.after))
 
 
 @dataclass(frozen=True, repr=False)
@@ -46,26 +47,25 @@ class Note:
     def __repr__(self) -> str:
         return "\n".join(filter(None, [self.title, *map(str, self.lines), self.code]))
 
-    def _repr_html_(self) -> str:
-        folded = ""
+    def _repr_html_(self) -> Html:
+        folded = None
         for title, text in reversed(self.folds):
-            folded = (
-                '<details style="margin-top:4px"><summary style="cursor:pointer">'
-                f"{escape(title)}</summary>{_html(text)}{folded}</details>"
-            )
-        body = "<br>".join(map(_html, self.lines))
-        if self.code:
-            body += f'<pre style="margin:6px 0;background:none">{escape(self.code)}</pre>'
+            summary = tag("summary", title, style="cursor:pointer")
+            folded = tag("details", summary, _html(text), folded, style="margin-top:4px")
         colour = COLOURS[self.kind]
-        return (
-            '<div class="dendrostep-note tex2jax_ignore mathjax_ignore" style="padding:8px 12px;'
-            f'border-left:4px solid {colour};background:{colour}1f;overflow-wrap:anywhere">'
-            f"<b>{escape(self.title)}</b>{'<br>' if len(self.lines) > 1 else ' '}{body}{folded}"
-            "</div>"
+        return tag(
+            "div.dendrostep-note.tex2jax_ignore.mathjax_ignore",
+            tag("b", self.title),
+            [(tag("br") if len(self.lines) > 1 else " ", _html(line)) for line in self.lines],
+            self.code and tag("pre", self.code, style="margin:6px 0;background:none"),
+            folded,
+            style=f"padding:8px 12px;border-left:4px solid {colour};background:{colour}1f;"
+            "overflow-wrap:anywhere",
         )
 
 
-def _html(text: str | Line) -> str:
+def _html(text: str | Line) -> Html:
     if isinstance(text, Line):
         return text.html()
-    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
+    parts = re.split(r"`([^`]+)`", text)  # every second part was between backticks
+    return join(tag("code", part) if place % 2 else part for place, part in enumerate(parts))

@@ -1,7 +1,6 @@
 """A student's progress through the whole course, for the start page and the command."""
 
 from dataclasses import dataclass
-from html import escape
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +9,7 @@ from dendrostep.course.exercise import TITLES, Outcome
 from dendrostep.course.notebooks import Outline, outline, solution_notebooks
 from dendrostep.course.notes import COLOURS, Line, Note
 from dendrostep.course.record import recall
+from dendrostep.html import Html, join, table, tag
 
 
 class Standing(NamedTuple):
@@ -59,10 +59,10 @@ class CourseProgress:
         rows = [f"{standing.score:>8}  {standing.lesson.title}" for standing in self.standings]
         return "\n".join([self._title, *rows, str(self.way_on)])
 
-    def _repr_html_(self) -> str:
-        rows = "".join(map(_lesson_row, self.standings))
+    def _repr_html_(self) -> Html:
+        rows = map(_lesson_row, self.standings)
         note = Note("help", self._title, (self.way_on, "After more work, run this cell again."))
-        return f'{note._repr_html_()}<table style="margin:8px 0;font-size:inherit">{rows}</table>'
+        return join(note._repr_html_(), table((), rows, style="margin:8px 0;font-size:inherit"))
 
     @property
     def _title(self) -> str:
@@ -101,14 +101,17 @@ def course_progress(folder: str | PathLike[str] = ".") -> CourseProgress:
     return CourseProgress(tuple(standings))
 
 
-def _lesson_row(standing: Standing) -> str:
+def _lesson_row(standing: Standing) -> Html:
     lesson = standing.lesson
-    marks = "".join(
-        f'<span title="{escape(lesson.places[name].heading)}. {TITLES[outcome][2:]}" '
-        f'style="display:inline-block;width:1.3em;font-weight:bold;color:{COLOURS[outcome]}">'
-        f"{TITLES[outcome][0]}</span>"
+    marks = [
+        tag(
+            "b",
+            TITLES[outcome][0],
+            title=f"{lesson.places[name].heading}. {TITLES[outcome][2:]}",
+            style=f"display:inline-block;width:1.3em;color:{COLOURS[outcome]}",
+        )
         for name, outcome in standing.outcomes.items()
-    )
+    ]
     score = standing.score if standing.is_begun else "not begun"
     cells = Line("", lesson.title, lesson.file).html(), marks, score
-    return "<tr>" + "".join(f'<td style="text-align:left">{cell}</td>' for cell in cells) + "</tr>"
+    return tag("tr", [tag("td", cell, style="text-align:left") for cell in cells])
