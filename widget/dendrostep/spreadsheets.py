@@ -10,8 +10,11 @@ import pandas as pd
 
 from dendrostep.wording import printable
 
-# What starts a formula, but for signed numbers and dashes: they call no function and name no cell.
-COULD_RUN = re.compile(r"\s*([=@]|[+-](?![\d\s.,'%€£$¥-]*([eE][+-]?\d+)?\Z))")
+STARTS_FORMULA = re.compile(r"\s*[=@+-]")
+# These call no function and name no cell: dashes and figures, or one signed number with its unit.
+HARMLESS = re.compile(
+    r"\s*[+-](?:[\d\s.,'%€£$¥-]*(?:[eE][+-]?\d+)?|[€£$¥]?[\d\s.,']*\d\s*(?:[^\W\d]|°)[\w /.]*)"
+)
 LONGEST_CELL = 32_000
 WIDEST_COLUMN = 60
 
@@ -37,7 +40,7 @@ def delimited_file(
 def _defused(cell: Any) -> Any:
     if not isinstance(cell, str):
         return "" if pd.isna(cell) else cell
-    return f"'{cell}" if COULD_RUN.match(cell) else cell
+    return f"'{cell}" if STARTS_FORMULA.match(cell) and not HARMLESS.fullmatch(cell) else cell
 
 
 def rows_of(table: pd.DataFrame) -> list[list[Any]]:

@@ -3,7 +3,6 @@
 import csv
 import gzip
 import io
-import json
 import re
 import zipfile
 
@@ -12,54 +11,10 @@ import pandas as pd
 import pytest
 from dendrostep.ui.playground import transfer, workspace
 from openpyxl import Workbook, load_workbook
+from visitor import Visitor
 
 SHOPS = "shop,sales,rating\nUlm,52000,4.5\nGraz,61000,3.1\nBern,180000,4.4\nLinz,175000,3.0\n"
 PLAIN = "name,x,y\nAnn,1,2\nBo,2,1\nCy,8,9\nDi,9,7\n"
-
-
-class Visitor:
-    def __init__(self):
-        self.widget = widget = ds.Playground()
-        self.space, self.stepper, self.sent = widget._space, widget.stepper, []
-        widget._transfer.send = lambda message, buffers=None: self.sent.append((message, buffers))
-
-    @property
-    def data(self):
-        return self.stepper.tree.data
-
-    def do(self, action, *args):
-        self.widget._page.actions[action](*args)
-
-    def set(self, name, value, is_asked=False):
-        self.do("option", json.dumps([is_asked, name, value]))
-
-    def role(self, place, role):
-        self.do("role", json.dumps([False, place, role]))
-
-    def upload(self, name, content, is_text=False):
-        about = {"id": 1, "name": name, "size": len(content), "isText": is_text}
-        self.widget._transfer._receive(None, about, [])
-        while wanted := self.sent[-1][0]["wanted"]:
-            self.widget._transfer._receive(None, about, [content[slice(*wanted)]])
-
-    def paste(self, text):
-        self.upload("Pasted text", text.encode(), is_text=True)
-
-    def answer(self, words):
-        labels = [way.label for way in self.space.question.error.advice]
-        self.do("answer", next(at for at, label in enumerate(labels) if words in label))
-
-    def download(self, what):
-        self.do("download", what)
-        message, (content,) = self.sent[-1]
-        return message["save"], content
-
-
-@pytest.fixture
-def me():
-    visitor = Visitor()
-    yield visitor
-    visitor.widget.close()
 
 
 def test_options_last_from_one_paste_to_the_next(me):
@@ -80,7 +35,7 @@ def test_a_matrix_ignores_the_options_of_a_table_and_does_not_lose_them(me):
 
 def test_a_corrected_paste_keeps_its_roles_and_another_table_does_not(me):
     me.paste(PLAIN)
-    me.do("role", json.dumps([False, 2, "ignore"]))
+    me.do("role", False, 2, "ignore")
     me.paste(PLAIN + "Ed,5,5\n")
     assert (len(me.data), me.data.columns) == (5, ("x",))
     me.paste(PLAIN.replace("name,x,y", "who,y,z"))
@@ -89,8 +44,8 @@ def test_a_corrected_paste_keeps_its_roles_and_another_table_does_not(me):
 
 def test_one_column_labels_the_rows(me):
     me.paste(PLAIN)
-    me.do("role", json.dumps([False, 1, "label"]))
-    me.do("role", json.dumps([False, 0, "label"]))
+    me.do("role", False, 1, "label")
+    me.do("role", False, 0, "label")
     assert (me.data.labels[0], me.data.columns) == ("Ann", ("x", "y"))
 
 
@@ -446,3 +401,51 @@ def test_labels_from_an_answer_do_not_outlast_their_rows(me):
     me.answer("Use the rows' labels")
     me.paste(text.replace("Bob", "Bo"))
     assert me.data.labels == ("Ann", "Bo", "Cy")
+
+
+def test_similarities_under_the_line_of_earlier_distances_are_asked_about(me):
+    me.paste("  A B C\nB 2\nC 6 5\nD 10 9 4")
+    me.answer("Smaller is closer")
+    me.paste("  A B C\nB 0.9\nC 0.1 0.2\nD 0.3 0.4 0.8")
+    me.answer("Larger is closer")
+    assert me.stepper.tree.step(0).pair == (("A",), ("B",))
+
+
+def test_another_file_of_the_same_name_inherits_the_method_and_no_answer(me):
+    me.upload("data.csv", b"town\tpeople\nUlm\t12.500\nJena\t950\nGera\t8.200")
+    me.answer("12500")
+    me.do("method", "Complete")
+    me.upload("data.csv", b"town\tpeople\nUlm\t7.125\nJena\t6.5\nGera\t8.25")
+    assert me.data.table["people"].tolist() == [7.125, 6.5, 8.25]
+    assert me.stepper.method == "complete"
+
+
+def test_the_same_file_again_is_not_asked_about_again(me):
+    content = b"town\tpeople\nUlm\t12.500\nJena\t950\nGera\t8.200"
+    me.upload("data.csv", content)
+    me.answer("12500")
+    me.upload("data.csv", content)
+    assert (me.space.question, me.data.table["people"].max()) == (None, 12500)
+
+
+def test_another_workbook_of_the_same_name_need_not_have_the_chosen_sheet(me):
+    me.upload("Book1.xlsx", two_sheets())
+    me.set("sheet", "Other", is_asked=me.space.question is not None)
+    pd.read_csv(io.StringIO(PLAIN)).to_excel(file := io.BytesIO(), index=False)
+    me.upload("Book1.xlsx", file.getvalue())
+    assert (me.space.question, me.data.columns) == (None, ("x", "y"))
+
+
+def test_roles_by_position_do_not_pass_to_another_table_with_no_header(me):
+    me.paste("1.5,2\n2.5,1\n8.5,9\n9.5,7")
+    me.role(1, "ignore")
+    me.paste("3.5,2\n2.5,1\n8.5,9\n9.5,7")
+    assert len(me.data.columns) == 2
+
+
+def test_turning_the_cut_on_chooses_no_number_of_clusters(me):
+    me.do("set", "Three blobs")
+    me.stepper.step = 1
+    me.stepper.cut = True
+    assert (me.stepper.clusters.nunique(), me.space.k) == (3, None)
+    assert pd.read_csv(io.BytesIO(me.download("rows")[1]))["cluster"].nunique() == 3

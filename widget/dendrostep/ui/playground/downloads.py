@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from dendrostep.data import Data, Points
+from dendrostep.html import Html, join, tag
 from dendrostep.reading import Layout
 from dendrostep.spreadsheets import delimited_file, rows_of, workbook_file
 from dendrostep.tree import Tree
 from dendrostep.ui.parts import Button, list_html
 from dendrostep.ui.playground.entries import Input
-from dendrostep.ui.playground.workbook import with_column
+from dendrostep.ui.playground.preview import bar_html
 
 FORMATS = {"PNG": ".png", "SVG": ".svg", "PDF": ".pdf"}
 FIGURES = {"dendrogram": "Dendrogram", "heatmap": "Heat map", "silhouettes": "Silhouettes"}
@@ -23,9 +24,9 @@ class Download(NamedTuple):
     content: bytes
 
 
-def downloads_html(entry: Input, tree: Tree, k: int, suffix: str) -> str:
+def downloads_html(entry: Input, tree: Tree, k: int, suffix: str) -> Html:
     kinds = [kind for kind in FIGURES if kind != "silhouettes" or 1 < k < len(tree.data)]
-    figures = "".join(Button("download", FIGURES[kind], args=(kind,)).html() for kind in kinds)
+    figures = [Button("download", FIGURES[kind], args=(kind,)).html() for kind in kinds]
     rows = "A row for each item, with its cluster."
     if _is_whole_file(entry, tree):
         rows = "A copy of your table, in its own form, with a cluster column."
@@ -34,12 +35,12 @@ def downloads_html(entry: Input, tree: Tree, k: int, suffix: str) -> str:
         "What was read, the method, the evidence, the profiles and the figures, on one page.": (
             Button("download", "Report", args=("report",), is_primary=True).html()
         ),
-        "Figures for a paper or a slide.": figures
-        + list_html("format", "as", FORMATS, suffix[1:].upper()),
+        "Figures for a paper or a slide.": join(
+            figures, list_html("format", "as", FORMATS, suffix[1:].upper())
+        ),
     }
-    return "".join(
-        f'<div class="ds-offer"><div class="dendrostep-toolbar">{controls}</div>'
-        f'<p class="ds-aside">{words}</p></div>'
+    return join(
+        tag("div.ds-offer", bar_html(controls), tag("p.ds-aside", words))
         for words, controls in offers.items()
     )
 
@@ -76,9 +77,13 @@ def _rows_file(entry: Input, tree: Tree, k: int) -> tuple[str, bytes]:
     if _is_whole_file(entry, tree):
         added = dict(zip(layout.lines.tolist(), table.iloc[:, -1].tolist(), strict=True))
         added[layout.header] = table.columns[-1]
-        if is_workbook and isinstance(entry.content, bytes):
-            return ".xlsx", with_column(entry.content, layout.source.sheet, added)
-        return _text_file([[*row, added.get(line)] for line, row in _lines(layout)], layout)
+        if not is_workbook:
+            return _text_file([[*row, added.get(line)] for line, row in _lines(layout)], layout)
+        from dendrostep.ui.playground.workbook import with_column
+
+        assert isinstance(entry.content, bytes)
+        if book := with_column(entry.content, layout.source.sheet, added, table.columns[-1]):
+            return ".xlsx", book
     if _are_rows(entry, tree):
         table = table.rename(columns={0: "value"})  # one line of numbers has no header
         table = table if table.index.dtype.kind in "iu" else table.reset_index(names="item")

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field, replace
 from io import StringIO
 from typing import Any
 
-from dendrostep.data import Data, Points
+from dendrostep.data import Data, Matrix, Points
 from dendrostep.errors import Advice, InputError
 from dendrostep.reading import DEFAULTS, Layout, as_data, points_of, read, table_options
 
-# These go by a row's place, which means something else in another sheet or version of a file.
-BY_LINE = frozenset(["lines", "header", "labels"])
+PREFERENCES = {"metric", "scale", "missing", "items", "method"}
+"""These say how to cluster. Every other option says what one input means."""
+Roles = Mapping[Hashable, str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,28 +26,48 @@ class Input:
     """As `read` takes them, and the `method` if one was chosen."""
     answered: frozenset[str] = frozenset()
     """The options that only answer a question about this input."""
+    roles: Mapping[tuple[Hashable, ...], Roles] = field(default_factory=dict)
+    """Those chosen by hand, under the header of the table that they were chosen for."""
     scaled_for: Hashable | None = None
     """The column for whose sake scaling was turned on unasked."""
 
     def with_option(self, name: str, value: Any) -> "Input":
-        """What was answered about one sheet is not known of another."""
-        entry = self.without(BY_LINE | self.answered if name == "sheet" else {name})
+        """What was said of one sheet's lines is not known of another's."""
+        entry = self.without({name, "header", *self.answered} if name == "sheet" else {name})
         return replace(entry, options={**entry.options, name: value})
 
-    def with_roles(self, roles: Mapping[Hashable, str]) -> "Input":
+    def with_roles(self, layout: Layout, roles: Roles) -> "Input":
         """Only one column can label the rows."""
-        earlier = self.options.get("roles", {}).items()
+        header = tuple(layout.table.columns)
+        earlier = self.roles.get(header, {}).items()
         kept = {name: old for name, old in earlier if old != "label" or old not in roles.values()}
-        return self.with_option("roles", {**kept, **roles})
+        entry = self if self.scaled_for is None else self.without({"scale"})
+        return replace(entry, roles={**self.roles, header: {**kept, **roles}})
 
     def with_answer(self, way: Advice) -> "Input":
+        """It overrules a role that was chosen by hand."""
+        settled = way.options.get("roles", {})
+        roles = {
+            header: {name: role for name, role in chosen.items() if name not in settled}
+            for header, chosen in self.roles.items()
+        }
         answered = self.answered | set(way.options)
-        return replace(self, options=way.added_to(self.options), answered=answered)
+        return replace(self, options=way.added_to(self.options), answered=answered, roles=roles)
 
-    def with_content(self, content: Data | str | bytes) -> "Input":
-        if content == self.content:
-            return self
-        return replace(self.without(BY_LINE & self.answered), content=content)
+    def followed_by(self, way: str, name: str, content: Data | str | bytes) -> "Input":
+        """Other content inherits preferences, and no answers.
+
+        A corrected table keeps its roles: it is known by its name and all its columns' names.
+        Scaling that was turned off for one table is weighed afresh for one of another name.
+        """
+        chosen = self.options.keys() & PREFERENCES - self.answered
+        kept = [key for key in chosen if self.options[key] or name == self.name]
+        roles = {
+            header: roles
+            for header, roles in self.roles.items()
+            if name == self.name and all(isinstance(column, str) for column in header)
+        }
+        return Input(way, name, content, {key: self.options[key] for key in kept}, roles=roles)
 
     def without(self, names: frozenset[str] | set[str]) -> "Input":
         return replace(
@@ -55,16 +76,6 @@ class Input:
             answered=self.answered - names,
             scaled_for=None if "scale" in names else self.scaled_for,
         )
-
-    def is_version_of(self, other: "Input") -> bool:
-        """Whether this is the same set or file again, or a paste that starts the same."""
-        if isinstance(self.content, str) and isinstance(other.content, str):
-            return _first_line(self.content) == _first_line(other.content)
-        return (self.way, self.name) == (other.way, other.name)
-
-
-def _first_line(text: str) -> str:
-    return text.lstrip().partition("\n")[0]
 
 
 class Reading:
@@ -89,15 +100,15 @@ class Reading:
         return scaled, self._data_of(scaled)
 
     def _data_of(self, entry: Input) -> Data:
-        """A matrix has no use for a table's options, nor a table for another one's roles."""
+        """A matrix has no use for a table's options."""
         content, options = entry.content, table_options(entry.options)
-        if isinstance(content, Data):
-            return as_data(content, **options) if isinstance(content, Points) else content
-        found = self._understood(content, entry.options)
-        if not isinstance(found, Layout):
+        found = content if isinstance(content, Data) else self._understood(content, entry.options)
+        if isinstance(found, Matrix):
             return found
-        roles = {n: role for n, role in options.get("roles", {}).items() if n in found.table}
-        return points_of(found, {**options, "roles": roles})
+        layout = found if isinstance(found, Layout) else found.layout
+        if layout is not None and (chosen := entry.roles.get(tuple(layout.table.columns))):
+            options["roles"] = {**options.get("roles", {}), **chosen}
+        return points_of(found, options) if isinstance(found, Layout) else as_data(found, **options)
 
     def _understood(self, content: str | bytes, options: Mapping[str, Any]) -> Layout | Data:
         """A table's layout, or a matrix. That needs its `labels`, and `columns` if it is pairs."""

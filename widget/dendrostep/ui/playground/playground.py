@@ -1,9 +1,7 @@
 """The widget that takes a table to its clusters with no code."""
 
-import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from importlib.resources import files
 from typing import Any
 
 import ipywidgets
@@ -12,6 +10,7 @@ from dendrostep.analysis import evidence_html, profile_html
 from dendrostep.data import Data, Points
 from dendrostep.engine import NAMES, method_phrase, resolve, suits
 from dendrostep.errors import Advice, InputError
+from dendrostep.html import join, resource, tag
 from dendrostep.scene.dendrogram.rules import cut_colours
 from dendrostep.tree import Tree
 from dendrostep.ui.compare import Compare
@@ -23,7 +22,6 @@ from dendrostep.ui.playground.preview import ONLY_THIS
 from dendrostep.ui.playground.transfer import Transfer
 from dendrostep.ui.playground.workspace import SETS, OpenQuestion, Workspace
 from dendrostep.ui.stepping import Stepper
-from dendrostep.wording import escape
 
 VIEWS = ("Table", "Step and cut", "Compare", "Evidence", "Profiles", "Download")
 RESULTS = VIEWS[3:]
@@ -52,7 +50,7 @@ class Playground(Root):
     def __init__(self) -> None:
         self._space = space = Workspace(self._cluster)
         self.stepper = Stepper(space.data)
-        self._is_clustering = False
+        self._is_clustering = self._is_cut = False
         self._compare: Compare | None = None
         self._drawn: dict[Markup, object] = {}
         self._inputs, self._question = Markup("toolbar"), Markup("question")
@@ -65,7 +63,7 @@ class Playground(Root):
         top = ipywidgets.HBox([self._inputs, self._transfer], _dom_classes=["ds-top"])
         rows = [top, self._question, self._settings_bar, self._tabs, self._cut_bar, self._working]
         rows += [self.stepper, self._comparing, self._page, self._about]
-        sheet = files(__package__).joinpath("playground.css").read_text("utf-8")
+        sheet = resource(__package__, "playground.css")
         super().__init__(rows, "dendrostep-playground", sheet=sheet)
         self._follow(self._note_cut, "step", "cut")
         self._follow(lambda: space.note_method(self.stepper.tree.method), "method")
@@ -84,8 +82,8 @@ class Playground(Root):
         actions: Actions = {
             "way": lambda way: space.switch(way, self.stepper.tree.data),
             "set": lambda name: space.take("Built-in", name, SETS[name]()),
-            "option": lambda coded: self._set_option(*json.loads(coded)),
-            "role": lambda coded: self._set_role(*json.loads(coded)),
+            "option": self._set_option,
+            "role": self._set_role,
             "mix": self._count_categories,
             "answer": self._answer,
             "dismiss": lambda: setattr(space, "question", None),
@@ -152,16 +150,19 @@ class Playground(Root):
             roles = {column.name: "ignore" for column in layout.columns if column.role == "measure"}
         roles[layout.columns[place].name] = "measure" if role == ONLY_THIS else role
         with self._busy("Reading…"):
-            space.change(lambda entry: entry.with_roles(roles), is_asked)
+            space.change(lambda entry: entry.with_roles(layout, roles), is_asked)
 
     def _set_method(self, label: str) -> None:
         with self._busy("Clustering…"):
             self.stepper.method = label.lower()
 
     def _note_cut(self) -> None:
-        if self.stepper.cut:
-            k = self.stepper.tree.state(self.stepper.step).k
-            self._space.k = self._space.k if k == self._k else k
+        """Moving the cut chooses a number of clusters. Turning it on shows the present one."""
+        was_cut, self._is_cut = self._is_cut, self.stepper.cut
+        if self._is_cut and not was_cut:
+            self.stepper.step = self.stepper.tree.steps_to(self._k)
+        elif self._is_cut and (k := self.stepper.tree.state(self.stepper.step).k) != self._k:
+            self._space.k = k
 
     def _follow_compare(self) -> None:
         if self._compare is not None:
@@ -169,8 +170,8 @@ class Playground(Root):
 
     def _cut_into(self, k: int | None) -> None:
         """None is the suggested number, whatever the data."""
-        self.stepper.cut = True
         self._space.k = k
+        self.stepper.cut = True
         self.stepper.step = self.stepper.tree.steps_to(self._k)
 
     def _download(self, what: str) -> None:
@@ -182,7 +183,7 @@ class Playground(Root):
     @contextmanager
     def _busy(self, doing: str) -> Iterator[None]:
         """The style sheet shows these words only if the work takes a while."""
-        self._working.html = f'<p role="status">{doing}</p>'
+        self._working.html = tag("p", doing, role="status")
         try:
             yield
         finally:
@@ -199,8 +200,8 @@ class Playground(Root):
             forms.question_html(question, space.entry, space.first_column) if question else ""
         )
         tabs = [Button("view", name, args=(name,), is_pressed=name == view) for name in VIEWS]
-        name = f'<span class="ds-aside ds-name">{escape(space.entry.name)}</span>'
-        self._tabs.html = group_html(tabs) + name
+        name = tag("span.ds-aside.ds-name", space.entry.name)
+        self._tabs.html = join(group_html(tabs), name)
         self._cut_bar.html = forms.cut_html(tree, space.k) if view in RESULTS else ""
         self.stepper.layout.display = None if view == "Step and cut" else "none"
         self._comparing.layout.display = None if view == "Compare" else "none"
@@ -212,7 +213,7 @@ class Playground(Root):
             try:
                 self._page.html = self._page_html(view, tree)
             except InputError as error:
-                self._page.html = f'<p class="ds-question">{escape(error.message)}</p>'
+                self._page.html = tag("p.ds-question", error.message)
 
     def _is_outdated(self, part: Markup, *facts: object) -> bool:
         """Summaries and evidence take too long to work out again at every step."""
@@ -252,5 +253,5 @@ class Playground(Root):
             space = self._space
             shown = self._compare if space.view == "Compare" and self._compare else self.stepper
             data = self.stepper.tree.data if space.is_clustered else space.data
-            heading = f"<p><b>{escape(space.entry.name)}:</b> {escape(data.summary.line)}</p>"
+            heading = tag("p", tag("b", f"{space.entry.name}:"), " ", data.summary.line)
             return heading + shown._still_html() if space.is_clustered else heading

@@ -5,10 +5,10 @@ from typing import Any
 
 import pandas as pd
 
+from dendrostep.html import Html, join, table, tag
 from dendrostep.reading import Layout
-from dendrostep.ui.parts import Button, group_html
-from dendrostep.ui.playground.markup import bar_html, select_html
-from dendrostep.wording import counted, escape
+from dendrostep.ui.parts import Button, group_html, list_html
+from dendrostep.wording import counted
 
 ROWS_SHOWN, COLUMNS_SHOWN = 6, 30
 LONGEST_CELL, LONGEST_HEADER = 28, 90
@@ -17,7 +17,11 @@ ROLES = {"Measure": "measure", "Category": "category", "Leave out": "ignore", "L
 ROLES |= {"Only this": ONLY_THIS}
 
 
-def preview_html(layout: Layout, shares: Mapping[Any, float], first: int, is_asked: bool) -> str:
+def bar_html(*controls: Any) -> Html | None:
+    return tag("div.dendrostep-toolbar", content) if (content := join(controls)) else None
+
+
+def preview_html(layout: Layout, shares: Mapping[Any, float], first: int, is_asked: bool) -> Html:
     """The columns from `first` on. In a table of several pages, the labels lead each page."""
     n, width = layout.table.shape
     first = first if first < width else 0
@@ -30,34 +34,37 @@ def preview_html(layout: Layout, shares: Mapping[Any, float], first: int, is_ask
         is_idle = [layout.columns[place].role == "ignore" for place in places]
     else:
         part = part.reset_index(names=" ", allow_duplicates=True)
-        heads = [f'<th scope="col">{_shown(name) or "Item"}</th>' for name in part.columns]
+        heads = [join(_shown(name) or "Item") for name in part.columns]
         is_idle = [False] * len(heads)
-    rows = "".join(
-        f"<tr>{''.join(map(_preview_cell, row, is_idle))}</tr>"
-        for row in part.astype(object).to_numpy()
-    )
+    rows = [tag("tr", map(_cell, row, is_idle)) for row in part.astype(object).to_numpy()]
     extent = f"The first {len(part)} of {n:,} rows" if n > len(part) else counted(n, "row")
-    return (
-        '<div class="ds-sheet-scroll" tabindex="0" role="group" aria-label="Your table">'
-        f"<table><thead><tr>{''.join(heads)}</tr></thead><tbody>{rows}</tbody></table></div>"
-        + bar_html(f'<span class="ds-aside">{extent}</span>{_pager(page, width)}')
+    scrolling = {"tabindex": 0, "role": "group", "aria_label": "Your table"}
+    return join(
+        tag("div.ds-sheet-scroll", table(heads, rows), **scrolling),
+        bar_html(tag("span.ds-aside", extent), _pager(page, width)),
     )
 
 
-def _column_head(layout: Layout, place: int, shares: Mapping[Any, float], is_asked: bool) -> str:
+def _column_head(layout: Layout, place: int, shares: Mapping[Any, float], is_asked: bool) -> Html:
     name, role, reason = layout.columns[place]
-    choice = select_html("role", f"Role of {name}", ROLES, str(role), is_asked, place)
+    chosen = next(words for words, each in ROLES.items() if each == role)
+    choice = list_html(
+        "role",
+        f"Role of {name}",
+        ROLES,
+        chosen,
+        lambda words: [is_asked, place, ROLES[words]],
+        False,
+    )
+    note = join("only in the profiles" if role == "category" else reason)
     if name in shares:
-        bar = f'<span class="ds-share"><i style="width:{shares[name]:.1%}"></i></span>'
-        note = f"{shares[name]:.1%} of distance{bar}"
-    else:
-        note = "only in the profiles" if role == "category" else escape(reason)
-    heading = f"<b>{_shown(name, LONGEST_HEADER)}</b>"
-    return f'<th scope="col">{heading}{choice}<span class="ds-aside">{note}</span></th>'
+        bar = tag("span.ds-share", tag("i", style=f"width:{shares[name]:.1%}"))
+        note = join(f"{shares[name]:.1%} of distance", bar)
+    return join(tag("b", _shown(name, LONGEST_HEADER)), choice, tag("span.ds-aside", note))
 
 
-def _preview_cell(value: Any, is_idle: bool) -> str:
-    return f'<td class="{"ds-idle" * is_idle}">{_shown(value)}</td>'
+def _cell(value: Any, is_idle: bool) -> Html:
+    return tag("td.ds-idle" if is_idle else "td", _shown(value))
 
 
 def _shown(value: Any, longest: int = LONGEST_CELL) -> str:
@@ -69,17 +76,15 @@ def _shown(value: Any, longest: int = LONGEST_CELL) -> str:
     text = str(value).strip()
     text = text if isinstance(value, str) else text.removesuffix(" 00:00:00")
     half = longest // 2
-    return escape(text if len(text) <= longest else f"{text[:half]}…{text[1 - half :]}")
+    return text if len(text) <= longest else f"{text[:half]}…{text[1 - half :]}"
 
 
-def _pager(page: range, width: int) -> str:
+def _pager(page: range, width: int) -> Html | None:
     """Both buttons wrap round, so the last columns are one click from the first."""
     if len(page) == width:
-        return ""
+        return None
     before = (page.start - 1) % width // COLUMNS_SHOWN * COLUMNS_SHOWN
     earlier = Button("page", "Earlier columns", args=(before,))
     later = Button("page", "Later columns", args=(page.stop % width,))
-    extent = (
-        f'<span class="ds-aside">Columns {page.start + 1:,} to {page.stop:,} of {width:,}</span>'
-    )
-    return extent + group_html([earlier, later])
+    extent = f"Columns {page.start + 1:,} to {page.stop:,} of {width:,}"
+    return join(tag("span.ds-aside", extent), group_html([earlier, later]))

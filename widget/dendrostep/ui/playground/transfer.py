@@ -1,16 +1,15 @@
 """Files and pasted text between the browser and the kernel."""
 
 from collections.abc import Callable
-from importlib.resources import files
 from typing import Any
 
 import anywidget
 import traitlets
 
 from dendrostep.errors import InputError
+from dendrostep.html import resource
 from dendrostep.memory import require_memory
 
-SCRIPT = files(__package__).joinpath("transfer.js").read_text("utf-8")
 LARGEST_UPLOAD = 200_000_000
 CHUNK = 1_000_000
 """Jupyter drops a message of over 10 MB, and tells neither side."""
@@ -22,7 +21,7 @@ class Transfer(anywidget.AnyWidget):
     `on_arrival` gets a name, and text or bytes. `on_refusal` gets a name and an `InputError`.
     """
 
-    _esm = traitlets.Unicode(SCRIPT).tag(sync=True)
+    _esm = traitlets.Unicode(resource(__package__, "transfer.js")).tag(sync=True)
     way = traitlets.Unicode().tag(sync=True)
     """Which to show: "Paste" or "Upload". Anything else hides both."""
 

@@ -21,8 +21,6 @@ SETS: dict[str, Callable[[], Data]] = {
     "Penguins": datasets.penguins,
     "State of the Union addresses": datasets.addresses,
 }
-# These say how to cluster, not how one file is laid out, so they last from one input to the next.
-LASTING = ("metric", "scale", "missing", "items", "method")
 MOST_CLUSTERED_AT_ONCE = 2000
 """More rows are not clustered until the user leaves the table, so that roles are quick to set."""
 
@@ -63,21 +61,17 @@ class Workspace:
         left = self.entry
         if self.is_clustered and shown is not self.data:
             unwanted = left.options.keys() - {"metric", "scale", "method"}
-            left = replace(left.without(unwanted), content=shown)
+            left = replace(left.without(unwanted), content=shown, roles={})
         self._latest[left.way] = left
         self.way, self.question = way, None
         if way != self.entry.way and way in self._latest:
             self._try(self._latest[way])
 
     def take(self, way: str, name: str, content: Data | str | bytes) -> None:
-        entry, options = Input(way, name, content), self.entry.options
-        earlier = [self.question.entry] if self.question else []
-        for old in [*earlier, *self._latest.values()]:
-            if entry.is_version_of(old):
-                return self._try(old.with_content(content))
-        lasting = [name for name in LASTING if options.get(name)]
-        chosen = {name: options[name] for name in lasting if name not in self.entry.answered}
-        return self._try(replace(entry, options=chosen))
+        """The same content again is found as it was left."""
+        earlier = [*([self.question.entry] if self.question else []), *self._latest.values()]
+        same = (old for old in earlier if old.name == name and old.content == content)
+        self._try(next(same, None) or self.entry.followed_by(way, name, content))
 
     def change(self, edit: Callable[[Input], Input], is_asked: bool) -> None:
         """Change the options of the data on show, or those of the input in question."""
@@ -103,7 +97,7 @@ class Workspace:
         self.entry = self._latest[self.entry.way] = self.entry.with_option("method", method)
 
     def _try(self, entry: Input) -> None:
-        is_new = not entry.is_version_of(self.entry)
+        is_new = entry.content != self.entry.content
         try:
             entry, data = self._reading.scaled_if_needed(entry)
             is_own_table = isinstance(data, Points) and not isinstance(entry.content, Data)

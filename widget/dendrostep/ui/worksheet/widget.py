@@ -301,7 +301,7 @@ class Worksheet(Root):
 
     def _show(self) -> None:
         view = view_of(self._work, self._size)
-        self._scene = scene = scene_of_work(self._work, view)
+        scene = scene_of_work(self._work, view)
         columns, zoom = view.arrangement.columns, view.arrangement.zoom
         assert scene.table is not None
         self._row._dom_classes = ("dendrostep-panels", f"dendrostep-columns-{columns}")

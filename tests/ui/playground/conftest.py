@@ -1,0 +1,9 @@
+import pytest
+from visitor import Visitor
+
+
+@pytest.fixture
+def me():
+    visitor = Visitor()
+    yield visitor
+    visitor.widget.close()
