@@ -15,7 +15,7 @@ from dendrostep.analysis.comparing import (
 from dendrostep.analysis.evidence import Evidence, evidence_for
 from dendrostep.analysis.fragments import evidence_html, profile_html
 from dendrostep.analysis.gap import gap_statistic
-from dendrostep.analysis.profiles import profile
+from dendrostep.analysis.profiles import Trait, describe, profile
 from dendrostep.analysis.quality import (
     coefficient,
     cophenetic,
@@ -30,6 +30,7 @@ from dendrostep.analysis.resampling import stability
 
 __all__ = [
     "Evidence",
+    "Trait",
     "about_agreement",
     "agreement",
     "assign",
@@ -37,6 +38,7 @@ __all__ = [
     "coefficient",
     "cophenetic",
     "cophenetic_correlation",
+    "describe",
     "evidence_for",
     "evidence_html",
     "first_disagreement",

@@ -1,5 +1,6 @@
 """All the evidence for a cut in one value, with what it amounts to in words."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -18,7 +19,6 @@ from dendrostep.analysis.choice import (
     max_k_for,
     suggest_k,
 )
-from dendrostep.analysis.fragments import evidence_html
 from dendrostep.analysis.resampling import sampled_stability
 from dendrostep.engine import Custom
 from dendrostep.tree import Tree
@@ -70,6 +70,7 @@ class Evidence:
     by_k: pd.DataFrame
     by_cluster: pd.DataFrame
     basis: str
+    _render: Callable[["Evidence"], str]
 
     def __repr__(self) -> str:
         tables = [table.round(2).to_string(na_rep="") for table in (self.by_k, self.by_cluster)]
@@ -77,13 +78,15 @@ class Evidence:
 
     def html(self) -> str:
         """The verdict and both tables, as a piece of a page in that page's own colours."""
-        return evidence_html(self)
+        return self._render(self)
 
     _repr_html_ = html
 
 
-def evidence_for(tree: Tree, k: int | None, seed: int) -> Evidence:
-    """The evidence for the cut at k, or at the suggested k."""
+def evidence_for(
+    tree: Tree, k: int | None, seed: int, render: Callable[[Evidence], str]
+) -> Evidence:
+    """The evidence for the cut at k, or at the suggested k. `render` writes it as HTML."""
     cut = by_height_ratio(tree)
     k = cut.k if k is None else k
     rows = ROWS_FOR_A_FUNCTION if isinstance(tree.rule, Custom) else ROWS
@@ -103,7 +106,9 @@ def evidence_for(tree: Tree, k: int | None, seed: int) -> Evidence:
     if k > 1:
         sentences += [_about_silhouette(by_cluster), _about_stability(by_cluster["stability"])]
     verdict = " ".join(filter(None, sentences))
-    return Evidence(k, bool(doubt), verdict, suggestions, by_k, by_cluster, _basis(tree, rows))
+    return Evidence(
+        k, bool(doubt), verdict, suggestions, by_k, by_cluster, _basis(tree, rows), render
+    )
 
 
 def _by_k(tree: Tree, max_k: int, seed: int, rows: int) -> pd.DataFrame:

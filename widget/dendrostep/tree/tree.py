@@ -349,8 +349,10 @@ class Tree:
         3
         """
         from dendrostep import analysis
+        from dendrostep.figures.results import evidence_html
 
-        return analysis.evidence_for(self, None if k is None else self.count(k), _seed(seed))
+        k = None if k is None else self.count(k)
+        return analysis.evidence_for(self, k, _seed(seed), evidence_html)
 
     def silhouettes(self, max_k: int = 10) -> "pd.Series[float]":
         """The mean silhouette of each cut. Higher is better, up to 1.

@@ -11,7 +11,7 @@ from matplotlib.transforms import ScaledTranslation, blended_transform_factory, 
 from dendrostep.errors import InputError, whole_number
 from dendrostep.figures.paper import canvas
 from dendrostep.figures.paper.canvas import MUTED, POINTS, TEXT_SIZE, TITLE_SIZE, lettered, widest
-from dendrostep.figures.paper.drawing import Drawing, cut_title, item_names
+from dendrostep.figures.paper.dendrogram_lines import DendrogramLines, cut_title, item_names
 from dendrostep.figures.paper.groups import KnownGroups, as_ink, known_groups
 from dendrostep.scene.dendrogram.branches import height_unit
 from dendrostep.scene.dendrogram.rules import MOST_WHOLE, TOP_LEAVES, cut_colours, leaves_for
@@ -43,36 +43,40 @@ def plot_tree(
     is_upright, known = orientation == "vertical", known_groups(tree.data, groups)
     k = None if k is None and height is None else tree.count(k, height)
     known = known and known.matched_to(tree, k)
-    if leaves is None:
-        room = TOP_LEAVES if is_upright or ax is not None else ROWS_ON_A_PAGE
-        leaves = min(leaves_for(len(tree.data), k or 1, room), MOST_LEAVES)
-    leaves = whole_number(leaves, "leaves", 1, MOST_LEAVES)
-    drawing = Drawing.of(tree, leaves, "top" if is_upright else "left")
-    count = len(drawing.branches.leaves)
-    names = _leaf_names(drawing, is_ours=ax is None)
+    leaves = _leaf_count(tree, k, leaves, is_cramped=is_upright or ax is not None)
+    lines = DendrogramLines.of(tree, leaves, "top" if is_upright else "left")
+    count = len(lines.branches.leaves)
+    names = _leaf_names(lines, is_ours=ax is None)
     band = 0 if known is None else BAND if count == len(tree.data) else MIXED_BAND
     if ax is None:
         size = (_upright_size if is_upright else _sideways_size)(count, names, band, known)
         ax = canvas.new_figure(*size, is_shown, "constrained").add_subplot()
 
-    drawing.draw(ax, drawing.colours(k, known), 1.5 if count <= MOST_WHOLE else 0.8, margin=0.2)
+    lines.draw(ax, lines.colours(k, known), 1.5 if count <= MOST_WHOLE else 0.8, margin=0.2)
     if k is not None:
         colours = cut_colours(tree, k) if known is None else [MUTED] * k
-        drawing.number_clusters(ax, k, drawing.draw_cut(ax, k, height), colours)
+        lines.number_clusters(ax, k, lines.draw_cut(ax, k, height), colours)
     ax.set_title(*lettered(cut_title(tree, k) if title is None else title, TITLE_SIZE))
     canvas.keep_spines(ax, "left" if is_upright else "bottom")
     unit = fill(height_unit(tree), 44)
     (ax.set_ylabel if is_upright else ax.set_xlabel)(*lettered(unit))
-    _name_leaves(ax, drawing, names, band)
+    _name_leaves(ax, lines, names, band)
     if known is not None:
-        _show_groups(ax, drawing, known, band)
+        _show_groups(ax, lines, known, band)
     return ax
 
 
-def _leaf_names(drawing: Drawing, is_ours: bool) -> list[str]:
+def _leaf_count(tree: Tree, k: int | None, asked: int | None, is_cramped: bool) -> int:
+    if asked is not None:
+        return whole_number(asked, "leaves", 1, MOST_LEAVES)
+    room = TOP_LEAVES if is_cramped else ROWS_ON_A_PAGE
+    return min(leaves_for(len(tree.data), k or 1, room), MOST_LEAVES)
+
+
+def _leaf_names(lines: DendrogramLines, is_ours: bool) -> list[str]:
     """Labels stay whole, except under upright axes that cannot grow to hold them."""
-    tree, leaves = drawing.branches.tree, drawing.branches.leaves
-    is_upright = drawing.root == "top"
+    tree, leaves = lines.branches.tree, lines.branches.leaves
+    is_upright = lines.root == "top"
     if len(leaves) > (MOST_NAMED_ROWS if is_ours and not is_upright else MOST_NAMED):
         return []
     longest = LONGEST_IN_GIVEN_AXES if is_upright and not is_ours else canvas.LONGEST_TEXT
@@ -123,10 +127,10 @@ def _legend_columns(known: KnownGroups) -> int:
     return max(1, int(TREE_WIDTH / known.legend_width()))
 
 
-def _name_leaves(ax: Axes, drawing: Drawing, names: list[str], band: float) -> None:
-    n, count = len(drawing.branches.tree.data), len(drawing.branches.leaves)
+def _name_leaves(ax: Axes, lines: DendrogramLines, names: list[str], band: float) -> None:
+    n, count = len(lines.branches.tree.data), len(lines.branches.leaves)
     width, height = np.divide(ax.bbox.size, ax.figure.dpi)
-    if drawing.root == "top":
+    if lines.root == "top":
         axis = ax.xaxis
         canvas.name_ticks(axis, names, *_upright_lettering(names, width))
         if count < n:
@@ -143,16 +147,16 @@ def _name_leaves(ax: Axes, drawing: Drawing, names: list[str], band: float) -> N
         axis.labelpad = clearance
 
 
-def _show_groups(ax: Axes, drawing: Drawing, known: KnownGroups, band: float) -> None:
+def _show_groups(ax: Axes, lines: DendrogramLines, known: KnownGroups, band: float) -> None:
     """A band along the leaves, shared out within a leaf as its items are, and coloured names."""
-    counts = known.counts(drawing.branches.tree.hierarchy, drawing.branches.leaves)
+    counts = known.counts(lines.branches.tree.hierarchy, lines.branches.leaves)
     shares = band * counts / counts.sum(axis=1, keepdims=True)
     places, codes = np.nonzero(counts)
     far = BAND_GAP + shares.cumsum(axis=1)[places, codes]
     near, half = far - shares[places, codes], 0.43 if len(counts) <= MOST_NAMED else 0.5
     across = places[:, None] + np.array([-half, half, half, -half])
     along = np.column_stack([near, near, far, far])
-    is_upright = drawing.root == "top"
+    is_upright = lines.root == "top"
     corner = ScaledTranslation(0 if is_upright else 1, 0, ax.transAxes)  # type: ignore[arg-type]
     inches = ax.figure.dpi_scale_trans + corner
     if is_upright:

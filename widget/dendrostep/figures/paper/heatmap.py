@@ -15,7 +15,7 @@ from dendrostep.errors import InputError
 from dendrostep.figures.paper import canvas
 from dendrostep.figures.paper.canvas import MUTED, TITLE_SIZE, axes_at, lettered, one_line, widest
 from dendrostep.figures.paper.cells import MOST_ROWS, HeatCells, cells_of
-from dendrostep.figures.paper.drawing import Drawing, cut_title, item_names
+from dendrostep.figures.paper.dendrogram_lines import DendrogramLines, cut_title, item_names
 from dendrostep.figures.paper.groups import UNKNOWN, KnownGroups, known_groups
 from dendrostep.scene.dendrogram.rules import cut_colours
 from dendrostep.tree import Tree
@@ -53,8 +53,7 @@ def plot_heatmap(
 
     (row_pitch, row_size), (pitch, size) = canvas.row_pitch(n), canvas.row_pitch(m)
     tall = max(n * row_pitch, 1.0) if rows else 5.6
-    wide = max(m * pitch, min(m * (0.6 if rows else 1.2), 3.4 if rows else 4.8)) if columns else 5.6
-    wide = tall if cells.column_tree is tree else wide
+    wide = tall if cells.column_tree is tree else _width(m, pitch, bool(rows))
     rotation = 0 if widest(columns, size) < 0.92 * wide / m else 90
     left = MARGIN + ROW_TREE + GAP + (BAND + GAP) * (known is not None)
     top = HEADING + COLUMN_TREE + GAP
@@ -79,24 +78,34 @@ def plot_heatmap(
     ax.yaxis.set(ticks_position="right", label_position="right")
     canvas.name_ticks(ax.yaxis, rows, row_size)
     canvas.name_ticks(ax.xaxis, columns, size, rotation)
-    ax.set_ylabel(*lettered("" if rows else counted(n, "item")))
-    noun = "item" if cells.column_tree is tree else "column"
-    ax.set_xlabel(*lettered(cells.note or ("" if columns else counted(m, noun))))
+    _count_unnamed(ax, tree, cells)
     _rule(ax, tree, k, cells)
 
     _side_tree(axes_at(figure, MARGIN, top, ROW_TREE, tall), tree, k, height, known)
     if cells.column_tree is not None:
         above = axes_at(figure, left, HEADING, wide, COLUMN_TREE)
-        drawing = Drawing.of(cells.column_tree, MOST_LEAVES, "top", is_to_scale=True)
-        is_cut = cells.column_tree is tree and k is not None
-        drawing.draw(above, drawing.colours(k, known) if is_cut else MUTED, _line_width(m))
-        above.set_axis_off()
+        _top_tree(above, cells.column_tree, k if cells.column_tree is tree else None, known)
     if known is not None:
         _group_band(axes_at(figure, left - BAND - GAP, top, BAND, tall), tree, known)
         place = (right / across, 1 - top / up)
         known.add_legend(figure, loc="upper left", bbox_to_anchor=place, borderaxespad=0)
     _colour_key(axes_at(figure, MARGIN + 0.1, top - 0.4, KEY_WIDTH, KEY_HEIGHT), image, cells)
     return figure
+
+
+def _width(columns: int, pitch: float, has_row_names: bool) -> float:
+    """A few columns are drawn wider than their names need."""
+    if columns > MOST_NAMED:
+        return 5.6
+    widest_column, widest_table = (0.6, 3.4) if has_row_names else (1.2, 4.8)
+    return max(columns * pitch, min(columns * widest_column, widest_table))
+
+
+def _count_unnamed(ax: Axes, tree: Tree, cells: HeatCells) -> None:
+    n, m = len(tree.data), len(cells.columns)
+    noun = "item" if cells.column_tree is tree else "column"
+    ax.set_ylabel(*lettered(counted(n, "item") * (n > MOST_NAMED)))
+    ax.set_xlabel(*lettered(cells.note or counted(m, noun) * (m > MOST_NAMED)))
 
 
 def _colouring(cells: HeatCells, cmap: Any, tree: Tree) -> dict[str, Any]:
@@ -138,12 +147,18 @@ def _rule(ax: Axes, tree: Tree, k: int | None, cells: HeatCells) -> None:
 def _side_tree(
     ax: Axes, tree: Tree, k: int | None, height: float | None, known: KnownGroups | None
 ) -> None:
-    drawing = Drawing.of(tree, MOST_LEAVES, "left", is_to_scale=True)
-    colours = MUTED if k is None and known is None else drawing.colours(k, known)
-    drawing.draw(ax, colours, _line_width(len(tree.data)))
+    lines = DendrogramLines.of(tree, MOST_LEAVES, "left", is_to_scale=True)
+    colours = MUTED if k is None and known is None else lines.colours(k, known)
+    lines.draw(ax, colours, _line_width(len(tree.data)))
     if k is not None:
         rings = cut_colours(tree, k) if known is None else [MUTED] * k
-        drawing.number_clusters(ax, k, drawing.draw_cut(ax, k, height), rings)
+        lines.number_clusters(ax, k, lines.draw_cut(ax, k, height), rings)
+    ax.set_axis_off()
+
+
+def _top_tree(ax: Axes, tree: Tree, k: int | None, known: KnownGroups | None) -> None:
+    lines = DendrogramLines.of(tree, MOST_LEAVES, "top", is_to_scale=True)
+    lines.draw(ax, MUTED if k is None else lines.colours(k, known), _line_width(len(tree.data)))
     ax.set_axis_off()
 
 

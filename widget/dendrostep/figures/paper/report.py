@@ -1,6 +1,5 @@
 """The whole analysis on one page that needs no network, and its figures as files."""
 
-import html
 from base64 import b64encode
 from importlib.metadata import version
 from io import BytesIO
@@ -10,18 +9,20 @@ import matplotlib.style
 import numpy as np
 from matplotlib.figure import Figure
 
-from dendrostep.analysis import evidence_html, profile_html, sampled_cophenetic_correlation
+from dendrostep.analysis import sampled_cophenetic_correlation
 from dendrostep.data import Points
 from dendrostep.engine import method_phrase
 from dendrostep.errors import InputError
 from dendrostep.figures.paper.dendrogram import plot_tree
-from dendrostep.figures.paper.drawing import cut_title
+from dendrostep.figures.paper.dendrogram_lines import cut_title
 from dendrostep.figures.paper.groups import known_groups
 from dendrostep.figures.paper.heatmap import plot_heatmap
 from dendrostep.figures.paper.silhouettes import draw_silhouettes
+from dendrostep.figures.results import evidence_html, profile_html
+from dendrostep.html import Html, join, page, resource, tag
 from dendrostep.scene.dendrogram.rules import MOST_WHOLE, cut_colours
 from dendrostep.tree import Tree
-from dendrostep.wording import capitalised, counted, escape, number
+from dendrostep.wording import capitalised, counted, number
 
 KINDS, SUFFIXES = ("dendrogram", "heatmap", "silhouettes"), (".png", ".svg", ".pdf")
 DPI = 200
@@ -41,22 +42,6 @@ HOW = {
     "ward": f"{JOINS} that add least to the sum of squares within clusters.",
     "divisive": "All items start together, and each step splits the widest cluster (DIANA).",
 }
-STYLE = """
-:root{color-scheme:light dark;background:Canvas;color:CanvasText}
-body{font:15px/1.55 system-ui,sans-serif;margin:0 auto;max-width:920px;padding:24px 20px 48px}
-h1{font-size:1.75em;line-height:1.2;margin:12px 0 6px;overflow-wrap:anywhere}
-h2{font-size:1.2em;margin:30px 0 10px;padding-bottom:4px;border-bottom:1px solid #80808066;
- break-after:avoid}
-p{margin:0 0 8px;max-width:52em}
-header p{font-size:1.08em}
-figure{margin:16px 0 22px;break-inside:avoid}
-img{display:block;max-width:100%;background:#fff;border-radius:4px}
-figcaption,footer{font-size:.88em;opacity:.85;margin-top:6px;max-width:59em}
-footer{margin-top:32px}
-details{margin:4px 0;overflow-wrap:anywhere}
-summary{cursor:pointer}
-@media print{body{font-size:10pt;padding:0}img{max-height:23cm}tr{break-inside:avoid}}
-"""
 
 
 def figure_bytes(
@@ -95,28 +80,29 @@ def report_page(
     title = f"{counted(n, 'item')} in {counted(k, 'cluster')}" if title is None else title
     chosen = "as the heights of the merges suggest" if is_suggested else "as chosen"
     sections = {
-        "What was read": tree.data.summary.plain().html(),
-        "Method": _method(tree) + _illustration(tree, "dendrogram", k, groups),
-        "The evidence for k": evidence_html(evidence, colours)
-        + (_illustration(tree, "silhouettes", k, groups) if k > 1 else ""),
-        "Profiles of the clusters": profile_html(tree, k, colours)
-        + _illustration(tree, "heatmap", k, groups),
+        "What was read": Html(tree.data.summary.plain().html()),
+        "Method": join(_method(tree), _illustration(tree, "dendrogram", k, groups)),
+        "The evidence for k": join(
+            evidence_html(evidence, colours),
+            k > 1 and _illustration(tree, "silhouettes", k, groups),
+        ),
+        "Profiles of the clusters": join(
+            profile_html(tree, k, colours), _illustration(tree, "heatmap", k, groups)
+        ),
         "Members": _members(tree, k),
     }
-    doubt = ' <b>These may not be real clusters: see "The evidence for k".</b>'
-    body = "".join(f"<h2>{name}</h2>{content}" for name, content in sections.items() if content)
-    return (
-        '<!doctype html><html lang="en"><head><meta charset="utf-8">'
-        '<meta name="viewport" content="width=device-width,initial-scale=1">'
-        f"<title>{html.escape(str(title))}</title><style>{STYLE}</style></head><body>"
-        f"<header><h1>{escape(title)}</h1>"
-        f"<p>{escape(cut_title(tree, k))}, {chosen}.{doubt * evidence.doubtful}</p></header>"
-        f"<main>{body}</main><footer>Made with dendrostep {version('dendrostep')}.</footer>"
-        "</body></html>"
+    doubt = tag("b", ' These may not be real clusters: see "The evidence for k".')
+    finding = tag("p", f"{cut_title(tree, k)}, {chosen}.", evidence.doubtful and doubt)
+    return page(
+        str(title),
+        tag("header", tag("h1", title), finding),
+        tag("main", [[tag("h2", name), content] for name, content in sections.items() if content]),
+        tag("footer", f"Made with dendrostep {version('dendrostep')}."),
+        css=resource(__package__, "report.css"),
     )
 
 
-def _method(tree: Tree) -> str:
+def _method(tree: Tree) -> Html:
     data = tree.data
     sentences = [
         f"{capitalised(method_phrase(tree.method))}, on the {data.unit}"
@@ -132,10 +118,10 @@ def _method(tree: Tree) -> str:
             f"{number(fit, 2)}, where 1 would mean that the tree's heights follow the distances "
             "perfectly."
         )
-    return f"<p>{escape(' '.join(sentences))}</p>"
+    return tag("p", " ".join(sentences))
 
 
-def _illustration(tree: Tree, kind: str, k: int, groups: Any) -> str:
+def _illustration(tree: Tree, kind: str, k: int, groups: Any) -> Html:
     subject = "The table" if isinstance(tree.data, Points) else "The matrix"
     name, caption = {
         "dendrogram": ("The dendrogram", "The dashed line is the cut."),
@@ -146,21 +132,22 @@ def _illustration(tree: Tree, kind: str, k: int, groups: Any) -> str:
         "heatmap": (f"{subject} as a heat map", "Its rows are in the dendrogram's order."),
     }[kind]
     source = b64encode(figure_bytes(tree, kind, k, ".svg", groups)).decode()
-    return (
-        f'<figure><img alt="{name}" src="data:image/svg+xml;base64,{source}">'
-        f"<figcaption>{name}. {caption}</figcaption></figure>"
-    )
+    image = tag("img", alt=name, src=f"data:image/svg+xml;base64,{source}")
+    return tag("figure", image, tag("figcaption", f"{name}. {caption}"))
 
 
-def _members(tree: Tree, k: int) -> str:
+def _members(tree: Tree, k: int) -> Html:
     """Who is in each cluster, in leaf order, unless there are more than anyone would read."""
     if len(tree.data) > MOST_LISTED:
-        return ""
+        return join()
     order, numbers = tree.hierarchy.leaf_order, tree.numbers(k)
-    opening = "<details open>" if len(tree.data) <= MOST_WHOLE else "<details>"
     clusters = [tree.data.names[order[numbers[order] == number]] for number in range(k)]
-    return "".join(
-        f"{opening}<summary>Cluster {number}: {counted(len(names), 'item')}</summary>"
-        f"<p>{', '.join(map(escape, names))}</p></details>"
+    return join(
+        tag(
+            "details",
+            tag("summary", f"Cluster {number}: {counted(len(names), 'item')}"),
+            tag("p", ", ".join(map(str, names))),
+            open=len(tree.data) <= MOST_WHOLE,
+        )
         for number, names in enumerate(clusters)
     )

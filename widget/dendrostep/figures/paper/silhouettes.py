@@ -9,7 +9,7 @@ from dendrostep.analysis import sampled_item_silhouettes
 from dendrostep.figures.fonts import plain_text
 from dendrostep.figures.paper import canvas
 from dendrostep.figures.paper.canvas import MUTED, TEXT_SIZE, TITLE_SIZE, lettered, widest
-from dendrostep.figures.paper.drawing import cut_title, item_names
+from dendrostep.figures.paper.dendrogram_lines import cut_title, item_names
 from dendrostep.figures.paper.groups import as_ink
 from dendrostep.scene.dendrogram.rules import MOST_WHOLE, cut_colours
 from dendrostep.tree import Tree

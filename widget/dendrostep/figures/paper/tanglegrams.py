@@ -17,7 +17,7 @@ from dendrostep.engine import Merges, method_phrase
 from dendrostep.errors import InputError
 from dendrostep.figures.paper import canvas
 from dendrostep.figures.paper.canvas import MUTED, TITLE_SIZE, axes_at, lettered, widest
-from dendrostep.figures.paper.drawing import Drawing, RootSide, item_names
+from dendrostep.figures.paper.dendrogram_lines import DendrogramLines, RootSide, item_names
 from dendrostep.figures.paper.groups import KnownGroups
 from dendrostep.figures.paper.untangling import untangled
 from dendrostep.scene.dendrogram.branches import height_unit
@@ -100,9 +100,9 @@ def tanglegram(
         (right, "right", _reordered(other, orders.right), facing),
     ]
     for (ax, side, each, rows), title in zip(sides, titles, strict=True):
-        drawing = Drawing.of(each, MOST_LEAVES, side, is_to_scale=True)
+        dendrogram = DendrogramLines.of(each, MOST_LEAVES, side, is_to_scale=True)
         clusters = KnownGroups("", [""] * k, colours, numbers[rows])
-        drawing.draw(ax, drawing.colours(None, clusters), 1.4 if names else 0.8)
+        dendrogram.draw(ax, dendrogram.colours(None, clusters), 1.4 if names else 0.8)
         canvas.keep_spines(ax, "bottom")
         canvas.name_ticks(ax.yaxis, [names[row] for row in rows] if names else [], size)
         ax.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))

@@ -22,7 +22,7 @@ MOST_NUMBERED = 12
 
 
 @dataclass(frozen=True)
-class Drawing:
+class DendrogramLines:
     """The top of a tree, with its root on one side. The first leaf is at the left, or the top."""
 
     branches: Branches
@@ -31,7 +31,9 @@ class Drawing:
     """Whether a leaf is as wide as its items, to stand beside them, and not one unit."""
 
     @classmethod
-    def of(cls, tree: Tree, leaves: int, root: RootSide, is_to_scale: bool = False) -> "Drawing":
+    def of(
+        cls, tree: Tree, leaves: int, root: RootSide, is_to_scale: bool = False
+    ) -> "DendrogramLines":
         return cls(Branches(tree, [tree.hierarchy.root], leaves), root, is_to_scale)
 
     def points(self, corners: Floats) -> Floats:
