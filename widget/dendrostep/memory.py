@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from dendrostep.errors import InputError
 
-# Less than this is never refused, so the many small requests cost nothing.
-TRIFLE = 10_000_000
+ALWAYS_FITS = 10_000_000
+"""Less than this is never refused, so the many small requests cost nothing."""
 RESERVE = 150_000_000
 """Address space that threads and BLAS map without filling it, which counts against a ulimit."""
 OWN_PAGES = Path("/proc/self/statm")
@@ -39,7 +39,7 @@ def require_memory(needed: int, job: str, instead: str) -> None:
 
 
 def fits(needed: int) -> bool:
-    return needed <= TRIFLE or needed <= free_memory()
+    return needed <= ALWAYS_FITS or needed <= free_memory()
 
 
 def free_memory() -> int:

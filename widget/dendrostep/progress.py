@@ -19,7 +19,7 @@ Part = TypeVar("Part")
 
 
 class _Job:
-    """The steps that are left share evenly what is left of the bar, once stages have had theirs."""
+    """One bar. A stage takes a set share of it, and the steps that are left divide the rest."""
 
     def __init__(self, title: str, total: int) -> None:
         self.title, self.left = title, total

@@ -16,7 +16,7 @@ from dendrostep.engine.search import TREE_DIMENSIONS, Centres, extreme_pair
 from dendrostep.progress import advance, progress
 
 LARGE = 128
-"""From this size, a cluster is worth a pass of its own."""
+"""From this size, a cluster is measured against the others alone, and not in a batch."""
 HUGE = 1000
 """From this size, geometry finds a cluster's extremes sooner than trying every pair."""
 TITLE = "Comparing clusters"

@@ -17,10 +17,12 @@ from dendrostep.threads import serial_blas
 
 TEXTBOOK_UP_TO = 100
 TIE_RULE_UP_TO = 500
+"""Up to this many items, a tie goes to the first pair in the matrix's reading order."""
 MANY_COLUMNS, MATRIX_UP_TO = 150, 4000
 """With this many columns, measuring each pair once beats searching, while the matrix is small."""
 SMALL_PRODUCTS = range(1_500_000, 300_000_000)
-"""Pairs times columns that would wake BLAS's threads for nothing, to spin long after the job."""
+"""For these sizes (pairs times columns) BLAS gets one thread: more gain nothing, and keep the
+cores busy long after the job."""
 
 Job = Callable[[], Merges]
 

@@ -50,15 +50,15 @@ class ChosenSplits(Merges):
     """One for each split from the top, as far as the last choice."""
 
 
-class Two(NamedTuple):
-    """A cluster that can split in only one way."""
+class LastPair(NamedTuple):
+    """A cluster of two items, which can split in only one way."""
 
     items: Ints
     diameter: float
 
 
 class Cluster:
-    """Some members of a block of dissimilarities.
+    """A cluster that is still to be split, with its block of dissimilarities.
 
     A cluster that only sheds a few outliers keeps its block, or splitting would take N^3 time.
     """
@@ -76,9 +76,9 @@ class Cluster:
         """Each member's summed dissimilarity to the cluster."""
         self.diameter = self.first_diameter = self.reach.item(self.reach.argmax())
 
-    def part(self, rows: Ints) -> "Cluster | Two":
+    def part(self, rows: Ints) -> "Cluster | LastPair":
         if len(rows) == 2:
-            return Two(self.items[rows], self.block.item(*rows.tolist()))
+            return LastPair(self.items[rows], self.block.item(*rows.tolist()))
         if len(rows) < 100:
             return Cluster(self.items[rows], self.block.take(rows, axis=0).take(rows, axis=1))
         block = np.empty((len(rows), len(rows)))
@@ -90,7 +90,7 @@ class Cluster:
         self.inside[gone], self.reach[gone] = False, -np.inf
         self.size -= len(gone)
 
-    def rest(self, gone: Ints) -> "Cluster | Two":
+    def rest(self, gone: Ints) -> "Cluster | LastPair":
         """What is left now that `gone` have been removed."""
         if self.size > max(64, 0.75 * len(self.items)):
             for part in strips(len(gone), len(self.items)):
@@ -206,7 +206,7 @@ def divide(data: Data, chosen: Sequence[Splinter] = ()) -> Merges:
     tolerance = Tolerance.of(data)
     merges = Merges(np.empty((n - 1, 2), np.intp), np.empty(n - 1))
     # Clusters are filed under their first member, with the slot that awaits their node number.
-    waiting: dict[int, tuple[Cluster | Two, Ints]]
+    waiting: dict[int, tuple[Cluster | LastPair, Ints]]
     waiting = {0: (Cluster(np.arange(n), measured(data)), np.empty(1, np.intp))}
     widths = np.full(n, -np.inf)
     widths[0] = waiting[0][0].diameter
@@ -229,11 +229,11 @@ def divide(data: Data, chosen: Sequence[Splinter] = ()) -> Merges:
 
 
 def _split(
-    cluster: Cluster | Two, tolerance: Tolerance, order: Sequence[int]
-) -> list[tuple[int, Cluster | Two | None]]:
+    cluster: Cluster | LastPair, tolerance: Tolerance, order: Sequence[int]
+) -> list[tuple[int, Cluster | LastPair | None]]:
     """Each side's first member, and the side itself unless that is its only one."""
     items = cluster.items
-    if isinstance(cluster, Two):
+    if isinstance(cluster, LastPair):
         return [(item, None) for item in items.tolist()]
     gone = np.array(sorted([turn[0] for turn in cluster.turns(tolerance, order) if turn[1]]))
     splinter = cluster.part(gone) if len(gone) > 1 else None

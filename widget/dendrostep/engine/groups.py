@@ -19,8 +19,9 @@ FOLDS: dict[str, np.ufunc] = {"nearest": np.minimum, "farthest": np.maximum, "al
 """What turns a block into one number, by what the linkage looks at. Sums are weighted."""
 
 SHORT_RUN = 5
+"""Clusters of up to this size are folded by strides, as `reduceat` is slow on them."""
 TILE_ROWS, TILE_CELLS = 64, 750_000
-"""A strip with several times these cells is shared among threads, a tile each."""
+"""The size of a tile: the part of a strip of rows that one thread measures at a time."""
 
 Block = Callable[[Ints, Ints], Floats]
 

@@ -21,7 +21,7 @@ from dendrostep.engine.linkages import Linkage
 from dendrostep.engine.merges import Forest, Pair
 from dendrostep.engine.search import Centres
 
-POOR = 0.02
+POOR_SHARE = 0.02
 """Rounds go on while they merge more than this share of the clusters."""
 
 
@@ -59,13 +59,13 @@ def ends_in_line(coordinates: Floats, groups: Groups) -> Groups | None:
 
 def merge_neighbours(points: Centres, gaps: Floats, linkage: Linkage, forest: Forest) -> None:
     """`points` are in their order along the line."""
-    row = _Row(points, gaps, linkage, forest)
-    while len(row.items) > 1 and row.merge_round() > POOR * len(row.items):
+    row = _Line(points, gaps, linkage, forest)
+    while len(row.items) > 1 and row.merge_round() > POOR_SHARE * len(row.items):
         pass
     forest.join_each(row.walk(), items=row.items)
 
 
-class _Row:
+class _Line:
     """Span i lies to the left of cluster i, and an infinite one stands at each end.
 
     It runs between the clusters' near ends, far ends or centres, by what the linkage looks at.

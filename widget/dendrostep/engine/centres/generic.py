@@ -12,7 +12,7 @@ from dendrostep.engine.merges import Forest
 from dendrostep.engine.search import Centres, Screen, nearest
 from dendrostep.progress import stage
 
-SINGLE_FROM = 10_000
+FLOAT32_FROM = 10_000
 """With this many coordinates to go through, a screen in single precision saves time."""
 
 
@@ -21,30 +21,30 @@ def generic_on_centres(centres: Centres, linkage: Linkage, forest: Forest) -> No
         return
     with stage(0.2):
         found, squares = nearest(centres, np.arange(len(centres)), linkage.size_factor)
-    pairs = lowest_pairs(_Searched(centres, linkage, found, squares), squares)
+    pairs = lowest_pairs(_CentreSearch(centres, linkage, found, squares), squares)
     forest.join_each(pairs, 2, centres.items)
 
 
-class _Searched:
+class _CentreSearch:
     """A cluster's nearest is sought again only once either has merged.
 
-    A newer union may be nearer, but then that union's own floor covers the pair.
+    A newer union may be nearer, but then the pair is found from that union's side.
     """
 
     def __init__(self, centres: Centres, linkage: Linkage, found: Ints, squares: Floats) -> None:
         self.centres, self.linkage, self.factor = centres, linkage, linkage.size_factor
         self.known = list(zip(found.tolist(), squares.tolist(), strict=True))
         self.merges, self.sought, self.changed = 0, [0] * len(centres), [0] * len(centres)
-        """How many merges there are, and were when each cluster was last searched, and changed."""
+        """The count of merges: now, when each cluster was last searched, and when it changed."""
         self.is_left = np.ones(len(centres), bool)
         self._rescreen()
 
     def _rescreen(self) -> None:
-        """Leave out the clusters that have merged away, until a quarter more have."""
+        """Make the screen anew from the clusters that are left. Due again when a quarter go."""
         self.rows, self.places = np.flatnonzero(self.is_left), (np.cumsum(self.is_left) - 1).data
         left, self.due = self.centres.pick(self.rows), self.merges + 100 + len(self.rows) // 4
         self.origin = left.middle()
-        digits = np.float32 if left.anchors.size >= SINGLE_FROM else np.float64
+        digits = np.float32 if left.anchors.size >= FLOAT32_FROM else np.float64
         self.screen = Screen(left.positions(self.origin), digits)
 
     def merge(self, a: int, b: int) -> None:

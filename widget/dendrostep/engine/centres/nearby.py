@@ -25,17 +25,18 @@ from dendrostep.engine.search import (
     Centres,
     Edges,
     adjacency,
-    blur,
     close_pairs,
     components,
     merged_enough,
+    rounding_error,
 )
 
 FEWEST = 60
+"""With no more clusters than this, a graph is not worth making."""
 MOST_COLUMNS = 7
-"""In more, most pairs within a reach are so close to it that spreads rule them out."""
+"""In more columns most listed pairs are almost `reach` apart, so few can be proved the closest."""
 CROWD, CROWD_SHARE = 20, 0.02
-"""With more neighbours each than this, and than a share of all, searching all is quicker."""
+"""A full search is quicker once a cluster's neighbours exceed both this count and this share."""
 
 
 def generic_among_neighbours(centres: Centres, linkage: Linkage, forest: Forest) -> Centres:
@@ -66,10 +67,10 @@ def _local_positions(centres: Centres, edges: Edges, reach: float) -> tuple[Edge
         labels, origins = components(edges.a, edges.b, count), np.empty(count, np.intp)
         origins[labels] = np.arange(count)
         positions = centres.offsets(origins[labels], np.arange(count))
-        blurred = edges.lengths[blur(positions)[edges.a] > 4 * PRECISION * edges.lengths]
-        if len(blurred) == 0:
+        rough = edges.lengths[rounding_error(positions)[edges.a] > 4 * PRECISION * edges.lengths]
+        if len(rough) == 0:
             return edges, positions, reach
-        reach = min(reach / 2, 1000 * float(blurred.min()))
+        reach = min(reach / 2, 1000 * float(rough.min()))
 
 
 class _Neighbourhoods:

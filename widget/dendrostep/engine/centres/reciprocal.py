@@ -20,6 +20,7 @@ from dendrostep.engine.search import (
 from dendrostep.progress import stage
 
 FEWEST = 40
+"""With no more clusters than this, a list of close pairs is not worth making."""
 
 
 def reciprocal_centres(centres: Centres, linkage: Linkage, forest: Forest) -> Centres:

@@ -4,8 +4,8 @@ It runs from 101 to 500 items, where it keeps the tie rule, and above that for a
 for centroid and median linkage, whose merges the nearest-neighbour chain cannot reorder. On points
 it runs without a matrix, through `centres/generic.py`.
 
-Each cluster keeps a floor, and one of any two has its floor under their dissimilarity. A cluster's
-nearest is sought only when its floor is the lowest.
+Each cluster keeps a lower bound, its *floor*. For any pair, at least one of the two floors is no
+higher than their dissimilarity. A cluster's nearest is sought only when its floor is the lowest.
 """
 
 from collections.abc import Callable, Iterator

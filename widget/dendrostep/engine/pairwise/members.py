@@ -10,6 +10,7 @@ from dendrostep.engine.linkages import Linkage
 from dendrostep.engine.search import Centres
 
 LARGE_BLOCK = 800
+"""Two clusters with this many pairs of members are measured alone, and not in a batch."""
 
 
 class Members:

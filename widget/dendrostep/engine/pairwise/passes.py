@@ -21,7 +21,8 @@ from dendrostep.progress import stage
 
 SAMPLE = 1000
 LONGEST_LIST, EDGE_ENDS = 110, 1_500_000
-"""A pass is costly, so it lists as many neighbours for each cluster as memory allows."""
+"""The most neighbours that a pass lists for one cluster, and for all. Passes are costly, so these
+are as high as memory allows."""
 
 
 def merge_in_passes(members: Members, forest: Forest, largest: int = LARGEST_MATRIX) -> None:

@@ -3,8 +3,8 @@
 It runs on more than 500 points, under any metric with an embedding.
 
 None of these linkages is below the distance between the clusters' centres, so a list of the close
-centres holds every pair within some reach. A union is within reach of a cluster only if one of its
-parts was, so the list stays complete while pairs merge in rounds.
+centres holds every pair within some distance, its *reach*. A union is within reach of a cluster
+only if one of its parts was, so the list stays complete while pairs merge in rounds.
 """
 
 import numpy as np
@@ -22,17 +22,18 @@ from dendrostep.engine.search import (
 )
 from dendrostep.progress import stage
 
-# Lists give way to a matrix at one cluster for every ENOUGH points, within these two sizes.
-ENOUGH, SMALL_MATRIX, LARGE_MATRIX = 12, 400, 3000
+POINTS_PER_CLUSTER, SMALL_MATRIX, LARGE_MATRIX = 12, 400, 3000
+"""Once the clusters average this many points, a matrix of them is quicker than lists of close
+pairs. That matrix has between SMALL_MATRIX and LARGE_MATRIX rows."""
 NEIGHBOURS, MOST_NEIGHBOURS = 12, 30
-"""In many dimensions a longer list pays, because only the first list leads to many merges."""
-POOR, PATIENCE = 0.01, 2
-"""A round is poor if it merges less than this share. So many poor ones end a list."""
+"""Close pairs listed for each cluster. Many dimensions repay more, as later lists yield little."""
+POOR_SHARE, MOST_POOR_ROUNDS = 0.01, 2
+"""A list is given up after this many rounds that each merge less than this share of clusters."""
 
 
 def reciprocal_members(members: Members, forest: Forest, fewest: int = SMALL_MATRIX) -> None:
-    """Widen the reach, again and again, while that is cheaper than a matrix of what is left."""
-    enough = max(fewest, min(len(members.points) / ENOUGH, LARGE_MATRIX))
+    """Merge on lists of ever longer reach, while that is cheaper than a matrix of what is left."""
+    enough = max(fewest, min(len(members.points) / POINTS_PER_CLUSTER, LARGE_MATRIX))
     while (before := len(members)) > enough:
         with stage(0.05):
             centres = members.centres()
@@ -47,16 +48,19 @@ def reciprocal_members(members: Members, forest: Forest, fewest: int = SMALL_MAT
 
 
 def merge_within(edges: Edges, reach: float, members: Members, forest: Forest) -> None:
-    """An edge that is not exact holds a floor, and is measured only if it comes to matter."""
+    """Merge reciprocal pairs in rounds, given `edges` for all the pairs nearer than `reach`.
+
+    A union's edge may be only a lower bound, and is measured if it becomes a cluster's shortest.
+    """
     exact, poor_rounds = np.ones(len(edges.a), bool), 0
-    while poor_rounds < PATIENCE and (within := edges.lengths < reach).any():
+    while poor_rounds < MOST_POOR_ROUNDS and (within := edges.lengths < reach).any():
         edges, exact, count = edges.pick(within), exact[within], len(members)
         if not exact.all():
             doubted = np.flatnonzero(np.logical_or(*is_lowest(edges, count)) & ~exact)
             edges.lengths[doubted] = members.linkage_of(edges.a[doubted], edges.b[doubted])
             exact[doubted] = True
         pairs = reciprocal_pairs(edges, count, exact & (edges.lengths < reach))
-        poor_rounds += len(pairs.a) < count * POOR
+        poor_rounds += len(pairs.a) < count * POOR_SHARE
         forest.join(members.items[pairs.a], members.items[pairs.b], pairs.lengths)
         edges = _edges_after_merging(pairs.a, pairs.b, edges, exact, reach, members)
 

@@ -13,7 +13,7 @@ from dendrostep.engine.search.graphs import (
     reciprocal_pairs,
 )
 from dendrostep.engine.search.neighbours import close_pairs, merged_enough, suits_tree, tree_of
-from dendrostep.engine.search.positions import Centres, blur
+from dendrostep.engine.search.positions import Centres, rounding_error
 from dendrostep.engine.search.screen import Screen, nearest
 
 __all__ = [
@@ -22,7 +22,6 @@ __all__ = [
     "Screen",
     "TREE_DIMENSIONS",
     "adjacency",
-    "blur",
     "close_pairs",
     "components",
     "contenders",
@@ -32,6 +31,7 @@ __all__ = [
     "merged_enough",
     "nearest",
     "reciprocal_pairs",
+    "rounding_error",
     "suits_tree",
     "tree_of",
 ]

@@ -5,13 +5,14 @@ import scipy
 
 from dendrostep.arrays import Bools, Floats, Ints, cdist, strips
 from dendrostep.data import Data
-from dendrostep.engine.search.positions import Centres, blur
+from dendrostep.engine.search.positions import Centres, rounding_error
 from dendrostep.engine.search.screen import nearest
 from dendrostep.engine.ties import RELATIVE
 
-FEW_PAIRS = 100_000
-FEW_ITEMS = 16
+FEW_PAIRS, FEW_ITEMS = 100_000, 16
+"""Up to this many pairs, or items on the smaller side, it is quickest to measure every pair."""
 TREE_DIMENSIONS = 5
+"""The most columns for which a k-d tree is used."""
 
 
 def extreme_pair(data: Data, one: Ints, other: Ints, farthest: bool) -> tuple[float, int, int]:
@@ -75,8 +76,8 @@ def _could_be_farther(here: Floats, there: Floats, link: Floats) -> tuple[Bools,
 
 
 def _could_be_nearer(here: Floats, there: Floats, link: Floats) -> tuple[Bools, Bools]:
-    """No two points are nearer than their shadows on the line of `link`."""
+    """No two points are nearer than their projections on the line of `link`."""
     span = np.linalg.norm(link)
     start, end = here @ (link / span), there @ (link / span)
-    span += blur(here).max() + blur(there).max()
+    span += rounding_error(here).max() + rounding_error(there).max()
     return end.min() - start <= span, end - start.max() <= span

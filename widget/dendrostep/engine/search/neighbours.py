@@ -7,7 +7,7 @@ import scipy
 
 from dendrostep.arrays import PRECISION, Floats, Ints, cdist, strips
 from dendrostep.engine.linkages import SizeFactor
-from dendrostep.engine.search.positions import Centres, blur
+from dendrostep.engine.search.positions import Centres, rounding_error
 from dendrostep.engine.search.screen import pairs_within
 from dendrostep.progress import report
 
@@ -38,13 +38,13 @@ def close_pairs(
     positions, sizes = centres.positions(), centres.sizes
     reach = _reach(positions, sizes, each, factor)
     radii = np.full(len(sizes), reach) / (np.sqrt(factor(sizes, sizes)) if factor else 1.0)
-    radii += 2 * blur(positions) + PRECISION * radii
+    radii += 2 * rounding_error(positions) + PRECISION * radii
     a, b = (_pairs_by_trees if suits_tree(centres) else pairs_within)(positions, radii)
     return a, b, reach
 
 
 def _reach(positions: Floats, sizes: Floats, each: float, factor: SizeFactor | None) -> float:
-    """Judged from the distances between two random samples."""
+    """The distance within which a centre has about `each` others, judged from random samples."""
     half = min(len(sizes) // 2, int(2.5 * len(sizes) ** 0.5))
     one, other = np.random.default_rng(0).choice(len(sizes), (2, half), replace=False)
     rank = min(int(half**2 * each / len(sizes)), half**2 - 1)
@@ -55,7 +55,7 @@ def _reach(positions: Floats, sizes: Floats, each: float, factor: SizeFactor | N
             squares *= factor(sizes[one[part], None], sizes[other])
         lowest.append(np.partition(squares, min(crowd, squares.size - 1), axis=None)[:crowd].copy())
     squares = np.sort(np.concatenate(lowest))[:crowd]
-    # Take in all the pairs that are tied at that rank, or none of them if they are a crowd.
+    # Take in all the pairs that are tied at that rank, or none if there are very many.
     beyond = squares[squares > squares[rank] * (1 + 1e-5)]
     return float(np.sqrt(beyond[0] if len(beyond) else squares[rank])) * (1 - 1e-6)
 

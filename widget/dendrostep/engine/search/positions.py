@@ -12,7 +12,7 @@ from dendrostep.engine.linkages import Linkage, SizeFactor, union_centre
 Rows = int | Ints
 
 
-def blur(positions: Floats) -> Floats:
+def rounding_error(positions: Floats) -> Floats:
     """How far rounding can have moved each position, and its neighbours, from the true centre."""
     return 4 * EPSILON * np.sqrt(squared_norms(positions))
 
@@ -96,7 +96,7 @@ class Centres:
         positions = self.positions()
         both = Squares(positions.take(np.append(rows, columns), axis=0), np.asarray)
         squares = both.once(slice(0, len(rows)), slice(len(rows), None))
-        i, j = np.nonzero(squares < (blur(positions)[rows, None] / PRECISION) ** 2)
+        i, j = np.nonzero(squares < (rounding_error(positions)[rows, None] / PRECISION) ** 2)
         squares[i, j] = self.squares(rows[i], columns[j])
         return squares
 

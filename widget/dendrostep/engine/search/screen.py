@@ -1,7 +1,8 @@
 """Find neighbours in many dimensions by matrix products, and check them exactly.
 
 |x - y|^2 = |x|^2 + |y|^2 - 2 x.y is quick to compute but loses digits. So the product is shrunk
-by the most that rounding can add, and serves only as a floor that rules candidates out.
+by the most that rounding can add, and serves only as a lower bound (a *floor*) that screens
+candidates out.
 """
 
 from typing import Any

@@ -61,7 +61,7 @@ class _Graph:
         self.shortest = np.full(n, np.inf)
         """The shortest edge known out of each component."""
         self.radii = np.zeros(n)
-        # Sooner than for close pairs, as no one reach suits a real table's dense and sparse parts.
+        # A tree pays sooner here: it gives dense and sparse parts of a table their own radii.
         has_tree = suits_tree(points, growth=3)
         self.can_widen = np.full(n, has_tree)
         self.boxes: Boxes | None = None
@@ -117,7 +117,7 @@ class _Graph:
         """Settle some of the components in doubt, in whichever way is cheapest."""
         unsure, points, count = self._unsure(), self.points, len(self.shortest)
         doubts = np.bincount(self.labels[unsure])
-        doubts[doubts.argmax()] = 0  # the others will come to this one
+        doubts[doubts.argmax()] = 0  # the costliest is left for the others' edges to reach
         if not doubts.any():
             return
         cells = doubts.sum() * len(points)
@@ -131,7 +131,7 @@ class _Graph:
             self._add(self.boxes.shortest_out(self.labels, rows, self.radii, self.shortest))
             self.radii[rows] = self.shortest[self.labels[rows]]
         else:
-            doubts[doubts > 8 * np.median(doubts[doubts > 0])] = 0  # these may get off more cheaply
+            doubts[doubts > 8 * np.median(doubts[doubts > 0])] = 0  # large ones can wait a round
             self._screen(unsure[doubts[self.labels[unsure]] > 0])
 
     def _bridge(self) -> None:

@@ -6,7 +6,7 @@ Borůvka's rounds end with these when the points lie in a few well-separated gro
 import numpy as np
 
 from dendrostep.arrays import Floats, Ints, cdist, strips
-from dendrostep.engine.search import Edges, blur, contenders
+from dendrostep.engine.search import Edges, contenders, rounding_error
 from dendrostep.progress import watched
 
 
@@ -31,13 +31,13 @@ def bridges(points: Floats, members: list[Ints]) -> Edges:
 
 
 def _floors(components: list[Floats]) -> Floats:
-    """The gap between the shadows of each two components on the line through their centres."""
+    """The gap between the projections of each two components on the line through their centres."""
     centres = np.array([points.mean(axis=0) for points in components])
     lengths = cdist(centres, centres)
     extents = np.empty_like(lengths)
     for row, points in enumerate(components):
         lines = (centres - centres[row]) / np.where(lengths[row] > 0, lengths[row], 1.0)[:, None]
         spread = points - centres[row]
-        shadows = [(lines @ spread[part].T).max(axis=1) for part in strips(len(spread), len(lines))]
-        extents[row] = np.max(shadows, axis=0) + blur(spread).max()
+        ends = [(lines @ spread[part].T).max(axis=1) for part in strips(len(spread), len(lines))]
+        extents[row] = np.max(ends, axis=0) + rounding_error(spread).max()
     return lengths * (1 - 1e-12) - extents - extents.T
