@@ -93,3 +93,8 @@ def test_centres_need_euclidean_distances(method):
 )
 def test_textbook_spellings(spelling, name):
     assert ds.cluster([1, 2, 4], spelling).method == name
+
+
+def test_rs_ward_d_is_told_apart_from_ward():
+    with pytest.raises(ds.InputError, match="not squared.*'ward' is R's 'ward.D2'"):
+        ds.cluster([2, 6, 9], "ward.D")

@@ -3,11 +3,11 @@
 from typing import Any
 
 import numpy as np
-import scipy
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
+"""These have 32 bits in a browser, so a product of two must be taken in int64 or in floats."""
 Bools = NDArray[np.bool_]
 
 BLOCK_CELLS = 500_000
@@ -29,8 +29,22 @@ def strips(rows: int, columns: int, cells: int = BLOCK_CELLS) -> list[slice]:
 
 def cdist(here: Any, there: Floats, metric: Any = "euclidean", **options: Any) -> Floats:
     """SciPy's, which is loaded only now: that takes longer than all the work on a small table."""
+    import scipy
+
     cells: Floats = scipy.spatial.distance.cdist(here, there, metric, **options)
     return cells
+
+
+def kd_tree(points: Floats, **options: Any) -> Any:
+    """SciPy's, which is also loaded only now. In a browser it is a download of 20 MB."""
+    from scipy.spatial import KDTree
+
+    return KDTree(points, **options)
+
+
+def pair_keys(a: Ints, b: Ints, count: int) -> NDArray[np.int64]:
+    """A number for each pair, which sorts by `a` and then by `b`, where `b` is below `count`."""
+    return np.multiply(a, count, dtype=np.int64) + b
 
 
 def squared_norms(vectors: Floats) -> Floats:

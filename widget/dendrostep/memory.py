@@ -11,6 +11,8 @@ ALWAYS_FITS = 10_000_000
 """Less than this is never refused, so the many small requests cost nothing."""
 RESERVE = 150_000_000
 """Address space that threads and BLAS map without filling it, which counts against a ulimit."""
+IN_BROWSER = 1_000_000_000
+"""A page cannot ask what is free, and a phone closes a tab that takes much more than this."""
 OWN_PAGES = Path("/proc/self/statm")
 MEMBERSHIPS = Path("/proc/self/cgroup")
 CONTROL_GROUPS = Path("/sys/fs/cgroup")
@@ -50,8 +52,8 @@ def free_memory() -> int:
 def _room_on_machine() -> int:
     try:
         import psutil
-    except ImportError:  # as in Pyodide, where the address space is the limit
-        return sys.maxsize
+    except ImportError:  # as in Pyodide
+        return IN_BROWSER
     return psutil.virtual_memory().available
 
 

@@ -39,12 +39,10 @@ class _Job:
             from tqdm.std import tqdm
 
             # A notebook paints anything on stderr as an error, and nbgrader fails the cell for it.
-            stream = (
-                sys.stdout if type(sys.stdout).__module__.startswith("ipykernel") else sys.stderr
-            )
+            in_notebook = type(sys.stdout).__module__.startswith(("ipykernel", "pyodide_kernel"))
             plain = type("Bar", (tqdm,), {"monitor_interval": 0})  # no thread to watch it
             self.bar = plain(
-                file=stream,
+                file=sys.stdout if in_notebook else sys.stderr,
                 desc=self.title,
                 total=1,
                 initial=self.done,

@@ -4,9 +4,8 @@ This lets a step be shown without replaying those before it, or storing a matrix
 """
 
 import numpy as np
-import scipy
 
-from dendrostep.arrays import Bools, Floats
+from dendrostep.arrays import Bools, Floats, kd_tree
 from dendrostep.data import Data, Points
 from dendrostep.engine.groups import FOLDS, Groups, batches, fold_blocks
 from dendrostep.engine.line import ends_in_line
@@ -130,7 +129,7 @@ def _one_row(data: Data, kind: str, one: Groups, others: Groups) -> Floats:
     small = others.sizes < HUGE
     rest = others.pick(np.flatnonzero(small))
     if kind == "nearest" and len(rest.items) > 64 and points.shape[1] <= TREE_DIMENSIONS:
-        tree = scipy.spatial.KDTree(points.take(one.items, axis=0), balanced_tree=False)
+        tree = kd_tree(points.take(one.items, axis=0), balanced_tree=False)
         row[small] = from_squares(
             np.minimum.reduceat(tree.query(points[rest.items])[0], rest.starts) ** 2
         )

@@ -6,7 +6,6 @@ from itertools import groupby, pairwise, starmap
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-import scipy
 
 from dendrostep.arrays import BLOCK_CELLS, Floats, Ints
 from dendrostep.progress import watched
@@ -56,11 +55,10 @@ class Groups(NamedTuple):
         """Each cluster's weighted mean, given a row for each of `items`."""
         if values.size < 50_000:  # too few to repay the making of a sparse matrix
             return np.add.reduceat(values * self.weights[:, None], self.starts)
+        from scipy.sparse import csr_array
+
         places, bounds = np.arange(len(self.items)), np.append(self.starts, len(self.items))
-        return (
-            scipy.sparse.csr_array((self.weights, places, bounds), (len(self.sizes), len(places)))
-            @ values
-        )
+        return csr_array((self.weights, places, bounds), (len(self.sizes), len(places))) @ values
 
     def centres(self, coordinates: Floats) -> Floats:
         return self.means(coordinates.take(self.items, axis=0))
@@ -79,7 +77,8 @@ def spans(starts: Ints, sizes: Ints) -> Ints:
 
 def batches(costs: Ints, budget: int) -> list[Ints]:
     """Runs of positions whose costs add up to about `budget`."""
-    return np.split(np.arange(len(costs)), 1 + np.flatnonzero(np.diff(np.cumsum(costs) // budget)))
+    spent = np.cumsum(costs, dtype=np.int64)
+    return np.split(np.arange(len(costs)), 1 + np.flatnonzero(np.diff(spent // budget)))
 
 
 def fold_blocks(block: Block, rows: Groups, columns: Groups, fold: np.ufunc) -> Floats:
@@ -121,10 +120,11 @@ class Folding:
         cuts = np.flatnonzero(np.diff(self.tops[:-1] // height, prepend=-1) | (sizes > height))
         cuts = np.append(cuts[cuts < len(sizes) - upper], len(sizes) - upper)
         for top, bottom in watched(list(pairwise(cuts.tolist())), "measuring"):
-            left, rows = (top + 1) * upper, min(TILE_ROWS, self.tops[bottom] - self.tops[top])
+            left, rows = (top + 1) * upper, min(TILE_ROWS, int(self.tops[bottom] - self.tops[top]))
             start = self.lefts.item(left)
             count = max(1, (end - start) * rows // TILE_CELLS)
-            sides = starmap(slice, pairwise(start + (end - start) * np.arange(count + 1) // count))
+            bounds = [start + (end - start) * tile // count for tile in range(count + 1)]
+            sides = starmap(slice, pairwise(bounds))
             tiles = list(products_in_threads(partial(self._tile, top, bottom), list(sides)))
             strip = np.hstack(tiles) if count > 1 else tiles[0]
             runs = self.columns.weights[start:], self.columns.sizes[left:]

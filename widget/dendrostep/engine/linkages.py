@@ -11,6 +11,7 @@ from dendrostep.arrays import Floats
 # Clusters a and b merge, and c is any other. The arguments are the three dissimilarities
 # (ac, bc, ab), then the three sizes (a, b, c). Where ac and bc are rows, the first becomes the
 # union's in place and the second is used up: each pass that is saved shows in the total time.
+# Sizes become floats before they are multiplied, as a browser's integers have 32 bits.
 Formula = Callable[[Any, Any, Any, Any, Any, Any], Any]
 SizeFactor = Callable[[Any, Any], Any]
 
@@ -37,7 +38,7 @@ def _weighted(ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Any:
 def _centroid(ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Any:
     """(a ac + b bc) / (a + b) - a b ab / (a + b)²"""
     ac = _average(ac, bc, ab, a, b, c)
-    ac -= a * b * ab / (a + b) ** 2
+    ac -= 1.0 * a * b * ab / (1.0 * a + b) ** 2
     return ac
 
 
@@ -72,7 +73,7 @@ def union_centre(one: Any, other: Any, share: Any) -> Any:
 
 def ward_factor(a: Any, b: Any) -> Any:
     """Ward's squared height over the squared distance between centroids, for these sizes."""
-    return 2 * a * b / (a + b)
+    return 2.0 * a * b / (a + b)
 
 
 @dataclass(frozen=True)

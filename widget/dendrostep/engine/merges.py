@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dendrostep.arrays import Floats, Ints
+from dendrostep.arrays import Floats, Ints, pair_keys
 from dendrostep.progress import advance
 
 Pair = tuple[int, int, float]
@@ -55,7 +55,7 @@ class Forest:
 
     def in_order_found(self) -> Merges:
         n = self.n
-        by_item = np.argsort(self._kept * n + np.arange(n - 1))
+        by_item = np.argsort(pair_keys(self._kept, np.arange(n - 1), n))
         items, nodes = self._kept[by_item], n + by_item
         children = np.empty((n - 1, 2), np.intp)
         # The side that keeps its name is the previous merge under that name, or else the item.

@@ -90,6 +90,13 @@ def standard_name(spelling: object) -> str:
     words = re.sub(r"[\s_-]+", " ", str(spelling).lower().replace("’", "'")).strip()
     words = re.sub(r" (link|linkage|method)$", "", words)
     name = SPELLINGS.get(words, words)
+    if name == "ward.d":
+        raise InputError(
+            "R's 'ward.D' runs Ward's update on distances that are not squared, so it can give "
+            "another tree, and is not offered. method='ward' is R's 'ward.D2'. It makes the same "
+            "merges as hclust(d^2, 'ward.D'), at the square roots of those heights.",
+            [("Use Ward linkage", {"method": "ward"})],
+        )
     if name not in NAMES:
         guess = get_close_matches(words, NAMES, n=1)
         hint = f" Did you mean {guess[0]!r}?" if guess else ""

@@ -65,7 +65,7 @@ class Members:
 
     def cost_of(self, a: Ints, b: Ints) -> float:
         """Roughly what `linkage_of` would take, counted in cells of a stored matrix."""
-        counts = np.bincount(self._labels)
+        counts = np.bincount(self._labels).astype(float)
         pairs = counts[a] * counts[b]
         cost = np.minimum(pairs, LARGE_BLOCK + pairs / 5).sum()
         return float(cost) * (1 + self.points.dimensions / 8)
@@ -76,7 +76,8 @@ class Members:
             return self.from_squares(self.points.squares(a, b))
         groups, values = self.groups(), np.empty(len(a))
         starts, counts = groups.starts, groups.sizes
-        pairs = counts[a] * counts[b]
+        capped = np.minimum(counts, LARGE_BLOCK)  # so that the product fits in 32 bits
+        pairs = capped[a] * capped[b]
         small = np.flatnonzero(pairs < LARGE_BLOCK)
         for batch in (small[some] for some in batches(pairs[small], 100_000)):
             one, other = a[batch], b[batch]

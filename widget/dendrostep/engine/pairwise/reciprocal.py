@@ -9,7 +9,7 @@ only if one of its parts was, so the list stays complete while pairs merge in ro
 
 import numpy as np
 
-from dendrostep.arrays import Bools, Ints
+from dendrostep.arrays import Bools, Ints, pair_keys
 from dendrostep.engine.merges import Forest
 from dendrostep.engine.pairwise.members import Members
 from dendrostep.engine.search import (
@@ -74,7 +74,7 @@ def _edges_after_merging(
     one, other, lengths = numbers[edges.a], numbers[edges.b], edges.lengths
     one, other = np.minimum(one, other), np.maximum(one, other)
     touched = np.flatnonzero((weights < 1) & (one != other))
-    keys = one[touched] * len(members) + other[touched]
+    keys = pair_keys(one[touched], other[touched], len(members))
     order = np.argsort(keys)
     touched, is_head = touched[order], np.diff(keys[order], prepend=-1) != 0
     heads, sets = touched[is_head], np.cumsum(is_head) - 1

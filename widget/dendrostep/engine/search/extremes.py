@@ -1,9 +1,8 @@
 """The nearest or the farthest two items across two clusters."""
 
 import numpy as np
-import scipy
 
-from dendrostep.arrays import Bools, Floats, Ints, cdist, strips
+from dendrostep.arrays import Bools, Floats, Ints, cdist, kd_tree, strips
 from dendrostep.data import Data
 from dendrostep.engine.search.positions import Centres, rounding_error
 from dendrostep.engine.search.screen import nearest
@@ -59,7 +58,7 @@ def contenders(here: Floats, there: Floats, farthest: bool) -> tuple[Ints, Ints]
         return rows, columns
     here, there = here[rows], there[columns]
     if here.shape[1] <= TREE_DIMENSIONS:
-        tree = scipy.spatial.KDTree(there, balanced_tree=False)
+        tree = kd_tree(there, balanced_tree=False)
         gaps, found = map(np.asarray, tree.query(here, distance_upper_bound=span * (1 + RELATIVE)))
     else:
         both = Centres.of_points(np.vstack([there, here]))

@@ -1,11 +1,11 @@
 """The closest pairs among centres: by k-d trees in few dimensions, and by the screen in many."""
 
 from itertools import combinations
+from typing import Any
 
 import numpy as np
-import scipy
 
-from dendrostep.arrays import PRECISION, Floats, Ints, cdist, strips
+from dendrostep.arrays import PRECISION, Floats, Ints, cdist, kd_tree, strips
 from dendrostep.engine.linkages import SizeFactor
 from dendrostep.engine.search.positions import Centres, rounding_error
 from dendrostep.engine.search.screen import pairs_within
@@ -19,8 +19,8 @@ def suits_tree(centres: Centres, growth: float = 5) -> bool:
     return bool(len(centres) >= TREE_FROM * growth ** min(centres.dimensions, 40))
 
 
-def tree_of(positions: Floats) -> "scipy.spatial.KDTree":
-    return scipy.spatial.KDTree(positions, balanced_tree=False, compact_nodes=False)
+def tree_of(positions: Floats) -> Any:
+    return kd_tree(positions, balanced_tree=False, compact_nodes=False)
 
 
 def merged_enough(before: int, after: int, centres: Centres) -> bool:

@@ -120,7 +120,7 @@ class _Graph:
         doubts[doubts.argmax()] = 0  # the costliest is left for the others' edges to reach
         if not doubts.any():
             return
-        cells = doubts.sum() * len(points)
+        cells = int(doubts.sum()) * len(points)
         has_boxes = points.dimensions <= MOST_DIMENSIONS and cells > SCREEN_CELLS
         is_cheaper = count * (4 + count / 64) * PAIR_CELLS < cells
         if is_cheaper and count <= (FEW_BESIDE_BOXES if has_boxes else FEW):

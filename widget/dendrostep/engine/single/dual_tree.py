@@ -7,9 +7,8 @@ from functools import reduce
 from typing import Any
 
 import numpy as np
-import scipy
 
-from dendrostep.arrays import PRECISION, Floats, Ints, squared_norms, strips
+from dendrostep.arrays import PRECISION, Floats, Ints, kd_tree, squared_norms, strips
 from dendrostep.engine.search import Edges, joined
 from dendrostep.progress import report
 
@@ -24,7 +23,7 @@ class Boxes:
 
     def __init__(self, coordinates: Floats) -> None:
         self.coordinates = coordinates
-        order = scipy.spatial.KDTree(coordinates, leafsize=LEAF).indices
+        order = kd_tree(coordinates, leafsize=LEAF).indices
         bounds = np.array([0, len(order)])
         while np.diff(bounds).max() > LEAF:  # the k-d tree halves its points in the same way
             halves = np.column_stack([bounds[:-1], (bounds[:-1] + bounds[1:]) // 2])
