@@ -12,6 +12,7 @@ from dendrostep import datasets
 from dendrostep.data import documents
 from dendrostep.errors import InputError
 from dendrostep.reading import distances, points, read, similarities
+from dendrostep.reading.sequences import sequences
 from dendrostep.tree import Step, Tree, cluster
 
 if TYPE_CHECKING:
@@ -46,6 +47,7 @@ __all__ = [
     "problem",
     "problem_set",
     "read",
+    "sequences",
     "similarities",
     "tanglegram",
     "worked_solution",

@@ -1,10 +1,11 @@
-"""The strict core: points, matrices, their metrics and texts. It guesses nothing.
+"""The strict core: points, matrices, their metrics, texts and sequences. It guesses nothing.
 
 `make_points` checks a table of numbers, and every distance comes from `Data.block`, `Data.among`
 or `Data.square`. Behind those, `definitions.py` has the metrics as the books give them, and
 `blocks.py` measures many pairs at once.
 """
 
+from dendrostep.data.alignments import Alignment, looks_like_sequences, make_sequences
 from dendrostep.data.blocks import Squares
 from dendrostep.data.definitions import ANGLES, EARTH_RADIUS, ranks
 from dendrostep.data.embedding import Embedding
@@ -23,6 +24,7 @@ from dendrostep.data.metrics import (
     METRICS,
     METRICS_FOR_CATEGORIES,
     METRICS_FOR_GAPS,
+    METRICS_THAT_KEEP_FLAT_COLUMNS,
     TINY,
     YES_NO_METRICS,
     is_flat,
@@ -35,6 +37,7 @@ from dendrostep.data.texts import documents
 
 __all__ = [
     "ANGLES",
+    "Alignment",
     "Among",
     "Categories",
     "Data",
@@ -45,6 +48,7 @@ __all__ = [
     "METRICS",
     "METRICS_FOR_CATEGORIES",
     "METRICS_FOR_GAPS",
+    "METRICS_THAT_KEEP_FLAT_COLUMNS",
     "Matrix",
     "Points",
     "Squares",
@@ -59,7 +63,9 @@ __all__ = [
     "is_flat",
     "is_row_numbers",
     "listed_labels",
+    "looks_like_sequences",
     "make_points",
+    "make_sequences",
     "metric_name",
     "mirrored",
     "ranks",

@@ -9,6 +9,7 @@ import pandas as pd
 
 from dendrostep.arrays import Floats
 from dendrostep.data import metrics
+from dendrostep.data.custom import matrix_by
 from dendrostep.data.metrics import METRICS_FOR_CATEGORIES, RowName
 from dendrostep.data.model import Categories, Points
 from dendrostep.errors import InputError
@@ -63,6 +64,9 @@ def make_points(
         options = _gower_options(values, categories)
     values = np.ascontiguousarray(values, float)
     values.flags.writeable = False
+    stored = None
+    if isinstance(metric, metrics.CustomMetric):
+        stored = matrix_by(metric.function, values, names)
     return Points(
         names=names,
         index=pd.RangeIndex(len(values)),
@@ -73,6 +77,7 @@ def make_points(
         scaling=scaling,
         has_gaps=has_gaps,
         categories=categories,
+        stored=stored,
     )
 
 

@@ -19,6 +19,8 @@ METRICS = (
 )
 METRICS_FOR_GAPS = tuple(name for name in METRICS if name in DEFINITIONS and name != "haversine")
 METRICS_FOR_CATEGORIES = ("gower", "hamming")
+METRICS_THAT_KEEP_FLAT_COLUMNS = ("gower", "hamming", "haversine", "custom")
+"""Scaling must drop no column of these: they take a mean over the columns, or go by position."""
 SPELLINGS = {
     "manhattan": "cityblock",
     "taxicab": "cityblock",
@@ -43,19 +45,25 @@ EUCLIDEAN = "Use Euclidean distance", {"metric": "euclidean"}
 WHOLE_ROWS = "Leave out the rows with gaps", {"missing": "drop"}
 
 
+class CustomMetric(str):
+    """The name "custom", with the user's function, so that it goes wherever a name does."""
+
+    function: Callable[[Any, Any], Any]
+
+
 def metric_name(metric: Any, p: Any = None) -> str:
     """The name in `METRICS`. Minkowski's powers 1, 2 and infinity go by their own names."""
-    if callable(metric) or str(metric) == "precomputed":
-        raise InputError(
-            "metric= takes the name of a metric. For distances of your own, work out their "
-            "matrix and pass it to ds.distances(matrix)."
-        )
+    if callable(function := metric):
+        metric = CustomMetric("custom")
+        metric.function = function
+    if str(metric) == "precomputed":
+        raise InputError("Pass a matrix of distances to ds.distances(matrix), with no metric=.")
     name = "".join(filter(str.isalnum, str(metric).lower()))
-    name = SPELLINGS.get(name, name)
-    if name not in METRICS:
+    name = metric if isinstance(metric, CustomMetric) else SPELLINGS.get(name, name)
+    if name not in METRICS and not isinstance(name, CustomMetric):
         raise InputError(
             f"There is no metric {metric!r}.{did_you_mean(name, [*METRICS, *SPELLINGS])} "
-            f"Use euclidean, manhattan, {', '.join(METRICS[2:])}."
+            f"Use euclidean, manhattan, {', '.join(METRICS[2:])}, or a function."
         )
     if name != "minkowski":
         if p is not None:

@@ -15,8 +15,10 @@ import pandas as pd
 
 from dendrostep.arrays import Floats, Ints
 from dendrostep.data.blocks import Blocks, GappyAngles, Squares, blocks_for
+from dendrostep.data.custom import Calls, Stored
 from dendrostep.data.definitions import ANGLES, DEFINITIONS, terms_of
 from dendrostep.data.embedding import Embedding, embed
+from dendrostep.data.metrics import CustomMetric
 from dendrostep.data.shares import column_shares
 from dendrostep.data.square import every_pair
 from dendrostep.data.summary import Summary, summary_of_matrix, summary_of_points
@@ -139,9 +141,11 @@ class Points(Data):
     """What is clustered, after any scaling: C-ordered, read-only, with NaN for a gap."""
     columns: tuple[Hashable, ...]
     metric: str = "euclidean"
-    """One of `METRICS`, which go by SciPy's names where it has them."""
+    """One of `METRICS`, which go by SciPy's names where it has them, or a `CustomMetric`."""
     metric_options: Mapping[str, Any] = field(default_factory=dict)
     """Minkowski's "p", Gower's "ranges", and the like: fixed once, for the whole table."""
+    stored: Floats | None = None
+    """The square matrix of a custom metric."""
     has_gaps: bool = False
     categories: Mapping[int, Categories] = field(default_factory=dict)
     """The columns that hold codes, by position."""
@@ -193,10 +197,14 @@ class Points(Data):
         return f"{METRIC_TITLES.get(self.metric, self.metric)} distance{power}"
 
     def among(self, items: Ints | slice) -> Blocks:
+        if self.stored is not None:
+            return Stored(self.stored, np.arange(len(self))[items])
         rows = self.embedding.points if self.embedding else self.coordinates
         rows = rows[items] if isinstance(items, slice) else rows.take(items, axis=0)
         if self.embedding:
             return Squares(rows, self.embedding.from_squares)
+        if isinstance(self.metric, CustomMetric):
+            return Calls(rows, self.metric.function)
         if self.has_gaps and self.metric in ANGLES:
             return GappyAngles(rows, self.metric, self.names[items])
         return blocks_for(rows, self.metric, self.metric_options, self.has_gaps)
@@ -234,7 +242,10 @@ class Points(Data):
         return terms_of(self.coordinates[a], self.coordinates[b], self.metric, self.metric_options)
 
     def subset(self, rows: Ints) -> "Points":
-        return self.with_coordinates(self.coordinates[rows], self.names[rows], self.index[rows])
+        some = self.with_coordinates(self.coordinates[rows], self.names[rows], self.index[rows])
+        return (
+            some if self.stored is None else replace(some, stored=self.stored[np.ix_(rows, rows)])
+        )
 
     def with_coordinates(
         self, coordinates: Floats, names: pd.Index | None = None, index: pd.Index | None = None
@@ -249,6 +260,7 @@ class Points(Data):
             has_gaps=bool(np.isnan(coordinates).any()),
             names=numbers if names is None else names,
             index=numbers if index is None else index,
+            stored=None,
             frame=None,
             kept=None,
             dropped=(),

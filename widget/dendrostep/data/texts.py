@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from dendrostep.data.alignments import looks_like_sequences
 from dendrostep.data.labels import given_labels, in_order_of, index_labels
 from dendrostep.data.model import Documents
 from dendrostep.errors import InputError
@@ -38,6 +39,11 @@ def documents(texts: Any, labels: Any = None, stop_words: Any = None) -> Documen
     from sklearn.feature_extraction.text import TfidfVectorizer
 
     series = _as_series(texts)
+    if looks_like_sequences(series):
+        raise InputError(
+            "These look like sequences, which have no words. Use ds.sequences(...), which counts "
+            "their differences."
+        )
     n = len(series)
     labels = in_order_of(series.index, labels) if isinstance(texts, pd.Series) else labels
     names = index_labels(series.index) if labels is None else given_labels(labels, n)

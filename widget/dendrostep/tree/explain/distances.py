@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dendrostep.arrays import Floats, Ints
-from dendrostep.data import EARTH_RADIUS, Data, Points, ranks
+from dendrostep.data import EARTH_RADIUS, Alignment, Data, Points, ranks
 from dendrostep.tree.explain.digits import Formula, bracketed, term_texts
 from dendrostep.tree.explain.names import LONGEST_LABEL, shorten
 from dendrostep.wording import counted, number, sentence_list
@@ -58,6 +58,8 @@ class TwoItems:
 
 def distance_working(data: Data, a: int, b: int, value: float, digits: int) -> Working:
     """Empty where the value was given in a matrix, or the metric is a rare one."""
+    if isinstance(data, Alignment):
+        return _sites_that_differ(data, a, b)
     if not isinstance(data, Points) or data.metric not in WORKINGS:
         return Working()
     two = TwoItems(data, a, b, value, digits)
@@ -66,6 +68,14 @@ def distance_working(data: Data, a: int, b: int, value: float, digits: int) -> W
         have = f"only {len(two.shared):,} of the {len(data.columns):,} columns"
         remarks = (*remarks, f"both rows have {have}")
     return Working(terms, remarks)
+
+
+def _sites_that_differ(data: Alignment, a: int, b: int) -> Working:
+    sites, unknown = data.differences(a, b)
+    changes = [f"{site + 1} ({data.letters[a, site]}/{data.letters[b, site]})" for site in sites]
+    where = f"site{'s' * (len(sites) > 1)} {sentence_list(changes, MOST_COLUMNS)}"
+    left_out = (f"{counted(unknown, 'site')} with an unknown letter cannot count",) * (unknown > 0)
+    return Working(remarks=(f"they differ at {where if changes else 'no site'}", *left_out))
 
 
 def _sum_of_powers(two: TwoItems) -> Working:

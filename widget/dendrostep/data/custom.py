@@ -1,0 +1,75 @@
+"""Distances by a user's function of two items. It may be slow, so each pair is measured once."""
+
+from collections.abc import Callable
+from math import inf, nan
+from typing import Any
+
+import numpy as np
+
+from dendrostep.arrays import Floats, Ints
+from dendrostep.data.blocks import Blocks
+from dendrostep.data.square import mirrored
+from dendrostep.errors import InputError
+from dendrostep.memory import require_memory
+from dendrostep.progress import advance, progress
+from dendrostep.wording import quoted
+
+Distance = Callable[[Any, Any], Any]
+ROUNDING = 1e-9
+"""How far below zero a distance such as 1 - r may come out."""
+
+
+def matrix_by(function: Distance, items: Any, names: Any) -> Floats:
+    """The read-only square matrix. As in SciPy, the earlier item of each pair comes first."""
+    items, names, n = list(items), list(names), len(items)
+    require_memory(8 * n * n, f"The distance matrix of {n:,} items", "Use a sample of them.")
+    matrix = np.zeros((n, n))
+    with progress("Measuring", n * (n - 1) // 2):
+        for i in range(n - 1):
+            matrix[i, i + 1 :] = [
+                _distance(function, items[i], items[j], names[i], names[j]) for j in range(i + 1, n)
+            ]
+            advance(n - 1 - i)
+    if n > 1 and matrix[0, 1:].min() < function(items[0], items[0]) >= matrix[0].max():
+        raise InputError(
+            f"The metric's function puts {quoted(names[0])} farther from itself than from the "
+            "others. It must return a distance, which is small for items that are alike."
+        )
+    mirrored(matrix).flags.writeable = False
+    return matrix
+
+
+def _distance(function: Distance, one: Any, other: Any, name: Any, other_name: Any) -> float:
+    result = function(one, other)
+    try:
+        value = float(result)
+    except (TypeError, ValueError):
+        value = nan
+    if not -ROUNDING < value < inf:
+        raise InputError(
+            f"The metric's function gave {quoted(result)} for {quoted(name)} and "
+            f"{quoted(other_name)}. It must return one finite number that is not negative."
+        )
+    return max(value, 0.0)
+
+
+class Stored(Blocks):
+    """Items whose distances are in a matrix already. Each row holds just its item's number."""
+
+    def __init__(self, matrix: Floats, items: Ints) -> None:
+        super().__init__(items[:, None].astype(float), "custom", {}, has_gaps=False)
+        self.matrix = matrix
+
+    def directly(self, here: Floats, there: Floats) -> Floats:
+        return self.matrix[here.astype(np.intp), there.T.astype(np.intp)]
+
+
+class Calls(Blocks):
+    """Rows that came later than the matrix, such as those to be assigned to clusters."""
+
+    def __init__(self, rows: Floats, function: Distance) -> None:
+        super().__init__(rows, "custom", {}, has_gaps=False)
+        self.function = function
+
+    def directly(self, here: Floats, there: Floats) -> Floats:
+        return np.array([[_distance(self.function, a, b, a, b) for b in there] for a in here])
