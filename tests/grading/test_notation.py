@@ -65,15 +65,9 @@ def test_the_widgets_names_and_the_trees_own_pairs(labels, method):
     assert ds.grade(data, method, steps_of(tree)).message == "Correct."
 
 
-def test_a_counted_name_follows_the_students_side_of_a_tie():
-    data = ds.points([0, 1, 2, 3], labels=["aa", "bb", "cc", "dd"])
-    answer = [("bb", "cc", 1), ("bb (+1)", "dd", 1), ("bb (+2)", "aa", 1)]
-    assert ds.grade(data, "single", answer).correct
-
-
 def test_a_numbered_name_follows_the_students_own_merges():
     data = ds.points([0, 1, 2, 3], labels=["Aberdeen", "Brighton", "Carlisle", "Dumfries"])
-    for name in ("Group 1", "g1", "Carlisle (+1)"):
+    for name in ("Group 1", "g1"):
         answer = f"Carlisle, Dumfries, 1\n{name}, Brighton, 1\nGroup 2, Aberdeen, 1"
         assert ds.grade(data, "single", answer).correct
 

@@ -1,7 +1,6 @@
 """The one place that writes files. Each is written whole or not at all."""
 
 import os
-import re
 import shutil
 from collections.abc import Sequence
 from contextlib import suppress
@@ -10,12 +9,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from dendrostep.errors import InputError
-
-SET_RECORD = Path("private", "set.json")
-"""The file that makes a folder a problem set."""
-SET_FILES = re.compile(
-    r"handouts/(all(-\d+)?|\d{3,}-.*)\.html|private/(keys(-\d+)?\.html|set\.json)", re.IGNORECASE
-)
+from dendrostep.set_files import owning_set
 
 
 def write(path: Path, content: bytes, *, is_the_sets_own: bool = False) -> None:
@@ -66,9 +60,8 @@ def with_suffix_among(path: str | PathLike[str], suffixes: Sequence[str]) -> Pat
 
 
 def _spare_problem_sets(path: Path) -> None:
-    folder = path.parent.resolve()
-    if SET_FILES.fullmatch(f"{folder.name}/{path.name}") and (folder.parent / SET_RECORD).exists():
+    if folder := owning_set(path):
         raise InputError(
             f"Cannot save {path.name!r}: that name belongs to the problem set in "
-            f"{str(folder.parent)!r}. Choose another."
+            f"{str(folder)!r}. Choose another."
         )

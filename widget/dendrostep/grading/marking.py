@@ -130,23 +130,26 @@ class Marking:
             return StepMark("", None, None, 0, *flaw)
         turn = self.turns[step]
         shown = self.notation.both(self.pairs[step]), written, turn.height
-        if flaw and self._is_misnamed_before and turn.allowed and self._is_height_right(step):
-            return StepMark(*shown, 1, FOLLOWS, "a cluster is named by a member, as before.")
-        has_pair = turn.allowed and not flaw
-        has_height = written is not None and self._is_height_right(step)
-        if has_pair and has_height:
+        has_height = self._is_height_right(step)
+        if turn.allowed and has_height and not flaw:
             return StepMark(*shown, 1, RIGHT)
+        if turn.allowed and has_height and self._is_misnamed_before:
+            return StepMark(*shown, 1, FOLLOWS, "a cluster is named by a member, as before.")
         follows = any(step in steps for steps in self._followed)
-        has_pair = has_pair or (not flaw and (follows or self._is_overlooked_again(step)))
-        has_height = has_height or (written is not None and follows)
-        if has_pair and has_height:
-            return StepMark(*shown, 1, FOLLOWS, "this follows from an earlier step.")
-        if has_pair and written is None:
-            why = attempt.height_trouble or f"{shown[0]} are right, but the height is missing."
-            return StepMark(*shown, 0.5, "unreadable" if attempt.height_trouble else NO_HEIGHT, why)
+        has_height |= follows and written is not None
         if flaw:
             self._is_misnamed_before = True
             return StepMark(*shown, has_height / 2, *flaw)
+        has_pair = turn.allowed or follows or self._is_overlooked_again(step)
+        if has_pair and has_height:
+            return StepMark(*shown, 1, FOLLOWS, "this follows from an earlier step.")
+        if has_pair and written is None:
+            verdict = "unreadable" if attempt.height_trouble else NO_HEIGHT
+            why = attempt.height_trouble or f"{shown[0]} are right, but the height is missing."
+            return StepMark(*shown, 0.5, verdict, why)
+        return StepMark(*shown, *self._mark_fault(step, has_pair, has_height))
+
+    def _mark_fault(self, step: int, has_pair: bool, has_height: bool) -> tuple[float, str, str]:
         diagnosis, mistake = self._diagnose(step, has_pair)
         score = (has_pair + has_height) / 2
         if not mistake and step in self._after_one_slip and not self._followed:
@@ -155,7 +158,7 @@ class Marking:
         if mistake and not mistake.is_of_units and mistake.name not in self._charged:
             score = 0  # a wrong method costs more than a slip, however few heights it changes
         self._charge(step, diagnosis.mistake, mistake)
-        return StepMark(*shown, score, *diagnosis)
+        return score, *diagnosis
 
     def _charge(self, step: int, name: str, mistake: Mistake | None) -> None:
         """Note which later steps this fault accounts for."""
@@ -173,7 +176,10 @@ class Marking:
             self._followed.append(self._explained_by(replace(self.right, copied=copied)))
 
     def _is_height_right(self, step: int) -> bool:
-        return self._fits(step, self.turns[step].height) or step < self._right_if_rounded
+        is_given = self.heights[step] is not None
+        return is_given and (
+            self._fits(step, self.turns[step].height) or step < self._right_if_rounded
+        )
 
     def _fits(self, step: int, height: float) -> bool:
         written = self.heights[step]

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from dendrostep.wording import capitalised, escape
+from dendrostep.html import tag
+from dendrostep.wording import capitalised
 
 RIGHT, FOLLOWS, MISSING = "right", "follows through", "missing"
 NO_HEIGHT, NOT_ATTEMPTED = "no height", "not attempted"
@@ -109,4 +110,4 @@ class Grade:
         return self.message
 
     def _repr_html_(self) -> str:
-        return f"<p>{escape(self.message)}</p>"  # Jupyter breaks long plain text in mid-word
+        return tag("p", self.message)  # Jupyter breaks long plain text in mid-word

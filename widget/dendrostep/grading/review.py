@@ -13,8 +13,9 @@ from dendrostep.grading.rounding import Margin
 from dendrostep.grading.rules.merging import Merging, Sheet
 from dendrostep.grading.rules.mistakes import known_mistakes, right_rule
 from dendrostep.grading.rules.replay import Pair, Rule, Turn, pairs_of
+from dendrostep.html import join, tag
 from dendrostep.tree import Tree
-from dendrostep.wording import capitalised, counted, escape, sentence_list
+from dendrostep.wording import capitalised, counted, sentence_list
 
 MOST_ITEMS = 20
 MOST_ANSWERS = 500
@@ -49,7 +50,7 @@ class QuestionCheck:
         return "\n".join(self._lines)
 
     def _repr_html_(self) -> str:
-        return "".join(f"<p>{escape(line)}</p>" for line in self._lines)
+        return join(tag("p", line) for line in self._lines)
 
 
 def check_question(data: Any, method: MethodLike = None) -> QuestionCheck:

@@ -11,11 +11,11 @@ from dendrostep import storage
 from dendrostep.data import Points
 from dendrostep.engine import method_phrase
 from dendrostep.errors import InputError
+from dendrostep.html import tag
 from dendrostep.problems.kinds.base import Problem
 from dendrostep.problems.pages import exhibits
 from dendrostep.problems.pages.blocks import Beside, Block, Paragraph, PrintedPage, Section
 from dendrostep.problems.pages.latex import FIRST_LINE, latex_file
-from dendrostep.problems.pages.sketches import sketch_dendrogram
 from dendrostep.problems.pages.web import html_file, html_for_cell
 from dendrostep.tree import State, Step, Tree, sum_text, term_texts, update_of
 from dendrostep.wording import capitalised, counted, number
@@ -60,13 +60,13 @@ class WorkedSolution:
             )
         path = storage.with_suffix_among(path, (".html", ".htm", ".tex"))
         if path.suffix.lower() == ".tex":
-            opening = f"% {TITLE}\n{FIRST_LINE}"
+            signature = f"% {TITLE}\n{FIRST_LINE}"
             content = f"% {TITLE}\n{latex_file(self._pages())}"
         else:
             content = html_file(TITLE, self._pages())
-            opening = content[: content.index("<style>")]
+            signature = f"{tag('title', TITLE)}<style>"
         try:
-            is_another = path.exists() and not path.read_bytes().startswith(opening.encode())
+            is_another = path.exists() and signature.encode() not in path.read_bytes()[:300]
         except OSError as error:
             raise storage.unwritable(path, error) from None
         if is_another:
@@ -91,7 +91,7 @@ class WorkedSolution:
             notes = [Paragraph(self._task)] if self._task and tree is self._trees[0] else []
             notes.append(Paragraph(exhibits.matrix_legend(tree), "note"))
             notes += [Paragraph(WARD_NOTE, "note")] * (tree.method == "ward")
-            result: list[Block] = [Beside(exhibits.answer_table(tree), [sketch_dendrogram(tree)])]
+            result: list[Block] = [Beside(exhibits.answer_table(tree), [exhibits.dendrogram(tree)])]
             if self._conclusion and tree is self._trees[-1]:
                 result.append(Paragraph(self._conclusion))
             opening = Section("", [Beside(exhibits.data_table(tree), notes)])

@@ -37,14 +37,14 @@ def read_entries(given: Any, notation: ClusterNotation, top_down: bool) -> list[
         return [Entry(trouble=str(error))]
     read: dict[int, Entry] = {}
     readable = 0
-    # "Book (+3)" gets its meaning from the smaller clusters, so read from the bottom up.
-    for at in reversed(range(len(steps))) if top_down else range(len(steps)):
+    for at in range(len(steps)):
         read[at] = _read_entry(steps[at], at + 1, notation, top_down)
         if _only_lists_the_items(read[at], notation) and readable != notation.steps - 1:
             del read[at]
         elif read[at].sides:
             readable += 1
-            notation.learn(frozenset().union(*read[at].sides), None if top_down else readable)
+            if not top_down:
+                notation.learn(frozenset().union(*read[at].sides), readable)
 
     def is_aside(step: Any) -> bool:
         """A greeting or a name: the steps are all there without it, or it mentions no item."""

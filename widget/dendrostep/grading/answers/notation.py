@@ -11,7 +11,6 @@ from dendrostep.grading.rules.replay import Group, Pair, group_of, in_order
 from dendrostep.tree import Tree, shorten
 
 BETWEEN_ITEMS = re.compile(r"""(?:[-–\s,;+&/∪{}()\[\]'"‘’“”]|\band\b)""")
-COUNTED = re.compile(r"(.+?)\s*\(\+(\d{1,6})\)")
 DEEPEST = 250
 
 
@@ -38,22 +37,15 @@ class ClusterNotation:
         ending = "" if len(names[0]) == 1 else r"(?!(?<=\d)\d)"
         self._item = re.compile(f"(?:{'|'.join(map(re.escape, names))}){ending}", re.IGNORECASE)
         self._has_digits = any(letter.isdigit() for name in names for letter in name)
-        self._counted: dict[tuple[int, int], Group] = {}
         self._numbered: dict[str, Group] = {}
         for node in range(len(labels), tree.hierarchy.root):
-            self.learn(group_of(tree, node))
             if tree.names.note(node):
-                self._name(group_of(tree, node), tree.names[node].split()[-1])
+                self.learn(group_of(tree, node), tree.names[node].split()[-1])
 
-    def learn(self, cluster: Group, merge: int | None = None) -> None:
-        """Let this cluster go by its merge, "Group 3", and by first item and size, "Book (+3)"."""
-        self._counted[min(cluster), len(cluster)] = cluster
-        if merge:
-            self._name(cluster, str(merge))
-
-    def _name(self, cluster: Group, number: str) -> None:
+    def learn(self, cluster: Group, number: object) -> None:
+        """Let this cluster go by a name such as "Group 3" or "G3"."""
         word = self._tree.names.group_word.lower()
-        self._numbered[word + number] = self._numbered[word[0] + number] = cluster
+        self._numbered[f"{word}{number}"] = self._numbered[f"{word[0]}{number}"] = cluster
 
     def tell_apart(self, steps: list[Any]) -> list[Any]:
         """Where labels repeat, the tree's own `pair`s stand for the tree's own items."""
@@ -93,7 +85,7 @@ class ClusterNotation:
     def has_names_with_digits(self, text: str) -> bool:
         """Whether a digit in this text may belong to a name, and not to a height."""
         word = re.escape(self._tree.names.group_word)
-        numbered = re.search(rf"\(\+\d|\b(?:{word} ?|{word[0]})\d", text, re.IGNORECASE)
+        numbered = re.search(rf"\b(?:{word} ?|{word[0]})\d", text, re.IGNORECASE)
         return self._has_digits or bool(numbered)
 
     def is_mentioned(self, line: str) -> bool:
@@ -121,11 +113,6 @@ class ClusterNotation:
             return [row for part in written for row in self._find(part, depth - 1)]
         if numbered := self._numbered.get(text.lower().replace(" ", "")):
             return sorted(numbered)
-        counted = COUNTED.fullmatch(text)
-        if counted and (first := self._row(counted[1])) is not None:
-            if cluster := self._counted.get((first, int(counted[2]) + 1)):
-                return sorted(cluster)
-            raise InputError(f"no cluster goes by {excerpt(text)}. List its members.")
         return self._spell_out(text)
 
     def _spell_out(self, text: str) -> list[int]:

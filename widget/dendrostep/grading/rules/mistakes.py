@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial.distance import pdist, squareform
 
 from dendrostep.data import Points
 from dendrostep.engine import LINKAGES, Custom, Divisive, Linkage, suits
@@ -120,12 +119,12 @@ def _misreadings(tree: Tree, right: Merging | Splitting) -> Iterator[Mistake]:
             "You read the distances as similarities. Here the smallest value is the closest.",
         )
     if isinstance(data, Points) and data.coordinates.shape[1] > 1:
-        metrics: dict[Any, str] = {"euclidean": "Euclidean", "cityblock": "Manhattan"}
-        metrics.pop(data.metric, None)
-        for metric, title in metrics.items():
+        gaps = data.coordinates[:, None] - data.coordinates
+        metrics = {"euclidean": ("Euclidean", 2), "cityblock": ("Manhattan", 1)}
+        for title, power in (metrics[name] for name in metrics if name != data.metric):
             yield Mistake(
                 "another metric",
-                replace(right, matrix=squareform(pdist(data.coordinates, metric))),
+                replace(right, matrix=np.linalg.norm(gaps, power, axis=2)),
                 f"You measured {title} distance, and this data uses {data.unit}.",
                 is_of_units=True,
             )

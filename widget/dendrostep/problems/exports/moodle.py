@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from html import escape
 from xml.etree.ElementTree import Element
 
+from dendrostep.html import Html, tag
 from dendrostep.problems.exports.online import (
     answer_feedback,
     decimal_text,
@@ -19,8 +20,8 @@ from dendrostep.problems.kinds.blanks import Blank, ChoiceBlank, NumberBlank, Pa
 from dendrostep.progress import advance
 
 HOW_TO_WRITE = (
-    "<p>Write each cluster as its letters in alphabetical order, with a comma between the two: "
-    "for example, WZ, XY. Either may come first.</p>"
+    "Write each cluster as its letters in alphabetical order, with a comma between the two: "
+    "for example, WZ, XY. Either may come first."
 )
 BETWEEN_CLUSTERS = (", ", ",", " , ", " ", "+", " + ", "-", " and ")
 
@@ -49,17 +50,19 @@ def _cloze(name: str, problem: Problem) -> Element:
         files.append(element("file", content, name=file, path="/", encoding="base64"))
         return f"@@PLUGINFILE@@/{file}"
 
-    html, forms = platform_html(problem.blocks(), attach), problem.forms()
+    parts, forms = [platform_html(problem.blocks(), attach)], problem.forms()
     asks_for_pairs = isinstance(forms[0].rows[0][1][0], PairBlank)
-    html += HOW_TO_WRITE * asks_for_pairs
+    parts += [tag("p", HOW_TO_WRITE)] * asks_for_pairs
     for columns, rows, caption in forms:
         columns = [columns[0], "The two clusters", columns[-1]] if asks_for_pairs else columns
-        gaps = [(step, [_gap(one, len(problem.data)) for one in blanks]) for step, blanks in rows]
-        html += platform_table(columns, gaps, caption)
+        gaps = [
+            (step, [Html(_gap(one, len(problem.data))) for one in blanks]) for step, blanks in rows
+        ]
+        parts.append(platform_table(columns, gaps, caption))
     return element(
         "question",
         element("name", element("text", name)),
-        element("questiontext", element("text", html), *files, format="html"),
+        element("questiontext", element("text", *parts), *files, format="html"),
         element("generalfeedback", element("text", answer_feedback(problem)), format="html"),
         type="cloze",
     )

@@ -11,6 +11,7 @@ from itertools import starmap
 from xml.etree.ElementTree import Element
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from dendrostep.html import tag
 from dendrostep.problems.exports.online import (
     Attach,
     answer_feedback,
@@ -108,7 +109,7 @@ def _item(ident: str, title: str, problem: Problem, attach: Attach) -> Element:
     advance()
     prompt, blank = problem.sole_blank()
     html = platform_html([*problem.blocks(), *[Paragraph(prompt)] * bool(prompt)], attach)
-    feedback = {"general_fb": answer_feedback(problem)}
+    feedback: dict[str, str] = {"general_fb": answer_feedback(problem)}
     conditions = [_condition(element("other"), feedback="general_fb")]
     if isinstance(blank, NumberBlank):
         kind, response, right = "numerical_question", _number_box(), _within_margin(blank)
@@ -128,7 +129,7 @@ def _item(ident: str, title: str, problem: Problem, attach: Attach) -> Element:
     return element(
         "item",
         element("itemmetadata", _metadata(question_type=kind, points_possible="1")),
-        element("presentation", _material(f"<div>{html}</div>"), response),
+        element("presentation", _material(tag("div", html)), response),
         element("resprocessing", element("outcomes", score), *conditions),
         *(
             element("itemfeedback", element("flow_mat", _material(words)), ident=name)

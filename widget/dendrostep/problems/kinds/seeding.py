@@ -13,7 +13,6 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial.distance import pdist, squareform
 
 from dendrostep.arrays import Floats, Ints
 from dendrostep.engine import LINKAGES, Tolerance
@@ -64,7 +63,7 @@ def fair_draws(
     for attempt in count():
         digest = shake_256(f"{recipe}/{n}/{attempt}/{seed}".encode()).digest(4 * n + 4)
         points = np.frombuffer(digest[:-4], ">u2").astype(np.intp).reshape(n, 2) % side
-        distances = np.sqrt(squareform(pdist(points, "sqeuclidean")))
+        distances = np.sqrt(((points[:, None] - points) ** 2).sum(axis=2))
         if not gives_points:
             distances = np.ceil(distances)  # unlike rounding, this keeps the triangle inequality
         if np.count_nonzero(distances) < n * (n - 1):

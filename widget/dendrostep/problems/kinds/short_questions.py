@@ -27,7 +27,7 @@ from dendrostep.problems.kinds.base import Problem
 from dendrostep.problems.kinds.blanks import AnswerForm, ChoiceBlank, NumberBlank, SoleBlank
 from dendrostep.problems.kinds.seeding import Solution, cut_of, letters_of, meeting_height
 from dendrostep.problems.pages.blocks import Block, Flow
-from dendrostep.problems.pages.sketches import sketch_dendrogram, told
+from dendrostep.problems.pages.exhibits import dendrogram, steps_in_words
 from dendrostep.tree import Tree
 from dendrostep.wording import number, sentence_list
 
@@ -227,15 +227,17 @@ class WhichLinkage(Problem):
 
     @property
     def statement(self) -> str:
-        lines = (f"Dendrogram {at}: {told(tree)}" for at, tree in enumerate(self._shown, 1))
+        lines = (
+            f"Dendrogram {at}: {steps_in_words(tree)}" for at, tree in enumerate(self._shown, 1)
+        )
         return "\n".join([super().statement, "", *lines])
 
     def blocks(self) -> list[Block]:
-        sketches = [
-            sketch_dendrogram(tree, f"Dendrogram {at}", by_step=True, height=100, width=115)
+        figures = [
+            dendrogram(tree, f"Dendrogram {at}", by_step=True, size=(190, 170))
             for at, tree in enumerate(self._shown, 1)
         ]
-        return [*super().blocks(), Flow(sketches)]
+        return [*super().blocks(), Flow(figures)]
 
     def grade(self, answer: Any) -> Grade:
         if is_unanswered(answer):

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from dendrostep.scene.picture import Picture
+
 
 @dataclass(frozen=True)
 class Paragraph:
@@ -36,23 +38,8 @@ class PrintedTable:
         return max(len(cell.words) for row in self.rows for cell in row.cells)
 
 
-class Lettering(NamedTuple):
-    x: float
-    y: float
-    """The middle of the line of text, at its anchor."""
-    words: str
-    anchor: Literal["middle", "end"] = "middle"
-    is_upright: bool = False
-
-
-@dataclass(frozen=True)
-class Sketch:
-    """Lines and words, in points from the top left corner."""
-
-    width: float
-    height: float
-    lines: Sequence[tuple[float, float, float, float]]
-    letterings: Sequence[Lettering]
+class Figure(NamedTuple):
+    picture: Picture
     description: str
 
 
@@ -66,12 +53,12 @@ class Beside:
 
 @dataclass(frozen=True)
 class Flow:
-    """Small tables or sketches, as many to a line as fit."""
+    """Small tables or figures, as many to a line as fit."""
 
-    blocks: Sequence[PrintedTable | Sketch]
+    blocks: Sequence[PrintedTable | Figure]
 
 
-Block = Paragraph | PrintedTable | Sketch | Beside | Flow
+Block = Paragraph | PrintedTable | Figure | Beside | Flow
 
 
 class Section(NamedTuple):

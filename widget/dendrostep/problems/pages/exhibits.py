@@ -1,14 +1,35 @@
-"""The tables of a tree's working, which keys and worked solutions share."""
+"""The tables and the dendrogram of a tree's working, which keys and worked solutions share."""
 
 from typing import Literal
 
 from dendrostep.data import Points
 from dendrostep.grading import ClusterNotation, Splitting, pairs_of, right_rule
-from dendrostep.problems.pages.blocks import PrintedCell, PrintedRow, PrintedTable, plain_row
+from dendrostep.problems.pages.blocks import (
+    Figure,
+    PrintedCell,
+    PrintedRow,
+    PrintedTable,
+    plain_row,
+)
+from dendrostep.scene.dendrogram.plain import plain_dendrogram
 from dendrostep.tree import State, Tree, shorten
 from dendrostep.wording import number
 
 MOST_COLUMNS = 8
+
+
+def dendrogram(
+    tree: Tree, title: str = "", by_step: bool = False, size: tuple[int, int] = (270, 180)
+) -> Figure:
+    """`by_step` spaces the merges evenly, so that only their order can be read."""
+    picture = plain_dendrogram(tree, title, by_step, size)
+    return Figure(picture, f"{title or 'Dendrogram'}: {steps_in_words(tree)}")
+
+
+def steps_in_words(tree: Tree) -> str:
+    """For a reader who cannot see the dendrogram."""
+    pairs = (tree.state(step).pair_nodes or () for step in range(len(tree.heights)))
+    return ", then ".join(" + ".join(tree.names[node] for node in pair) for pair in pairs)
 
 
 def data_table(tree: Tree) -> PrintedTable | None:

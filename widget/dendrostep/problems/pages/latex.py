@@ -1,20 +1,23 @@
-"""Pages as one LaTeX file, which needs only the packages of a basic TeX installation."""
+"""Pages as one LaTeX file, which needs only standard packages."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
 
+import numpy as np
+
 from dendrostep.problems.pages.blocks import (
     Beside,
     Block,
+    Figure,
     Flow,
     Paragraph,
     PrintedCell,
     PrintedPage,
     PrintedTable,
-    Sketch,
 )
-from dendrostep.problems.pages.sketches import FONT_SIZE
+from dendrostep.scene.pens import FONTS, PENS
+from dendrostep.scene.picture import Picture
 from dendrostep.wording import printable
 
 FIRST_LINE = "% Written by dendrostep. Compile with pdflatex, or with lualatex for any script.\n"
@@ -51,7 +54,7 @@ SPARE_FONTS = (
 )
 PREAMBLE = r"""\documentclass[10pt]{article}
 \usepackage[a4paper,hmargin=18mm,top=16mm,bottom=30mm]{geometry} % fits Letter too
-\usepackage{iftex,array,graphicx,xcolor,colortbl}
+\usepackage{iftex,array,graphicx,xcolor,colortbl,tikz}
 \ifPDFTeX
   \usepackage[T1]{fontenc}
   \usepackage{lmodern}
@@ -62,7 +65,6 @@ PREAMBLE = r"""\documentclass[10pt]{article}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{4pt}
 \setlength{\fboxsep}{1.5pt}
-\setlength{\unitlength}{1pt}
 \renewcommand{\arraystretch}{1.2}
 \raggedright
 \newsavebox{\held}
@@ -138,7 +140,7 @@ def _latex_block(block: Block) -> str:
         case Paragraph(words, style):
             setting = {"": "", "note": r"\small ", "sum": r"\small\parskip=1pt\leftskip=4mm "}
             return rf"{{{setting[style]}{latex_text(words)}\par}}"
-        case PrintedTable() | Sketch():
+        case PrintedTable() | Figure():
             return rf"\hung{{\fitted{{{_latex_box(block)}}}}}\par"
         case Beside(left, right):
             rest = "\n".join(map(_latex_block, right))
@@ -148,8 +150,8 @@ def _latex_block(block: Block) -> str:
             return rf"{{\small\lineskip=8pt {boxes}\par}}"
 
 
-def _latex_box(block: PrintedTable | Sketch) -> str:
-    return _tabular(block) if isinstance(block, PrintedTable) else _latex_picture(block)
+def _latex_box(block: PrintedTable | Figure) -> str:
+    return _tabular(block) if isinstance(block, PrintedTable) else _tikz(block.picture)
 
 
 def _tabular(table: PrintedTable) -> str:
@@ -182,15 +184,18 @@ def _latex_cell(cell: PrintedCell) -> str:
     return r"\shaded " * cell.is_shaded + (rf"\{cell.border}{{{words}}}" if cell.border else words)
 
 
-def _latex_picture(sketch: Sketch) -> str:
-    lines = [rf"\begin{{picture}}({sketch.width:.1f},{sketch.height:.1f})"]
-    lines.append(rf"\fontsize{{{FONT_SIZE}}}{{{FONT_SIZE}}}\selectfont")
-    for x1, y1, x2, y2 in sketch.lines:  # each is level or upright, so a rule draws it
-        corner = f"{min(x1, x2) - 0.3:.1f},{sketch.height - max(y1, y2) - 0.3:.1f}"
-        size = f"{{{abs(x2 - x1) + 0.6:.1f}pt}}{{{abs(y2 - y1) + 0.6:.1f}pt}}"
-        lines.append(rf"\put({corner}){{\rule{size}}}")
-    for x, y, words, anchor, is_upright in sketch.letterings:
-        text = rf"\rotatebox{{90}}{{{latex_text(words)}}}" if is_upright else latex_text(words)
-        side = "" if anchor == "middle" else "[t]" if is_upright else "[r]"
-        lines.append(rf"\put({x:.1f},{sketch.height - y:.1f}){{\makebox(0,0){side}{{{text}}}}}")
-    return "\n".join([*lines, r"\end{picture}"])
+def _tikz(picture: Picture) -> str:
+    """Lines and text, in black. A pixel is three quarters of a point, as in a browser."""
+    lines = [r"\begin{tikzpicture}[x=.75pt, y=-.75pt, inner sep=0pt, line cap=rect]"]
+    lines.append(rf"\useasboundingbox (0,0) rectangle ({picture.width:g},{picture.height:g});")
+    for name, xy in picture.strokes:
+        pen, points = PENS[name], (" " if np.isnan(x) else f"({x:.1f},{y:.1f})" for x, y in xy)
+        look = f"line width={0.75 * pen.width:.2f}pt, black!{100 * pen.stroke_opacity:.0f}"
+        lines.append(rf"\draw[{look}] {''.join(points).replace(')(', ')--(')};")
+    for name, x, y, words in picture.texts:
+        font = FONTS[name]
+        anchor = {"start": "mid west", "middle": "mid", "end": "mid east"}[font.align]
+        size = rf"\fontsize{{{0.75 * font.size}}}{{0}}\selectfont" + r"\bfseries" * font.bold
+        look = f"anchor={anchor}, rotate={font.angle:g}, font={size}"
+        lines.append(rf"\node[{look}] at ({x:.1f},{y:.1f}) {{{latex_text(words)}}};")
+    return "\n".join([*lines, r"\end{tikzpicture}"])

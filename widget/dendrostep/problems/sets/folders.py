@@ -1,38 +1,22 @@
-"""The files of a problem set: what goes where, and how none is lost or left half-written."""
+"""Writing a problem set's files, so that none is lost or left half-written."""
 
-import re
 from collections.abc import Mapping
-from itertools import count
 from os import PathLike
 from pathlib import Path
 
 from dendrostep import storage
 from dendrostep.errors import InputError
-from dendrostep.problems.pages.web import CLOSING, OPENING
+from dendrostep.html import CLOSING, OPENING
 from dendrostep.problems.sets.record import SetRecord
-
-PRIVATE = storage.SET_RECORD.parent
-
-
-def page_paths(record: SetRecord) -> dict[Path, list[str]]:
-    """Each page's place in the folder, and whose problems are on it."""
-    paths, places = {}, count(1)
-    for number, batch in enumerate(record.batches, start=1):
-        later = f"-{number}" if number > 1 else ""
-        paths[Path("handouts", f"all{later}.html")] = batch
-        for student in batch:
-            name = "-".join(re.findall(r"\w+", student))[:40]
-            paths[Path("handouts", f"{next(places):03}-{name}.html")] = [student]
-        paths[PRIVATE / f"keys{later}.html"] = batch
-    return paths
+from dendrostep.set_files import HANDOUTS, PRIVATE, page_paths
 
 
 def claim_folder(folder: Path, old: SetRecord | None, record: SetRecord) -> None:
     """Save the record, unless its new pages would be mistaken for files that are already there."""
-    ours, private = page_paths(old) if old else {}, folder / PRIVATE
+    ours, private = page_paths(old.batches) if old else {}, folder / PRIVATE
     try:
-        taken = [path for path in (folder, folder / "handouts", private) if path.is_file()]
-        new = [folder / path for path in page_paths(record) if path not in ours]
+        taken = [path for path in (folder, folder / HANDOUTS, private) if path.is_file()]
+        new = [folder / path for path in page_paths(record.batches) if path not in ours]
         taken += [path for path in new if path.exists()]
         if not old and private.is_dir():
             # A lone .gitignore is what an earlier attempt leaves on a full disk.

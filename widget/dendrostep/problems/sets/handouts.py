@@ -7,7 +7,6 @@ from dendrostep.problems.kinds.base import Problem, method_in_task
 from dendrostep.problems.kinds.blanks import on_paper
 from dendrostep.problems.pages import exhibits
 from dendrostep.problems.pages.blocks import Beside, Block, Flow, Paragraph, PrintedPage, Section
-from dendrostep.problems.pages.sketches import sketch_dendrogram
 from dendrostep.wording import capitalised
 
 MOST_ITEMS_WITH_ROOM = 10
@@ -41,7 +40,7 @@ def key_page(problem: Problem, heading: Heading) -> PrintedPage:
     answer: list[Block] = [Paragraph(problem.conclusion)] if problem.conclusion else []
     for tree in trees:
         table = exhibits.answer_table(tree, capitalised(method_in_task(tree.method)))
-        answer.append(Beside(table, [sketch_dendrogram(tree, height=120 - 20 * (len(trees) - 1))]))
+        answer.append(Beside(table, [exhibits.dendrogram(tree, size=(270, 205 - 25 * len(trees)))]))
     sections = [Section("Answer", [*answer, Paragraph(_marking_scheme(problem), "note")])]
     if n <= MOST_ITEMS_WORKED and len(trees) == 1:
         (tree,) = trees

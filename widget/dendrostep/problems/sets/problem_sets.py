@@ -32,6 +32,7 @@ from dendrostep.problems.sets.roster import (
     students_by_plain_name,
 )
 from dendrostep.progress import advance, progress
+from dendrostep.set_files import HANDOUTS, PRIVATE, page_paths
 from dendrostep.wording import counted, did_you_mean
 
 MOST_QUESTIONS = 10
@@ -57,9 +58,9 @@ class ProblemSet(Mapping[str, Any]):
         record = self._record
         questions = [f"{at}. {question}" for at, question in enumerate(record.questions, 1)]
         lines = [f"{record.title}: {counted(len(self), 'student')}, each with", *questions]
-        to_print = [path.name for path in folders.page_paths(record) if path.name.startswith("all")]
-        lines.append(f"To hand out: {self.folder / 'handouts'} (print {' and '.join(to_print)})")
-        return "\n".join([*lines, f"To keep to yourself: {self.folder / folders.PRIVATE}"])
+        to_print = [path.name for path in page_paths(record.batches) if path.name.startswith("all")]
+        lines.append(f"To hand out: {self.folder / HANDOUTS} (print {' and '.join(to_print)})")
+        return "\n".join([*lines, f"To keep to yourself: {self.folder / PRIVATE}"])
 
     def __len__(self) -> int:
         return len(self._papers)
@@ -177,10 +178,10 @@ class ProblemSet(Mapping[str, Any]):
         first_names[name] = first_names.pop(student, student)
         batches = [[name if one == student else one for one in batch] for batch in before.batches]
         after = ProblemSet(self.folder, replace(before, batches=batches, first_names=first_names))
-        paths = folders.page_paths(after._record)
+        paths = page_paths(after._record.batches)
         after._write_pages({path: batch for path, batch in paths.items() if name in batch})
         after._record.save(self.folder)
-        for path in folders.page_paths(before).keys() - paths.keys():
+        for path in page_paths(before.batches).keys() - paths.keys():
             # On a disk that ignores case, the old name may be the new file.
             old_page, new_page = self.folder / path, self.folder / _own_page(paths, name)
             if old_page.exists() and not old_page.samefile(new_page):
@@ -203,7 +204,7 @@ class ProblemSet(Mapping[str, Any]):
         with progress("Writing handouts and keys", sum(map(len, paths.values()))):
             pages = {
                 self.folder / path: html_file(
-                    self._record.title, self._pages(students, path.parent == folders.PRIVATE)
+                    self._record.title, self._pages(students, path.parent == PRIVATE)
                 )
                 for path, students in paths.items()
             }
@@ -272,7 +273,7 @@ def problem_set(
         record = replace(record, batches=[*record.batches, newcomers])
         folders.claim_folder(folder, old, record)
     problems = ProblemSet(folder, record)
-    paths = folders.page_paths(record).items()
+    paths = page_paths(record.batches).items()
     problems._write_pages({p: batch for p, batch in paths if folders.is_page_missing(folder / p)})
     return problems
 

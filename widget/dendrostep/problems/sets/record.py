@@ -8,6 +8,7 @@ from typing import Any
 from dendrostep import storage
 from dendrostep.errors import InputError
 from dendrostep.problems.problems import Question
+from dendrostep.set_files import RECORD
 
 VERSION = 2
 
@@ -36,11 +37,11 @@ class SetRecord:
             "first_names": self.first_names,
         }
         content = json.dumps(stored, indent=2, ensure_ascii=False).encode()
-        storage.write(folder / storage.SET_RECORD, content, is_the_sets_own=True)
+        storage.write(folder / RECORD, content, is_the_sets_own=True)
 
 
 def read_set_record(folder: Path) -> SetRecord | None:
-    path = folder / storage.SET_RECORD
+    path = folder / RECORD
     try:
         stored = json.loads(path.read_bytes())
         version = stored.get("version", 1)
