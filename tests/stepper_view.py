@@ -92,12 +92,12 @@ class StepperView:
     def on_screen(self, panel, x, y):
         self.control(panel).scroll_into_view_if_needed()
         box = self.control(panel).bounding_box()
-        scale = box["width"] / self.tab.evaluate(f"w._scene.panels[{panel!r}].width")
+        scale = box["width"] / self.tab.evaluate(f"w._session.scene.panels[{panel!r}].width")
         return box["x"] + x * scale, box["y"] + y * scale
 
     def spot(self, panel, *nodes):
         if panel != "matrix":
-            where = self.tab.evaluate(f"w._scene.panels[{panel!r}].where(*{nodes})")
+            where = self.tab.evaluate(f"w._session.scene.panels[{panel!r}].where(*{nodes})")
             return self.on_screen(panel, *where)
         self.cell(*nodes).scroll_into_view_if_needed()
         box = self.cell(*nodes).bounding_box()
@@ -105,7 +105,7 @@ class StepperView:
 
     def point(self, row):
         return self.on_screen(
-            "scatter", *self.tab.evaluate(f"w._session.moment.placement.pixels[{row}].tolist()")
+            "scatter", *self.tab.evaluate(f"w._session.view.placement.pixels[{row}].tolist()")
         )
 
     def keys(self, *keys):

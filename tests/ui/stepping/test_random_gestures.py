@@ -32,6 +32,7 @@ DATA = {
 
 
 KEYS = [*ARROWS, "Shift+ArrowUp", "Home", "End", "PageDown", "Enter", "Delete"]
+OFFERS = ["move", "take", "instead", "meet", "suggest", "gap", "add", "delete", "undo", "idle"]
 
 
 def gesture(w, chance):
@@ -60,7 +61,7 @@ def gesture(w, chance):
         bar.actions["method"](chance.choice(list(w._session.methods)))
     elif kind == "offer":
         # A button can be pressed again before the browser has taken it away.
-        name = chance.choice(re.findall(r'data-action="(\w+)', footer.html) * 9 + [*footer.actions])
+        name = chance.choice(re.findall(r'data-action="(\w+)', footer.html) * 9 + OFFERS)
         args = {"instead": [chance.choice(w._session.view.tied_items or [0])], "idle": [w.step]}
         footer.actions[name](*args.get(name, []))
     elif kind == "drag":
@@ -86,7 +87,7 @@ def check(w):
     step, focus = w.tree.state(w.step), w._session.focus
     assert f'data-value="{w.step}"' in w._toolbar.html
     assert w._toolbar.html.count('aria-pressed="true"') == w.predict + w.cut + w.edit
-    assert w._scene.narration.status.startswith(f"Step {w.step} of {len(w.tree.data) - 1} ")
+    assert w._session.scene.narration.status.startswith(f"Step {w.step} of {len(w.tree.data) - 1} ")
     assert w.clusters.nunique() == step.k
     if step.pair_nodes and not w.tree.is_divisive:
         assert step.proximity(*step.pair_nodes) == pytest.approx(step.height, abs=1e-7)
@@ -95,7 +96,7 @@ def check(w):
     assert not (
         w.predict and re.search('<t[dh][^>]* class="[^"]*ds-(next|tie)', w._panels.matrix.html)
     )
-    for picture in w._scene.panels.values():
+    for picture in w._session.scene.panels.values():
         for pen, xy in picture.strokes:
             drawn = xy[~np.isnan(xy).all(axis=1)]
             assert ((drawn > -15) & (drawn - (picture.width, picture.height) < 15)).all(), pen

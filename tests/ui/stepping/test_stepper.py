@@ -236,8 +236,8 @@ def test_the_cut_line_can_part_heights_that_agree_to_three_digits():
 def test_clusters_that_no_line_leaves_are_not_called_a_cut(data, method, cause):
     stepper, compare = ds.Stepper(data, method, cut=True), ds.Compare(data, [method], k=2)
     for w in (stepper, compare):
-        assert "horizontal line leaves these" in " ".join(w._scene.narration)
-        assert f"because of {cause}" in " ".join(w._scene.narration)
+        assert "horizontal line leaves these" in w._footer.html
+        assert f"because of {cause}" in w._footer.html
 
 
 @pytest.mark.parametrize("mode", [None, "predict", "cut", "edit"])
@@ -262,7 +262,7 @@ def test_a_magnified_guess_is_not_drawn_as_the_next_merge():
     w = ds.Stepper([0, 1, 3, *range(100, 4000, 100)], "single", predict=True)
     w._session.pick((1, 2))
     w._draw()
-    pens = {stroke.pen for stroke in w._scene.panels["scatter"].strokes}
+    pens = {stroke.pen for stroke in w._session.scene.panels["scatter"].strokes}
     assert "backing" in pens and "next" not in pens
 
 
@@ -320,13 +320,13 @@ def test_a_merge_opens_up_cell_by_cell_and_next_still_makes_all_of_it():
     for words in ["Show the update", "Next cell", "Next cell", "Next cell"]:
         assert offered(w) == [words]
         do(w, "move")
-        rows.append("".join(cell.text for cell in w._scene.table.cells[2]))
+        rows.append("".join(cell.text for cell in w._session.scene.table.cells[2]))
     assert rows == ["???", "5??", "59?", "598"] and offered(w) == ["Merge"]
-    assert "d(AB, E) = min(9, 8) = 8" in w._scene.narration.now
+    assert "d(AB, E) = min(9, 8) = 8" in w._session.scene.narration.now
     click(w, 5, 2)
-    assert "d(AB, C) = min(6, 5) = 5" in w._scene.narration.now
+    assert "d(AB, C) = min(6, 5) = 5" in w._session.scene.narration.now
     do(w, "next")
-    assert [row.name for row in w._scene.table.rows] == ["AB", "C", "D", "E"]
+    assert [row.name for row in w._session.scene.table.rows] == ["AB", "C", "D", "E"]
 
 
 @pytest.mark.parametrize("method", MAIN_METHODS)
@@ -337,7 +337,9 @@ def test_two_items_say_where_they_meet_and_offer_to_go_there(method, step):
     there = are_together.index(not w.tree.is_divisive)
     click_point(w, 0)
     click_point(w, 3)
-    assert re.search(f"A and D (meet|met|part|parted) at step {there},", w._scene.narration.now)
+    assert re.search(
+        f"A and D (meet|met|part|parted) at step {there},", w._session.scene.narration.now
+    )
     assert (f"Go to step {there}" in offered(w)) == (there != step)
     do(w, "meet")
     assert w.step == there
@@ -345,11 +347,11 @@ def test_two_items_say_where_they_meet_and_offer_to_go_there(method, step):
 
 def test_a_tie_inside_a_split_is_marked_and_can_be_chosen():
     w = ds.Stepper([1, 2, 3], "divisive")
-    assert "C could start" in w._scene.narration.now
+    assert "C could start" in w._session.scene.narration.now
     do(w, "move")
-    assert [row.name for row in w._scene.table.rows if "tie" in row.marks] == ["C"]
+    assert [row.name for row in w._session.scene.table.rows if "tie" in row.marks] == ["C"]
     do(w, "instead", 2)
-    assert "Take A instead" in offered(w) and w._scene.narration.now.startswith("C starts")
+    assert "Take A instead" in offered(w) and w._session.scene.narration.now.startswith("C starts")
     do(w, "next")
     assert w.clusters.tolist() == [0, 0, 1]
 
@@ -358,7 +360,7 @@ def test_a_late_click_on_rows_that_have_merged_is_no_guess():
     w = ds.Stepper(book(), predict=True)
     click(w, 0, 1)
     click(w, 0, 1)
-    assert w.step == 1 and w._scene.narration.now.startswith("Right.")
+    assert w.step == 1 and w._session.scene.narration.now.startswith("Right.")
 
 
 def test_a_cut_starts_at_the_suggestion_and_offers_the_longest_gap():
@@ -367,7 +369,7 @@ def test_a_cut_starts_at_the_suggestion_and_offers_the_longest_gap():
     assert w.clusters.nunique() == w.tree.suggest_k("height ratio") == 4
     assert offered(w) == ["Suggested: 4", "Longest gap: 2"]
     do(w, "gap")
-    assert [row.name for row in w._scene.table.rows] == ["Cluster 0", "Cluster 1"]
+    assert [row.name for row in w._session.scene.table.rows] == ["Cluster 0", "Cluster 1"]
 
 
 @pytest.mark.parametrize("method", ["average", "divisive"])
@@ -376,6 +378,8 @@ def test_the_heat_map_reaches_any_cell_without_a_guess(method):
     order = w._session.view.in_order(np.arange(40))
     for row, column in [(0, 39), (17, 5), (30, 31)]:
         w._panels.matrix.actions["look"]((column + 0.5) / 40, (row + 0.5) / 40)
-        shown = np.concatenate([w.tree.hierarchy.members(r.node) for r in w._scene.table.rows])
+        shown = np.concatenate(
+            [w.tree.hierarchy.members(r.node) for r in w._session.scene.table.rows]
+        )
         assert {order[row], order[column]} <= set(shown)
     assert w.step == 3 and w._session.focus.message == ""

@@ -9,13 +9,14 @@ import asyncio
 import sys
 from base64 import b64encode
 from collections.abc import Iterator
-from html import escape
 from typing import Any
 from weakref import WeakKeyDictionary, WeakSet
 
 import ipywidgets
 from IPython.core.getipython import get_ipython
 from IPython.display import display, update_display
+
+from dendrostep.html import Html, style, tag
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 CAPTION = "This is a saved picture. To make it live, choose Run ▸ Run All Cells in the notebook."
@@ -30,10 +31,10 @@ _CONNECTED = ":not(.jupyter-widgets-disconnected)"
 _LIVE = f":has(.dendrostep-shown{_CONNECTED})"
 
 
-def svg_image(svg: str, description: str) -> str:
+def svg_image(svg: str, description: str) -> Html:
     """An SVG document as an `<img>`, which an untrusted notebook keeps. It would strip `<svg>`."""
     source = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
-    return f'<img src="{source}" alt="{escape(description)}" style="max-width:100%;height:auto">'
+    return tag("img", src=source, alt=description, style="max-width:100%;height:auto")
 
 
 class Displayable(ipywidgets.DOMWidget):
@@ -67,7 +68,7 @@ class Displayable(ipywidgets.DOMWidget):
         self._dom_classes: tuple[str, ...] = tuple(dict.fromkeys(classes))
         view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
         # Where widgets are not drawn, the empty HTML is shown in place of the plain text.
-        display({WIDGET_VIEW: view, "text/html": "<i></i>", "text/plain": repr(self)}, raw=True)
+        display({WIDGET_VIEW: view, "text/html": tag("i"), "text/plain": repr(self)}, raw=True)
         # Empty for now: a page's first HTML output loads MathJax, which would delay the widget.
         # Notebook 6 cannot update an output that has no type at all.
         for output in ("still", "rules"):
@@ -149,9 +150,9 @@ def _nested(widget: Any) -> Iterator[Any]:
 
 
 def _still_output(picture: str, name: str) -> dict[str, str]:
-    caption = f'<p style="margin:4px 0"><em>{CAPTION}</em></p>' if picture else ""
+    caption = tag("p", tag("em", CAPTION), style="margin:4px 0") if picture else None
     classes = " ".join(["dendrostep-still", f"{name}-still", *NO_MATHS])
-    return {"text/html": f'<div class="{classes}">{caption}{picture}</div>', "text/plain": ""}
+    return {"text/html": tag("div", caption, Html(picture), class_=classes), "text/plain": ""}
 
 
 def _rules_output(name: str) -> dict[str, str]:
@@ -164,4 +165,4 @@ def _rules_output(name: str) -> dict[str, str]:
         # Other hosts, such as Colab and VS Code, lay out their outputs in other ways.
         f"body:has(.{name}{_CONNECTED}) .{name}-still:not({_OUTPUT} *){{display:none}}"
     )
-    return {"text/html": f'<style class="dendrostep-rules">{rules}</style>', "text/plain": ""}
+    return {"text/html": style(rules, class_="dendrostep-rules"), "text/plain": ""}

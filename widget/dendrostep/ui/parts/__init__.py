@@ -12,7 +12,7 @@ from dendrostep.ui.parts.markup import (
     narration_html,
     slider_html,
 )
-from dendrostep.ui.parts.root import Root, Setting, styled
+from dendrostep.ui.parts.root import Root, Setting
 
 __all__ = [
     "Actions",
@@ -30,5 +30,4 @@ __all__ = [
     "make_changes",
     "narration_html",
     "slider_html",
-    "styled",
 ]

@@ -1,7 +1,7 @@
 """The panels: a picture on a bqplot figure, and a table. They draw what they are given."""
 
 from collections.abc import Callable
-from html import escape
+from functools import cache
 from typing import Any
 
 import bqplot
@@ -9,6 +9,7 @@ import ipywidgets
 import numpy as np
 from traitlets import Any as AnyTrait
 
+from dendrostep.html import Html, tag
 from dendrostep.scene.css import style_rules
 from dendrostep.scene.matrix import Table, table_html
 from dendrostep.scene.picture import Picture, Stroke, Text
@@ -17,7 +18,8 @@ from dendrostep.ui.parts.deferred import Deferred, DeferredFigure, DeferredLayou
 from dendrostep.ui.parts.markup import Actions, Markup
 
 MOST_RESENT = 8
-"""How many unchanged texts may be sent again before they move to the steady mark."""
+"""A panel has one mark for the texts that change and one for those that stay. The second is
+sent again only once the first holds more than this many that stayed."""
 
 
 def _rows_to_json(rows: list[Any], widget: object) -> list[dict[str, object]]:
@@ -61,6 +63,7 @@ class QuickLabel(Deferred, bqplot.Label):
         return {self: {**values, "written": texts}}
 
 
+@cache
 def pen_rules() -> str:
     """bqplot styles a whole mark at once, and each mark that changes costs a message.
 
@@ -160,7 +163,7 @@ class LiveCanvas(Canvas):
             pick(self.picture.pick(*self.pixel(x, y)))
 
         def key(name: str) -> None:
-            if name == "Enter" and self.cursor in _stops(self.picture):
+            if name == "Enter" and self.cursor in stops_in(self.picture):
                 pick(self.cursor)
             elif name not in ("Delete", "Backspace"):
                 self.walk(name.removeprefix("Shift+"))
@@ -173,7 +176,7 @@ class LiveCanvas(Canvas):
 
     def walk(self, key: str) -> None:
         """Left and Right visit every target from side to side, and Up and Down from end to end."""
-        stops = _stops(self.picture)
+        stops = stops_in(self.picture)
         if not stops:
             return
         is_upright = key.endswith(("Up", "Down"))
@@ -191,25 +194,35 @@ class LiveCanvas(Canvas):
         name_of: Callable[[int], str],
         drags: bool = False,
         help: str = "",
-        extra: str = "",
+        extra: Html | None = None,
     ) -> Changes:
         """With `drags` the overlay reports them. `help` is spoken, and `extra` is more HTML."""
-        ring = ""
-        if self.cursor and (spot := _stops(picture).get(self.cursor)):
+        ring = None
+        if self.cursor and (spot := stops_in(picture).get(self.cursor)):
             x, y = np.divide(spot, (picture.width, picture.height))
-            words = escape(" and ".join(map(name_of, self.cursor)))
-            ring = f'<span style="left:{x:.2%};top:{y:.2%}"><strong>{words}</strong></span>'
-        html = (
-            f'<div role="application" tabindex="0" aria-label="{escape(self.label)}. '
-            f'The arrow keys move, and Enter chooses.{help}" data-surface="click" '
-            f'data-keys="Arrow Page Home End Enter Delete Backspace"'
-            f"{' data-drags' * drags}>"
-            f'<div class="ds-cursor" aria-live="polite">{ring}</div>{extra}</div>'
-        )
-        return {self.overlay: {"html": html}}
+            words = tag("strong", " and ".join(map(name_of, self.cursor)))
+            ring = tag("span", words, style=f"left:{x:.2%};top:{y:.2%}")
+        return {self.overlay: {"html": overlay_html(self.label, drags, help, extra, ring)}}
 
 
-def _stops(picture: Picture) -> dict[tuple[int, ...], tuple[float, float]]:
+def overlay_html(
+    label: str, drags: bool = False, help: str = "", extra: Any = None, ring: Any = None
+) -> Html:
+    """What lies over a picture to take its clicks and keys. `ring` marks the keys' cursor."""
+    return tag(
+        "div",
+        tag("div.ds-cursor", ring, aria_live="polite"),
+        extra,
+        role="application",
+        tabindex=0,
+        aria_label=f"{label}. The arrow keys move, and Enter chooses.{help}",
+        data_surface="click",
+        data_keys="Arrow Page Home End Enter Delete Backspace",
+        data_drags=drags,
+    )
+
+
+def stops_in(picture: Picture) -> dict[tuple[int, ...], tuple[float, float]]:
     """The middle of each target, or of its first box if it has several."""
     stops: dict[tuple[int, ...], tuple[float, float]] = {}
     for boxes, nodes in picture.targets:

@@ -25,7 +25,7 @@ function guardKeys(root, signal) {
 // When the control in focus goes away, its nearest neighbour takes over.
 function keepFocus(root, signal) {
   let trail = [], timer = null;
-  const isUsable = (element) => element.isConnected && !element.disabled && element.getClientRects().length > 0;
+  const isUsable = (element) => element.isConnected && element.getClientRects().length > 0;
   const follow = ({ target }) => (trail = root.contains(target) ? [target, ...ancestors(target)] : []);
   const ancestors = (node) => (node === root ? [] : [node.parentElement, ...ancestors(node.parentElement)]);
   document.addEventListener("focusin", follow, { signal });
@@ -68,7 +68,7 @@ function render({ model, el }) {
     const refocus = keepFocus(root, stop.signal);
     const tend = () => (bindMarkups(root, model.widget_manager, stop.signal), refocus());
     changes = new MutationObserver(tend);
-    changes.observe(root, { subtree: true, childList: true, attributeFilter: ["class", "style", "disabled"] });
+    changes.observe(root, { subtree: true, childList: true, attributeFilter: ["class", "style"] });
     tend();
     zoom();
   }

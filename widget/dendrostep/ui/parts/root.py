@@ -7,7 +7,6 @@ object, and then `_draw` shows all of it again. No control holds state of its ow
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from importlib.resources import files
 from threading import RLock
 from typing import Any, ClassVar
 
@@ -16,6 +15,7 @@ import ipywidgets
 import traitlets
 
 from dendrostep.errors import InputError
+from dendrostep.html import resource
 from dendrostep.scene.matrix import table_css
 from dendrostep.scene.sizes import Size
 from dendrostep.ui.display import Displayable
@@ -23,6 +23,8 @@ from dendrostep.ui.parts.canvas import pen_rules
 from dendrostep.ui.parts.changes import Changes
 from dendrostep.ui.parts.deferred import Deferred, no_layout
 from dendrostep.ui.parts.markup import Actions, Markup
+
+SCRIPTS = "patch.js", "markup.js", "frontend.js"
 
 
 class Setting(traitlets.TraitType):  # type: ignore[type-arg]  # not generic in traitlets 5.7
@@ -39,19 +41,16 @@ class Setting(traitlets.TraitType):  # type: ignore[type-arg]  # not generic in 
             widget._draw()
 
 
-def _resources(*names: str) -> str:
-    return "".join(files(__package__).joinpath(name).read_text("utf-8") for name in names)
-
-
 @cache
-def _style_sheet() -> str:
-    return _resources("style.css") + table_css() + pen_rules()
+def style_sheet() -> str:
+    """The CSS of every widget, which also serves a page with no kernel."""
+    return resource(__package__, "style.css") + table_css()
 
 
 class Frontend(anywidget.AnyWidget):
     """Unseen. It shows the markup, adds the styles, measures the box, and guards keys and focus."""
 
-    _esm = traitlets.Unicode(_resources("patch.js", "markup.js", "frontend.js")).tag(sync=True)
+    _esm = traitlets.Unicode(resource(__package__, *SCRIPTS)).tag(sync=True)
     layout = no_layout()
     sheet = traitlets.Unicode().tag(sync=True)
     size = traitlets.Tuple().tag(sync=True)
@@ -75,7 +74,9 @@ class Root(Displayable, Deferred, ipywidgets.VBox):
         self._size = Root._latest_size
         """The widget's width and the window's height, in CSS pixels."""
         self._frontend = Frontend(
-            sheet=_style_sheet() + sheet, size=self._size, _dom_classes=["dendrostep-frontend"]
+            sheet=style_sheet() + pen_rules() + sheet,
+            size=self._size,
+            _dom_classes=["dendrostep-frontend"],
         )
         self._frontend.on_msg(self._measured)
         super().__init__([self._frontend, *rows], _dom_classes=["dendrostep-root", *classes])
@@ -152,12 +153,6 @@ class Root(Displayable, Deferred, ipywidgets.VBox):
             super().close()
             for part in parts:
                 part.close()
-
-
-def styled(widget: Any, *names: str) -> Any:
-    """The widget, with a CSS class for each name."""
-    widget._dom_classes = (*widget._dom_classes, *(f"dendrostep-{name}" for name in names))
-    return widget
 
 
 def _parts(value: Any) -> Iterator[ipywidgets.Widget]:

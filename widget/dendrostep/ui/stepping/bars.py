@@ -1,7 +1,7 @@
 """The stepper's toolbar and footer, as HTML for a session."""
 
+from dendrostep.html import Html, join, tag
 from dendrostep.scene.matrix import opened_merge
-from dendrostep.scene.narration import Narration
 from dendrostep.ui.parts import Button, group_html, list_html, narration_html, slider_html
 from dendrostep.ui.stepping.editing import is_editable
 from dendrostep.ui.stepping.session import Session
@@ -24,7 +24,7 @@ LOOK_AHEAD_DELAY = 90
 """Milliseconds: long enough for the step on show to be painted first, even on one core."""
 
 
-def toolbar_html(session: Session, narration: Narration) -> str:
+def toolbar_html(session: Session) -> Html:
     tree_view, play = session.tree_view, "pause" if session.is_playing else "play"
     transport = [
         Button("first", "", "First step", icon=ICONS["first"]),
@@ -38,26 +38,29 @@ def toolbar_html(session: Session, narration: Narration) -> str:
         for mode, tooltip in MODES.items()
         if mode != "edit" or is_editable(session.tree.data)
     ]
-    return (
-        group_html(transport)
-        + slider_html("slide", "Step", tree_view.steps, session.number, narration.status)
-        + list_html("method", "Method", session.methods, session.method_label)
-        + group_html(modes)
-        + _after(tree_view.pause, "tick", session.number) * session.is_playing
+    status = session.scene.narration.status
+    return join(
+        group_html(transport),
+        slider_html("slide", "Step", tree_view.steps, session.number, status),
+        list_html("method", "Method", session.methods, session.method_label),
+        group_html(modes),
+        session.is_playing and _timer(tree_view.pause, "tick", session.number),
     )
 
 
-def footer_html(session: Session, narration: Narration) -> str:
-    return (
-        narration_html(narration._asdict())
-        + group_html(offers(session), "offers")
-        + _after(LOOK_AHEAD_DELAY, "idle", session.number)
+def footer_html(session: Session) -> Html:
+    return join(
+        narration_html(session.scene.narration._asdict()),
+        group_html(offers(session), "offers"),
+        _timer(LOOK_AHEAD_DELAY, "idle", session.number),
     )
 
 
-def _after(milliseconds: int, action: str, step: int) -> str:
+def _timer(milliseconds: int, action: str, step: int) -> Html:
     """The browser keeps the time, so the kernel needs no thread."""
-    return f'<br hidden data-after="{milliseconds}" data-action="{action}" data-args="[{step}]">'
+    return tag(
+        "br", hidden=True, data_after=milliseconds, data_action=action, data_args=f"[{step}]"
+    )
 
 
 def offers(session: Session) -> list[Button]:
@@ -67,7 +70,7 @@ def offers(session: Session) -> list[Button]:
     if focus.edit:
         buttons.append(Button("add", "Add point", "Add a point in the middle"))
     elif view.pair is not None:
-        buttons.append(_opening(session))
+        buttons.append(_move_button(session))
     if session.selected_tie():
         words = "Split this one" if session.tree.is_divisive else "Take this pair"
         buttons.append(Button("take", words, "Follow this side of the tie", is_primary=True))
@@ -89,7 +92,7 @@ def offers(session: Session) -> list[Button]:
     return buttons
 
 
-def _opening(session: Session) -> Button:
+def _move_button(session: Session) -> Button:
     moves = session.focus.moves
     if session.tree.is_divisive:
         words = "Next move" if moves else "Show the moves"

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from dendrostep.html import Html, tag
 from dendrostep.scene.dendrogram.layout import dendrogram_for
-from dendrostep.scene.matrix import item_at, neighbouring_item, shows_items
+from dendrostep.scene.matrix import item_at, neighbouring_item
 from dendrostep.scene.picture import REACH, Picture
-from dendrostep.scene.scene import Scene
 from dendrostep.scene.step_view import StepView
 from dendrostep.ui.parts import Actions, Changes, LiveCanvas, Markup, TablePanel
 from dendrostep.ui.stepping.session import Session
@@ -23,6 +23,8 @@ EDITING_KEYS = " Shift with an arrow key moves a point, and Delete deletes it."
 
 
 class Panels:
+    """The matrix, the scatter and the dendrogram, and what a gesture on each of them does."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
         self.matrix = TablePanel()
@@ -49,11 +51,12 @@ class Panels:
             self.dendrogram.overlay: tree,
         }
 
-    def drawing(self, scene: Scene, view: StepView) -> Changes:
+    def drawing(self, session: Session) -> Changes:
+        scene, view = session.scene, session.view
         assert scene.table is not None
         focus, names, zoom = view.focus, view.step.names.sized, view.arrangement.zoom
         points, tree = scene.panels["scatter"], scene.panels["dendrogram"]
-        cut_line = _cut_line_html(view, tree) if focus.cut else ""
+        cut_line = cut_line_html(view, tree) if focus.cut else None
         return {
             **self.scatter.drawing(points, zoom),
             **self.dendrogram.drawing(tree, zoom),
@@ -65,8 +68,7 @@ class Panels:
     def _pick_cell(self, *nodes: int) -> None:
         """A click that was on its way while the table changed may name rows that have gone."""
         if self.matrix.nodes.issuperset(nodes):
-            session = self._session
-            session.pick(tuple(dict.fromkeys(nodes)), is_exact=shows_items(session.view))
+            self._session.pick_cell(*nodes)
 
     def _look(self, x: float, y: float) -> None:
         view = self._session.view
@@ -141,17 +143,24 @@ class Panels:
             self._usual[self.dendrogram]["key"](key)
 
 
-def _cut_line_html(view: StepView, picture: Picture) -> str:
+def cut_line_html(view: StepView, picture: Picture) -> Html:
     """An unseen slider along the whole line."""
     layout, most, k = dendrogram_for(view), view.tree_view.most_clusters, view.step.k
     place = (
         f"left:{layout.box.left / picture.width:.2%};width:{layout.box.width / picture.width:.2%};"
         f"top:{layout.level(view) / picture.height:.2%}"
     )
-    return (
-        f'<div class="dendrostep-cut-line" style="{place}" role="slider" tabindex="0" '
-        f'aria-label="Cut line" aria-orientation="vertical" aria-valuemin="0" '
-        f'aria-valuemax="{most - 1}" aria-valuenow="{most - k}" '
-        f'aria-valuetext="{counted(k, "cluster")}" '
-        'data-keys="Arrow Page Home End" data-args="[true]"></div>'
+    return tag(
+        "div.dendrostep-cut-line",
+        style=place,
+        role="slider",
+        tabindex=0,
+        aria_label="Cut line",
+        aria_orientation="vertical",
+        aria_valuemin=0,
+        aria_valuemax=most - 1,
+        aria_valuenow=most - k,
+        aria_valuetext=counted(k, "cluster"),
+        data_keys="Arrow Page Home End",
+        data_args="[true]",
     )

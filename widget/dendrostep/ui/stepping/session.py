@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
+from functools import lru_cache
 from itertools import chain, count
 from typing import Any
 
@@ -13,6 +14,7 @@ from dendrostep.engine import MAIN_NAMES, NAMES, Method, MethodLike, resolve, su
 from dendrostep.errors import InputError
 from dendrostep.scene.dendrogram.layout import dendrogram_for
 from dendrostep.scene.matrix import opened_merge, shows_items
+from dendrostep.scene.scene import Scene, scene_of
 from dendrostep.scene.sizes import Size
 from dendrostep.scene.step_view import Focus, StepView
 from dendrostep.scene.tree_view import TreeView
@@ -22,6 +24,8 @@ from dendrostep.wording import capitalised, number
 
 
 class Session:
+    """`number` is the step on show. `copy` gives a session that can go to another step."""
+
     def __init__(self, tree: Tree) -> None:
         self.tree_view = TreeView(tree)
         self.number = self.tree_view.steps[0]
@@ -32,8 +36,10 @@ class Session:
         self.before_edits: list[dict[Method, TreeView]] = []
         """The trees before each edit, with the ties chosen in them, for undoing."""
         self._retired: set[Hashable] = set()
+        """The labels and row keys of deleted points, which no new point may take."""
         self._functions: dict[str, Any] = {}
-        self._view: tuple[object, StepView] | None = None
+        # Both are pure, so a copy of the session shares them, and makes the next step's early.
+        self._view_of, self._scene_of = lru_cache(1)(StepView), lru_cache(4)(scene_of)
         self._list_function()
 
     @property
@@ -46,9 +52,11 @@ class Session:
 
     @property
     def view(self) -> StepView:
-        if self._view is None or self._view[0] != self.scene_key:
-            self._view = self.scene_key, StepView(*self.scene_key)
-        return self._view[1]
+        return self._view_of(*self.scene_key)
+
+    @property
+    def scene(self) -> Scene:
+        return self._scene_of(*self.scene_key)
 
     @property
     def scene_key(self) -> tuple[TreeView, int, Focus, Size | None]:
@@ -90,10 +98,13 @@ class Session:
         self.look(**dict.fromkeys(rivals if is_on else [], False), **{mode: is_on})
         is_at_an_end = self.number in (self.tree_view.steps[0], self.tree_view.steps[-1])
         if mode == "cut" and is_on and is_at_an_end:
-            # The rule says 1 where all the heights tie, which would leave nothing to look at.
+            # Where all the heights tie, the suggestion is one cluster, which shows no cut.
             self.go_to_count(max(self.tree_view.suggested_k, 2))
         else:
             self.go_to(self.number)
+
+    def toggle(self, mode: str) -> None:
+        self.switch(mode, not getattr(self.focus, mode))
 
     def look(self, **changes: Any) -> None:
         """Change the view of this step. A message lasts until the next change."""
@@ -201,6 +212,10 @@ class Session:
             self.look(selected=(int(view.cluster_of(nodes[0])),), chosen=nodes)
         else:
             self.look(selected=nodes, chosen=nodes)
+
+    def pick_cell(self, *nodes: int) -> None:
+        """A click on a cell or a name. In the items' own matrix it means those very items."""
+        self.pick(tuple(dict.fromkeys(nodes)), is_exact=shows_items(self.view))
 
     def _rows_of_pair(self, nodes: tuple[int, ...]) -> tuple[int, ...]:
         """The matrix's rows for two items or clusters that share no item. Others make no pair."""
@@ -321,7 +336,7 @@ class Session:
         self._keep_count(tree_views[rule], tree_views)
 
     def _keep_count(self, tree_view: TreeView, tree_views: dict[Method, TreeView]) -> None:
-        """Keep the number of clusters, which is what other data is meant to disturb."""
+        """Show another tree at the same number of clusters, so that the two can be compared."""
         was_at_start, k = self.number == self.tree_view.steps[0], self.step.k
         self.tree_view, self._tree_views = tree_view, tree_views
         if was_at_start:

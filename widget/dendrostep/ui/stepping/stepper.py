@@ -1,9 +1,8 @@
 """The widget that steps through a clustering."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from copy import copy
 from dataclasses import replace
-from functools import lru_cache, partial
 from os import PathLike
 from typing import Any
 
@@ -15,8 +14,9 @@ from dendrostep.reading import as_data, with_table_options
 from dendrostep.scene.scene import Scene, scene_of
 from dendrostep.tree import Tree, cluster
 from dendrostep.ui.display import svg_image
-from dendrostep.ui.parts import Actions, Changes, DeferredRow, Markup, Root, Setting, make_changes
+from dendrostep.ui.parts import Changes, DeferredRow, Markup, Root, Setting, make_changes
 from dendrostep.ui.stepping import editing
+from dendrostep.ui.stepping.actions import actions_for, pausing
 from dendrostep.ui.stepping.bars import MODES, footer_html, toolbar_html
 from dendrostep.ui.stepping.gestures import Panels
 from dendrostep.ui.stepping.session import Session, method_of
@@ -90,12 +90,9 @@ class Stepper(Root):
         if step is not None:
             self._change("step", step)
 
-        # Scenes are pure, so one that was made between clicks is the same as one made on a click.
-        self._scene_of = lru_cache(maxsize=4)(scene_of)
         self._toolbar, self._footer = Markup("toolbar"), Markup("footer")
         self._panels, self._about = Panels(session), Markup("about")
         self._row = DeferredRow([self._panels.matrix, *self._panels.canvases])
-        self._scene: Scene
         self._described: object = None
         self._listen()
         super().__init__([self._toolbar, self._row, self._footer, self._about], "dendrostep")
@@ -232,45 +229,12 @@ class Stepper(Root):
         self._session.look(message=error.message)
 
     def _listen(self) -> None:
-        session = self._session
-        bar: Actions = {
-            "first": lambda: session.go_to(0),
-            "back": lambda: session.go_to(session.number - 1),
-            "play": session.play_or_pause,
-            "tick": session.tick,
-            "next": lambda: session.go_to(session.number + 1),
-            "last": lambda: session.go_to(session.tree_view.steps[-1]),
-            "slide": session.go_to,
-            "method": lambda label: session.use(session.methods.get(label)),
-            **self._pausing({mode: partial(self._toggle, mode) for mode in MODES}),
-        }
-        offers: Actions = {
-            "move": session.next_move,
-            "take": session.take_selected,
-            "instead": session.take_tied_move,
-            "meet": session.go_to_meeting,
-            "suggest": lambda: session.go_to_count(session.tree_view.suggested_k),
-            "gap": lambda: session.go_to_count(session.tree_view.longest_gap_k),
-            "add": self._panels.add_point,
-            "delete": session.delete_selected,
-            "undo": session.undo,
-        }
-        self._connect(self._toolbar, bar)
-        for markup, actions in {self._footer: offers, **self._panels.actions()}.items():
-            self._connect(markup, self._pausing(actions))
+        for bar in (self._toolbar, self._footer):
+            self._connect(bar, actions_for(self._session))
+        gestures = {self._footer: {"add": self._panels.add_point}, **self._panels.actions()}
+        for markup, actions in gestures.items():
+            self._connect(markup, pausing(self._session, actions))
         self._footer.actions["idle"] = self._look_ahead
-
-    def _pausing(self, actions: Actions) -> Actions:
-        """Play would sweep away the answer to a click, or the point that is being dragged."""
-
-        def pause_and(action: Callable[..., object], *args: Any) -> None:
-            self._session.is_playing = False
-            action(*args)
-
-        return {name: partial(pause_and, action) for name, action in actions.items()}
-
-    def _toggle(self, mode: str) -> None:
-        self._session.switch(mode, not getattr(self._session.focus, mode))
 
     def _look_ahead(self, step: int) -> None:
         """Send the neighbouring steps to the browser while the viewer reads this one.
@@ -297,17 +261,14 @@ class Stepper(Root):
             self._described, self._about.html = data, data.summary.folded()
 
     def _drawing(self, session: Session) -> Changes:
-        scene, arrangement = self._scene_of(*session.scene_key), session.view.arrangement
+        arrangement = session.view.arrangement
         classes = [name for name in self._dom_classes if name != BESIDE]
         in_a_row = ["dendrostep-in-a-row"] * (arrangement.columns == 3)
         return {
-            self: {
-                "_scene": scene,
-                "_dom_classes": (*[BESIDE] * arrangement.has_words_beside, *classes),
-            },
+            self: {"_dom_classes": (*[BESIDE] * arrangement.has_words_beside, *classes)},
             **self._zooming(arrangement.zoom),
             self._row: {"_dom_classes": ("dendrostep-panels", *in_a_row)},
-            self._footer: {"html": footer_html(session, scene.narration)},
-            self._toolbar: {"html": toolbar_html(session, scene.narration), "forecasts": {}},
-            **self._panels.drawing(scene, session.view),
+            self._footer: {"html": footer_html(session)},
+            self._toolbar: {"html": toolbar_html(session), "forecasts": {}},
+            **self._panels.drawing(session),
         }
