@@ -1,6 +1,9 @@
 """One entry at a time, as the worksheet asks."""
 
+from bisect import bisect
+
 import dendrostep as ds
+import numpy as np
 import pytest
 from dendrostep import grading
 from samples import book
@@ -68,3 +71,41 @@ def test_copying_the_wrong_one_of_two_close_cells_is_caught():
     state = ds.cluster([0, 0.04, 2.48, 9, 20], "complete").state(1)
     verdicts = [grading.diagnose_cell(state, 2, typed) for typed in (2.48, 2.5, 2.44)]
     assert verdicts[:2] == [None, None] and verdicts[2].mistake == "single linkage"
+
+
+def cells_of(tree):
+    for step in range(1, len(tree.heights)):
+        state = tree.state(step)
+        yield from ((state, node) for node in state.nodes.tolist() if node != state.last_node)
+
+
+def test_stopping_at_the_centroid_distance_in_ward_is_named():
+    for seed in range(6):
+        p = ds.problem(seed, 4 + seed % 3, "ward")
+        for state, other in cells_of(tree := ds.cluster(p)):
+            here, there = (
+                p.table.iloc[tree.hierarchy.members(node)].mean()
+                for node in (state.last_node, other)
+            )
+            found = grading.diagnose_cell(state, other, round(np.linalg.norm(here - there), 2))
+            assert "two centroids" in found.message or "centroid linkage" in found.message
+
+
+def test_the_nearest_mistake_is_named_and_another_that_fits_is_too():
+    state = ds.cluster(ds.problem(3, 4, "ward")).state(1)
+    for other, typed in [(1, 4.03), (2, 4.72)]:
+        assert grading.diagnose_cell(state, other, typed).mistake == "centroid linkage"
+    both = grading.diagnose_cell(ds.cluster(LINE, "average").state(2), 3, 7.5)
+    assert both.message.endswith("(Other mistakes give this too: matrix not updated.)")
+
+
+@pytest.mark.parametrize("method", ["single", "complete", "average", "ward"])
+def test_the_reply_changes_only_at_a_boundary(method):
+    for state, other in cells_of(ds.cluster(ds.problem(1, 4, method, "coordinates"))):
+        bounds = grading.cell_boundaries(state, other)
+        for typed in (np.arange(0, 3000, 3) / 100).tolist():
+            at = bisect(bounds, typed)
+            if typed not in bounds and 0 < at < len(bounds):
+                between = (bounds[at - 1] * 0.5123456789012) + (bounds[at] * 0.4876543210988)
+                replies = [grading.diagnose_cell(state, other, one) for one in (typed, between)]
+                assert replies[0] == replies[1]

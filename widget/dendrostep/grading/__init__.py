@@ -9,6 +9,7 @@ from dendrostep.grading.answers.entries import is_unanswered, read_entries, read
 from dendrostep.grading.answers.notation import ClusterNotation
 from dendrostep.grading.answers.short import METHOD_WORD, read_clusters, read_height, read_matches
 from dendrostep.grading.as_you_go import (
+    cell_boundaries,
     diagnose_cell,
     diagnose_move,
     diagnose_pair,
@@ -22,7 +23,7 @@ from dendrostep.grading.rules.merging import Merging, Sheet, keeps_row
 from dendrostep.grading.rules.mistakes import (
     TOO_ROUND,
     Diagnosis,
-    Mistake,
+    best_fit,
     known_mistakes,
     mistaken_answers,
     right_rule,
@@ -40,7 +41,6 @@ __all__ = [
     "MISSING",
     "Margin",
     "Merging",
-    "Mistake",
     "Pair",
     "RIGHT",
     "Rule",
@@ -49,6 +49,8 @@ __all__ = [
     "StepMark",
     "TOO_ROUND",
     "UpsideDown",
+    "best_fit",
+    "cell_boundaries",
     "check_question",
     "diagnose_cell",
     "diagnose_move",

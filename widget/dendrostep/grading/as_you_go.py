@@ -5,14 +5,17 @@ Each function returns None for a right entry. No message gives the right value a
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
+from itertools import pairwise
 
-from dendrostep.grading.rounding import Margin, is_rounding_of
+from dendrostep.grading.rounding import JUST_OVER, Margin, is_rounding_of
 from dendrostep.grading.rules.merging import Merging, Sheet
 from dendrostep.grading.rules.mistakes import (
     TAKES,
     TOO_ROUND,
     Diagnosis,
     Mistake,
+    best_fit,
     known_mistakes,
     right_rule,
 )
@@ -21,6 +24,7 @@ from dendrostep.grading.rules.splitting import Splitting
 from dendrostep.tree import State, Tree
 from dendrostep.wording import capitalised
 
+BY_CENTRES = ("centroid linkage", "median linkage", "ward linkage")
 COPYING = ("single", "complete")
 COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
@@ -30,40 +34,65 @@ def diagnose_cell(state: State, other: int, written: float) -> Diagnosis | None:
 
     >>> import dendrostep as ds
     >>> state = ds.cluster([2, 6, 9, 15, 25], "average").state(2)
-    >>> print(diagnose_cell(state, 3, 10.25).message)
-    That is the mean of the two rows, but BC has two members and A has one. Weight each row by \
-its size.
+    >>> diagnose_cell(state, 3, 10.25).mistake
+    'averaging averages'
     """
     tree, merged, margin = state.tree, state.last_node, Margin.of(state.tree)
     assert merged is not None
     true = state.proximity(merged, other)
-    is_near = margin.accepts(written, true)
+    is_near, is_rounded = margin.accepts(written, true), is_rounding_of(written, true)
     # Single and complete linkage copy a cell, so the wrong one of two is wrong however near it is.
-    if is_near and (tree.method not in COPYING or is_rounding_of(written, true)):
+    if is_near and (tree.method not in COPYING or is_rounded):
         return None
-    for mistake, value in _mistaken_cells(state, other):
-        if is_rounding_of(written, value) if is_near else margin.accepts(written, value):
-            return Diagnosis(mistake.name, _cell_advice(tree, mistake, merged))
+    causes = _mistaken_cells(state, other, from_centres=not is_near)
     if is_near:
-        return None
-    if is_rounding_of(written, true):
-        return Diagnosis(TOO_ROUND, f"That is rounded too far. Give {margin.decimals} decimals.")
+        return best_fit(written, (one for one in causes if is_rounding_of(written, one[0])), margin)
+    if is_rounded:
+        why = f"That is rounded too far. Give {margin.decimals} decimals."
+        causes = [*causes, (written, Diagnosis(TOO_ROUND, why))]
+    if diagnosis := best_fit(written, causes, margin):
+        return diagnosis
     a, b = (tree.names[part] for part in tree.hierarchy.parts(merged))
     why = f"Not that. Work from the cells of {a} and {b} with {tree.names[other]}."
     return Diagnosis("wrong height", why)
 
 
-def _mistaken_cells(state: State, other: int) -> Iterable[tuple[Mistake, float]]:
-    """What each known mistake makes of a cell, from rows that were right until now."""
-    tree, right = state.tree, right_rule(state.tree)
-    assert isinstance(right, Merging)
+def cell_boundaries(state: State, other: int) -> list[float]:
+    """The values between which `diagnose_cell` gives one reply. Each may have its own reply."""
+    assert state.last_node is not None
+    margin, true = Margin.of(state.tree), state.proximity(state.last_node, other)
+    lists = [sorted(v for v, _ in _mistaken_cells(state, other, each)) for each in (True, False)]
+    found = {(low + high) / 2 for values in lists for low, high in pairwise(values)}
+    for value in {true, *lists[0], *lists[1]}:
+        found |= {value + side * margin.around(value) * JUST_OVER for side in (-1, 1)}
+        # A last 5 may be rounded either way.
+        found |= {round(value + side * 1e-6 * 0.1**d, d) for side in (-1, 1) for d in range(13)}
+    return sorted(found)
+
+
+@lru_cache(maxsize=4)
+def _mistaken_cells(state: State, other: int, from_centres: bool) -> list[tuple[float, Diagnosis]]:
+    """What each known mistake makes of a cell, from rows that were right until now.
+
+    A student who measures between centres works from the points, and not from those rows.
+    """
+    tree, right, merged = state.tree, right_rule(state.tree), state.last_node
+    assert isinstance(right, Merging) and merged is not None
     sheet, (*earlier, (a, b)) = Sheet(right), pairs_of(tree)[: state.number]
     for pair in earlier:
         sheet.merge(*pair)
+    cell, causes = (a | b, group_of(tree, other)), []
     # A wrong update is likelier here than other units: the rows in view are in the right ones.
-    for one in sorted(known_mistakes(tree, right), key=lambda one: one.is_of_units):
-        if isinstance(one.rule, Merging):
-            yield one, one.rule.report(sheet.after(a, b, one.rule)[a | b, group_of(tree, other)])
+    usual = "centroid linkage" if tree.method == "ward" else ""
+    mistakes = known_mistakes(tree, right)
+    for one in sorted(mistakes, key=lambda one: (one.is_of_units, one.name != usual)):
+        assert isinstance(one.rule, Merging)
+        if from_centres and one.name in BY_CENTRES:
+            value = [*one.rule.follow([*earlier, (a, b), cell])][-1].height
+        else:
+            value = one.rule.report(sheet.after(a, b, one.rule)[cell])
+        causes.append((value, Diagnosis(one.name, _cell_advice(tree, one, merged))))
+    return causes
 
 
 def _cell_advice(tree: Tree, mistake: Mistake, merged: int) -> str:
@@ -75,11 +104,16 @@ def _cell_advice(tree: Tree, mistake: Mistake, merged: int) -> str:
             f"That is the mean of the two rows, but {tree.names[parts[0]]} has {more} members and "
             f"{tree.names[parts[1]]} has {fewer}. Weight each row by its size."
         )
+    if (mistake.name, tree.method) == ("centroid linkage", "ward"):
+        return (
+            "That is the distance between the two centroids. For clusters of m and n items, "
+            "Ward's height is that distance times √(2 × m × n / (m + n))."
+        )
     closer, farther = ("larger", "smaller") if tree.data.is_similarity else ("smaller", "larger")
     seen = {
         "single linkage": f"the {closer} of the two rows",
         "complete linkage": f"the {farther} of the two rows",
-        "average linkage": "the mean over all pairs of members",
+        "average linkage": "the mean of the two rows by their sizes",
         "weighted linkage": "the plain mean of the two rows",
     }.get(mistake.name)
     if not seen or tree.method not in TAKES:

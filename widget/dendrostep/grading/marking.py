@@ -25,6 +25,7 @@ from dendrostep.grading.rules.mistakes import (
     Diagnosis,
     Mistake,
     carried_forward,
+    first_of,
     known_mistakes,
     right_rule,
 )
@@ -264,10 +265,8 @@ class Marking:
         if step in self._roughly_right and len(self._roughly_right) > most:
             return Diagnosis(TOO_ROUND, f"{fault} Keep three digits or more."), None
         if suspects and (step not in self._after_one_slip or len(self._after_one_slip) <= most):
-            likeliest, *others = (one for one, count in suspects if count == most)
-            rivals = list(dict.fromkeys(one.name for one in others if one.name != likeliest.name))
-            doubt = f" (Other mistakes give this too: {'; '.join(rivals)}.)" if rivals else ""
-            return Diagnosis(likeliest.name, f"{fault} {likeliest.advice}{doubt}"), likeliest
+            best = [one for one, count in suspects if count == most]
+            return first_of([Diagnosis(one.name, f"{fault} {one.advice}") for one in best]), best[0]
         if has_pair or not self.tree.is_divisive:
             return Diagnosis("wrong height" if has_pair else "wrong pair", fault), None
         (a, b), (c, d) = pair, turn.own_pair

@@ -1,8 +1,9 @@
 """The right way to build a tree by hand, and the known wrong ways, as rules to replay."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from math import isclose
 from statistics import fmean
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ import numpy as np
 
 from dendrostep.data import Points
 from dendrostep.engine import LINKAGES, Custom, Divisive, Linkage, suits
-from dendrostep.grading.rounding import round_half_up
+from dendrostep.grading.rounding import Margin, is_rounding_of, round_half_up
 from dendrostep.grading.rules.merging import Merging, keeps_row
 from dendrostep.grading.rules.replay import Group, Pair, Rule, unchanged
 from dendrostep.grading.rules.splitting import AroundFarthestPair, Splitting, UpsideDown
@@ -45,6 +46,25 @@ class Diagnosis(NamedTuple):
 
     mistake: str
     message: str
+
+
+def first_of(fitting: Sequence[Diagnosis]) -> Diagnosis:
+    """The first of several explanations that fit equally well, with the others' names."""
+    name, message = fitting[0]
+    others = "; ".join(dict.fromkeys(one.mistake for one in fitting if one.mistake != name))
+    return Diagnosis(
+        name, f"{message} (Other mistakes give this too: {others}.)" if others else message
+    )
+
+
+def best_fit(
+    written: float, causes: Iterable[tuple[float, Diagnosis]], margin: Margin
+) -> Diagnosis | None:
+    """Of causes that each give a value, the nearest, and any that rounds to `written` too."""
+    near = [cause for cause in causes if margin.accepts(written, cause[0])]
+    near.sort(key=lambda cause: round(abs(written - cause[0]) / margin.around(0), 6))
+    fitting = [why for v, why in near if isclose(v, near[0][0]) or is_rounding_of(written, v)]
+    return first_of(fitting) if fitting else None
 
 
 def right_rule(tree: Tree) -> Merging | Splitting:

@@ -16,6 +16,7 @@ from dendrostep.grading import (
     Group,
     Margin,
     StepMark,
+    best_fit,
     is_rounding_of,
     is_unanswered,
     mistaken_answers,
@@ -174,14 +175,10 @@ class CopheneticProblem(Problem):
         shown = sentence_list(self.items), written, true
         if margin.accepts(written, true):
             return Grade.of([StepMark(*shown, 1, RIGHT)])
-        found = (one for value, one in self._wrong_heights() if margin.accepts(written, value))
-        is_rough = is_rounding_of(written, true)
-        slip = (
-            Diagnosis(TOO_ROUND, "Give two decimals.")
-            if is_rough
-            else Diagnosis("wrong height", "")
-        )
-        name, advice = next(found, slip)
+        causes = list(self._wrong_heights())
+        if is_rounding_of(written, true):
+            causes.append((written, Diagnosis(TOO_ROUND, "Give two decimals.")))
+        name, advice = best_fit(written, causes, margin) or ("wrong height", "")
         message = f"{self.conclusion} {advice}".strip()
         return Grade.of([StepMark(*shown, (name == TOO_ROUND) / 2, name, message)], noun="")
 
