@@ -1,18 +1,23 @@
 """What a data object says about itself, as text and as HTML."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from dendrostep.wording import counted, escape, listing, quoted
+from dendrostep.html import Html, row, table, tag
+from dendrostep.wording import counted, listing, quoted
 
 if TYPE_CHECKING:
     from dendrostep.data.model import Data, Matrix, Points
 
 MOST_COLUMNS = 20
 DOMINANT_SHARE, DWARFED = 0.8, 100
+# Styles are inline, as a notebook may show a summary with no style sheet of ours.
+CELL = "text-align:left;padding:1px 12px 1px 0;line-height:1.5"
+PLAIN_ROW = "background:none"
+SIDE_BY_SIDE = "display:flex;flex-wrap:wrap;align-items:flex-start;gap:0 24px"
 
 
 class Summary(NamedTuple):
@@ -36,12 +41,10 @@ class Summary(NamedTuple):
         """The same for someone who writes no code."""
         return self._replace(hints=())
 
-    def folded(self, is_open: bool = False) -> str:
+    def folded(self, is_open: bool = False) -> Html:
         """The line as HTML, which opens to the whole summary."""
-        return (
-            f'<details class="dendrostep-reading"{" open" * is_open}><summary style="cursor:'
-            f'pointer;display:list-item">{escape(self.line)}</summary>{self._body()}</details>'
-        )
+        line = tag("summary", self.line, style="cursor:pointer;display:list-item")
+        return tag("details.dendrostep-reading", line, self._body(), open=is_open)
 
     def _largest_shares(self) -> Sequence[tuple[str, float]]:
         if len(self.shares) <= MOST_COLUMNS + 1:
@@ -58,30 +61,34 @@ class Summary(NamedTuple):
         heading = ["Columns used, and their share of the distance:"] if shares else []
         return "\n".join([self.headline, *heading, *lines, *self.notes, *self.hints])
 
-    def html(self) -> str:
-        return self._body(f"<b>{escape(self.headline)}</b>")
+    def html(self) -> Html:
+        return self._body(tag("b", self.headline))
 
-    def _body(self, heading: str = "") -> str:
-        shares = self._largest_shares()
-        left = "text-align:left;padding:1px 12px 1px 0;line-height:1.5"
-        rows = "".join(
-            f'<tr style="background:none"><td style="{left}">{escape(name)}</td>'
-            f'<td style="{left};text-align:right">{share:.1%}</td><td style="{left};width:120px">'
-            f'<div style="height:8px;width:{share:.1%};background:#4c8fc9"></div></td></tr>'
-            for name, share in shares
+    def _body(self, heading: Html | None = None) -> Html:
+        lines = [tag("div", note) for note in [*self.notes, *self.hints]]
+        notes = tag("div", lines, style="flex:1 1 320px;margin:4px 0")
+        shares = _shares_table(self._largest_shares()) if self.shares else None
+        parts = tag("div", shares, notes, style=SIDE_BY_SIDE)
+        return tag(
+            "div.dendrostep-summary", heading, parts, style="line-height:1.5;overflow-wrap:anywhere"
         )
-        table = (
-            f'<table style="margin:4px 0;font-size:inherit"><tr style="background:none">'
-            f'<th style="{left}">Column used</th>'
-            f'<th style="{left}" colspan="2">Share of the distance</th></tr>{rows}</table>'
+
+
+def _shares_table(shares: Sequence[tuple[str, float]]) -> Html:
+    def line(name: str, share: float) -> Html:
+        bar = tag("div", style=f"height:8px;width:{share:.1%};background:#4c8fc9")
+        return row(
+            tag("td", name, style=CELL),
+            tag("td", f"{share:.1%}", style=f"{CELL};text-align:right"),
+            tag("td", bar, style=f"{CELL};width:120px"),
+            style=PLAIN_ROW,
         )
-        notes = "".join(f"<div>{escape(note)}</div>" for note in [*self.notes, *self.hints])
-        return (
-            '<div class="dendrostep-summary" style="line-height:1.5;overflow-wrap:anywhere">'
-            f'{heading}<div style="display:flex;flex-wrap:wrap;align-items:flex-start;gap:0 24px">'
-            f'{table if shares else ""}<div style="flex:1 1 320px;margin:4px 0">{notes}</div>'
-            "</div></div>"
-        )
+
+    headings = [
+        tag("th", "Column used", style=CELL),
+        tag("th", "Share of the distance", style=CELL, colspan=2),
+    ]
+    return table(headings, [line(*pair) for pair in shares], style="margin:4px 0;font-size:inherit")
 
 
 def _closing_notes(data: "Data") -> list[str]:
@@ -95,70 +102,96 @@ def _named(columns: list[Any]) -> str:
     return noun + listing(columns, 3)
 
 
+class Remark(NamedTuple):
+    """One fact about the data, in the words of each part of a `Summary` that tells it."""
+
+    note: str = ""
+    caveat: str = ""
+    hint: str = ""
+
+
 def summary_of_points(data: "Points") -> Summary:
     options = data.layout.options if data.layout else {}
     is_turned = options.get("items") == "columns"
     is_scaled = bool(data.scaling or (is_turned and options.get("scale")))
-    shares, notes, caveats, hints, dominant = data.shares, [], [], [], None
-    is_raw = not (is_scaled or is_turned) and data.metric not in ("gower", "haversine", "spearman")
-    if is_raw and len(shares) > 1 and _is_lopsided(shares):
-        dominant = shares.idxmax()
-        caveats.append(f"{_named([dominant])} is {_percent(shares.max())} of the distance")
-        notes.append(f"Column {quoted(dominant)} decides most of the distance.")
-        hints.append("If the columns are in different units, scale=True gives each the same say.")
+    has_shares = not is_turned and data.metric != "custom"
+    shares = data.shares if has_shares else pd.Series([], dtype=float)
+    is_raw = not is_scaled and data.metric not in ("gower", "haversine", "spearman")
+    dominant = shares.idxmax() if is_raw and _is_lopsided(shares) else None
+    remarks = [*_on_shares(shares, dominant), *_on_unused(data), *_on_used(data), *_on_rows(data)]
+    notes, caveats, hints = zip(Remark(), *remarks, strict=True)
+    item, other = ("column", "row") if is_turned else ("row", "column")
+    size = f"{counted(len(data), item)}, {counted(len(data.columns), other)}"
+    return Summary(
+        f"{size}, {data.unit}{', scaled' * is_scaled}",
+        [(str(name), share) for name, share in shares.items()],
+        [*filter(None, notes), *_closing_notes(data)],
+        [*filter(None, caveats)],
+        dominant,
+        [*filter(None, hints)],
+    )
+
+
+def _on_shares(shares: "pd.Series[float]", dominant: Hashable | None) -> Iterator[Remark]:
+    if dominant is not None:
+        yield Remark(
+            f"Column {quoted(dominant)} decides most of the distance.",
+            f"{_named([dominant])} is {_percent(shares.max())} of the distance",
+            "If the columns are in different units, scale=True gives each the same say.",
+        )
+
+
+def _on_unused(data: "Points") -> Iterator[Remark]:
     # Only the row names go without a header, and nobody expects those to be measured.
     set_aside = {name: why for name, why in data.set_aside.items() if name != ""}
     if unused := [name for name in set_aside if name != data.label_column]:
-        caveats.append(f"set aside {_named(unused)}")
+        yield Remark(caveat=f"set aside {_named(unused)}")
     is_numbered = pd.api.types.is_integer_dtype(data.names)
     if is_numbered and str(data.label_column) not in ("None", "", "Unnamed: 0"):
-        caveats.append(f"{_named([data.label_column])} labels the rows")
-    steps = np.diff(data.unscaled(data.coordinates[:20]), axis=0)
-    if len(steps) >= 9 and len(shares) > 1:
-        for place in np.flatnonzero(np.isclose(steps, 1).all(axis=0))[:3]:
-            name = quoted(data.columns[place])
-            hints.append(f"Column {name} counts up in ones. If it is an ID, pass labels={name}.")
+        yield Remark(caveat=f"{_named([data.label_column])} labels the rows")
     for reason in dict.fromkeys(set_aside.values()):
         columns = [name for name, why in set_aside.items() if why == reason]
-        notes.append(f"Set aside ({reason}): {listing(columns, 30)}.")
-    if "categories" in data.set_aside.values() and not is_turned and data.metric != "gower":
-        hints.append("metric='gower' measures categories together with numbers.")
+        yield Remark(f"Set aside ({reason}): {listing(columns, 30)}.")
+    may_mix = "categories" in set_aside.values() and data.metric != "gower"
+    if may_mix and data.layout.options.get("items") != "columns":
+        yield Remark(hint="metric='gower' measures categories together with numbers.")
+
+
+def _on_used(data: "Points") -> Iterator[Remark]:
+    if data.metric == "custom":
+        yield Remark(f"Columns used: {listing(data.columns, MOST_COLUMNS)}.")
+    steps = np.diff(data.unscaled(data.coordinates[:20]), axis=0)
+    if len(steps) >= 9 and len(data.columns) > 1:
+        for place in np.flatnonzero(np.isclose(steps, 1).all(axis=0))[:3]:
+            name = quoted(data.columns[place])
+            hint = f"Column {name} counts up in ones. If it is an ID, pass labels={name}."
+            yield Remark(hint=hint)
     if ordered := [data.columns[p] for p, c in data.categories.items() if c.kind == "ordinal"]:
-        notes.append(f"The categories count by their order in {listing(ordered)}.")
+        yield Remark(f"The categories count by their order in {listing(ordered)}.")
     if lopsided := [data.columns[p] for p, c in data.categories.items() if c.kind == "asymmetric"]:
-        notes.append(f"Two rows are no more alike for both being False in {listing(lopsided)}.")
+        yield Remark(f"Two rows are no more alike for both being False in {listing(lopsided)}.")
+
+
+def _on_rows(data: "Points") -> Iterator[Remark]:
     if data.has_gaps:
         gaps = counted(int(np.isnan(data.coordinates).sum()), "gap")
-        caveats.append(gaps)
-        notes.append(f"With {gaps}, each two items are compared on what both have.")
+        yield Remark(f"With {gaps}, each two items are compared on what both have.", gaps)
     if data.dropped:
-        rows = counted(len(data.dropped), "incomplete row")
-        caveats.append(f"left out {rows}")
-        which = listing(data.dropped, 30)
+        rows, which = counted(len(data.dropped), "incomplete row"), listing(data.dropped, 30)
         lines = data.layout.lines if data.layout and data.label_column is None else None
         if lines is not None and data.kept is not None:
             lines = np.delete(lines, data.kept)
             which = f"line{'s' * (len(lines) > 1)} {listing(lines, 30)}"
-        notes.append(f"Left out {rows}: {which}.")
+        yield Remark(f"Left out {rows}: {which}.", f"left out {rows}")
     if data.layout and data.layout.passed_over:
-        caveats.append(f"passed over {counted(len(data.layout.passed_over), 'line')}")
+        yield Remark(caveat=f"passed over {counted(len(data.layout.passed_over), 'line')}")
     if data.layout and data.layout.totals:
-        caveats.append(f"left out {listing(list(data.layout.totals.values()), 3)}")
-    item, other = ("column", "row") if is_turned else ("row", "column")
-    size = f"{counted(len(data), item)}, {counted(len(shares), other)}"
-    return Summary(
-        f"{size}, {data.unit}{', scaled' * is_scaled}",
-        [] if is_turned else [(str(name), share) for name, share in shares.items()],
-        [*notes, *_closing_notes(data)],
-        caveats,
-        dominant,
-        hints,
-    )
+        yield Remark(caveat=f"left out {listing(list(data.layout.totals.values()), 3)}")
 
 
 def _is_lopsided(shares: "pd.Series[float]") -> bool:
     """Whether one column has nearly all the say, or most of it while the typical one has none."""
-    largest = shares.max()
+    largest = shares.max() if len(shares) > 1 else 0
     return bool(largest > DOMINANT_SHARE or largest > max(0.5, DWARFED * shares.median()))
 
 
