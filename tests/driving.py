@@ -110,14 +110,14 @@ class Server:
         return name
 
     @contextmanager
-    def opened(self, browser, name, width=1366, height=768):
+    def opened(self, browser, name, width=1366, height=768, **options):
         """A tab with the named notebook open. Its kernel stops afterwards."""
         route = {
             "jupyterlab": f"lab/workspaces/w{next(self._numbers)}/tree",
             "notebook": "notebooks",
             "voila": "voila/render",
         }[self.app]
-        context = browser.new_context(viewport={"width": width, "height": height})
+        context = browser.new_context(viewport={"width": width, "height": height}, **options)
         tab = Tab(context.new_page())
         try:
             tab.page.goto(f"{self.address}/{route}/{name}?token={self.token}", timeout=PATIENCE)

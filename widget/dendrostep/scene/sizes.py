@@ -2,26 +2,25 @@
 
 from typing import NamedTuple
 
+from dendrostep.scene.needs import LEAST_WIDTH, MATRIX_HEIGHT, panel_widths
 from dendrostep.tree import Tree
-from dendrostep.wording import number
 
 GAP = 8
 USUAL_WIDTH, USUAL_HEIGHT = 340, 330
-LEAST_WIDTH = 230
 MOST_ZOOM = 2.0
 BARS = 104
 """The height of the toolbar and the narration."""
 WINDOW_FRAME = 130
 """The height of Jupyter's own menus, tabs and status bar."""
-
-UPPER_HEIGHT, LOWER_HEIGHT, LEAST_LOWER_HEIGHT = 300, 280, 210
-WORDS_WIDTH = 320
+LOWER_HEIGHT, LEAST_LOWER_HEIGHT = 280, 210
+"""The height of a second row of panels."""
+WORDS_WIDTH, LEAST_WORDS_WIDTH = 320, 260
+"""The width of the narration beside a second row, and beside a single panel. See style.css."""
+LOW_WINDOW = 500
+"""A lower window is a phone on its side."""
 
 MOST_NUMBERED_ROWS = 12
 MOST_ROWS = 20
-"""A larger matrix is shown as a heat map and a close-up."""
-NAME_ROOM, DIGIT_ROOM, LEAF_ROOM, AXIS_ROOM = 98, 6.8, 12.5, 54
-MOST_NAMED_LEAVES, TOP_LEAVES = 60, 24
 
 
 class Size(NamedTuple):
@@ -34,10 +33,15 @@ class Arrangement(NamedTuple):
 
     panels: dict[str, Size]
     columns: int = 3
-    """With two, the dendrogram lies under the matrix and the scatter."""
+    """How many panels lie in the first row."""
     zoom: float = 1.0
     has_words_beside: bool = False
-    """Whether the narration lies beside that dendrogram, so that a low window holds it all."""
+    """Whether the narration lies beside the last panel, so that a low window holds it all."""
+    is_tabbed: bool = False
+    """Whether one panel is shown at a time, as on a phone."""
+
+    def __hash__(self) -> int:
+        return hash((*self.panels.values(), *self[1:]))
 
 
 def zoom_for(room: Size, width: float = 3 * USUAL_WIDTH) -> float:
@@ -46,67 +50,62 @@ def zoom_for(room: Size, width: float = 3 * USUAL_WIDTH) -> float:
     return max(1.0, min(room.width / width, tallest, MOST_ZOOM))
 
 
-def arrange(tree: Tree, room: Size | None = None) -> Arrangement:
-    """`room` is the widget's width and the window's height. A slide has all that it needs.
+def arrange(tree: Tree, room: Size | Arrangement | None = None) -> Arrangement:
+    """`room` is the widget's width and the window's height, or an arrangement to keep.
 
-    The panels keep their sizes through all the steps of a tree.
+    Wherever several panels are in view, the matrix has all the room that it needs.
     """
-    needs = _needs(tree)
+    if isinstance(room, Arrangement):
+        return room
+    needs = panel_widths(tree)
     if room is None:
         return _in_a_row({name: max(need, USUAL_WIDTH) for name, need in needs.items()})
     zoom = zoom_for(room, max(sum(needs.values()) + 2 * GAP, 3 * USUAL_WIDTH))
     width = max(int(room.width / zoom), LEAST_WIDTH)
-    if sum(needs.values()) + 2 * GAP <= width:
-        return _in_a_row(_shared(min(width, 1500), needs), zoom)
-    dendrogram_need = needs.pop("dendrogram")
-    # A narrower scatter is better than a column of panels, which no laptop can show at once.
-    needs["scatter"] = min(needs["scatter"], width - GAP - needs["matrix"])
-    if needs["scatter"] < LEAST_WIDTH:
-        return _in_a_column(Size(width, room.height))
-    return _in_two_rows(Size(width, room.height), needs, dendrogram_need)
+    room, spare = Size(width, room.height), room.height - WINDOW_FRAME - BARS - MATRIX_HEIGHT
+    if room.height >= LOW_WINDOW:
+        if sum(needs.values()) + 2 * GAP <= width:
+            return _in_a_row(_shared(min(width, 1500), needs), zoom)
+        if needs["matrix"] + GAP + LEAST_WIDTH <= width:
+            return _in_two_rows(width, spare, needs)
+        fits_below = LEAST_WIDTH + GAP + needs["dendrogram"] <= width and spare >= LOWER_HEIGHT
+        if fits_below and needs["matrix"] <= width:
+            return _under_the_matrix(width, needs["dendrogram"])
+    return one_at_a_time(room, needs["matrix"])
 
 
-def _in_a_column(room: Size) -> Arrangement:
-    """The scatter gives way to a low window, since the other two need their height for names."""
-    spare = room.height - WINDOW_FRAME - BARS - UPPER_HEIGHT - USUAL_HEIGHT
-    scatter = min(max(spare, 240), USUAL_HEIGHT)
-    heights = {"matrix": UPPER_HEIGHT, "scatter": scatter, "dendrogram": USUAL_HEIGHT}
-    return Arrangement({name: Size(room.width, height) for name, height in heights.items()}, 1)
+def one_at_a_time(room: Size, matrix_width: int, matrix_height: int = MATRIX_HEIGHT) -> Arrangement:
+    """Panels of one size, behind tabs, so that the buttons and the narration stay in view."""
+    narrowed = room.width - LEAST_WORDS_WIDTH - GAP
+    is_beside = room.height < LOW_WINDOW and narrowed >= matrix_width
+    size = Size(narrowed if is_beside else room.width, matrix_height)
+    panels = dict.fromkeys(["matrix", "scatter", "dendrogram"], size)
+    return Arrangement(panels, 1, has_words_beside=is_beside, is_tabbed=True)
 
 
-def _in_two_rows(room: Size, needs: dict[str, int], dendrogram_need: int) -> Arrangement:
+def _under_the_matrix(width: int, dendrogram_need: int) -> Arrangement:
+    widths = _shared(width, {"scatter": LEAST_WIDTH, "dendrogram": dendrogram_need})
+    lower = {name: Size(share, LOWER_HEIGHT) for name, share in widths.items()}
+    return Arrangement({"matrix": Size(width, MATRIX_HEIGHT), **lower}, 1)
+
+
+def _in_two_rows(width: int, spare_height: int, needs: dict[str, int]) -> Arrangement:
+    """The dendrogram lies under the other two."""
     # The matrix can use the width that a square scatter cannot.
-    wish = min(int(0.62 * room.width), room.width - GAP - needs["scatter"])
-    widths = _shared(room.width, {**needs, "matrix": max(needs["matrix"], wish)})
-    panels = {name: Size(width, UPPER_HEIGHT) for name, width in widths.items()}
-    spare = room.height - WINDOW_FRAME - UPPER_HEIGHT - BARS
-    narrowed = room.width - WORDS_WIDTH - GAP
-    is_beside = spare < LOWER_HEIGHT and narrowed >= max(dendrogram_need, 430)
-    height = min(max(spare + 40 * is_beside, LEAST_LOWER_HEIGHT), LOWER_HEIGHT)
-    panels["dendrogram"] = Size(narrowed if is_beside else room.width, height)
+    matrix = max(needs["matrix"], min(int(0.62 * width), width - GAP - needs["scatter"]))
+    narrowed = width - WORDS_WIDTH - GAP
+    is_beside = spare_height < LOWER_HEIGHT and narrowed >= max(needs["dendrogram"], 430)
+    height = min(max(spare_height + 40 * is_beside, LEAST_LOWER_HEIGHT), LOWER_HEIGHT)
+    panels = {
+        "matrix": Size(matrix, MATRIX_HEIGHT),
+        "scatter": Size(width - GAP - matrix, MATRIX_HEIGHT),
+        "dendrogram": Size(narrowed if is_beside else width, height),
+    }
     return Arrangement(panels, 2, has_words_beside=is_beside)
 
 
 def _in_a_row(widths: dict[str, int], zoom: float = 1.0) -> Arrangement:
     return Arrangement({name: Size(width, USUAL_HEIGHT) for name, width in widths.items()}, 3, zoom)
-
-
-def _needs(tree: Tree) -> dict[str, int]:
-    """The least width at which each panel can be read."""
-    n = len(tree.data)
-    # A small matrix is worth the room for its smallest values, such as .00166, as well.
-    heights = tree.merges.heights.tolist() if n <= MOST_NUMBERED_ROWS else []
-    heights.append(float(tree.merges.heights.max(initial=0)))
-    longest = max(len(number(tree.data.in_own_units(h), 3).replace(".", "")) for h in heights)
-    digits = min(max(longest, 3.7 + tree.data.is_similarity), 6)
-    cell = max(int(DIGIT_ROOM * digits) + 4, 36 * (n <= 7))
-    leaves = n if n <= MOST_NAMED_LEAVES else TOP_LEAVES
-    needs = {
-        "matrix": NAME_ROOM + min(n, MOST_NUMBERED_ROWS) * cell + 20 * (n > MOST_ROWS),
-        "scatter": LEAST_WIDTH if n <= MOST_ROWS else 270,
-        "dendrogram": AXIS_ROOM + int(leaves * LEAF_ROOM),
-    }
-    return {name: max(need, LEAST_WIDTH) for name, need in needs.items()}
 
 
 def _shared(width: int, needs: dict[str, int]) -> dict[str, int]:

@@ -13,13 +13,12 @@ from dendrostep.figures.export import STILLS, picture_file
 from dendrostep.figures.svg import picture_svg
 from dendrostep.html import resource
 from dendrostep.reading import as_data, with_table_options
-from dendrostep.scene.comparison import columns_for
 from dendrostep.scene.picture import Picture
 from dendrostep.scene.sheet import comparison_sheet
 from dendrostep.storage import destination, write
 from dendrostep.tree import Tree
 from dendrostep.ui.display import svg_image
-from dendrostep.ui.lineup import Lineup, footer_html, toolbar_html
+from dendrostep.ui.lineup import Lineup, footer_html, grid_columns, method_switch_html, toolbar_html
 from dendrostep.ui.parts import (
     Canvas,
     Markup,
@@ -84,7 +83,8 @@ class Compare(Root):
 
         self._toolbar, self._footer = Markup("toolbar"), Markup("footer")
         self._canvases = {name: Canvas("column") for name in self.trees}
-        self._grid = ipywidgets.Box([*self._canvases.values()], _dom_classes=["dendrostep-columns"])
+        panels = [Markup("switch", html=method_switch_html(lineup)), *self._canvases.values()]
+        self._grid = ipywidgets.Box(panels, _dom_classes=["dendrostep-panels"])
         self._connect(self._toolbar, lineup.actions())
         rows = self._toolbar, self._grid, self._footer, Markup("about", html=read.summary.folded())
         sheet = resource(__package__, "compare.css")
@@ -142,11 +142,10 @@ class Compare(Root):
 
     def _show(self) -> None:
         lineup, scene = self._lineup, self._lineup.scene(self._size)
-        size, in_a_row, zoom = columns_for(len(self.trees), self._size)
-        make_changes(self._zooming(zoom))
-        width = f"minmax(0, {size.width * zoom:.0f}px)"
-        self._grid.layout.grid_template_columns = f"repeat({in_a_row}, {width})"
+        arrangement = lineup.arrangement(self._size)
+        make_changes(self._arranging(arrangement))
+        self._grid.layout.grid_template_columns = grid_columns(arrangement)
         for name, picture in scene.panels.items():
-            make_changes(self._canvases[name].drawing(picture, zoom))
+            make_changes(self._canvases[name].drawing(picture, arrangement.zoom))
         self._footer.html = footer_html(lineup, scene)
         self._toolbar.html = toolbar_html(lineup)

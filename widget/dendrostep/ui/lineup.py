@@ -10,10 +10,10 @@ from dendrostep.analysis import agreement, first_disagreement
 from dendrostep.engine import method_name
 from dendrostep.errors import whole_number
 from dendrostep.html import Html, join, row, table, tag
-from dendrostep.scene.comparison import Comparison
+from dendrostep.scene.comparison import Comparison, columns_for
 from dendrostep.scene.scene import Scene
 from dendrostep.scene.sheet import score_text
-from dendrostep.scene.sizes import Size
+from dendrostep.scene.sizes import Arrangement, Size
 from dendrostep.tree import Tree
 from dendrostep.ui.parts import (
     Actions,
@@ -21,8 +21,9 @@ from dendrostep.ui.parts import (
     group_html,
     narration_html,
     slider_html,
+    switch_html,
 )
-from dendrostep.wording import counted
+from dendrostep.wording import capitalised, counted
 
 FEWER = Button("back", "", "One cluster fewer", icon="M0 5h12v2H0z")
 MORE = Button("next", "", "One cluster more", icon="M0 5h5V0h2v5h5v2H7v5H5V7H0z")
@@ -60,6 +61,21 @@ class Lineup:
 
     def scene(self, room: Size | None = None) -> Scene:
         return self.comparison.scene(self.k, self.scores, room)
+
+    def arrangement(self, room: Size | None = None) -> Arrangement:
+        size, in_a_row, zoom = columns_for(len(self.trees), room)
+        is_tabbed = in_a_row == 1 < len(self.trees)
+        return Arrangement(dict.fromkeys(self.trees, size), in_a_row, zoom, is_tabbed=is_tabbed)
+
+
+def grid_columns(arrangement: Arrangement) -> str:
+    """The panels' `grid-template-columns`."""
+    width = next(iter(arrangement.panels.values())).width * arrangement.zoom
+    return f"repeat({arrangement.columns}, minmax(0, {width:.0f}px))"
+
+
+def method_switch_html(lineup: Lineup) -> Html:
+    return switch_html(map(capitalised, lineup.trees))
 
 
 def toolbar_html(lineup: Lineup) -> Html:

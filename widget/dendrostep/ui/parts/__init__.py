@@ -3,6 +3,7 @@
 from dendrostep.ui.parts.canvas import Canvas, LiveCanvas, TablePanel
 from dendrostep.ui.parts.changes import Changes, make_changes
 from dendrostep.ui.parts.deferred import DeferredRow
+from dendrostep.ui.parts.layout import PANEL_LABELS, layout_classes, switch_html
 from dendrostep.ui.parts.markup import (
     Actions,
     Button,
@@ -15,6 +16,7 @@ from dendrostep.ui.parts.markup import (
 from dendrostep.ui.parts.root import Root, Setting
 
 __all__ = [
+    "PANEL_LABELS",
     "Actions",
     "Button",
     "Canvas",
@@ -26,8 +28,10 @@ __all__ = [
     "Setting",
     "TablePanel",
     "group_html",
+    "layout_classes",
     "list_html",
     "make_changes",
     "narration_html",
     "slider_html",
+    "switch_html",
 ]

@@ -2,6 +2,7 @@
 // It runs as one module with patch.js and markup.js.
 
 const FOCUSABLE = "button, select, input, textarea, summary, [tabindex='0']";
+const BROWSER_BARS = 90; // the usual height of a browser's tabs and address bar
 
 // Escape, running a cell and saving stay Jupyter's. Every other key belongs to the widget.
 function isJupyters({ key, shiftKey, ctrlKey, metaKey, altKey }) {
@@ -50,6 +51,13 @@ function addStyles(css) {
   document.head.append(Object.assign(document.createElement("style"), { className: "dendrostep-sheet", textContent: css }));
 }
 
+// The layout must not follow a phone's address bar, which innerHeight does, nor the height of a
+// frame that grows with what it holds, as in Colab and VS Code.
+function windowHeight() {
+  const isFramed = window !== window.top && window.outerHeight > 0;
+  return isFramed ? window.outerHeight - BROWSER_BARS : document.documentElement.clientHeight;
+}
+
 function render({ model, el }) {
   addStyles(model.get("sheet"));
   const stop = new AbortController();
@@ -57,7 +65,7 @@ function render({ model, el }) {
   const zoom = () => root?.style.setProperty("--ds-zoom", model.get("zoom"));
 
   function measure() {
-    const size = [Math.floor(el.getBoundingClientRect().width), window.innerHeight];
+    const size = [Math.floor(el.getBoundingClientRect().width), windowHeight()];
     if (size[0] > 0 && String(size) !== String(model.get("size"))) model.send({ size });
   }
 

@@ -1,7 +1,7 @@
 // Shows HTML that Python wrote, and reports what the viewer does to it. markup.py lists the
 // attributes that ask for each report.
 
-const CLICK_SLACK = 4; // a drag of fewer pixels is a click
+const CLICK_SLACK = { mouse: 4, pen: 6, touch: 10 }; // a drag of fewer pixels is a click
 const STOPS = "[data-action=pick], input";
 const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1], Home: [0, -99], End: [0, 99] };
 
@@ -23,6 +23,7 @@ async function readForecasts({ number, actions = {} }, manager) {
 
 function bindMarkup(model, el, signal) {
   let isAwaited = false, waiting = null, timer = null, press = null, place = [1, 1], beat = 0, forecasts = {};
+  const root = () => el.closest(".dendrostep-root") ?? el;
   const report = (message) => model.send(message, model.callbacks());
 
   function send(action, args) {
@@ -85,12 +86,14 @@ function bindMarkup(model, el, signal) {
     if (!isAwaited) showValues();
     follow(document.activeElement);
     const input = el.querySelector("td input");
-    if (hadFocus && (!el.contains(document.activeElement) || (input && !hadInputs))) {
+    const wantsTyping = input && !hadInputs && root().contains(document.activeElement);
+    if (wantsTyping || (hadFocus && !el.contains(document.activeElement))) {
       (input ?? stopAt(...place) ?? el.querySelector("button"))?.focus({ preventScroll: true });
     }
     // Enter has moved on from an entry by the time that it is found wrong.
     const wrong = wrongEntries().find((entry) => !wrongBefore.includes(entryOf(entry)));
-    if (wrong && hadFocus && document.activeElement.value === "") (wrong.focus(), wrong.select());
+    const isFree = document.activeElement === wrong || document.activeElement.value === "";
+    if (wrong && hadFocus && isFree) (wrong.focus(), wrong.select());
     if (before) slideRows(el, before, (beat = 1 - beat));
     clearTimeout(timer);
     const later = el.querySelector("[data-after]");
@@ -115,7 +118,7 @@ function bindMarkup(model, el, signal) {
   });
   on("pointermove", (event) => {
     if (!press?.from) return;
-    press.isDrag ||= Math.hypot(event.clientX - press.x, event.clientY - press.y) > CLICK_SLACK;
+    press.isDrag ||= Math.hypot(event.clientX - press.x, event.clientY - press.y) > (CLICK_SLACK[event.pointerType] ?? 4);
     press.last = spot(event);
     if (press.isDrag) sendLatest("drag", [...press.from, ...press.last, false]);
   });
@@ -139,7 +142,12 @@ function bindMarkup(model, el, signal) {
     if (option) sendLatest(target.dataset.action, option.dataset.args ? argsOf(option) : [option.value]);
     else if (isTyped(target)) send(target.dataset.action, [...argsOf(target), target.value]);
   });
-  on("focusin", ({ target }) => follow(target));
+  on("focusin", ({ target }) => {
+    follow(target);
+    if (!target.matches("[role=grid] :focus-visible")) return;
+    // The reply to what is done in this cell should be in view as well.
+    for (const part of [root().querySelector("[role=status]"), target]) part?.scrollIntoView({ block: "nearest" });
+  });
   on("keydown", (event) => {
     const { target, key } = event;
     if (event.ctrlKey || event.metaKey || event.altKey || (event.shiftKey && key === "Enter")) return;
@@ -152,7 +160,7 @@ function bindMarkup(model, el, signal) {
       return;
     } else if (isTyped(target) && key === "Enter") {
       const inputs = [...el.querySelectorAll("td input")];
-      if (inputs.length === 1) return; // the browser reports the change itself
+      if (inputs.length === 1) return target.select(); // the browser reports the change itself
       inputs[(inputs.indexOf(target) + 1) % inputs.length].focus();
     } else if (STEPS[key] && !(isTyped(target) && STEPS[key][1])) {
       stopAt(place[0] + STEPS[key][0], place[1] + STEPS[key][1])?.focus();

@@ -96,6 +96,8 @@ class Button(NamedTuple):
     icon: str = ""
     """An SVG path in a 12 x 12 box. With no words beside it, the tooltip names the button."""
     is_primary: bool = False
+    is_idle: bool = False
+    """With nothing to do, it is greyed, but keeps its place and the focus."""
 
     def html(self) -> Html:
         icon = tag("svg", tag("path", d=self.icon), viewBox="0 0 12 12", aria_hidden="true")
@@ -106,6 +108,7 @@ class Button(NamedTuple):
             type="button",
             data_action=self.name,
             data_args=json.dumps(self.args) if self.args else None,
+            aria_disabled="true" if self.is_idle else None,
             title=self.tooltip or None,
             aria_label=None if self.words else self.tooltip,
             aria_pressed=None if self.is_pressed is None else json.dumps(bool(self.is_pressed)),

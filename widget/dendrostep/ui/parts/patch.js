@@ -31,12 +31,14 @@ function patch(parent, fresh) {
 
 function patchElement(old, node) {
   const differs = (name) => old.getAttribute(name) !== node.getAttribute(name);
+  const hasNewCue = differs("data-cue");
   if (isTyped(old) && ["value", "data-args"].some(differs)) old.value = node.value;
   for (const name of old.getAttributeNames()) {
     if (name !== "open" && !node.hasAttribute(name)) old.removeAttribute(name);
   }
   for (const name of node.getAttributeNames()) if (differs(name)) old.setAttribute(name, node.getAttribute(name));
   patch(old, node);
+  if (hasNewCue) old.reset(); // the panel switch
 }
 
 // Each row's place and numbers, if the new HTML joins two of them and motion is welcome.

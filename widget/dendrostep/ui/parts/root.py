@@ -17,11 +17,12 @@ import traitlets
 from dendrostep.errors import InputError
 from dendrostep.html import resource
 from dendrostep.scene.matrix import table_css
-from dendrostep.scene.sizes import Size
+from dendrostep.scene.sizes import Arrangement, Size
 from dendrostep.ui.display import Displayable
 from dendrostep.ui.parts.canvas import pen_rules
 from dendrostep.ui.parts.changes import Changes
 from dendrostep.ui.parts.deferred import Deferred, no_layout
+from dendrostep.ui.parts.layout import LAYOUT_CLASSES, layout_classes, switch_rules
 from dendrostep.ui.parts.markup import Actions, Markup
 
 SCRIPTS = "patch.js", "markup.js", "frontend.js"
@@ -44,7 +45,7 @@ class Setting(traitlets.TraitType):  # type: ignore[type-arg]  # not generic in 
 @cache
 def style_sheet() -> str:
     """The CSS of every widget, which also serves a page with no kernel."""
-    return resource(__package__, "style.css") + table_css()
+    return resource(__package__, "style.css") + table_css() + switch_rules()
 
 
 class Frontend(anywidget.AnyWidget):
@@ -102,6 +103,11 @@ class Root(Displayable, Deferred, ipywidgets.VBox):
     def _zooming(self, zoom: float) -> Changes:
         """Scale the text and the lines, as on a projector."""
         return {self._frontend: {"zoom": zoom}}
+
+    def _arranging(self, arrangement: Arrangement) -> Changes:
+        others = [name for name in self._dom_classes if name not in LAYOUT_CLASSES]
+        classes = *layout_classes(arrangement), *others
+        return {self: {"_dom_classes": classes}, **self._zooming(arrangement.zoom)}
 
     @contextmanager
     def _acting(self) -> Iterator[None]:

@@ -2,7 +2,15 @@
 
 from dendrostep.html import Html, join, tag
 from dendrostep.scene.matrix import opened_merge
-from dendrostep.ui.parts import Button, group_html, list_html, narration_html, slider_html
+from dendrostep.ui.parts import (
+    PANEL_LABELS,
+    Button,
+    group_html,
+    list_html,
+    narration_html,
+    slider_html,
+    switch_html,
+)
 from dendrostep.ui.stepping.editing import is_editable
 from dendrostep.ui.stepping.session import Session
 
@@ -48,6 +56,14 @@ def toolbar_html(session: Session) -> Html:
     )
 
 
+def panel_switch_html(session: Session) -> Html:
+    """Edit, Cut and an opened step each bring their own panel to the front."""
+    focus = session.focus
+    shown = "scatter" if focus.edit else "dendrogram" if focus.cut else "matrix"
+    cue = "opened" if focus.moves else ""
+    return switch_html(PANEL_LABELS.values(), list(PANEL_LABELS).index(shown), cue)
+
+
 def footer_html(session: Session) -> Html:
     return join(
         narration_html(session.scene.narration._asdict()),
@@ -64,11 +80,22 @@ def _timer(milliseconds: int, action: str, step: int) -> Html:
 
 
 def offers(session: Session) -> list[Button]:
-    """Buttons beside the narration, each there only while it has something to do."""
+    """Buttons beside the narration. A mode's own come first, so that none of them ever moves."""
     view, focus, tree_view = session.view, session.focus, session.tree_view
     buttons = []
+    if focus.cut:
+        tooltip = "Cut into the number of clusters that suggest_k gives"
+        buttons.append(Button("suggest", f"Suggested: {tree_view.suggested_k:,}", tooltip))
+        tooltip = "Cut in the longest vertical gap"
+        buttons.append(Button("gap", f"Longest gap: {tree_view.longest_gap_k:,}", tooltip))
     if focus.edit:
-        buttons.append(Button("add", "Add point", "Add a point in the middle"))
+        is_none_selected = session.selected_point() is None
+        buttons = [
+            Button("add", "Add point", "Add a point in the middle"),
+            Button("delete", "Delete point", "Delete the selected point", is_idle=is_none_selected),
+            Button("undo", "Undo", "Undo the last edit", is_idle=not session.before_edits),
+            *buttons,
+        ]
     elif view.pair is not None:
         buttons.append(_move_button(session))
     if session.selected_tie():
@@ -80,15 +107,6 @@ def offers(session: Session) -> list[Button]:
         buttons.append(Button("instead", words, "Follow this side of the tie", (item,)))
     if (step := session.meeting_step()) is not None:
         buttons.append(Button("meet", f"Go to step {step:,}", "Go to where the two chosen meet"))
-    if focus.cut:
-        tooltip = "Cut at the largest ratio of one height to the last, as suggest_k does"
-        buttons.append(Button("suggest", f"Suggested: {tree_view.suggested_k:,}", tooltip))
-        tooltip = "Cut in the longest vertical gap"
-        buttons.append(Button("gap", f"Longest gap: {tree_view.longest_gap_k:,}", tooltip))
-    if session.selected_point() is not None:
-        buttons.append(Button("delete", "Delete point", "Delete the selected point"))
-    if focus.edit and session.before_edits:
-        buttons.append(Button("undo", "Undo", "Undo the last edit"))
     return buttons
 
 

@@ -17,11 +17,9 @@ from dendrostep.ui.display import svg_image
 from dendrostep.ui.parts import Changes, DeferredRow, Markup, Root, Setting, make_changes
 from dendrostep.ui.stepping import editing
 from dendrostep.ui.stepping.actions import actions_for, pausing
-from dendrostep.ui.stepping.bars import MODES, footer_html, toolbar_html
+from dendrostep.ui.stepping.bars import MODES, footer_html, panel_switch_html, toolbar_html
 from dendrostep.ui.stepping.gestures import Panels
 from dendrostep.ui.stepping.session import Session, method_of
-
-BESIDE = "dendrostep-beside"
 
 
 @with_table_options
@@ -92,10 +90,12 @@ class Stepper(Root):
 
         self._toolbar, self._footer = Markup("toolbar"), Markup("footer")
         self._panels, self._about = Panels(session), Markup("about")
-        self._row = DeferredRow([self._panels.matrix, *self._panels.canvases])
+        self._switch = Markup("switch")
+        panels = [self._switch, self._panels.matrix, *self._panels.canvases]
+        row = DeferredRow(panels, _dom_classes=["dendrostep-panels"])
         self._described: object = None
         self._listen()
-        super().__init__([self._toolbar, self._row, self._footer, self._about], "dendrostep")
+        super().__init__([self._toolbar, row, self._footer, self._about], "dendrostep")
 
     def __repr__(self) -> str:
         return f"<Stepper: {self.tree.method}, step {self.step} of {len(self.tree.data) - 1}>"
@@ -261,13 +261,9 @@ class Stepper(Root):
             self._described, self._about.html = data, data.summary.folded()
 
     def _drawing(self, session: Session) -> Changes:
-        arrangement = session.view.arrangement
-        classes = [name for name in self._dom_classes if name != BESIDE]
-        in_a_row = ["dendrostep-in-a-row"] * (arrangement.columns == 3)
         return {
-            self: {"_dom_classes": (*[BESIDE] * arrangement.has_words_beside, *classes)},
-            **self._zooming(arrangement.zoom),
-            self._row: {"_dom_classes": ("dendrostep-panels", *in_a_row)},
+            **self._arranging(session.view.arrangement),
+            self._switch: {"html": panel_switch_html(session)},
             self._footer: {"html": footer_html(session)},
             self._toolbar: {"html": toolbar_html(session), "forecasts": {}},
             **self._panels.drawing(session),
