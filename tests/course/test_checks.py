@@ -1,5 +1,8 @@
 """Each check rejects the mistakes that students make, and says which one it saw."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -292,6 +295,30 @@ def test_a_right_answer_passes_in_any_reasonable_form(name, answer):
 )
 def test_a_half_filled_answer_is_checked_as_far_as_it_goes(name, answer, outcome):
     assert EXERCISES[name].judge(answer).outcome == outcome
+
+
+@pytest.mark.parametrize(
+    "rest, words",
+    [
+        ([("B", "E", 4), BLANK, BLANK], "Every step that you have written is right."),
+        ([("B", "E", ...), ("BE", "C", ...), ("AD", "BCE", ...)], "give each step its height"),
+    ],
+)
+def test_a_right_part_of_a_tree_is_encouraged(rest, words):
+    assert words in EXERCISES["single_linkage_by_hand"].judge([("A", "D", 3), *rest]).message
+
+
+@pytest.mark.slow
+def test_loading_the_checks_downloads_no_large_library_in_a_browser():
+    code = """
+import sys, dendrostep as ds
+for number in range(1, len(ds.course_progress().standings) + 1):
+    ds.lesson(number)
+ds.lesson(1).check("distance_by_hand", 13)
+ds.lesson(1).check("single_linkage_by_hand", [("A", "D", 3), ("B", "C", 9)])
+assert not (large := {"scipy", "sklearn", "matplotlib"} & set(sys.modules)), large
+"""
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 nonsense = st.recursive(

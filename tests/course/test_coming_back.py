@@ -1,6 +1,7 @@
 """What a student is told on coming back: in a lesson, and on the start page."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -126,3 +127,31 @@ def test_nothing_is_written_away_from_the_course(tmp_path):
     shutil.move(FIRST, "elsewhere.ipynb")
     ds.lesson(1).check("distance_by_hand", 13)
     assert not (tmp_path / record.FOLDER).exists()
+
+
+def test_a_check_does_not_judge_the_answer_that_a_failed_cell_left_behind(run, shown):
+    check = 'lesson.check("merges_are_final", advice)'
+    run('advice = "d"', check)
+    assert not run("advice = c")
+    run(check)
+    assert "cell stopped with NameError" in repr(shown[-1]) and "quotes" in repr(shown[-1])
+    assert "very bottom" not in repr(shown[-1])
+    run(f'advice = "c"\n{check}')
+    assert shown[-1].kind == "right"
+
+
+def test_the_lesson_and_the_start_page_give_one_count_when_a_passed_answer_is_broken(run, shown):
+    pass_all(1)
+    run('distances_from_ad = {"B": 7,')
+    run("lesson.progress()")
+    assert "5 of 6" in shown[-1].title and course_progress().standings[0].score == "5 of 6"
+    run('distances_from_ad = {"B": 7, "C": 12, "E": 10}')
+    run('lesson.check("update_one_row", distances_from_ad)', "lesson.progress()")
+    assert "6 of 6" in shown[-1].title and course_progress().standings[0].score == "6 of 6"
+
+
+def test_what_the_start_page_saves_is_still_true_after_more_work():
+    assert " of " not in course_progress()._repr_html_()
+    pass_all(2)
+    page = course_progress()._repr_html_()
+    assert re.search(r"On \d+ \w+ at \d\d:\d\d .*you had 6 of \d+ ", page) and "begun" not in page

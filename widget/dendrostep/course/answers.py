@@ -126,5 +126,9 @@ def expect_merges(answer: Any, data: Data, method: str, form: Any = None) -> Non
     result = grade(data, method, answer)
     if result.mistake == "not attempted":
         raise Wrong("There is no step here. Write each as `(one cluster, the other, height)`.")
+    if not result.is_right_so_far:
+        raise Wrong(result.message)
+    if result.mistake == "no height":
+        raise Unfinished("Your clusters are right. Now give each step its height.")
     if not result.correct:
-        raise (Unfinished if result.is_right_so_far else Wrong)(result.message)
+        raise Unfinished("Every step that you have written is right. Go on to the next one.")

@@ -74,7 +74,7 @@ class Lesson:
         self._hints_seen = dict.fromkeys(self._exercises, 0)
         file, _, self._places = outline(number)
         self._notebook = Path(file).absolute()
-        self._stops = Stops(self._places)
+        self._stops = Stops(self._places, lambda name: self._record(name, "wrong"))
 
     def __repr__(self) -> str:
         return f"<Lesson {self._number}: {', '.join(self._exercises)}>"
@@ -102,10 +102,11 @@ class Lesson:
         """
         exercise = self._find(name)
         outcome, message = exercise.judge(answer)
-        self._outcomes[name] = outcome
-        if not os.environ.get("NBGRADER_EXECUTION"):
-            remember(self._notebook, name, outcome)
-        elif outcome != "right":
+        # The answer is then an earlier one. nbgrader runs each cell once, so there it is not.
+        if (stop := self._stops.in_answers.get(name)) and not _is_autograding():
+            outcome, message = "wrong", _about_failure(stop)
+        self._record(name, outcome)
+        if _is_autograding() and outcome != "right":
             raise AssertionError(f"{TITLES[outcome]} {message}")
         way_out = ("Solution", f'Run `lesson.solution("{name}")` in a new cell.')
         folds = () if outcome == "right" else (*_numbered(exercise.hints), way_out)
@@ -194,8 +195,7 @@ class Lesson:
         ...
         """
         known = recall(self._notebook) | self._outcomes
-        broken = self._stops.in_answers
-        right = sum(known.get(name) == "right" and name not in broken for name in self._exercises)
+        right = sum(known.get(name) == "right" for name in self._exercises)
         lines: list[str | Line] = [
             Line("", place.heading, place.anchor, f" — {self._standing(name, known.get(name))}")
             for name, place in self._places.items()
@@ -203,6 +203,11 @@ class Lesson:
         total = len(self._exercises)
         title = f"Lesson {self._number}: {right} of {total} exercises right"
         display(Note("right" if right == total else "help", title, (*lines, *self._advice())))
+
+    def _record(self, name: str, outcome: Outcome) -> None:
+        self._outcomes[name] = outcome
+        if not _is_autograding():
+            remember(self._notebook, name, outcome)
 
     def _standing(self, name: str, outcome: Outcome | None) -> str:
         if name in self._stops.in_answers:
@@ -230,6 +235,15 @@ class Lesson:
                 f"It has {', '.join(map(repr, self._exercises))}."
             )
         return self._exercises[name]
+
+
+def _is_autograding() -> bool:
+    return bool(os.environ.get("NBGRADER_EXECUTION"))
+
+
+def _about_failure(stop: Stop) -> str:
+    quotes = ' A letter or a word needs quotes, as in `"a"`.' * stop.error.startswith("NameError")
+    return f"Your answer's cell stopped with {stop.error}.{quotes} Mend it, and run it again."
 
 
 def _numbered(hints: tuple[str, ...]) -> list[tuple[str, str]]:

@@ -1,6 +1,7 @@
 """A student's progress through the whole course, for the start page and the command."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -57,18 +58,23 @@ class CourseProgress:
 
     def __repr__(self) -> str:
         rows = [f"{standing.score:>8}  {standing.lesson.title}" for standing in self.standings]
-        return "\n".join([self._title, *rows, str(self.way_on)])
+        return "\n".join([f"Your progress: {self._score}", *rows, str(self.way_on)])
 
     def _repr_html_(self) -> Html:
-        rows = map(_lesson_row, self.standings)
-        note = Note("help", self._title, (self.way_on, "After more work, run this cell again."))
+        # The notebook saves this, and shows it again after more work. It must still be true then.
+        if not self.is_begun:
+            again = "If you are coming back, run this cell again to see your progress."
+            return Note("help", "Welcome.", (self.way_on, again))._repr_html_()
+        title = f"On {datetime.now().astimezone():%d %B at %H:%M %Z} you had {self._score}."
+        again = "Run this cell again to count the work that you have done since."
+        note, rows = Note("help", title, (again, self.way_on)), map(_lesson_row, self.standings)
         return join(note._repr_html_(), table((), rows, style="margin:8px 0;font-size:inherit"))
 
     @property
-    def _title(self) -> str:
+    def _score(self) -> str:
         total = sum(len(standing.outcomes) for standing in self.standings)
         right = total - sum(len(standing.to_do) for standing in self.standings)
-        return f"Your progress: {right} of {total} exercises right"
+        return f"{right} of {total} exercises right"
 
 
 _PLAYGROUND = "the playground", "playground.ipynb"
@@ -112,6 +118,6 @@ def _lesson_row(standing: Standing) -> Html:
         )
         for name, outcome in standing.outcomes.items()
     ]
-    score = standing.score if standing.is_begun else "not begun"
+    score = standing.is_begun and standing.score  # work in a worksheet does not show here
     cells = Line("", lesson.title, lesson.file).html(), marks, score
     return tag("tr", [tag("td", cell, style="text-align:left") for cell in cells])

@@ -1,7 +1,7 @@
 """Notice the cells that end in an error, since Run All stops there without a word."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from IPython.core.getipython import get_ipython
@@ -21,14 +21,22 @@ class Stops:
 
     _watching: "Stops | None" = None
 
-    def __init__(self, places: Mapping[str, Place]) -> None:
+    def __init__(self, places: Mapping[str, Place], on_failure: Callable[[str], None]) -> None:
+        """`on_failure` is given the name of each exercise whose answer's cell fails."""
         self.in_answers: dict[str, Stop] = {}
         self.elsewhere: Stop | None = None
-        self._places = places
+        self._places, self._on_failure = places, on_failure
         if (shell := get_ipython()) is not None:
             if Stops._watching is None:
+                shell.events.register("pre_run_cell", Stops._before_cell)
                 shell.events.register("post_run_cell", Stops._after_cell)
             Stops._watching = self
+
+    @staticmethod
+    def _before_cell(info: Any) -> None:
+        """The cell may go on to check its own answer, so its last failure is forgotten first."""
+        if (stops := Stops._watching) and (name := stops._answered_by(info.raw_cell)):
+            stops.in_answers.pop(name, None)
 
     @staticmethod
     def _after_cell(result: Any) -> None:
@@ -46,14 +54,15 @@ class Stops:
                 self.elsewhere = stop
             else:
                 self.in_answers[name] = stop
-        elif name is not None:
-            self.in_answers.pop(name, None)
-        elif ".progress(" not in source:
+                self._on_failure(name)
+        elif name is None and ".progress(" not in source:
             self.elsewhere = None
 
     def _answered_by(self, source: str) -> str | None:
         """By the text, because a half-typed cell cannot be parsed."""
         for name, place in self._places.items():
-            if re.search(rf"^(def {place.variable}\b|{place.variable} *=)", source, re.MULTILINE):
+            if re.search(
+                rf"^(def {place.variable}\b|{place.variable} *=(?!=))", source, re.MULTILINE
+            ):
                 return name
         return None

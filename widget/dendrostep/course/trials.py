@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import squareform
 
 from dendrostep.arrays import Floats
 from dendrostep.course.answers import Mistakes, quote
@@ -31,11 +30,18 @@ def rounds(count: int = 8) -> Iterator[tuple[int, np.random.Generator]]:
         yield size, generator
 
 
+def square(*cells: float) -> Floats:
+    """The symmetric matrix with these cells above its diagonal, row by row."""
+    matrix = np.zeros((int((2 * len(cells)) ** 0.5) + 1,) * 2)
+    matrix[np.triu_indices(len(matrix), 1)] = cells
+    return matrix + matrix.T
+
+
 def random_matrix(size: int, generator: np.random.Generator) -> Floats:
     """Distances that are short to print, with no tie under single, complete or average linkage."""
     while True:
         cells = generator.choice(np.arange(1.0, size**3), size * (size - 1) // 2, replace=False)
-        matrix = squareform(cells)
+        matrix = square(*cells)
         tree = cluster(distances(matrix), "average")
         if not any(tree.step(number).ties for number in range(size - 1)):
             return matrix

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from scipy.stats import kstest
 
 from dendrostep.course.answers import (
     ROUNDED_WORKING,
@@ -62,7 +61,7 @@ def _expect_uniform(shares: Any) -> None:
             "Some of your noise lies outside the data's range. Each column has a smallest and a "
             "largest value of its own (`axis=0`), and the noise is uniform between them."
         )
-    if max(kstest(column, "uniform").statistic for column in shares.T) > 0.15:
+    if np.abs(np.sort(shares.T) - np.linspace(0, 1, len(shares))).max() > 0.15:
         raise Wrong(
             "Your noise does not fill each column's range evenly. Shuffling or resampling the "
             "old values keeps their clumps: draw new ones, with `uniform`."

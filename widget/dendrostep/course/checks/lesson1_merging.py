@@ -1,9 +1,9 @@
 """Lesson 1: merging, one step at a time."""
 
+from math import dist
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import cityblock, euclidean, squareform
 
 from dendrostep import datasets
 from dendrostep.course.answers import (
@@ -15,18 +15,18 @@ from dendrostep.course.answers import (
     sorted_list,
 )
 from dendrostep.course.exercise import Wrong, exercise
-from dendrostep.course.trials import Trial, rounds
+from dendrostep.course.trials import Trial, rounds, square
 from dendrostep.reading import distances
 from dendrostep.tree import cluster
 
-VILLAGES = distances(squareform([7, 12, 3, 10, 9, 8, 4, 14, 6, 11]))
+VILLAGES = distances(square(7, 12, 3, 10, 9, 8, 4, 14, 6, 11))
 
 
 def _distance_slips(p: Any, q: Any) -> list[tuple[float, str]]:
     return [
-        (euclidean(p, q) ** 2, "That is the sum of the squares. Now take its square root."),
+        (dist(p, q) ** 2, "That is the sum of the squares. Now take its square root."),
         (
-            cityblock(p, q),
+            np.abs(np.subtract(p, q)).sum(),
             "That adds up the differences themselves, like a walk along a street grid. "
             "For the straight line, square them, add, and then take the root.",
         ),
@@ -42,7 +42,7 @@ def distance_by_hand(answer: Any) -> str:
     wallet, book = (products.coordinates[products.labels.index(x)] for x in ("Wallet", "Book"))
     expect_number(
         answer,
-        euclidean(wallet, book),
+        dist(wallet, book),
         "Subtract length from length and width from width, then use Pythagoras' theorem.",
         _distance_slips(wallet, book),
     )
@@ -56,8 +56,8 @@ def distance_by_hand(answer: Any) -> str:
 def distance_function(answer: Any) -> str:
     for size, generator in rounds():
         p, q = generator.integers(-9, 10, (2, size - 1)).tolist()
-        first_two = (euclidean(p[:2], q[:2]), "It uses only the first two measurements.")
-        Trial(answer, p, q).expect(euclidean(p, q), [*_distance_slips(p, q), first_two])
+        first_two = (dist(p[:2], q[:2]), "It uses only the first two measurements.")
+        Trial(answer, p, q).expect(dist(p, q), [*_distance_slips(p, q), first_two])
     return "It works for any number of measurements, including more than we can draw."
 
 

@@ -1,9 +1,9 @@
 """Lesson 2: what is "closest"?"""
 
+from math import dist
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import cdist, euclidean
 
 from dendrostep.arrays import Floats
 from dendrostep.course.answers import (
@@ -23,7 +23,7 @@ Q = np.array([[6.0], [8.0], [16.0]])
 
 
 def _between_centroids(a: Floats, b: Floats) -> float:
-    return float(euclidean(a.mean(axis=0), b.mean(axis=0)))
+    return dist(a.mean(axis=0), b.mean(axis=0))
 
 
 def _ward_height(a: Floats, b: Floats) -> float:
@@ -45,7 +45,7 @@ def _height_slips(a: Floats, b: Floats) -> list[tuple[float, str]]:
     "From 1, the distances are 5, 7 and 15. Find the three from 3, then use all six.",
 )
 def three_linkages_by_hand(answer: Any) -> str:
-    block = cdist(P, Q)
+    block = np.abs(P - Q.T)
     single, complete, average = as_fields(answer, "single", "complete", "average")
     rule = "Single linkage takes the smallest distance from a member of P to a member of Q."
     inside = (np.ptp(P), f"That distance lies inside a cluster. {rule}")

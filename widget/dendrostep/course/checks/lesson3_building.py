@@ -5,12 +5,11 @@ from itertools import count
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import squareform
 
 from dendrostep.arrays import Floats
 from dendrostep.course.answers import ROUNDED_WORKING, expect_choice, expect_number, quote
 from dendrostep.course.exercise import Wrong, exercise
-from dendrostep.course.trials import Trial, random_matrix, rounds
+from dendrostep.course.trials import Trial, random_matrix, rounds, square
 from dendrostep.engine import LINKAGES
 from dendrostep.reading import distances
 from dendrostep.tree import cluster
@@ -43,7 +42,7 @@ def _expect_closest_pair(answer: Any, matrix: Floats) -> None:
     a, b = pair
     if a == b:
         raise trial.wrong("That cell is on the diagonal: a cluster cannot merge with itself.")
-    if matrix[a, b] > (smallest := squareform(matrix).min()):
+    if matrix[a, b] > (smallest := matrix[np.triu_indices(len(matrix), 1)].min()):
         row, column = np.argwhere(np.triu(matrix == smallest, 1))[0]
         advice = (
             "Skip the diagonal, not every zero."
@@ -68,8 +67,8 @@ def _expect_closest_pair(answer: Any, matrix: Floats) -> None:
 def closest_pair_function(answer: Any) -> str:
     matrices = [random_matrix(size, generator) for size, generator in rounds()]
     # The closest pair in each cell in turn, for a loop that misses a row or a column.
-    matrices += [squareform(np.roll([2.0, 9, 5, 8, 6, 7], shift)) for shift in range(6)]
-    matrices += [squareform([4.0]), squareform([3.0, 0.0, 3.0])]  # two rows; identical items
+    matrices += [square(*np.roll([2.0, 9, 5, 8, 6, 7], shift)) for shift in range(6)]
+    matrices += [square(4.0), square(3.0, 0.0, 3.0)]  # two rows; identical items
     for matrix in matrices:
         _expect_closest_pair(answer, matrix)
     try:

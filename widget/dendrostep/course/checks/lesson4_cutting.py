@@ -3,9 +3,6 @@
 from typing import Any
 
 import numpy as np
-from scipy.cluster.hierarchy import cophenet
-from scipy.spatial.distance import squareform
-from sklearn.metrics import silhouette_samples
 
 from dendrostep.course.answers import as_fields, expect_choice, expect_number
 from dendrostep.course.exercise import exercise
@@ -19,7 +16,7 @@ from dendrostep.tree import cluster, widest_gap_count
 )
 def joining_heights(answer: Any) -> str:
     tree = cluster([0, 1, 5, 7, 15, 18, 30], "complete")
-    joins = squareform(cophenet(tree.to_scipy()))
+    joins = np.asarray(tree.cophenetic())
     pairs = ("A and D", "D and E")
     for pair, given in zip(pairs, as_fields(answer, *pairs), strict=True):
         right = joins[tree.data.labels.index(pair[0]), tree.data.labels.index(pair[-1])]
@@ -91,9 +88,9 @@ def threshold_or_k(answer: Any) -> str:
 )
 def silhouette_by_hand(answer: Any) -> str:
     line, clusters = np.array([0.0, 2, 4, 9, 13, 20, 24]), np.array([0, 0, 0, 1, 1, 2, 2])
-    right = silhouette_samples(line[:, None], clusters)[2]
     own, near, far = (np.abs(line - 4)[clusters == number] for number in range(3))
     a, b = own.sum() / 2, near.mean()
+    right = (b - a) / max(a, b)
     slips = [
         (1 - own.mean() / b, "In a, you counted the item's zero distance to itself. Leave it out."),
         (1 - a / np.mean([near, far]), "For b, use only the nearest other cluster, not both."),

@@ -3,8 +3,6 @@
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import squareform
-from scipy.special import stirling2
 
 from dendrostep.course.answers import (
     as_fields,
@@ -15,10 +13,10 @@ from dendrostep.course.answers import (
     sorted_list,
 )
 from dendrostep.course.exercise import Wrong, exercise
-from dendrostep.course.trials import Trial, random_matrix, rounds
+from dendrostep.course.trials import Trial, random_matrix, rounds, square
 from dendrostep.reading import distances
 
-FIVE_ITEMS = distances(squareform([9, 8, 10, 5, 6, 7, 14, 4, 12, 13]))
+FIVE_ITEMS = distances(square(9, 8, 10, 5, 6, 7, 14, 4, 12, 13))
 
 
 @exercise(
@@ -28,7 +26,7 @@ FIVE_ITEMS = distances(squareform([9, 8, 10, 5, 6, 7, 14, 4, 12, 13]))
 )
 def count_splits_function(answer: Any) -> str:
     for n in (4, 3, 2, 5, 8, 13, 17):
-        right = int(stirling2(n, 2, exact=True))
+        right = 2 ** (n - 1) - 1
         slips = [
             (2 * right, "It counts each split twice: AB | C is the same as C | AB."),
             (right + 1, "It includes the case in which one group is empty."),

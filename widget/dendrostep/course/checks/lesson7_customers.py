@@ -1,11 +1,10 @@
 """Lesson 7: customers, then your own data."""
 
+from math import dist
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import euclidean
-from sklearn.base import clone
 
 from dendrostep import datasets
 from dendrostep.course.answers import as_number, expect_choice, expect_number, quote
@@ -44,9 +43,9 @@ def read_the_profile(answer: Any) -> str:
 )
 def scaled_distance_by_hand(answer: Any) -> str:
     one, other, deviations = np.array([[38.0, 3500], [50, 4300], [5, 800]])
-    right = euclidean(one / deviations, other / deviations)
+    right = dist(one / deviations, other / deviations)
     slips = [
-        (euclidean(one, other), "That is unscaled. Divide each difference by its deviation first."),
+        (dist(one, other), "That is unscaled. Divide each difference by its deviation first."),
         (right**2, "That is the squared distance. Take its square root."),
         (((other - one) / deviations).sum(), "That is the Manhattan distance. Square, add, root."),
     ]
@@ -104,6 +103,8 @@ def scipy_function(answer: Any) -> str:
     "To cut by height, give `distance_threshold` and set `n_clusters=None`.",
 )
 def sklearn_parameters(answer: Any) -> str:
+    from sklearn.base import clone
+
     if isinstance(answer, type) or not hasattr(answer, "distance_threshold"):
         raise Wrong(f"Give the model, `AgglomerativeClustering(...)`, not {quote(answer)}.")
     if answer.distance_threshold is None:

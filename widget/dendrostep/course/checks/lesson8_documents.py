@@ -3,20 +3,22 @@
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import cosine, squareform
-from sklearn.feature_extraction.text import TfidfTransformer
 
 from dendrostep.arrays import Floats
 from dendrostep.course.answers import expect_choice, expect_merges, expect_number
 from dendrostep.course.exercise import exercise
-from dendrostep.course.trials import Trial, rounds
+from dendrostep.course.trials import Trial, rounds, square
 from dendrostep.reading import similarities
+
+
+def _cosine(u: Floats, v: Floats) -> float:
+    return float(u @ v / np.sqrt((u @ u) * (v @ v)))
 
 
 def _cosine_slips(u: Floats, v: Floats) -> list[tuple[Any, str]]:
     return [
         (u @ v, "That is the top of the fraction. Divide by the lengths of both vectors."),
-        (cosine(u, v), "That is the cosine distance, 1 minus the similarity."),
+        (1 - _cosine(u, v), "That is the cosine distance, 1 minus the similarity."),
         (u @ v / (u @ u) / (v @ v), "A length is the square root of the sum of the squares."),
         (
             u @ v / u.sum() / v.sum(),
@@ -31,7 +33,7 @@ def _cosine_slips(u: Floats, v: Floats) -> list[tuple[Any, str]]:
     "After A and C merge, AC has 0.3 with B and 0.1 with D. Do not forget the pair B and D.",
 )
 def similarities_by_hand(answer: Any) -> str:
-    matrix = squareform([0.3, 0.9, 0.2, 0.7, 0.5, 0.1]) + np.eye(4)
+    matrix = square(0.3, 0.9, 0.2, 0.7, 0.5, 0.1) + np.eye(4)
     expect_merges(answer, similarities(matrix), "complete")
     return "The heights fall as the tree grows, because each merge joins less similar clusters."
 
@@ -44,11 +46,11 @@ def cosine_by_hand(answer: Any) -> str:
     u, v = np.array([[2.0, 1, 2], [3, 4, 0]])
     slips = [
         *_cosine_slips(u, v),
-        (1 - cosine(u[:2], v[:2]), 'Only one text has "jobs", but it adds to that text\'s length.'),
-        (1 - cosine(np.sign(u), np.sign(v)), "Use how often each word occurs, not just whether."),
+        (_cosine(u[:2], v[:2]), 'Only one text has "jobs", but it adds to that text\'s length.'),
+        (_cosine(np.sign(u), np.sign(v)), "Use how often each word occurs, not just whether."),
     ]
     rule = "Multiply matching counts, add, and divide by both lengths."
-    expect_number(answer, float(1 - cosine(u, v)), rule, slips)
+    expect_number(answer, _cosine(u, v), rule, slips)
     return "Writing either text out twice would leave that number unchanged."
 
 
@@ -60,8 +62,8 @@ def cosine_function(answer: Any) -> str:
     for size, generator in rounds():
         u, v = generator.integers(1, 9, (2, size)) * 1.0
         u[-1] = 0
-        brackets = ((1 - cosine(u, v)) * (v @ v), "Put brackets round the product of the lengths.")
-        Trial(answer, u, v).expect(1 - cosine(u, v), [*_cosine_slips(u, v), brackets])
+        brackets = (_cosine(u, v) * (v @ v), "Put brackets round the product of the lengths.")
+        Trial(answer, u, v).expect(_cosine(u, v), [*_cosine_slips(u, v), brackets])
     return "The same line compares two speeches, with thousands of words in each vector."
 
 
@@ -70,8 +72,7 @@ def cosine_function(answer: Any) -> str:
     "The idf is ln(16 / 4) + 1. Multiply all of it by the count.",
 )
 def tf_idf_by_hand(answer: Any) -> str:
-    counts = np.array([[5, 1, 1] + [0] * 12]).T
-    idf = float(TfidfTransformer().fit(counts).idf_[0])
+    idf = np.log((1 + 15) / (1 + 3)) + 1
     slips = [
         (idf, "That is the idf. Multiply it by the count in this document."),
         (5 * (idf - 1), "The idf has a 1 added after the logarithm."),

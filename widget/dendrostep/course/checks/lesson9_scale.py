@@ -3,16 +3,14 @@
 from typing import Any
 
 import numpy as np
-from scipy.sparse.csgraph import minimum_spanning_tree
-from scipy.spatial import KDTree
-from scipy.spatial.distance import squareform
 
 from dendrostep.course.answers import expect_choice, expect_number, named_items, quote, sorted_list
 from dendrostep.course.exercise import Wrong, exercise
-from dendrostep.course.trials import Trial, rounds
+from dendrostep.course.trials import Trial, rounds, square
 from dendrostep.reading import distances
+from dendrostep.tree import cluster
 
-FIVE_ITEMS = distances(squareform([2, 4, 10, 12, 3, 8, 11, 7, 9, 5]))
+FIVE_ITEMS = distances(square(2, 4, 10, 12, 3, 8, 11, 7, 9, 5))
 
 
 @exercise(
@@ -35,8 +33,8 @@ def matrix_memory_by_hand(answer: Any) -> str:
     "Five items need four cables. Think carefully about the third pair.",
 )
 def spanning_tree_by_hand(answer: Any) -> str:
-    labels = np.array(FIVE_ITEMS.labels)
-    ends = np.argwhere(minimum_spanning_tree(FIVE_ITEMS.square()).toarray())
+    labels, lengths = np.array(FIVE_ITEMS.labels), cluster(FIVE_ITEMS, "single").heights
+    ends = np.argwhere(np.isin(FIVE_ITEMS.square(), lengths))
     right = {"".join(labels[np.sort(pair)]) for pair in ends}
     pairs = answer.replace(",", " ").split() if isinstance(answer, str) else answer
     given = {"".join(sorted(named_items(pair, FIVE_ITEMS))) for pair in pairs}
@@ -74,7 +72,7 @@ def explain_clink(answer: Any) -> str:
 def mutual_pairs_function(answer: Any) -> str:
     for size, generator in rounds():
         places = generator.random((2 * size, 2))
-        nearest = np.asarray(KDTree(places).query(places, k=2)[1])[:, 1].tolist()
+        nearest = np.linalg.norm(places[:, None] - places, axis=2).argsort()[:, 1].tolist()
         right = [(i, j) for i, j in enumerate(nearest) if i < j and nearest[j] == i]
         trial = Trial(answer, nearest)
         given = sorted(map(tuple, trial.result))
