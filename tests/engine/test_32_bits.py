@@ -1,6 +1,6 @@
 """Sums and products that pass 2³¹, with the 32-bit indices that a browser has.
 
-`tests/site/in_pyodide.py` compares whole trees in Pyodide itself.
+`tests/web/in_pyodide.py` compares whole trees in Pyodide itself.
 """
 
 import sys

@@ -32,6 +32,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     split = words.index("--") if "--" in words else len(words)
     options = _parser().parse_args(words[:split])
+    return _site(options) if options.command == "site" else _course(options, words[split + 1 :])
+
+
+def _course(options: argparse.Namespace, lab_options: list[str]) -> int:
     folder = Path(options.folder or default_folder(Path.cwd())).expanduser().absolute()
     try:
         actions = copy_course(folder, options.solutions, options.colab_source)
@@ -45,7 +49,26 @@ def main(arguments: Sequence[str] | None = None) -> int:
     print(_report(folder, actions), flush=True)
     progress = course_progress(folder)
     print(f"\n{progress}" if progress.is_begun else f"Start with {START}.", flush=True)
-    return 0 if options.no_open else _open_lab(folder, words[split + 1 :])
+    return 0 if options.no_open else _open_lab(folder, lab_options)
+
+
+def _site(options: argparse.Namespace) -> int:
+    folder = options.folder.expanduser().absolute()
+    try:
+        from dendrostep.course.site import build_site
+
+        actions = build_site(folder, options.pyodide and options.pyodide.expanduser())
+    except ModuleNotFoundError as error:
+        print(f'{error}. In dendrostep\'s folder, run: pip install ".[site]"', file=sys.stderr)
+        return 1
+    except (OSError, InputError) as error:
+        print(f"{error}\nThe site is not complete. No file of yours was changed.", file=sys.stderr)
+        return 1
+    for name in (name for name in actions if actions[name].startswith("kept")):
+        print(f"Kept your own {name}. For the site's, rename yours and run this command again.")
+    print(f"The site is in {folder}\nPut that folder on any web host. To try it here first, run")
+    print(f'  python -m http.server --bind 127.0.0.1 --directory "{folder}"')
+    return 0
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -53,7 +76,8 @@ def _parser() -> argparse.ArgumentParser:
         prog="dendrostep", description="Hierarchical clustering, one merge at a time."
     )
     parser.add_argument("--version", action="version", version=version("dendrostep"))
-    course = parser.add_subparsers(required=True).add_parser(
+    commands = parser.add_subparsers(required=True, dest="command")
+    course = commands.add_parser(
         "course",
         help="copy the lessons to a folder and open them in JupyterLab",
         description="Copy the lessons to a folder and open them in JupyterLab. "
@@ -75,6 +99,19 @@ def _parser() -> argparse.ArgumentParser:
         default="",
         metavar="ADDRESS",
         help="where you have put dendrostep's wheel or ZIP file, for Google Colab to install",
+    )
+    site = commands.add_parser(
+        "site",
+        help="write the course as a website",
+        description="Write the course as plain files for any web host. Files of your own in the "
+        "folder are left alone.",
+    )
+    site.add_argument("folder", type=Path, metavar="FOLDER", help="where the site goes")
+    site.add_argument(
+        "--pyodide",
+        type=Path,
+        metavar="DIR",
+        help="an unpacked Pyodide 0.27 release, to serve Python from the site and no other host",
     )
     return parser
 

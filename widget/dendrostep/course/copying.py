@@ -1,10 +1,11 @@
-"""Put the notebooks in a student's folder, and never lose their work.
+"""Put the notebooks, or the site, in a user's folder, and never lose their work.
 
-The folder keeps a record of what was put there. A notebook is replaced only if it still matches
-that record byte for byte, so even one that was only run and saved is left alone.
+The folder keeps a record of what was put there. A file is replaced only if it still matches
+that record byte for byte, so even a notebook that was only run and saved is left alone.
 """
 
 import json
+from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
 from typing import Literal
@@ -32,21 +33,35 @@ def copy_course(target: Path, solutions: bool = False, colab_source: str = "") -
     originals = sorted(source.glob("*.ipynb"))
     if solutions:
         originals += notebooks.solution_notebooks()
-    recorded = _read_record(target / RECORD)
+    contents = {
+        path.relative_to(source).as_posix(): notebooks.with_source(path.read_bytes(), colab_source)
+        for path in originals
+    }
+    return copy_files(contents, target, RECORD)
+
+
+def copy_files(
+    contents: Mapping[str, bytes], target: Path, record_name: str, removes_old: bool = False
+) -> dict[str, Action]:
+    """With `removes_old`, untouched files of an earlier copy go if they are not in this one."""
+    recorded = _read_record(target / record_name)
     record = dict(recorded)
     actions: dict[str, Action] = {}
     try:
-        for original in originals:
-            name = original.relative_to(source).as_posix()
-            content = notebooks.with_source(original.read_bytes(), colab_source)
+        for name, content in contents.items():
             actions[name] = _decide(target / name, _digest(content), recorded.get(name))
             if actions[name] in ("added", "updated"):
                 write(target / name, content)
             if actions[name] in ("added", "updated", "current"):
                 record[name] = _digest(content)
+        for name in recorded.keys() - contents.keys() if removes_old else ():
+            is_inside = (target / name).resolve().is_relative_to(target.resolve())
+            if is_inside and _decide(target / name, "", recorded[name]) == "updated":
+                (target / name).unlink()
+            del record[name]
     finally:
         if record != recorded:
-            write(target / RECORD, json.dumps(record, indent=1).encode())
+            write(target / record_name, json.dumps(record, indent=1).encode())
     return actions
 
 
@@ -68,7 +83,7 @@ def _digest(content: bytes) -> str:
 
 
 def _read_record(path: Path) -> dict[str, str]:
-    """Without a readable record, every notebook that differs counts as the student's own."""
+    """Without a readable record, every file that differs counts as the user's own."""
     try:
         return dict(json.loads(path.read_bytes()))
     except (OSError, TypeError, ValueError):
