@@ -56,12 +56,12 @@ def test_every_letter_that_is_drawn_is_in_a_font(text):
 
 
 def test_an_image_lies_the_right_way_up(tmp_path):
-    picture, red, blue = Picture(40, 40), (255, 0, 0, 255), (0, 0, 255, 255)
-    picture.rasters.append(Raster(Box(0, 0, 20, 40), np.array([[red], [blue]], np.uint8)))
+    picture = Picture(40, 40)
+    picture.rasters.append(Raster(Box(0, 0, 20, 40), np.array([[15], [0]], np.uint8)))
     (tmp_path / "a.png").write_bytes(as_png(picture))
     with Image.open(tmp_path / "a.png") as image:
         seen = [image.getpixel(spot) for spot in [(20, 20), (20, 60), (60, 20)]]
-    assert seen == [red[:3], blue[:3], (255, 255, 255)]
+    assert seen[0][0] < 110 and 240 < seen[1][0] < 255 and seen[2] == (255, 255, 255)
 
 
 def test_one_panel_alone(tmp_path):

@@ -14,17 +14,15 @@ def test_a_large_cluster_is_named_by_its_merge_with_its_size_apart():
     assert step.arithmetic("Group 3", "Rug").startswith("d(Group 3, Rug) = ")
 
 
-@pytest.mark.parametrize(
-    "name", ["Phone (+3)", "G3", "Group 3 (4 items)", "Book", ["Book", "Phone"]]
-)
+@pytest.mark.parametrize("name", ["G3", "Group 3 (4 items)", "Book", ["Book", "Phone"]])
 def test_other_ways_to_give_a_cluster(name):
     step = ds.cluster(ds.datasets.products(), "average").step(3)
     assert step.arithmetic(name, "Rug") == step.arithmetic("Group 3", "Rug")
 
 
-def test_a_count_that_fits_no_cluster_is_refused():
+def test_a_name_that_fits_no_cluster_is_refused():
     with pytest.raises(ds.InputError, match="Group 3, Monitor, Rug"):
-        ds.cluster(ds.datasets.products(), "average").step(3).arithmetic("Phone (+2)", "Rug")
+        ds.cluster(ds.datasets.products(), "average").step(3).arithmetic("Group 2", "Rug")
 
 
 @pytest.mark.parametrize("method", ["ward", "divisive"])

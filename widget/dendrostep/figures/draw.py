@@ -22,6 +22,7 @@ from dendrostep.progress import advance, progress
 from dendrostep.scene.css import plain_colour
 from dendrostep.scene.pens import FONTS, PENS, THEMED
 from dendrostep.scene.picture import Picture, Stroke, Text
+from dendrostep.scene.raster import HEAT_COLOURS
 
 PRINT_DPI, SCREEN_DPI = 144, 72
 LAST_PAUSE = 3000
@@ -78,9 +79,10 @@ def _as_figure(picture: Picture, dpi: int) -> Figure:
     figure.set_layout_engine("none")
     flip = Affine2D().scale(1 / width, -1 / height).translate(0, 1)
     place = flip + figure.transFigure
-    for (left, top, right, bottom), rgba in picture.rasters:
+    for (left, top, right, bottom), levels in picture.rasters:
         shares = Bbox(flip.transform([(left, bottom), (right, top)]))
         box = TransformedBbox(shares, figure.transFigure)
+        rgba = HEAT_COLOURS[levels]
         figure.add_artist(BboxImage(box, data=rgba, interpolation="nearest", origin="upper"))
     for stroke in picture.strokes:
         _draw_stroke(figure, place, stroke)

@@ -1,90 +1,94 @@
 """A picture as SVG. It is quick, and needs no matplotlib."""
 
-from base64 import b64encode
 from functools import lru_cache
-from html import escape
-from io import BytesIO
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 
+from dendrostep.html import Html, join, tag
 from dendrostep.scene.css import font_attributes, pen_attributes
 from dendrostep.scene.pens import FONTS, PENS, THEMED
 from dendrostep.scene.picture import Picture, Raster, Stroke, Text
+from dendrostep.scene.raster import png_url
 from dendrostep.scene.scene import Scene
 from dendrostep.scene.sheet import sheet_of
 from dendrostep.wording import printable
 
 FAMILIES = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
+HALO = {"stroke": THEMED["paper"], "stroke-width": 3, "stroke-linejoin": "round"}
 
 
-def scene_svg(scene: Scene) -> str:
+def scene_svg(scene: Scene) -> Html:
     """A scene's panels over its narration, as an SVG file on white."""
     return picture_svg(sheet_of(scene), " ".join(filter(None, scene.narration)))
 
 
-def picture_svg(picture: Picture, description: str) -> str:
+def picture_svg(picture: Picture, description: str) -> Html:
     """Styled by attributes and not by CSS, which drawing programs read only in part."""
-    parts = [image_element(raster) for raster in picture.rasters]
-    parts += [path_element(each, _listed(pen_attributes(each.pen))) for each in picture.strokes]
+    size = {"width": f"{picture.width:g}", "height": f"{picture.height:g}"}
+    parts = [tag("rect", **size, fill=THEMED["paper"]), *map(_image, picture.rasters)]
+    parts += [_path(stroke, **pen_attributes(stroke.pen)) for stroke in picture.strokes]
     for font, group in groupby(picture.texts, lambda text: text.font):
-        texts = "".join(text_element(text) for text in group)
-        if FONTS[font].halo:
-            halo = f'stroke="{THEMED["paper"]}" stroke-width="3" stroke-linejoin="round"'
-            texts = f'<g {halo} aria-hidden="true">{texts}</g>{texts}'
-        parts.append(f"<g {_listed(font_attributes(font))}>{texts}</g>")
-    width, height = f"{picture.width:g}", f"{picture.height:g}"
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
-        f'viewBox="0 0 {width} {height}" font-family="{FAMILIES}" role="img" '
-        f'aria-label="{_as_text(description)}">'
-        f'<rect width="{width}" height="{height}" fill="{THEMED["paper"]}"/>{"".join(parts)}</svg>'
+        texts = join(map(_text, group))
+        halo = FONTS[font].halo and tag("g", texts, **HALO, aria_hidden="true")
+        parts.append(tag("g", halo, texts, **font_attributes(font)))
+    return tag(
+        "svg",
+        parts,
+        xmlns="http://www.w3.org/2000/svg",
+        **size,
+        viewBox=f"0 0 {picture.width:g} {picture.height:g}",
+        font_family=FAMILIES,
+        role="img",
+        aria_label=printable(description),
     )
 
 
-def _listed(attributes: dict[str, object]) -> str:
-    return " ".join(f'{name}="{value}"' for name, value in attributes.items())
+def picture_parts(picture: Picture) -> list[Html]:
+    """The elements for a page's `<svg>`, which `css.style_rules` styles: `.pen-{}`, `.font-{}`."""
+    return [
+        *map(_image, picture.rasters),
+        *(_path(stroke, class_=f"pen-{stroke.pen}") for stroke in picture.strokes),
+        *(_text(text, f"font-{text.font}") for text in picture.texts),
+    ]
 
 
-def _as_text(words: str) -> str:
-    return escape(printable(words))
-
-
-def path_element(stroke: Stroke, style: str) -> str:
-    """A dot is a very short line with round ends."""
-    return f"<path {style} d='{_path_data(stroke.xy.tobytes(), PENS[stroke.pen].dots)}'/>"
+def _path(stroke: Stroke, /, **attributes: Any) -> Html:
+    return tag("path", **attributes, d=_path_data(stroke.xy.tobytes(), PENS[stroke.pen].dots))
 
 
 @lru_cache(maxsize=256)
 def _path_data(points: bytes, are_dots: bool) -> str:
-    """Most strokes are the same from one step to the next."""
+    """A dot is a very short line with round ends. Most strokes last from one step to the next."""
     xy = np.frombuffer(points).reshape(-1, 2)
     lifted, place = np.isnan(xy[:, 0]), "%g %g" + "h.01" * are_dots
     forms = np.where(np.append(True, lifted[:-1]), f"M{place}", f" {place}")[~lifted]
     return "".join(forms.tolist()) % tuple(xy[~lifted].round(1).ravel().tolist())
 
 
-def text_element(text: Text, style: str = "") -> str:
-    font, place = FONTS[text.font], f"{text.x:.1f} {text.y:.1f}"
-    turn = f" rotate({-font.angle:g})" if font.angle else ""
-    return (
-        f"<text {style} y='{0.35 * font.size:.1f}' transform='translate({place}){turn}'>"
-        f"{_as_text(text.text)}</text>"
-    )
+@lru_cache(maxsize=1024)
+def _text(text: Text, css_class: str = "") -> Html:
+    font, place = FONTS[text.font], f"translate({text.x:.1f} {text.y:.1f})"
+    place += f" rotate({-font.angle:g})" if font.angle else ""
+    drop = f"{0.35 * font.size:.1f}"
+    return tag("text", printable(text.text), class_=css_class, y=drop, transform=place)
 
 
-def image_element(raster: Raster) -> str:
-    box, png = raster.box, _png_text(raster.rgba.tobytes(), raster.rgba.shape[1::-1])
-    return (
-        f"<image x='{box.left:g}' y='{box.top:g}' width='{box.width:g}' height='{box.height:g}' "
-        "preserveAspectRatio='none' style='image-rendering:pixelated' "
-        f"href='data:image/png;base64,{png}'/>"
-    )
+def _image(raster: Raster) -> Html:
+    box, url = raster.box, png_url(raster.levels.tobytes(), raster.levels.shape[1])
+    place = {"x": box.left, "y": box.top, "width": box.width, "height": box.height}
+    look = {"preserveAspectRatio": "none", "style": "image-rendering:pixelated"}
+    return tag("image", **{name: f"{size:g}" for name, size in place.items()}, **look, href=url)
 
 
-@lru_cache(maxsize=1)
-def _png_text(rgba: bytes, size: tuple[int, int]) -> str:
-    from PIL import Image
+# figures/page.py calls these three, until it takes `picture_parts`.
+image_element = _image
 
-    Image.frombytes("RGBA", size, rgba).save(file := BytesIO(), "PNG", compress_level=3)
-    return b64encode(file.getvalue()).decode()
+
+def path_element(stroke: Stroke, style: str) -> Html:
+    return _path(stroke, class_=f"pen-{stroke.pen}")
+
+
+def text_element(text: Text, style: str) -> Html:
+    return _text(text, f"font-{text.font}")

@@ -10,6 +10,7 @@ import numpy as np
 
 from dendrostep.arrays import Floats, Ints
 from dendrostep.scene.pens import PENS
+from dendrostep.scene.raster import Levels
 
 PANEL_WIDTH, PANEL_HEIGHT = 340, 330
 REACH = 12
@@ -60,11 +61,10 @@ class Text(NamedTuple):
 
 
 class Raster(NamedTuple):
-    """An image stretched over a box, under all the lines."""
+    """A heat map stretched over a box, under all the lines."""
 
     box: Box
-    rgba: Any
-    """Bytes, as an array of rows x columns x 4."""
+    levels: Levels
 
 
 class Picture:
@@ -108,7 +108,7 @@ class Picture:
         for key, paths in other._paths.items():
             self._paths[key].append(np.concatenate(paths) + (x, y))
         self.texts += [text._replace(x=text.x + x, y=text.y + y) for text in other.texts]
-        self.rasters += [Raster(box.moved(x, y), rgba) for box, rgba in other.rasters]
+        self.rasters += [Raster(box.moved(x, y), levels) for box, levels in other.rasters]
 
     @property
     def strokes(self) -> list[Stroke]:

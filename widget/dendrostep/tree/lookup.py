@@ -1,6 +1,5 @@
 """From a cluster, a pair or a move as the user writes it to node numbers."""
 
-import re
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,7 +12,6 @@ from dendrostep.wording import sentence_list
 if TYPE_CHECKING:
     from dendrostep.tree.state import State
 
-FIRST_AND_OTHERS = re.compile(r"(.+) \(\+([\d,]+)\)")
 MOST_OFFERED = 8
 
 
@@ -23,13 +21,7 @@ def _words(cluster: Any) -> list[str]:
 
 
 def _is_called(step: "State", node: int, word: str) -> bool:
-    """Whether a word is the node's name, in any form. "Book (+3)" is Book and three later items."""
-    names, hierarchy = step.names, step.tree.hierarchy
-    if counted := FIRST_AND_OTHERS.fullmatch(word):
-        first, others = names.items[hierarchy.firsts[node]], hierarchy.sizes[node] - 1
-        if counted.groups() == (first, f"{others:,}"):
-            return True
-    return word in (names[node], names.short(node), names.sized(node))
+    return word in (step.names[node], step.names.short(node), step.names.sized(node))
 
 
 def _holds(step: "State", rows: Ints, words: list[str]) -> bool:

@@ -182,7 +182,6 @@ class Step:
         ----------
         one, other : label, str or list
             Each cluster, by its name ("BC", "Group 12"), by a label in it or by a list of them.
-            "Book (+3)" is the cluster of Book and three later items.
 
         Returns
         -------

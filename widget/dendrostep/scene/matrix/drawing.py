@@ -6,7 +6,7 @@ import numpy as np
 
 from dendrostep.scene.lettering import text_width, write_heading
 from dendrostep.scene.matrix.grid import CHIP, LINE, PADDING, SLANT, Grid, grid_for, label
-from dendrostep.scene.matrix.table import HeatMap, Table, heat_colours
+from dendrostep.scene.matrix.table import HeatMap, Table
 from dendrostep.scene.picture import Box, Picture, Raster
 
 MARK_PENS = {
@@ -27,8 +27,8 @@ def table_picture(table: Table) -> Picture:
     write_heading(picture, table.title, table.subtitle)
     _draw_cells(picture, table, grid)
     _write_names(picture, table, grid)
-    for block in table.blocks:
-        picture.boxes(f"link-{block.colour}", grid.outline(block))
+    for colour, box in grid.outlines(table):
+        picture.boxes(f"link-{colour}", box)
     if table.heat_map and grid.heat_map:
         _draw_heat_map(picture, table.heat_map, grid.heat_map)
     x, y = 6.0, table.size.height - 9
@@ -64,8 +64,6 @@ def _write_names(picture: Picture, table: Table, grid: Grid) -> None:
         y, text = band.centre[1], label(header)
         chips.append((grid.left - CHIP / 2, y))
         picture.write("row" + "-small" * grid.is_small, grid.left - CHIP - PADDING / 2, y, text)
-        if "new" in header.marks:
-            picture.boxes(f"link-{header.colour}", band)
         for mark in {"selected", "tie"}.intersection(header.marks):
             picture.boxes(mark, Box(2, band.top + 1, grid.left - 1, band.bottom - 1))
     font = {0: "column-small", SLANT: "column-slanted-small", 90: "column-upright"}[grid.angle]
@@ -79,7 +77,7 @@ def _write_names(picture: Picture, table: Table, grid: Grid) -> None:
 
 
 def _draw_heat_map(picture: Picture, heat_map: HeatMap, box: Box) -> None:
-    picture.rasters.append(Raster(box, heat_colours()[heat_map.levels]))
+    picture.rasters.append(Raster(box, heat_map.levels))
     unit = box.width / len(heat_map.levels)
     for start, end, colour, _ in heat_map.blocks:
         picture.boxes(f"hull-{colour}", np.array([start, start, end, end]) * unit + 2 * box[:2])

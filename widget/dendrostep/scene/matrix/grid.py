@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from dendrostep.scene.lettering import fitted_apart, text_width
-from dendrostep.scene.matrix.table import Block, Header, Table
+from dendrostep.scene.matrix.table import Header, Table
 from dendrostep.scene.picture import Box
 from dendrostep.scene.sizes import MOST_NUMBERED_ROWS
 
@@ -45,10 +45,18 @@ class Grid(NamedTuple):
         top, bottom = (self.top + row * self.row_height for row in (rows.start, rows.stop))
         return Box(edges[columns.start], top, edges[columns.stop], bottom)
 
-    def outline(self, block: Block) -> Box:
-        """Each block stands a little inside those around it."""
-        span = range(block.start, block.end)
-        return self.box(span, span).grown(-min(2.5 * block.depth, self.row_height / 5))
+    def outlines(self, table: Table) -> list[tuple[int, Box]]:
+        """The colour and the box of each block, inside those around it, and of a new row."""
+        boxes = []
+        for start, end, colour, depth in table.blocks:
+            inset = min(2.5 * depth, self.row_height / 5)
+            boxes.append((colour, self.box(range(start, end), range(start, end)).grown(-inset)))
+        for place, row in enumerate(table.rows):
+            if "new" in row.marks:
+                boxes.append(
+                    (row.colour, self.box(range(place, place + 1), range(len(self.widths))))
+                )
+        return boxes
 
 
 def grid_for(table: Table) -> Grid:

@@ -3,10 +3,10 @@
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import NDArray
 
 from dendrostep.arrays import Ints
-from dendrostep.scene.matrix.table import HEAT_LEVELS, Block, HeatMap
+from dendrostep.scene.matrix.table import Block, HeatMap
+from dendrostep.scene.raster import HEAT_COLOURS, Levels
 from dendrostep.scene.sizes import MOST_NUMBERED_ROWS
 from dendrostep.scene.step_view import StepView
 from dendrostep.tree import Tree
@@ -14,7 +14,7 @@ from dendrostep.tree import Tree
 MOST_SHADED = 100
 MOST_FINAL_BLOCKS = 20
 
-_samples: WeakKeyDictionary[Tree, tuple[Ints, NDArray[np.uint8]]] = WeakKeyDictionary()
+_samples: WeakKeyDictionary[Tree, tuple[Ints, Levels]] = WeakKeyDictionary()
 
 
 def heat_map_for(view: StepView, close_up: Ints) -> HeatMap:
@@ -69,7 +69,7 @@ def _runs(view: StepView, items: Ints) -> tuple[Block, ...]:
     return tuple(Block(*run) for run in runs[are_groups | view.tree.is_divisive].tolist())
 
 
-def _sample(tree: Tree) -> tuple[Ints, NDArray[np.uint8]]:
+def _sample(tree: Tree) -> tuple[Ints, Levels]:
     """Items at even steps along the dendrogram, and the shade of each pair of them."""
     if tree not in _samples:
         n = len(tree.data)
@@ -80,5 +80,5 @@ def _sample(tree: Tree) -> tuple[Ints, NDArray[np.uint8]]:
         near, far = np.quantile(distances[np.triu_indices(len(items), 1)], [0, 0.9])
         nearness = ((far - distances) / (far - near or 1)).clip(0, 1) ** 1.5
         np.fill_diagonal(nearness, 1)
-        _samples[tree] = items, np.rint(nearness * (HEAT_LEVELS - 1)).astype(np.uint8)
+        _samples[tree] = items, np.rint(nearness * (len(HEAT_COLOURS) - 1)).astype(np.uint8)
     return _samples[tree]

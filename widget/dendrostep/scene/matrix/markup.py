@@ -1,17 +1,14 @@
 """A table as HTML: a grid whose names and cells take focus, and whose cells can hold inputs."""
 
-from base64 import b64encode
 from functools import lru_cache
-from html import escape
-from importlib.resources import files
-from io import BytesIO
+from typing import Any
 
-import PIL.Image
-
+from dendrostep.html import Html, resource, tag
 from dendrostep.scene.matrix.grid import TOP, Grid, grid_for, label
-from dendrostep.scene.matrix.table import Cell, Header, HeatMap, Table, heat_colours
+from dendrostep.scene.matrix.table import Cell, Header, HeatMap, Table
 from dendrostep.scene.pens import COLOURS, HEAT, HIGHLIGHTER, PENS, SHADES
 from dendrostep.scene.picture import Box
+from dendrostep.scene.raster import png_url
 
 SPOKEN = {"next": "decides the next step", "tie": "tied", "right": "right", "wrong": "wrong"}
 """What a screen reader says of a cell's marks."""
@@ -19,134 +16,139 @@ SPOKEN = {"next": "decides the next step", "tie": "tied", "right": "right", "wro
 
 def table_css() -> str:
     """The page around the table sets `--ds-ink`, `--ds-muted` and `--ds-paper`."""
-    rules = [files(__package__).joinpath("table.css").read_text("utf-8")]
+    rules = [resource("dendrostep.scene.matrix", "table.css")]
     rules.append(f".dendrostep-table{{--ds-highlighter:{HIGHLIGHTER}}}")
     for shade in range(SHADES):
-        tint = (
-            f"color-mix(in srgb,{HEAT} {PENS[f'shade-{shade}'].fill_opacity:.0%},var(--ds-paper))"
-        )
-        rules.append(f".dendrostep-table .ds-shade-{shade}{{--ds-tint:{tint}}}")
+        tint = f"{HEAT} {PENS[f'shade-{shade}'].fill_opacity:.0%},var(--ds-paper)"
+        rules.append(f".dendrostep-table .ds-shade-{shade}{{--ds-tint:color-mix(in srgb,{tint})}}")
     for number, colour in enumerate(COLOURS):
         rules.append(f".dendrostep-table .ds-link-{number}{{--ds-colour:{colour}}}")
     return "\n".join(rules)
 
 
-def table_html(table: Table) -> str:
+def table_html(table: Table) -> Html:
     """Lengths are in the panel's own pixels, so the table scales as the pictures beside it do."""
     grid = grid_for(table)
-    columns = "".join(
-        f'<col style="width:{_length(width)}">' for width in [grid.left, *grid.widths]
-    )
-    names = "".join(
-        _header(header, "col", "<br>".join(map(escape, lines)))
+    names = [
+        _header(
+            header,
+            "col",
+            [[tag("br") if place else None, line] for place, line in enumerate(lines)],
+        )
         for header, lines in zip(table.columns, grid.column_names, strict=True)
-    )
-    body = "".join(_row(table, grid, row) for row in range(len(table.rows)))
-    outlines = [(block.colour, grid.outline(block)) for block in table.blocks]
-    outlines += [
-        (header.colour, grid.box(range(row, row + 1), range(len(table.columns))))
-        for row, header in enumerate(table.rows)
-        if "new" in header.marks
     ]
-    blocks = "".join(
-        f'<span class="ds-link-{colour}" {_placed(box)}></span>' for colour, box in outlines
+    cells = tag(
+        f"table.ds-angle-{grid.angle}" + ".ds-small" * grid.is_small,
+        tag("colgroup", [_column(width) for width in [grid.left, *grid.widths]]),
+        tag("thead", tag("tr", tag("td"), names, style=_lengths(height=grid.top - TOP))),
+        tag("tbody", [_row(table, grid, row) for row in range(len(table.rows))]),
+        role="grid",
+        aria_label=table.title,
+        style=_lengths(top=TOP, width=grid.edges[-1]),
     )
-    key = "".join(
-        f'<span><span class="ds-{pen}"></span>{escape(words)}</span>' for pen, words in table.key
+    blocks = [
+        tag(f"span.ds-link-{colour}", style=_placed(box)) for colour, box in grid.outlines(table)
+    ]
+    key = [tag("span", tag(f"span.ds-{pen}"), words) for pen, words in table.key]
+    panel = tag(
+        "div",
+        [tag("strong", table.title), tag("p", table.subtitle), cells],
+        [tag("div.ds-blocks", blocks), tag("div.ds-key", key, aria_hidden="true")],
+        _heat_map(table.heat_map, grid.heat_map) if table.heat_map and grid.heat_map else None,
+        style=f"--ds-width:{table.size.width};{_lengths(height=table.size.height)}",
     )
-    heat_map = _heat_map(table.heat_map, grid.heat_map) if table.heat_map and grid.heat_map else ""
-    classes = f"ds-angle-{grid.angle}" + " ds-small" * grid.is_small
-    scrolls = " ds-scrolls" * (grid.edges[-1] > table.size.width + 1)
-    return (
-        f'<div class="dendrostep-table{scrolls}"><div style="--ds-width:{table.size.width};'
-        f'height:{_length(table.size.height)}"><strong>{escape(table.title)}</strong>'
-        f"<p>{escape(table.subtitle)}</p>"
-        f'<table role="grid" aria-label="{escape(table.title)}" class="{classes}" style="'
-        f'top:{_length(TOP)};width:{_length(grid.edges[-1])}"><colgroup>{columns}</colgroup>'
-        f'<thead><tr style="height:{_length(grid.top - TOP)}"><td></td>{names}</tr></thead>'
-        f'<tbody>{body}</tbody></table><div class="ds-blocks">{blocks}</div>'
-        f'<div class="ds-key" aria-hidden="true">{key}</div>{heat_map}</div></div>'
-    )
+    scrolls = grid.edges[-1] > table.size.width + 1
+    return tag("div.dendrostep-table" + ".ds-scrolls" * scrolls, panel)
 
 
-def _classes(*names: str) -> str:
-    return f' class="ds-{" ds-".join(names)}"' if names else ""
-
-
-def _length(pixels: float) -> str:
-    return f"calc({pixels:.2f} * var(--u))"
+def _lengths(**pixels: float) -> str:
+    return ";".join(f"{name}:calc({length:.2f} * var(--u))" for name, length in pixels.items())
 
 
 def _placed(box: Box) -> str:
-    sides = {"left": box.left, "top": box.top, "width": box.width, "height": box.height}
-    style = ";".join(f"{side}:{_length(pixels)}" for side, pixels in sides.items())
-    return f'style="{style}"'
+    return _lengths(left=box.left, top=box.top, width=box.width, height=box.height)
 
 
-def _header(header: Header, scope: str, name: str) -> str:
-    whole = escape(label(header))
-    state = ' aria-selected="true"' * ("selected" in header.marks)
-    return (
-        f'<th scope="{scope}"{_classes(f"link-{header.colour}", *header.marks)} tabindex="-1" '
-        f'data-action="pick" data-args="[{header.node}]" aria-label="{whole}" title="{whole}"'
-        f"{state}><span>{name}</span></th>"
+def _column(width: float) -> Html:
+    return tag("col", style=_lengths(width=width))
+
+
+def _header(header: Header, scope: str, name: Any) -> Html:
+    return tag(
+        ".ds-".join(["th", f"link-{header.colour}", *header.marks]),
+        tag("span", name),
+        scope=scope,
+        tabindex=-1,
+        data_action="pick",
+        data_args=[header.node],
+        aria_label=label(header),
+        title=label(header),
+        aria_selected="selected" in header.marks and "true",
     )
 
 
-def _row(table: Table, grid: Grid, row: int) -> str:
+def _row(table: Table, grid: Grid, row: int) -> Html:
     header, shown = table.rows[row], grid.row_names[row]
-    name = escape(shown.name) + f" <small>({shown.count})</small>" * bool(shown.count)
-    texts = grid.texts[row] if grid.texts else [None] * len(table.columns)
-    cells = "".join(map(_cell, [header] * len(texts), table.columns, table.cells[row], texts))
-    parts = f' data-parts="{list(header.parts)}"' * bool(header.parts)
-    start = f'<tr data-node="{header.node}"{parts} style="height:{_length(grid.row_height)}">'
-    return f"{start}{_header(header, 'row', name)}{cells}</tr>"
-
-
-def _cell(row: Header, column: Header, cell: Cell, text: str | None) -> str:
-    """A number that does not fit becomes the cell's name, which shows on hover and on focus."""
-    shade = () if cell.shade is None else (f"shade-{cell.shade}",)
-    start, nodes = (
-        f"<td{_classes(*shade, *cell.marks, *['input'] * cell.is_input)}",
-        f'data-args="[{row.node},{column.node}]"',
+    count = [" ", tag("small", f"({shown.count})")] if shown.count else None
+    texts = grid.texts[row] if grid.texts else [""] * len(table.columns)
+    cells = [
+        _cell(cell, text, f"[{header.node},{column.node}]", f"{header.name} to {column.name}")
+        for column, cell, text in zip(table.columns, table.cells[row], texts, strict=True)
+    ]
+    return tag(
+        "tr",
+        _header(header, "row", [shown.name, count]),
+        Html("".join(cells)),
+        data_node=header.node,
+        data_parts=list(header.parts) or None,
+        style=_lengths(height=grid.row_height),
     )
-    if cell.marks:
-        start += ' aria-selected="true"' * ("selected" in cell.marks)
-        if spoken := [SPOKEN[mark] for mark in cell.marks if mark in SPOKEN]:
-            start += f' title="{", ".join(spoken)}"'
-    if cell.is_input:
-        return (
-            f'{start}><input type="text" value="{escape(cell.text)}" data-action="type" {nodes} '
-            f'aria-label="{escape(f"{row.name} to {column.name}")}" autocomplete="off" '
-            f'aria-invalid="{str("wrong" in cell.marks).lower()}"></td>'
-        )
-    if text is None:
-        start += f' data-peek aria-label="{escape(f"{row.name}, {column.name}: {cell.text}")}"'
-    return f'{start} tabindex="-1" data-action="pick" {nodes}>{escape(text or "")}</td>'
 
 
-def _heat_map(heat_map: HeatMap, box: Box) -> str:
-    count = len(heat_map.levels)
+@lru_cache(maxsize=2048)
+def _cell(cell: Cell, text: str, nodes: str, name: str) -> Html:
+    """Most cells are the same from one step to the next."""
+    shade = () if cell.shade is None else (f"shade-{cell.shade}",)
+    selector = ".ds-".join(["td", *shade, *cell.marks])
+    state = {
+        "aria_selected": "selected" in cell.marks and "true",
+        "title": ", ".join(SPOKEN[mark] for mark in cell.marks if mark in SPOKEN) or None,
+    }
+    if not cell.is_input:
+        return tag(selector, text, **state, tabindex=-1, data_action="pick", data_args=nodes)
+    box = tag(
+        "input",
+        type="text",
+        value=cell.text,
+        data_action="type",
+        data_args=nodes,
+        aria_label=name,
+        autocomplete="off",
+        aria_invalid=str("wrong" in cell.marks).lower(),
+    )
+    return tag(f"{selector}.ds-input", box, **state)
+
+
+def _heat_map(heat_map: HeatMap, box: Box) -> Html:
+    count, caption = len(heat_map.levels), heat_map.caption
     outlines: dict[int, str] = {}
     for start, end, colour, _ in heat_map.blocks:
         outlines[colour] = f"{outlines.get(colour, '')}M{start} {start}H{end}V{end}H{start}z"
-    paths = "".join(f'<path class="ds-link-{colour}" d="{d}"/>' for colour, d in outlines.items())
     ticks = "".join(f"M{-count / 100} {row + 0.5}h{-count / 30:.1f}" for row in heat_map.close_up)
-    control = (
-        f'tabindex="0" role="application" data-surface="look" data-keys="Arrow Home" aria-label="'
-        f'{heat_map.caption} as a heat map. Click, or use the arrow keys, to move the close-up."'
+    parts = [
+        tag("image", width=count, height=count, href=png_url(heat_map.levels.tobytes(), count)),
+        tag("path.ds-ticks", d=ticks),
+        [tag(f"path.ds-link-{colour}", d=path) for colour, path in outlines.items()],
+    ]
+    svg = tag("svg", parts, viewBox=f"0 0 {count} {count}", aria_hidden="true")
+    control = {
+        "tabindex": 0,
+        "role": "application",
+        "data_surface": "look",
+        "data_keys": "Arrow Home",
+    }
+    control["aria_label"] = (
+        f"{caption} as a heat map. Click, or use the arrow keys, to move the close-up."
     )
-    return (
-        f'<div class="dendrostep-heat-map" {_placed(box)} {control * bool(heat_map.close_up)}>'
-        f'<span>{heat_map.caption}</span><svg viewBox="0 0 {count} {count}" aria-hidden="true">'
-        f'<image width="{count}" height="{count}" href="{_png(heat_map.levels.tobytes(), count)}"/>'
-        f'<path class="ds-ticks" d="{ticks}"/>{paths}</svg></div>'
-    )
-
-
-@lru_cache(maxsize=4)
-def _png(levels: bytes, count: int) -> str:
-    image, file = PIL.Image.frombytes("P", (count, count), levels), BytesIO()
-    image.putpalette(heat_colours().tobytes(), "RGBA")
-    image.save(file, "PNG")
-    return f"data:image/png;base64,{b64encode(file.getvalue()).decode()}"
+    state = control if heat_map.close_up else {}
+    return tag("div.dendrostep-heat-map", tag("span", caption), svg, style=_placed(box), **state)

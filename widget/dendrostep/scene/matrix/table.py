@@ -2,19 +2,9 @@
 
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from dendrostep.scene.pens import GREY, HEAT
+from dendrostep.scene.pens import GREY
+from dendrostep.scene.raster import Levels
 from dendrostep.scene.sizes import USUAL_HEIGHT, USUAL_WIDTH, Size
-
-HEAT_LEVELS = 16
-
-
-def heat_colours() -> NDArray[np.uint8]:
-    """Red, green, blue and alpha for each level. One colour, fading out, suits either theme."""
-    alphas = np.linspace(12, 242, HEAT_LEVELS)
-    return np.array([[*bytes.fromhex(HEAT[1:]), alpha] for alpha in alphas]).astype(np.uint8)
 
 
 class Cell(NamedTuple):
@@ -55,8 +45,8 @@ class Block(NamedTuple):
 class HeatMap(NamedTuple):
     """The matrix of all the items, or of an even sample, in the dendrogram's order."""
 
-    levels: NDArray[np.uint8]
-    """From 0 for the farthest pairs to `HEAT_LEVELS - 1` for the nearest."""
+    levels: Levels
+    """From 0 for the farthest pairs, up to the nearest."""
     blocks: tuple[Block, ...]
     close_up: tuple[int, ...]
     """The rows at which the table's own rows lie, if it is only a close-up."""

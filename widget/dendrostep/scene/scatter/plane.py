@@ -1,9 +1,8 @@
 """Where each item goes on a flat map. The clustering itself never sees these positions."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-import scipy
 
 from dendrostep.arrays import Floats, Ints
 from dendrostep.data import Data, Points
@@ -35,11 +34,13 @@ def evenly_sampled(count: int, most: int) -> Ints:
     return np.sort(np.random.default_rng(0).choice(count, most, replace=False))
 
 
-def triangulated(xy: Floats) -> "scipy.spatial.Delaunay":
-    """A jitter parts equal points, and points on one line, which have no triangulation."""
+def triangulated(xy: Floats) -> Any:
+    """SciPy's `Delaunay`. Equal points and points on one line have none, so all are jittered."""
+    from scipy.spatial import Delaunay
+
     jitter = np.random.default_rng(0).normal(0, 1e-5, xy.shape)
     scaled = (xy - xy.mean(axis=0)) / (np.ptp(xy, axis=0).max() or 1)
-    return scipy.spatial.Delaunay(scaled + jitter)
+    return Delaunay(scaled + jitter)
 
 
 def flatten(data: Data) -> Plane:
@@ -115,6 +116,7 @@ def _project(data: Points) -> Plane:
     return Plane((data.coordinates - middle) @ axes, titles, captions)
 
 
+@serial_blas()
 def _embed(data: Data) -> Floats:
     """Classical scaling of some landmark items. The others follow from their distances to those."""
     landmarks = evenly_sampled(len(data), LANDMARKS)
@@ -125,9 +127,8 @@ def _embed(data: Data) -> Floats:
 
     among = products(landmarks)
     means = among.mean(axis=0)
-    largest = max(len(landmarks) - 2, 0), len(landmarks) - 1
     centred = among - means - means[:, None] + means.mean()
-    strengths, directions = scipy.linalg.eigh(centred, subset_by_index=largest)
+    strengths, directions = np.linalg.eigh(centred)
     kept = [
         axis for axis in (-1, -2)[: len(landmarks)] if strengths[axis] > 1e-9 * strengths[-1] > 0
     ]
