@@ -27,5 +27,5 @@ def assert_inside(picture, slack=6):
         font, angle = FONTS[text.font], np.radians(FONTS[text.font].angle)
         before = {"start": 0, "middle": 0.5, "end": 1}[font.align]
         reach = np.outer([-before, 1 - before], [np.cos(angle), -np.sin(angle)])
-        ends = (text.x, text.y) + reach * text_width(text.text, text.font)
+        ends = (text.x, text.y) + reach * text_width(text.text, text.font) * text.zoom
         assert (ends >= -slack).all() and (ends - size <= slack).all(), text

@@ -64,6 +64,19 @@ def test_an_image_lies_the_right_way_up(tmp_path):
     assert seen[0][0] < 110 and 240 < seen[1][0] < 255 and seen[2] == (255, 255, 255)
 
 
+@pytest.mark.parametrize("panel", [None, "matrix"])
+def test_a_slide_is_sixteen_by_nine_in_every_format(panel, tmp_path):
+    w = ds.Stepper(book())
+    for suffix in ("png", "gif", "pdf", "svg"):
+        w.save(tmp_path / f"a.{suffix}", steps=[1], panel=panel)
+    with Image.open(tmp_path / "a.png") as png, Image.open(tmp_path / "a.gif") as gif:
+        assert (png.size, gif.size) == ((1920, 1080), (1280, 720))
+    page = re.search(rb"/MediaBox \[(.*?)\]", (tmp_path / "a.pdf").read_bytes())[1]
+    assert [*map(float, page.split())] == pytest.approx([0, 0, 960, 540])
+    svg = ElementTree.parse(tmp_path / "a.svg").getroot()
+    assert (svg.get("width"), svg.get("height")) == ("960", "540")
+
+
 def test_one_panel_alone(tmp_path):
     w = ds.Stepper(book())
     w.save(tmp_path / "a.svg", panel="dendrogram", steps=3)

@@ -1,12 +1,14 @@
 import dendrostep as ds
 import numpy as np
 import pytest
+from dendrostep.scene.dendrogram.layout import dendrogram_for
 from dendrostep.scene.dendrogram.panel import dendrogram_picture
 from dendrostep.scene.dendrogram.plain import plain_dendrogram
 from dendrostep.scene.lettering import fitted_apart, text_width, wrapped
 from dendrostep.scene.sizes import Size
 from dendrostep.scene.step_view import Focus, StepView
 from dendrostep.scene.tree_view import TreeView
+from dendrostep.ui.worksheet.view import view_of
 from drawn import assert_inside, shapes, texts
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -83,9 +85,9 @@ def test_no_row_number_stands_among_counts():
 
 def test_an_axis_with_no_heights_yet_has_no_scale():
     w = ds.Worksheet([0, 7, 19], "divisive", keep=False)
-    assert texts(w._scene.panels["dendrogram"], "y-tick") == ["0"]
+    assert texts(dendrogram_picture(view_of(w._work, None)), "y-tick") == ["0"]
     w.choose("A", "C")
-    assert "15" in texts(w._scene.panels["dendrogram"], "y-tick")
+    assert "15" in texts(dendrogram_picture(view_of(w._work, None)), "y-tick")
     w.close()
 
 
@@ -106,3 +108,12 @@ def test_a_plain_dendrogram_names_every_leaf_and_puts_each_link_at_its_height(me
         np.polyfit(*np.transpose(ticks), 1), [link[1, 1] for link in shapes(picture, "plain")]
     )
     assert read == pytest.approx(np.arange(1, 20) if by_step else tree.merges.heights)
+
+
+@pytest.mark.parametrize("size", [Size(358, 800), Size(846, 720), Size(1800, 1080)])
+@pytest.mark.parametrize("method", ["ward", "centroid", "divisive"])
+@pytest.mark.parametrize("data", [blobs(12), blobs(70), ds.datasets.customers()], ids=len)
+def test_a_height_lies_at_the_same_pixel_under_every_cut(data, method, size):
+    tree_view = TreeView(ds.cluster(data, method))
+    views = [StepView(tree_view, step, Focus(cut=True), size) for step in tree_view.steps]
+    assert len({(layout.box, layout.up) for layout in map(dendrogram_for, views)}) == 1

@@ -1,11 +1,14 @@
 from collections import Counter
+from itertools import product
 
 import dendrostep as ds
 import numpy as np
 import pytest
+from dendrostep.scene.lettering import text_width
 from dendrostep.scene.matrix import matrix_table, table_html, table_picture
 from dendrostep.scene.matrix.grid import grid_for
-from dendrostep.scene.sizes import GAP, Size, arrange
+from dendrostep.scene.sheet import slide_layout, slide_room
+from dendrostep.scene.sizes import Size, arrange
 from dendrostep.scene.step_view import Focus, StepView
 from dendrostep.scene.tree_view import TreeView
 from drawn import assert_inside
@@ -79,28 +82,64 @@ def cities(n):
     return ds.points(np.random.default_rng(0).integers(0, 2500, (n, 2)), labels=names)
 
 
-@pytest.mark.parametrize(
-    "data",
-    [
-        cities(10),
-        cities(12),
-        cities(16),
-        ds.points(blobs(12) / 50),
-        ds.points(blobs(12) * 3000),
-        ds.similarities(np.corrcoef(blobs(12, 9))),
-        awkwardly_labelled(),
-    ],
-    ids=lambda data: f"{len(data)} {data.unit}",
-)
-@pytest.mark.parametrize("size", [Size(640, 1024), LAPTOP, Size(1750, 1080)])
-def test_up_to_a_dozen_rows_show_their_numbers_inside_the_panel(data, size):
-    tree_view = TreeView(ds.cluster(data, "average"))
-    for number in range(max(len(data) - 12, 0), len(data), 3):
-        for moves in (0, 99):
-            grid = grid_for(table := table_at(tree_view, number, size, moves=moves))
-            assert grid.texts or len(table.columns) > 12
-            assert grid.edges[-1] <= table.size.width and grid.row_height >= 11.5
-            assert len({row.name for row in grid.row_names}) == len(table.rows)
+SWEPT = {
+    "products": ds.datasets.products,
+    "12 cities": lambda: cities(12),
+    "12 small": lambda: ds.points(blobs(12) / 50),
+    "12 large": lambda: ds.points(blobs(12) * 3000),
+    "12 correlations": lambda: ds.similarities(np.corrcoef(blobs(12, 9))),
+    "awkward": awkwardly_labelled,
+    "16 cities": lambda: cities(16),
+    "addresses": ds.datasets.addresses,
+    "18 letters": lambda: ds.points(blobs(18)),
+    "customers": ds.datasets.customers,
+}
+WINDOWS = [(300, 640), (358, 800), (640, 720), LAPTOP, (1180, 720), (1480, 1080), (2400, 1440)]
+MODES = [{}, {"moves": 1}, {"moves": 99}, {"predict": True}, {"cut": True}]
+
+
+def rows_on_show(table):
+    """How many, once it is sure that each has its name and all of its numbers inside the panel."""
+    grid, (width, height) = grid_for(table), table.size
+    assert grid.edges[-1] <= (grid.heat_map.left - 6 if grid.heat_map else width)
+    assert grid.row_height >= 12 and grid.top + grid.row_height * len(table.rows) <= height + 0.01
+    for cells, texts in zip(table.cells, grid.texts, strict=True):
+        for cell, text, room in zip(cells, texts, grid.widths, strict=True):
+            assert text.lstrip("0") == cell.text.lstrip("0") and (text or "spent" in cell.marks)
+            assert text_width(text, "cell-small") < room
+    row_names, column_names = (
+        [row.name for row in grid.row_names],
+        [*map("".join, grid.column_names)],
+    )
+    for names, headers in [(row_names, table.rows), (column_names, table.columns)]:
+        assert len(set(names)) == len(headers)
+        assert all("…" not in name or len(name) > 3 for name in names)
+    return len(table.columns)
+
+
+@pytest.mark.parametrize("method", ["average", "divisive"])
+@pytest.mark.parametrize("name", SWEPT)
+def test_a_matrix_has_its_names_and_numbers_and_more_room_never_shows_less(name, method):
+    tree_view = TreeView(tree := ds.cluster(SWEPT[name](), method))
+    n = len(tree.data)
+    rooms = [arrange(tree, Size(*window)) for window in WINDOWS]
+    slides = [slide_room(slide_layout(tree, panel)) for panel in (None, "matrix")]
+    counts = [1, 2, n] if tree.is_divisive else [n, 20, 17, 16, 15, 13, 9, 4, 2, 1]
+    for k, mode in product({min(k, n) for k in counts}, MODES):
+        number = tree.steps_to(k)
+        tables = [table_at(tree_view, number, room, **mode) for room in rooms + slides]
+        shown = [*map(rows_on_show, tables)]
+        assert shown == sorted(shown), (k, mode)
+        whole = n if tree.is_divisive or k == 1 else k
+        assert shown[WINDOWS.index(LAPTOP)] == whole or whole > 12
+        if mode.keys() <= {"moves"} and tree_view.step(number).pair_nodes:
+            assert all(marked(table, "next") for table in tables)
+
+
+def test_a_laptop_shows_all_the_addresses_and_their_years():
+    table = table_at(TreeView(ds.cluster(ds.datasets.addresses(), "average")), 0, moves=99)
+    years = [label[-4:] for label in ds.datasets.addresses().labels]
+    assert [name[-4:] for (name,) in grid_for(table).column_names] == years
 
 
 @pytest.mark.parametrize("method", ["centroid", "divisive"])
@@ -123,21 +162,11 @@ def test_a_table_drawn_for_a_slide_stays_inside_its_picture(data, method):
             assert_inside(table_picture(table_at(tree_view, number, None, moves=moves)))
 
 
-def test_a_cell_with_no_room_for_its_number_still_holds_it():
-    tree_view = TreeView(ds.cluster(blobs(20)))
-    table = table_at(tree_view, 0, predict=True)
-    assert grid_for(table).texts is None
-    assert (
-        f'aria-label="{table.rows[3].name}, {table.rows[9].name}: {table.cells[3][9].text}"'
-        in table_html(table)
-    )
-
-
 def test_a_large_matrix_is_a_heat_map_whose_blocks_grow():
     xy = blobs(60)
     tree_view = TreeView(ds.cluster(xy, "average"))
     order = tree_view.tree.hierarchy.leaf_order
-    assert table_at(tree_view, 40).heat_map is None
+    assert table_at(tree_view, 48).heat_map is None
     for number in (0, 20, 39, 57):
         table = table_at(tree_view, number)
         sizes = tree_view.tree.cut(k=60 - number).value_counts()
@@ -176,13 +205,3 @@ def test_a_question_orders_an_unsplit_cluster_as_the_input_does():
 def test_names_stay_text():
     html = table_html(table_at(TreeView(ds.cluster(awkwardly_labelled())), 0))
     assert "<img" not in html and "</script" not in html and "&lt;img" in html
-
-
-@pytest.mark.parametrize("n", [2, 6, 12, 30, 200])
-def test_the_panels_fill_any_width_and_never_shrink_their_text(n):
-    tree = ds.cluster(blobs(n))
-    for room in [Size(width, height) for width in range(300, 2600, 83) for height in (720, 1440)]:
-        panels, columns, zoom, _ = arrange(tree, room)
-        widths = [size.width for size in panels.values()][:columns]
-        used = (sum(widths) + GAP * (columns - 1)) * zoom
-        assert zoom >= 1 and min(room.width - 4, 1500) <= used < room.width + 0.01

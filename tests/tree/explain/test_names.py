@@ -74,3 +74,15 @@ def test_a_small_group_is_introduced_by_its_members():
     tree = ds.cluster([0, 1, 5, 20], "single", labels=["Milano", "Torino", "Firenze", "Bari"])
     assert "making Group 1 (Milano, Torino)." in tree.step(1).explanation
     assert "The row of Group 2 (Milano, Torino, Firenze)." in repr(ds.worked_solution(tree))
+
+
+def test_an_item_with_a_number_is_not_taken_for_a_group_or_for_thousands():
+    tree = ds.cluster([0, 1, 3, 6, 10, 50, 50.5], "single", labels=[1, 2, 3, 1000, 1037, 4, 167])
+    assert "Group 4 (4 items) and item 1037 merge next" in tree.step(4).explanation
+    assert "Group 4 and item 1037 merged" in tree.step(5).explanation
+    assert tree.step(2).matrix.index[[0, -1]].tolist() == ["{1,2}", "{4, 167}"]
+
+
+def test_a_final_number_is_kept_whole():
+    labels = ["Washington 1791", "Adams 1797"]
+    assert [shorten_apart(labels, longest)[0] for longest in (8, 5)] == ["Was…1791", "…1791"]

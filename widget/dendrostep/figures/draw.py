@@ -11,7 +11,6 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.image import BboxImage
-from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox, Transform, TransformedBbox
@@ -24,7 +23,7 @@ from dendrostep.scene.pens import FONTS, PENS, THEMED
 from dendrostep.scene.picture import Picture, Stroke, Text
 from dendrostep.scene.raster import HEAT_COLOURS
 
-PRINT_DPI, SCREEN_DPI = 144, 72
+PRINT_DPI, SCREEN_DPI = 144, 96
 LAST_PAUSE = 3000
 ALIGNMENTS = {"start": "left", "middle": "center", "end": "right"}
 
@@ -73,9 +72,10 @@ def _as_image(picture: Picture, dpi: int) -> Image.Image:
 
 
 def _as_figure(picture: Picture, dpi: int) -> Figure:
-    """One nominal pixel is one point."""
-    width, height = picture.width, picture.height
-    figure = Figure((width / 72, height / 72), dpi, facecolor=THEMED["paper"])
+    width, height, zoom = picture.width, picture.height, picture.zoom
+    # A hair over, since matplotlib rounds the number of pixels down.
+    inches = width * zoom / 72 + 1e-9, height * zoom / 72 + 1e-9
+    figure = Figure(inches, dpi, facecolor=THEMED["paper"])
     figure.set_layout_engine("none")
     flip = Affine2D().scale(1 / width, -1 / height).translate(0, 1)
     place = flip + figure.transFigure
@@ -85,50 +85,40 @@ def _as_figure(picture: Picture, dpi: int) -> Figure:
         rgba = HEAT_COLOURS[levels]
         figure.add_artist(BboxImage(box, data=rgba, interpolation="nearest", origin="upper"))
     for stroke in picture.strokes:
-        _draw_stroke(figure, place, stroke)
+        _draw_stroke(figure, place, stroke, zoom)
     for text in picture.texts:
-        _write(figure, place, text)
+        _write(figure, place, text, zoom)
     return figure
 
 
-def _draw_stroke(figure: Figure, place: Transform, stroke: Stroke) -> None:
+def _draw_stroke(figure: Figure, place: Transform, stroke: Stroke, zoom: float) -> None:
     pen = PENS[stroke.pen]
     lifted = np.isnan(stroke.xy[:, 0])
-    xy = stroke.xy[~lifted]
-    shared: dict[str, Any] = {"transform": place, "zorder": 1}
-    if pen.dots:
-        style: dict[str, Any] = {"linestyle": "", "marker": "o", "markeredgewidth": 0}
-        figure.add_artist(
-            Line2D(
-                xy[:, 0],
-                xy[:, 1],
-                color=plain_colour(pen.stroke),
-                markersize=pen.width,
-                **style,
-                **shared,
-            )
-        )
-        return
-    codes = np.where(np.roll(lifted, 1), Path.MOVETO, Path.LINETO)[~lifted]
+    xy, codes = stroke.xy[~lifted], np.where(np.roll(lifted, 1), Path.MOVETO, Path.LINETO)[~lifted]
+    if pen.dots:  # as in SVG, a very short line with round ends
+        xy = (xy[:, None] + [(0, 0), (0.01, 0)]).reshape(-1, 2)
+        codes = np.resize([Path.MOVETO, Path.LINETO], len(xy))
+    path = Path(xy, codes)
+    path.should_simplify = False
     patch = PathPatch(
-        Path(xy, codes),
+        path,
         facecolor=to_rgba(plain_colour(pen.fill), pen.fill_opacity if pen.fill else 0),
         edgecolor=to_rgba(plain_colour(pen.stroke), pen.stroke_opacity if pen.stroke else 0),
-        linewidth=pen.width,
+        linewidth=pen.width * zoom,
         linestyle=(0, [length / pen.width for length in pen.dashes]) if pen.dashes else "solid",
-        snap=None if pen.width < 5 else False,  # snapping can shorten a badge's line to nothing
+        snap=None if pen.width < 3 else False,  # snapping can shorten a dot's line to nothing
         capstyle="round",
         joinstyle="round",
-        **shared,
+        transform=place,
     )
     figure.add_artist(patch)
 
 
-def _write(figure: Figure, place: Transform, text: Text) -> None:
+def _write(figure: Figure, place: Transform, text: Text, zoom: float) -> None:
     font, words = FONTS[text.font], drawable(text.text)
     options = {
         "transform": place,
-        "fontsize": font.size * 0.94,  # DejaVu runs wider than a browser's font
+        "fontsize": font.size * text.zoom * zoom * 0.94,  # DejaVu runs wider than a browser's font
         "fontweight": "bold" if font.bold else "normal",
         "rotation": font.angle,
         "rotation_mode": "anchor",
@@ -138,6 +128,6 @@ def _write(figure: Figure, place: Transform, text: Text) -> None:
     }
     if font.halo:
         # A separate outline underneath, as an effect would turn the text itself into curves.
-        halo = [patheffects.Stroke(linewidth=3, foreground=THEMED["paper"])]
+        halo = [patheffects.Stroke(linewidth=3 * zoom, foreground=THEMED["paper"])]
         figure.text(text.x, text.y, words, color=THEMED["paper"], path_effects=halo, **options)
     figure.text(text.x, text.y, words, color=plain_colour(font.colour), **options)

@@ -1,6 +1,6 @@
 """Write scenes to a file, in the format that its name asks for."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from numbers import Integral
 from os import PathLike
@@ -13,8 +13,8 @@ from dendrostep.figures.svg import picture_svg
 from dendrostep.progress import advance, progress
 from dendrostep.scene.picture import Picture
 from dendrostep.scene.scene import PANELS, Scene, scene_of
-from dendrostep.scene.sheet import sheet_of, size_on_screen, slides_of
-from dendrostep.scene.sizes import Size
+from dendrostep.scene.sheet import size_on_screen, slide_layout, slide_of, slide_room, slides_of
+from dendrostep.scene.sizes import Arrangement, Size
 from dendrostep.scene.step_view import Focus
 from dendrostep.scene.tree_view import TreeView
 from dendrostep.storage import destination, write
@@ -41,8 +41,12 @@ def save_scenes(
     focus: Focus,
     steps: Any = None,
     panel: str | None = None,
+    page: Callable[[str, Sequence[int] | None, str | None], bytes] | None = None,
 ) -> None:
-    """Save the step on show, or some `steps`. These and `panel` come unchecked from the user."""
+    """Save the step on show, or some `steps`. These and `panel` come unchecked from the user.
+
+    `page` makes a .html file from the title, the steps if some were asked for, and the panel.
+    """
     path = destination(path, STILLS + SEQUENCES)
     suffix, tree = path.suffix.lower(), tree_view.tree
     if panel is not None and panel not in list(PANELS):
@@ -51,25 +55,31 @@ def save_scenes(
             + did_you_mean(panel, PANELS)
         )
     title = f"{capitalised(method_phrase(tree.method))} on {counted(len(tree.data), 'item')}"
-    if steps is None and suffix in STILLS:
-        scene = scene_of(tree_view, number, replace(focus, is_live=False))
-        content = picture_file(sheet_of(scene, panel), suffix, title)
-    elif suffix in (".png", ".svg"):
-        scene = scene_of(
-            tree_view, _steps_for(suffix, tree_view, steps)[0], Focus(predict=focus.predict)
+    if suffix == ".html" and page:
+        write(
+            path,
+            page(title, None if steps is None else _steps_for(suffix, tree_view, steps), panel),
         )
-        content = picture_file(sheet_of(scene, panel), suffix, title)
-    else:
-        size = size_on_screen(tree_view) if suffix == ".html" and panel is None else None
+        return
+    if suffix == ".html":
+        size = size_on_screen(tree_view) if panel is None else None
         scenes = _scenes(tree_view, _steps_for(suffix, tree_view, steps), focus, size)
-        if suffix == ".html":
-            content = offline_page(scenes, title, tree_view.pause, panel).encode()
-        else:
-            from dendrostep.figures import draw
+        write(path, offline_page(scenes, title, tree_view.pause, panel).encode())
+        return
+    layout = slide_layout(tree, panel)
+    room = slide_room(layout)
+    if suffix in STILLS and (steps is None or suffix != ".pdf"):
+        if steps is not None:
+            (number,), focus = _steps_for(suffix, tree_view, steps), Focus(predict=focus.predict)
+        scene = scene_of(tree_view, number, replace(focus, is_live=False), room)
+        content = picture_file(slide_of(scene, layout), suffix, title)
+    else:
+        from dendrostep.figures import draw
 
-            pages = _equally_large([sheet_of(scene, panel) for scene in scenes])
-            is_pdf = suffix == ".pdf"
-            content = draw.as_pdf(pages, title) if is_pdf else draw.as_gif(pages, tree_view.pause)
+        scenes = _scenes(tree_view, _steps_for(suffix, tree_view, steps), focus, room)
+        pages = [slide_of(scene, layout) for scene in scenes]
+        is_pdf = suffix == ".pdf"
+        content = draw.as_pdf(pages, title) if is_pdf else draw.as_gif(pages, tree_view.pause)
     write(path, content)
 
 
@@ -104,17 +114,10 @@ def _steps_for(suffix: str, tree_view: TreeView, steps: Any) -> Sequence[int]:
 
 
 def _scenes(
-    tree_view: TreeView, numbers: Sequence[int], focus: Focus, size: Size | None
+    tree_view: TreeView, numbers: Sequence[int], focus: Focus, size: Size | Arrangement | None
 ) -> Iterator[Scene]:
     with progress("Laying out the steps", len(numbers)):
         for number in numbers:
             for shown in slides_of(tree_view, number, len(numbers), focus):
                 yield scene_of(tree_view, number, shown, size)
             advance()
-
-
-def _equally_large(sheets: list[Picture]) -> list[Picture]:
-    size = max(sheet.width for sheet in sheets), max(sheet.height for sheet in sheets)
-    for sheet in sheets:
-        sheet.width, sheet.height = size
-    return sheets

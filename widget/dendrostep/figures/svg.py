@@ -37,7 +37,7 @@ def picture_svg(picture: Picture, description: str) -> Html:
         "svg",
         parts,
         xmlns="http://www.w3.org/2000/svg",
-        **size,
+        **{name: f"{float(length) * picture.zoom:g}" for name, length in size.items()},
         viewBox=f"0 0 {picture.width:g} {picture.height:g}",
         font_family=FAMILIES,
         role="img",
@@ -71,6 +71,7 @@ def _path_data(points: bytes, are_dots: bool) -> str:
 def _text(text: Text, css_class: str = "") -> Html:
     font, place = FONTS[text.font], f"translate({text.x:.1f} {text.y:.1f})"
     place += f" rotate({-font.angle:g})" if font.angle else ""
+    place += f" scale({text.zoom:.3f})" if text.zoom != 1 else ""
     drop = f"{0.35 * font.size:.1f}"
     return tag("text", printable(text.text), class_=css_class, y=drop, transform=place)
 

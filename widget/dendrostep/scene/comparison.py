@@ -30,7 +30,7 @@ from dendrostep.scene.tree_view import TreeView
 from dendrostep.tree import Tree, why_no_line
 from dendrostep.wording import capitalised, counted, sentence_list
 
-NARROWEST, USUAL, WIDEST = 150, 200, 430
+NARROWEST, WIDEST = 150, 430
 """A column's width."""
 MOST_LABELLED = 12
 MOST_CLUSTERS = 200
@@ -46,13 +46,16 @@ class Columns(NamedTuple):
 
 
 def columns_for(count: int, room: Size | None = None) -> Columns:
-    """As few rows as leave every column legible, and equally full. A slide has room enough."""
+    """As few rows as leave every column legible, and equally full. A slide has one row."""
     if room is None:
-        return Columns(Size(max(USUAL, min(720 // count, WIDEST)), 350), count)
+        width = max(NARROWEST + 10, 760 // count - GAP)
+        return Columns(Size(width, int(0.37 * (width + GAP) * count)), count)
     zoom = zoom_for(room)
     width = int(room.width / zoom) + GAP
     rows = ceil(count / max(width // (NARROWEST + GAP), 1))
     in_a_row = ceil(count / rows)
+    if in_a_row < min(count, 3):  # a phone shows one method at a time
+        return Columns(Size(min(room.width, WIDEST), 330), 1)
     share = min(max(width // in_a_row - GAP, NARROWEST), WIDEST)
     return Columns(Size(share, 330), in_a_row, zoom)
 
@@ -75,21 +78,21 @@ class Comparison:
     def scene(self, k: int, scores: pd.DataFrame, room: Size | None = None) -> Scene:
         """A panel for each method. `scores` is their agreement at k."""
         size = columns_for(len(self.tree_views), room).size
-        moments = {
+        views = {
             name: StepView(tree_view, tree_view.tree.steps_to(k), Focus(cut=True))
             for name, tree_view in self.tree_views.items()
         }
-        model = list(moments.values())[-1]
+        model = list(views.values())[-1]
         columns = {
             name: _column(name, size, self._placement(name, size), view, model)
-            for name, view in moments.items()
+            for name, view in views.items()
         }
-        verdict = about_agreement(scores) + _about_lines(moments) + self._absences
+        verdict = about_agreement(scores) + _about_lines(views) + self._absences
         return Scene(columns, Narration(counted(k, "cluster"), verdict.strip(), self._notes))
 
     def _place(self, name: str, size: Size) -> Placement:
         tree_view = self.tree_views[name]
-        below = 135 if len(tree_view.shown) <= MOST_LABELLED else 120
+        below = max(135 if len(tree_view.shown) <= MOST_LABELLED else 120, size.height // 3)
         box = Box(4, 38, size.width - 4, size.height - below)
         return Placement(tree_view.tree, tree_view.plane, tree_view.shown, box)
 
@@ -112,8 +115,9 @@ def _column(
     n, k = view.hierarchy.n, view.step.k
     # No thousands separators, which in a list would read as more sizes.
     sizes = [str(size) for size in np.sort(view.hierarchy.sizes[view.step.nodes])[::-1]]
-    lists = [f"Size{'s' * (k > 1)} {sentence_list(sizes, most)}" for most in range(6, 1, -1)]
-    write_heading(picture, capitalised(name), *lists, f"Largest: {sizes[0]}")
+    lists = [f"Size{'s' * (k > 1)} {sentence_list(sizes)}"] * (k <= 6)
+    lists += [f"Largest sizes: {', '.join(sizes[:most])}" for most in range(min(k - 1, 5), 1, -1)]
+    write_heading(picture, capitalised(name), *lists, f"Largest size: {sizes[0]}")
     picture.boxes("grid", placement.box)
     draw_outlines(picture, placement, view.left_to_right, colours)
     shown = placement.shown
@@ -129,7 +133,7 @@ def _column(
     layout.draw_trunk(picture, view)
     layout.draw_feet(picture, colours[view.place_of(branches.leaves)])
     if is_named:
-        placement.labels[0].copy(picture)
+        placement.labels[0].draw(picture)
         layout.names.write(picture, layout.box.bottom)
     y = layout.level(view)
     picture.line("next", [(room.left, y), (room.right, y)])
@@ -142,10 +146,10 @@ def _about_left_out(left_out: Mapping[str, str]) -> str:
     )
 
 
-def _about_lines(moments: Mapping[str, StepView]) -> str:
+def _about_lines(views: Mapping[str, StepView]) -> str:
     """Methods can seem to differ, or agree, only through the way that a tie was broken."""
     names: dict[str, list[str]] = {}
-    for name, view in moments.items():
+    for name, view in views.items():
         if not view.step.has_cut_line:
             names.setdefault(why_no_line(view.step), []).append(method_name(name))
     return "".join(

@@ -1,23 +1,15 @@
 """Fit text into the room it has. Widths are estimates that err on the wide side."""
 
 from collections.abc import Sequence
-from copy import copy
 from functools import lru_cache
 from unicodedata import category, east_asian_width
 
-import numpy as np
-
 from dendrostep.arrays import Floats
 from dendrostep.scene.pens import BADGE, FONTS
-from dendrostep.scene.picture import Box, Picture
+from dendrostep.scene.picture import Picture
 from dendrostep.tree import State, cell_texts, shorten_apart
 
-# Above first, then the sides, below, and the corners.
-DIRECTIONS = np.array([(0, -1), (1, 0), (-1, 0), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1)])
-UNIT_DIRECTIONS = DIRECTIONS / np.hypot(*DIRECTIONS.T)[:, None]
 
-
-@lru_cache(maxsize=4096)
 def _ems(text: str) -> float:
     def width(letter: str) -> float:
         if category(letter) in ("Mn", "Me", "Cf"):
@@ -33,6 +25,7 @@ def _ems(text: str) -> float:
     return sum(map(width, text))
 
 
+@lru_cache(maxsize=8192)
 def text_width(text: str, font: str) -> float:
     return _ems(text) * FONTS[font].size * (1.1 if FONTS[font].bold else 1.0)
 
@@ -107,69 +100,3 @@ def write_badge(picture: Picture, xy: Floats, words: object, colour: int) -> Non
     for pen in (f"badge-{colour}", "badge"):
         picture.line(pen, [xy - (reach, 0), xy + (reach, 0)])
     picture.write("badge", xy[0], xy[1], str(words))
-
-
-class Placer:
-    """Puts each label beside its point, clear of the dots and of the labels before it."""
-
-    def __init__(self, picture: Picture, bounds: Box, dots: Floats, radius: float) -> None:
-        self._picture, self._bounds, self._radius = picture, bounds, radius
-        self._dots = self._labels = np.empty((0, 4))
-        self.avoid(dots)
-
-    def place(self, font: str, point: Floats, gap: float, text: str) -> bool:
-        """Write the label if it has room."""
-        spot = self._claim(point, gap, (text_width(text, font), FONTS[font].size), 0)
-        if spot is not None:
-            self._picture.write(font, spot[0], spot[1], text)
-        return spot is not None
-
-    def place_badge(self, point: Floats, gap: float, text: str, colour: int) -> None:
-        """A badge may cover dots, but no label."""
-        spot = self._claim(point, gap, (badge_width(text), BADGE), len(self._dots))
-        if spot is not None:
-            write_badge(self._picture, spot, text, colour)
-
-    def _claim(
-        self, point: Floats, gap: float, size: tuple[float, float], most_covered: int
-    ) -> Floats | None:
-        half = np.array(size) / 2
-        centres = point + DIRECTIONS * half + UNIT_DIRECTIONS * gap
-        centres = centres.clip(self._bounds[:2] + half, self._bounds[2:] - half)
-        spots = np.hstack([centres - half, centres + half])
-        covered = _overlaps(spots, self._dots) + np.where(_overlaps(spots, self._labels), np.inf, 0)
-        # Of the free spots, the one that faces away from neighbours, where hulls will not grow.
-        offsets = self._dots[:, :2] + self._radius - point
-        pulls = offsets / (np.square(offsets).sum(axis=1, keepdims=True) + 1)
-        crowding = np.square((pulls @ UNIT_DIRECTIONS.T).clip(0)).sum(axis=0)
-        best = np.lexsort([crowding.round(9), covered])[0]
-        if covered[best] > most_covered:
-            return None
-        self.keep_clear(Box(*spots[best]).grown(2))
-        return centres[best]
-
-    def avoid(self, xy: Floats) -> None:
-        """Treat these points as dots too."""
-        self._dots = np.vstack([self._dots, np.hstack([xy - self._radius, xy + self._radius])])
-
-    def keep_clear(self, box: Box) -> None:
-        self._labels = np.vstack([self._labels, box])
-
-    def clearances(self, xy: Floats) -> Floats:
-        """How far each point is from the nearest dot or label."""
-        boxes = np.vstack([self._dots, self._labels])
-        outside = np.maximum(boxes[:, :2] - xy[:, None], xy[:, None] - boxes[:, 2:]).clip(0)
-        return np.linalg.norm(outside, axis=2).min(axis=1)
-
-    def copy(self, picture: Picture | None = None) -> "Placer":
-        """Carry on in another picture, which starts with the same labels."""
-        placer = copy(self)
-        placer._picture = picture or Picture()
-        placer._picture.texts += self._picture.texts
-        return placer
-
-
-def _overlaps(spots: Floats, boxes: Floats) -> Floats:
-    left, top, right, bottom = spots.T[:, :, None]
-    across = (left < boxes[:, 2]) & (right > boxes[:, 0])
-    return (across & (top < boxes[:, 3]) & (bottom > boxes[:, 1])).sum(axis=1)

@@ -78,8 +78,8 @@ def _about_update(view: StepView, update: Update) -> str:
     step, done = view.step, update.cells[: view.focus.moves - 1]
     if done:
         return f"Update: {done[-1].sentence}. {update.rule}"
-    a, b, merged = (step.names[node] for node in (update.a, update.b, update.merged))
-    found = f"Find: {a} and {b} come next, at {step.text(step.height_of(update.merged))}."
+    both, merged = step.names.both(update.a, update.b), step.names[update.merged]
+    found = f"Find: {both} come next, at {step.text(step.height_of(update.merged))}."
     rest = f"Update: {update.formula}." if update.cells else "No other cluster is left to update."
     return f"{found} Merge: their two rows become one, {merged}. {rest}"
 

@@ -60,6 +60,7 @@ PENS = {
     "plain": Pen("ink", 1.2),
     "trunk": Pen("muted", 1.6),
     **{f"link-{i}": Pen(colour, 2.2) for i, colour in enumerate(COLOURS)},
+    "leader": Pen("muted", 0.7),
     "spoke": Pen("ink", 0.8, stroke_opacity=0.4),
     "next-cell": Pen(fill="ink"),
     "next": Pen("ink", 1.5, dashes=(4, 3.5)),

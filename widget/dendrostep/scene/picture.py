@@ -58,6 +58,8 @@ class Text(NamedTuple):
     x: float
     y: float
     text: str
+    zoom: float = 1.0
+    """How many times its font's size it is. Only a slide's narration has another."""
 
 
 class Raster(NamedTuple):
@@ -70,6 +72,8 @@ class Raster(NamedTuple):
 class Picture:
     def __init__(self, width: float = PANEL_WIDTH, height: float = PANEL_HEIGHT) -> None:
         self.width, self.height = width, height
+        self.zoom = 1.0
+        """The size of a pixel in a file, in points."""
         self.texts: list[Text] = []
         self.rasters: list[Raster] = []
         self._paths: dict[tuple[int, str], list[Floats]] = defaultdict(list)

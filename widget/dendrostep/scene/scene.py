@@ -7,7 +7,7 @@ from dendrostep.scene.matrix import Table, matrix_table, table_picture
 from dendrostep.scene.narration import Narration, narrate
 from dendrostep.scene.picture import Picture
 from dendrostep.scene.scatter.panel import scatter_picture
-from dendrostep.scene.sizes import Size
+from dendrostep.scene.sizes import Arrangement, Size
 from dendrostep.scene.step_view import Focus, StepView
 from dendrostep.scene.tree_view import TreeView
 
@@ -22,11 +22,14 @@ class Scene(NamedTuple):
 
 
 def scene_of(
-    tree_view: TreeView, step: int, focus: Focus | None = None, size: Size | None = None
+    tree_view: TreeView,
+    step: int,
+    focus: Focus | None = None,
+    size: Size | Arrangement | None = None,
 ) -> Scene:
     """A pure function: the widget, the figures and the offline page all draw what it returns.
 
-    `size` is the widget's width and the window's height. A slide needs none.
+    `size` is the widget's width and the window's height, or else each panel's own size.
     """
     view = StepView(tree_view, step, focus or Focus(), size)
     table = matrix_table(view)

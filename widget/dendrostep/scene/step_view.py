@@ -10,7 +10,7 @@ from dendrostep.arrays import Ints
 from dendrostep.engine import Move
 from dendrostep.scene.pens import GREY
 from dendrostep.scene.scatter.placement import Placement
-from dendrostep.scene.sizes import Size, arrange
+from dendrostep.scene.sizes import Arrangement, Size, arrange
 from dendrostep.scene.tree_view import TreeView
 
 RIVAL_STEPS = 40
@@ -47,7 +47,7 @@ class Focus:
 
 class StepView:
     def __init__(
-        self, tree_view: TreeView, number: int, focus: Focus, size: Size | None = None
+        self, tree_view: TreeView, number: int, focus: Focus, size: Size | Arrangement | None = None
     ) -> None:
         self.tree_view, self.focus = tree_view, focus
         self.arrangement = arrange(tree_view.tree, size)
@@ -62,6 +62,8 @@ class StepView:
         self.next_node = None if hidden else self.step.next_node
         """The next merge or split, if it is to be pointed out."""
         self.pair = None if hidden else self.step.pair_nodes
+        self.is_opened = bool(focus.moves and self.pair) and not self.tree.is_divisive
+        """Whether the matrix shows how the next merge's row is worked out."""
         self.left_to_right = self.step.nodes[np.argsort(self.hierarchy.starts[self.step.nodes])]
         """The clusters in the finished dendrogram's order."""
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from dendrostep.arrays import Ints
 from dendrostep.scene.colours import node_colours
+from dendrostep.scene.needs import MATRIX_HEIGHT, panel_widths
 from dendrostep.scene.picture import Box
 from dendrostep.scene.scatter.placement import Frame, Placement
 from dendrostep.scene.scatter.plane import Plane, evenly_sampled, flatten
@@ -41,6 +42,10 @@ class TreeView:
     @cached_property
     def colours(self) -> dict[int, int]:
         return node_colours(self.tree, self.most_clusters, self.plane)
+
+    @cached_property
+    def matrix_need(self) -> Size:
+        return Size(panel_widths(self.tree.data, 0)["matrix"], MATRIX_HEIGHT)
 
     @cached_property
     def suggested_k(self) -> int:

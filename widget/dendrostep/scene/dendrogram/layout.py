@@ -7,12 +7,12 @@ from dendrostep.scene.axes import Scale
 from dendrostep.scene.dendrogram.branches import Branches
 from dendrostep.scene.dendrogram.leaves import LeafNames
 from dendrostep.scene.dendrogram.rules import TRUNK, branch_shades, leaves_for
+from dendrostep.scene.needs import LEAF_ROOM
 from dendrostep.scene.picture import Box, Picture
 from dendrostep.scene.step_view import StepView
 
 MOST_UNZOOMED = 12
 ZOOMED_CLUSTERS = 10
-LEAF_ROOM = 11.5
 LEFT = 48
 WIDE = 620
 """In a panel this wide, the subtitle goes beside the title."""
@@ -26,7 +26,9 @@ class Dendrogram:
     ) -> None:
         self.branches = branches
         self.across = Scale((-0.5, len(branches.leaves) - 0.5), (room.left + 2, room.right))
-        self.names = LeafNames(branches, self.across, room)
+        n = len(branches.tree.data)
+        is_whole = len(branches.leaves) == n == leaves_for(n, 1, int(room.width / LEAF_ROOM))
+        self.names = LeafNames(branches, self.across, room, is_whole)
         self.box = box = room._replace(bottom=room.bottom - (self.names.height if is_named else 8))
         self.up = Scale(heights, (box.bottom, box.top))
 
@@ -95,7 +97,7 @@ def _heights(view: StepView, branches: Branches) -> tuple[float, float]:
     """Stretch the heights, by a power of three, while the links made so far would look flat."""
     tree, step = view.tree, view.step
     if tree.is_divisive or view.focus.cut or view.is_last:
-        return branches.height_range()
+        return branches.height_range(whole=view.focus.cut)
     ground, sky = branches.height_range(whole=view.is_question)
     nodes = np.append(branches.links, branches.leaves)
     drawn = nodes[step.is_formed(nodes) | (nodes == view.next_node)]

@@ -20,27 +20,28 @@ SLANT = radians(FONTS["leaf-slanted"].angle)
 
 
 class LeafNames:
-    """`room` is that of the dendrogram with its names, of which these take `height`."""
+    """`room` is that of the dendrogram with its names, of which these take `height`.
 
-    def __init__(self, branches: Branches, across: Scale, room: Box) -> None:
+    Unless the tree `is_whole` at every step, its leaves change, and their height must not.
+    """
+
+    def __init__(self, branches: Branches, across: Scale, room: Box, is_whole: bool) -> None:
         self._leaves, self._names = branches.leaves.tolist(), branches.leaf_names()
         self._xs = across(np.arange(len(self._leaves)))
         self._pitch = across(1) - across(0)
-        is_whole = len(self._leaves) == len(branches.tree.data)
-        # The leaves of a part of a tree change at each step, and its foot must hold still.
         items = branches.tree.names.items
         usual = self._names if is_whole else [*items[:60], f"#{items[-1]}", f"({len(items):,})"]
         widest = max(text_width(name, "leaf-upright") for name in usual)
         most = min(0.36 * room.height, LONGEST_UPRIGHT)
         self._font, self._tiers, self._length = "leaf-upright", 1, min(widest, most)
-        if self._pitch < UPRIGHT_PITCH <= 2 * self._pitch and widest <= most / 2:
+        if is_whole and self._pitch < UPRIGHT_PITCH <= 2 * self._pitch and widest <= most / 2:
             self._tiers = 2
-        self.height = DROP + self._tiers * (self._length + 4)
+        self.height = max(DROP + self._tiers * (self._length + 4), DROP + 4 + LINE)
         self._drop, self._tier_height = DROP, self._length + 4
         if level := self._level_style(room, 2 if is_whole else 1):
             self._font, self._tiers = level
             self._length, self._drop, self._tier_height = room.width, DROP + 7, LINE
-            self.height = DROP + 4 + self._tiers * LINE if is_whole else max(self.height, 26)
+            self.height = DROP + 4 + self._tiers * LINE if is_whole else self.height
         elif is_whole and self._pitch >= SLANTED_PITCH:
             widest = max(text_width(name, "leaf-slanted") for name in self._names)
             length = min(widest, most / sin(SLANT))

@@ -4,7 +4,8 @@ import numpy as np
 
 from dendrostep.scene.axes import Scale, draw_y_axis
 from dendrostep.scene.dendrogram.branches import Branches
-from dendrostep.scene.dendrogram.layout import LEAF_ROOM, LEFT, Dendrogram
+from dendrostep.scene.dendrogram.layout import LEFT, Dendrogram
+from dendrostep.scene.needs import AXIS_ROOM, LEAF_ROOM
 from dendrostep.scene.picture import Box, Picture
 from dendrostep.tree import Tree
 from dendrostep.wording import capitalised
@@ -18,7 +19,7 @@ def plain_dendrogram(
     `by_step` spaces the merges evenly, so that only their order can be read.
     """
     n = len(tree.data)
-    picture = Picture(max(size[0], LEFT + LEAF_ROOM * n + 6), size[1])
+    picture = Picture(max(size[0], AXIS_ROOM + LEAF_ROOM * n), size[1])
     branches = Branches(tree, [tree.hierarchy.root], n)
     room = Box(LEFT, 22 if title else 6, picture.width - 4, picture.height)
     layout = Dendrogram(branches, room, branches.height_range())

@@ -5,10 +5,10 @@ import numpy as np
 from dendrostep.arrays import Ints
 from dendrostep.scene.colours import node_colours
 from dendrostep.scene.dendrogram.branches import Branches
+from dendrostep.scene.needs import MOST_WHOLE as MOST_WHOLE
 from dendrostep.scene.pens import COLOURS, THEMED
 from dendrostep.tree import Tree
 
-MOST_WHOLE = 60
 TOP_LEAVES = 30
 TRUNK = -1
 """The colour number of a link above the clusters."""

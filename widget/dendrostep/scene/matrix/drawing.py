@@ -11,10 +11,10 @@ from dendrostep.scene.picture import Box, Picture, Raster
 
 MARK_PENS = {
     "next": ("next-cell", -0.7),
-    "tie": ("tie", -2.5),
+    "tie": ("tie", -1.5),
     "selected": ("selected-cell", -0.7),
-    "source": ("selected-cell", -1.5),
-    "worked": ("evidence", -2.5),
+    "source": ("selected-cell", -0.7),
+    "worked": ("selected", -0.7),
     "diagonal": ("grid", -0.7),
     "spent": ("grid", -0.7),
 }
@@ -32,7 +32,7 @@ def table_picture(table: Table) -> Picture:
     if table.heat_map and grid.heat_map:
         _draw_heat_map(picture, table.heat_map, grid.heat_map)
     x, y = 6.0, table.size.height - 9
-    for pen, words in table.key:
+    for pen, words in grid.key:
         picture.boxes(pen, Box(x, y - 5, x + 10, y + 5))
         picture.write("subtitle", x + 14, y, words)
         x += text_width(words, "subtitle") + 24
@@ -48,7 +48,7 @@ def _draw_cells(picture: Picture, table: Table, grid: Grid) -> None:
                 boxes[f"shade-{cell.shade}"].append(box.grown(-0.7))
             for pen, margin in (MARK_PENS[mark] for mark in cell.marks if mark in MARK_PENS):
                 boxes[pen].append(box.grown(margin))
-            if grid.texts and cell.text:
+            if cell.text:
                 font = f"cell-next{small}" if "next" in cell.marks else f"cell{small}"
                 is_faint = "diagonal" in cell.marks or "spent" in cell.marks
                 x, y = box.centre

@@ -1,21 +1,23 @@
 """Where a table's names and cells go in its panel. The real table and the picture share this."""
 
 import re
-from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
 from dendrostep.scene.lettering import fitted_apart, text_width
 from dendrostep.scene.matrix.table import Header, Table
 from dendrostep.scene.picture import Box
-from dendrostep.scene.sizes import MOST_NUMBERED_ROWS
+from dendrostep.scene.sizes import Size
 
 TOP, KEY = 38, 18
 """The heights of the heading and of the legend."""
 CHIP, LINE, PADDING = 14, 13, 4
-NARROW_NAMES, WIDE_NAMES = 58, 108
-LEAST_CELL, LARGEST_CELL, INPUT_CELL = 12, 50, 46
-LEAST_HEAT_MAP, LARGEST_HEAT_MAP = 112, 220
+"""The room for a name's coloured dot, for a line of text, and around a number."""
+NARROW_NAMES, TELLING_NAMES, WIDE_NAMES = 58, 84, 108
+"""Widths for the rows' names. Long ones still tell at the second, and seldom at the first."""
+LEAST_ROW, LEAST_HEADER = 12, 44
+LARGEST_CELL, INPUT_CELL = 50, 46
+LEAST_HEAT_MAP, LARGEST_HEAT_MAP = 106, 220
 SLANT = 55
 
 
@@ -27,14 +29,15 @@ class Grid(NamedTuple):
     row_height: float
     is_small: bool
     """Whether the text is in the smaller of the two sizes."""
-    texts: list[list[str]] | None
-    """The numbers, if they fit."""
+    texts: list[list[str]]
     row_names: list[Header]
     """As they fit: with a shorter name, or without the size."""
     column_names: list[list[str]]
-    """Each in lines. There are none where only the colours fit."""
+    """Each in one line or two."""
     angle: int
     heat_map: Box | None
+    key: tuple[tuple[str, str], ...]
+    """The legend, unless the rows need its room."""
 
     @property
     def edges(self) -> list[float]:
@@ -59,51 +62,51 @@ class Grid(NamedTuple):
         return boxes
 
 
+def fits(names: list[str], texts: list[list[str]], size: Size) -> bool:
+    """Whether a table has room for all of its numbers, and for names that tell."""
+    widest = max(_width(name) for name in names)
+    left = min(max(widest + CHIP + PADDING, NARROW_NAMES), TELLING_NAMES)
+    width = left + 2 + sum(_column_needs(_without_zeros(texts)))
+    header = min(max(widest + 5, LINE), LEAST_HEADER)
+    return width <= size.width and TOP + CHIP + header + len(texts) * LEAST_ROW <= size.height
+
+
 def grid_for(table: Table) -> Grid:
-    spare = table.size.width - 2 - (LEAST_HEAT_MAP + 10 if table.heat_map else 0)
-    count = len(table.columns)
-    widest = max(_width(label(row), "row-small") for row in table.rows) + CHIP + PADDING
+    """Every name and number is shown. If they are too wide, the grid runs past its panel."""
+    room = table.size.width - 2 - LEAST_HEAT_MAP * bool(table.heat_map)
+    widest = max(_width(label(row)) for row in table.rows) + CHIP + PADDING
     # Two widths for the names, so that the cells seldom shift as the names change.
     left: float = NARROW_NAMES if widest <= NARROW_NAMES else WIDE_NAMES
     if not any(row.parts for row in table.rows) and not table.heat_map:
         left = max(min(left, 1.1 * widest), NARROW_NAMES)
-    texts, needs = _numbers(table, spare - left)
-    if count > MOST_NUMBERED_ROWS and (
-        sum(needs) > spare - min(left, widest) or len(table.rows) * LINE > table.size.height - 70
-    ):
-        texts, needs = None, [float(LEAST_CELL)] * count
-    left = max(min(left, spare - sum(needs)), min(widest, NARROW_NAMES))
-    widths = _evened(needs, min(spare - left, count * LARGEST_CELL))
-    if table.heat_map:
-        widths = _evened(needs, min(spare - left, count * 35))
+    texts, needs = _numbers(table, room - left)
+    left = max(min(left, room - sum(needs)), min(widest, NARROW_NAMES))
+    widths = _evened(needs, min(room - left, len(needs) * (35 if table.heat_map else LARGEST_CELL)))
 
-    height = table.size.height - TOP - KEY - CHIP
+    height = table.size.height - TOP - CHIP
+    has_key = height - KEY - LEAST_HEADER >= len(table.rows) * LEAST_ROW
+    height -= KEY * has_key
     angle, header, column_names = _column_names(table, min(widths), height)
     if angle == SLANT:  # the last name leans out to the right
-        lean = 0.58 * _width(column_names[-1][0], "column-small") + 4 - widths[-1] / 2
-        if sum(needs) > spare - left - lean:
+        lean = 0.58 * _width(column_names[-1][0]) + 4 - widths[-1] / 2
+        if sum(needs) > room - left - lean:
             angle, header = 90, header / 0.85
         else:
-            widths = _evened(needs, min(sum(widths), spare - left - lean))
+            widths = _evened(needs, min(sum(widths), room - left - lean))
     row_height = min((height - header) / len(table.rows), max(min(widths), 24))
-    if texts is None:
-        widths = [min(widths[0], 1.5 * row_height)] * count
-    is_small = (
-        row_height < 20
-        or 1.1 * widest > left
-        or any(width < 1.1 * need for width, need in zip(widths, needs, strict=True))
-    )
+    is_tight = any(width < 1.1 * need for width, need in zip(widths, needs, strict=True))
     return Grid(
         left,
         TOP + CHIP + header,
         widths,
         row_height,
-        is_small,
+        is_tight or row_height < 20 or 1.1 * widest > left,
         texts,
         _row_names(table.rows, left - CHIP - PADDING),
         column_names,
         angle,
         _heat_map_box(table, left + sum(widths)),
+        table.key * has_key,
     )
 
 
@@ -111,19 +114,13 @@ def label(header: Header) -> str:
     return f"{header.name} ({header.count})" if header.count else header.name
 
 
-def least_width(texts: list[list[str]]) -> float:
-    """The room that the names and these cells need."""
-    return NARROW_NAMES + 2 + sum(_column_needs(_without_zeros(texts)))
-
-
-@lru_cache(maxsize=4096)
-def _width(text: str, font: str) -> float:
-    return text_width(text, font)
+def _width(text: str) -> float:
+    return text_width(text, "cell-small")
 
 
 def _column_needs(texts: list[list[str]]) -> list[float]:
     return [
-        max(_width(text, "cell-small") for text in {*column, "00"}) + PADDING
+        max(_width(text) for text in {*column, "00"}) + PADDING
         for column in zip(*texts, strict=True)
     ]
 
@@ -137,13 +134,8 @@ def _numbers(table: Table, room: float) -> tuple[list[list[str]] | None, list[fl
     texts = [[cell.text for cell in row] for row in table.cells]
     if sum(needs := _column_needs(texts)) > room:
         needs = _column_needs(texts := _without_zeros(texts))
-    for row in table.cells:
-        for column, cell in enumerate(row):
-            if cell.is_input:
-                needs[column] = max(needs[column], INPUT_CELL)
-            elif "next" in cell.marks:  # in bold
-                needs[column] = max(needs[column], _width(cell.text, "cell-next-small") + 1)
-    return texts, needs
+    inputs = [any(cell.is_input for cell in column) for column in zip(*table.cells, strict=True)]
+    return texts, [max(need, INPUT_CELL * has) for need, has in zip(needs, inputs, strict=True)]
 
 
 def _evened(needs: list[float], room: float) -> list[float]:
@@ -157,21 +149,21 @@ def _evened(needs: list[float], room: float) -> list[float]:
 def _column_names(table: Table, cell: float, height: float) -> tuple[int, float, list[list[str]]]:
     """Their angle, the height that they take, and their lines. Level names are easiest to read."""
     names = [column.name for column in table.columns]
-    spare = height - len(table.rows) * (LINE + 1 if cell > 22 else LEAST_CELL)
+    spare = height - len(table.rows) * (LINE + 1)
     for lines in (1, 2):
         parts = [re.split(r" |(?=\+)", name, maxsplit=1) if lines > 1 else [name] for name in names]
-        if all(_width(part, "column-small") < cell for some in parts for part in some):
-            if spare >= LINE * lines:
-                return 0, LINE * (2 if spare > 100 and max(map(len, names)) > 5 else lines), parts
-            break
-    if spare < 2 * LINE:
-        return 0, 0, [[] for _ in names]
+        if all(_width(part) < cell for some in parts for part in some):
+            return 0, LINE * (2 if spare > 100 and max(map(len, names)) > 5 else lines), parts
     angle = SLANT if cell > 26 and spare > 100 and not table.heat_map else 90
-    names = fitted_apart(names, "column-small", int(min(spare, 92 if spare > 130 else 70)) - 4)
-    longest = max(_width(name, "column-small") for name in names)
+    room = max(min(spare, 92 if spare > 130 else 70), LEAST_HEADER) - 5
+    names = fitted_apart(names, "column-small", int(room) + 1)
     # A close-up's names change at every step, and its cells should hold still.
-    longest = max(longest, min(spare - 4, 48) * bool(table.heat_map))
-    return angle, longest * (0.85 if angle == SLANT else 1) + 5, [[name] for name in names]
+    longest = max(*map(_width, names), min(room, 48) * bool(table.heat_map))
+    return (
+        angle,
+        min(longest, room) * (0.85 if angle == SLANT else 1) + 5,
+        [[name] for name in names],
+    )
 
 
 def _row_names(rows: tuple[Header, ...], room: float) -> list[Header]:
@@ -179,7 +171,7 @@ def _row_names(rows: tuple[Header, ...], room: float) -> list[Header]:
 
     def within(row: Header) -> Header:
         short = row._replace(name=row.short or row.name)
-        fitting = (form for form in (row, short) if _width(label(form), "row-small") <= room)
+        fitting = (form for form in (row, short) if _width(label(form)) <= room)
         return next(fitting, short._replace(count=""))
 
     forms = [within(row) for row in rows]
@@ -192,5 +184,5 @@ def _heat_map_box(table: Table, right: float) -> Box | None:
         return None
     width, height = table.size
     top = TOP + LINE + 4
-    side = min(max(width - right - 14, 60), height - top - KEY - 8, LARGEST_HEAT_MAP)
+    side = min(max(width - right - 12, 60), height - top - KEY - 8, LARGEST_HEAT_MAP)
     return Box(width - 2 - side, top, width - 2, top + side)

@@ -7,12 +7,13 @@ import numpy as np
 from dendrostep.arrays import Ints
 from dendrostep.scene.matrix.table import Block, HeatMap
 from dendrostep.scene.raster import HEAT_COLOURS, Levels
-from dendrostep.scene.sizes import MOST_NUMBERED_ROWS
 from dendrostep.scene.step_view import StepView
 from dendrostep.tree import Tree
 
 MOST_SHADED = 100
 MOST_FINAL_BLOCKS = 20
+MOST_NESTED_BLOCKS = 12
+"""Up to this many items, the last step outlines every cluster that was ever made."""
 
 _samples: WeakKeyDictionary[Tree, tuple[Ints, Levels]] = WeakKeyDictionary()
 
@@ -43,14 +44,14 @@ def blocks_of(view: StepView, items: Ints) -> tuple[Block, ...]:
     hierarchy, step = view.hierarchy, view.step
     if step.next_node is not None or view.focus.cut:
         return _runs(view, items)
-    if hierarchy.n > MOST_NUMBERED_ROWS:
+    if hierarchy.n > MOST_NESTED_BLOCKS:
         k = min(max(view.tree_view.suggested_k, 2), MOST_FINAL_BLOCKS)
         nodes = hierarchy.clusters(k)
     else:
         nodes = np.arange(hierarchy.root - 1, hierarchy.n - 1, -1)
     starts = hierarchy.starts[nodes]
     spans = np.searchsorted(hierarchy.starts[items], [starts, starts + hierarchy.sizes[nodes]])
-    depths = (hierarchy.depths[nodes] - 1) * (hierarchy.n <= MOST_NUMBERED_ROWS)
+    depths = (hierarchy.depths[nodes] - 1) * (hierarchy.n <= MOST_NESTED_BLOCKS)
     return tuple(
         Block(start, end, view.tree_view.colours[node], depth)
         for node, (start, end), depth in zip(

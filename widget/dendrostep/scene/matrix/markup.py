@@ -49,7 +49,7 @@ def table_html(table: Table) -> Html:
     blocks = [
         tag(f"span.ds-link-{colour}", style=_placed(box)) for colour, box in grid.outlines(table)
     ]
-    key = [tag("span", tag(f"span.ds-{pen}"), words) for pen, words in table.key]
+    key = [tag("span", tag(f"span.ds-{pen}"), words) for pen, words in grid.key]
     panel = tag(
         "div",
         [tag("strong", table.title), tag("p", table.subtitle), cells],
@@ -69,6 +69,7 @@ def _placed(box: Box) -> str:
     return _lengths(left=box.left, top=box.top, width=box.width, height=box.height)
 
 
+@lru_cache(maxsize=32)
 def _column(width: float) -> Html:
     return tag("col", style=_lengths(width=width))
 
@@ -90,10 +91,9 @@ def _header(header: Header, scope: str, name: Any) -> Html:
 def _row(table: Table, grid: Grid, row: int) -> Html:
     header, shown = table.rows[row], grid.row_names[row]
     count = [" ", tag("small", f"({shown.count})")] if shown.count else None
-    texts = grid.texts[row] if grid.texts else [""] * len(table.columns)
     cells = [
         _cell(cell, text, f"[{header.node},{column.node}]", f"{header.name} to {column.name}")
-        for column, cell, text in zip(table.columns, table.cells[row], texts, strict=True)
+        for column, cell, text in zip(table.columns, table.cells[row], grid.texts[row], strict=True)
     ]
     return tag(
         "tr",

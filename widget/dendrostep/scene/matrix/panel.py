@@ -6,24 +6,27 @@ import numpy as np
 
 from dendrostep.arrays import Floats, Ints
 from dendrostep.engine import method_phrase
-from dendrostep.scene.matrix.grid import LEAST_HEAT_MAP, WIDE_NAMES, least_width
+from dendrostep.scene.matrix.grid import LEAST_HEAT_MAP, fits
 from dendrostep.scene.matrix.heat_map import blocks_of, heat_map_for
 from dendrostep.scene.matrix.rows import (
     CLOSE_UP,
-    arranged,
+    close_up_rows,
     key_pair,
     row_count,
     shows_items,
-    wanted_rows,
+    whole_rows,
 )
-from dendrostep.scene.matrix.table import Cell, Header, HeatMap, Table
+from dendrostep.scene.matrix.table import Cell, Header, Table
+from dendrostep.scene.needs import MOST_ROWS
 from dendrostep.scene.pens import GREY, SHADES
-from dendrostep.scene.sizes import MOST_ROWS
+from dendrostep.scene.sizes import Size
 from dendrostep.scene.step_view import StepView
 from dendrostep.tree import Update, cell_texts, update_of
 from dendrostep.wording import capitalised, number
 
-LEAST_CLOSE_UP = 4
+LEAST_CLOSE_UP = 3
+MOST_WITHOUT_HEAT_MAP = 4
+"""A close-up that can have this many rows beside the heat map has the heat map too."""
 
 
 class Excerpt(NamedTuple):
@@ -32,11 +35,13 @@ class Excerpt(NamedTuple):
     nodes: Ints
     values: Floats
     texts: list[list[str]]
+    has_heat_map: bool
 
 
 def matrix_table(view: StepView) -> Table:
     excerpt = excerpt_of(view)
-    nodes, has_items = excerpt.nodes, shows_items(view)
+    nodes = excerpt.nodes
+    close_up = nodes if len(nodes) < row_count(view) else nodes[:0]
     rows = headers_for(view, nodes)
     table = Table(
         "Proximity matrix",
@@ -45,46 +50,69 @@ def matrix_table(view: StepView) -> Table:
         tuple(row._replace(name=row.short or row.name, count="") for row in rows),
         _cells(view, excerpt),
         view.sizes["matrix"],
-        blocks_of(view, nodes) if has_items else (),
-        heat_map=_heat_map_beside(view, excerpt),
+        blocks_of(view, nodes) if shows_items(view) else (),
+        heat_map=heat_map_for(view, close_up) if excerpt.has_heat_map else None,
     )
     if update := opened_merge(view, nodes):
         table = _opened(table, view, update)
     return table._replace(key=_key(view, table))
 
 
-def _heat_map_beside(view: StepView, excerpt: Excerpt) -> HeatMap | None:
-    """Beside a close-up, and again once so few clusters of many items are left that it fits."""
-    nodes = excerpt.nodes
-    if len(nodes) < row_count(view):
-        return heat_map_for(view, nodes)
-    spare = view.sizes["matrix"].width - least_width(excerpt.texts) - WIDE_NAMES
-    if view.hierarchy.n > MOST_ROWS and len(nodes) <= CLOSE_UP and spare > LEAST_HEAT_MAP:
-        return heat_map_for(view, nodes[:0])
-    return None
-
-
 def excerpt_of(view: StepView) -> Excerpt:
-    """As many rows, with as many digits, as the panel has room for."""
-    wanted, room = wanted_rows(view), view.sizes["matrix"].width
-    step = view.step
-    values = (view.tree_view.step(0) if shows_items(view) else step).proximities(wanted)
-    texts = _texts(view, values, 3)
-    if len(wanted) == row_count(view):
-        # A fourth digit is only worth its room if it is the last.
-        if all(number(value, 4) == number(value, 9) for value in np.unique(values).tolist()):
-            exact = _texts(view, values, 4)
-            texts = exact if least_width(exact.tolist()) < room - 40 else texts
-        if least_width(texts.tolist()) > room:
+    """The whole matrix if all its names and numbers fit, or else the largest close-up that does."""
+    # Room beyond the need is not counted, so that no layout shows more rows than another.
+    room = Size(*map(min, view.sizes["matrix"], view.tree_view.matrix_need))
+    beside_map = room._replace(width=room.width - LEAST_HEAT_MAP)
+    total = row_count(view)
+    if total <= MOST_ROWS:
+        values = _values(view, nodes := whole_rows(view))
+        texts = _texts(view, values, 3)
+        if not (is_whole := _fits(view, nodes, texts, room)):
             texts = _texts(view, _coarsened(view, values), 2)
-        return Excerpt(wanted, values, texts.tolist())
-    count = len(wanted)
-    room -= LEAST_HEAT_MAP + 30
-    while count > LEAST_CLOSE_UP and least_width(texts[:count, :count].tolist()) > room:
-        count -= 1
-    nodes = arranged(view, wanted[:count])
-    places = [wanted.tolist().index(node) for node in nodes.tolist()]
-    return Excerpt(nodes, values[np.ix_(places, places)], texts[np.ix_(places, places)].tolist())
+        elif all(number(value, 4) == number(value, 9) for value in np.unique(values).tolist()):
+            exact = _texts(
+                view, values, 4
+            )  # a fourth digit is only worth its room if it is the last
+            texts = exact if _fits(view, nodes, exact, view.sizes["matrix"]) else texts
+        if is_whole or _fits(view, nodes, texts, room):
+            is_late = total <= CLOSE_UP and view.hierarchy.n > MOST_ROWS
+            has_heat_map = is_late and _fits(view, nodes, texts, beside_map)
+            return Excerpt(nodes, values, texts.tolist(), has_heat_map)
+    return _close_up(view, room, beside_map)
+
+
+def _close_up(view: StepView, room: Size, beside_map: Size) -> Excerpt:
+    values = _values(view, nodes := close_up_rows(view))
+    texts = _texts(view, values, 3)
+
+    def most_in(size: Size) -> int:
+        counts = range(min(len(nodes), row_count(view) - 1), LEAST_CLOSE_UP, -1)
+        fitting = (n for n in counts if _fits(view, nodes[:n], texts[:n, :n], size))
+        return next(fitting, LEAST_CLOSE_UP)
+
+    has_heat_map = (count := most_in(beside_map)) >= MOST_WITHOUT_HEAT_MAP
+    count = count if has_heat_map else min(most_in(room), MOST_WITHOUT_HEAT_MAP)
+    order = np.argsort(view.starts[nodes[:count]])  # as the heat map's rows run
+    cells = np.ix_(order, order)
+    return Excerpt(nodes[order], values[cells], texts[cells].tolist(), has_heat_map)
+
+
+def _values(view: StepView, nodes: Ints) -> Floats:
+    return (view.tree_view.step(0) if shows_items(view) else view.step).proximities(nodes)
+
+
+def _fits(view: StepView, nodes: Ints, texts: np.ndarray, size: Size) -> bool:
+    """An opened merge needs room for its new row too, with every cell of it filled in."""
+    names = view.step.names
+    rows = texts.tolist()
+    if view.is_opened:
+        new = view.step.dissimilarities(np.array([view.next_node]), nodes)[0]
+        cells = _texts(view, view.tree.data.in_own_units(new), 3)
+        rows.append(np.where(np.isin(nodes, view.pair or ()), "", cells).tolist())
+    shown = [
+        names.items[node] if shows_items(view) else names.short(node) for node in nodes.tolist()
+    ]
+    return fits(shown, rows, size)
 
 
 def _texts(view: StepView, values: Floats, digits: int) -> np.ndarray:
@@ -102,10 +130,10 @@ def _coarsened(view: StepView, values: Floats) -> Floats:
 
 def opened_merge(view: StepView, nodes: Ints | None = None) -> Update | None:
     """The next merge, with a new cell for each other row on show, if the viewer has opened it."""
-    if not view.focus.moves or view.pair is None or view.tree.is_divisive:
+    if not view.is_opened:
         return None
     nodes = excerpt_of(view).nodes if nodes is None else nodes
-    return update_of(view.step, nodes[~np.isin(nodes, view.pair)])
+    return update_of(view.step, nodes[~np.isin(nodes, view.pair or ())])
 
 
 def headers_for(view: StepView, nodes: Ints) -> tuple[Header, ...]:
@@ -141,7 +169,7 @@ def shades_of(dissimilarities: Floats) -> Ints:
 
 
 def _cells(view: StepView, excerpt: Excerpt) -> tuple[tuple[Cell, ...], ...]:
-    nodes, values, texts = excerpt
+    nodes, values, texts, _ = excerpt
     shades = shades_of(view.tree.data.in_own_units(values)).tolist()
     cells = [[*map(Cell, *row)] for row in zip(texts, shades, strict=True)]
 
@@ -197,9 +225,7 @@ def _opened(table: Table, view: StepView, update: Update) -> Table:
     new = Header(merged, names[merged], colour, count, names.short(merged), ("new",))
     lines[first + 1 : first + 1] = [lines.pop(second), (new, new_cells)]
     rows, cells = zip(*lines, strict=True)
-    return table._replace(
-        rows=rows, cells=cells, subtitle="Each new cell comes from the two above it"
-    )
+    return table._replace(rows=rows, cells=cells, subtitle="A new cell uses the two above it")
 
 
 def _subtitle(view: StepView, shown: int) -> str:

@@ -6,7 +6,6 @@ import numpy as np
 
 from dendrostep.arrays import Ints
 from dendrostep.scene.pens import GREY
-from dendrostep.scene.sizes import MOST_ROWS
 from dendrostep.scene.step_view import StepView
 
 CLOSE_UP = 7
@@ -30,11 +29,13 @@ def key_pair(view: StepView) -> tuple[int, ...]:
     return view.pair or ()
 
 
-def wanted_rows(view: StepView) -> Ints:
-    """Every row if they fit. Otherwise a close-up, with the rows that matter most first."""
+def whole_rows(view: StepView) -> Ints:
+    return view.hierarchy.leaf_order if view.step.next_node is None else view.step.matrix_nodes
+
+
+def close_up_rows(view: StepView) -> Ints:
+    """Those that matter most come first."""
     step, focus = view.step, view.focus
-    if row_count(view) <= MOST_ROWS:
-        return view.hierarchy.leaf_order if step.next_node is None else step.matrix_nodes
     selected = rows_holding(view, np.array(focus.selected, np.intp))
     wanted: list[Any]
     if focus.close_up and not focus.moves:
@@ -66,11 +67,6 @@ def _neighbours(view: StepView, shown: Ints) -> list[int]:
             used.add(colour)
             fresh.append(node)
     return [*fresh, *near]
-
-
-def arranged(view: StepView, nodes: Ints) -> Ints:
-    """A close-up's rows run as the heat map's do."""
-    return nodes if len(nodes) == row_count(view) else view.in_order(nodes)
 
 
 def rows_holding(view: StepView, nodes: Ints) -> Ints:
@@ -112,7 +108,7 @@ def _suspects(view: StepView) -> list[int]:
 def _spread(view: StepView) -> Ints:
     """Items from end to end of the cluster that splits next, or that was made last."""
     hierarchy, node = view.hierarchy, view.step.next_node or view.step.last_node or 0
-    size = max(hierarchy.sizes[node], CLOSE_UP)
+    size = min(max(hierarchy.sizes[node], CLOSE_UP), hierarchy.n)
     start = min(hierarchy.starts[node], hierarchy.n - size)
     places = np.linspace(0, size - 1, CLOSE_UP).astype(np.intp)[[0, 6, 3, 1, 5, 2, 4]]
     return hierarchy.leaf_order[start + places]

@@ -6,9 +6,9 @@ import numpy as np
 import shapely
 
 from dendrostep.arrays import Bools, Floats
-from dendrostep.scene.lettering import Placer
 from dendrostep.scene.pens import BADGE
 from dendrostep.scene.picture import Box
+from dendrostep.scene.scatter.labels import boxes_around
 from dendrostep.scene.scatter.outlines import Outlines, Shape, convex, grown
 
 WIDEST_GAP, NARROWEST_GAP = 6.0, 1.8
@@ -63,9 +63,9 @@ class Nest:
         gap = min(self._gap, max(free / 2, NARROWEST_GAP))
         return shapely.simplify(grown(core, gap), 0.1)
 
-    def spots(self, labels: Placer) -> dict[int, Floats]:
+    def spots(self, obstacles: Floats) -> dict[int, Floats]:
         """For each outline's number, the spot farthest from dots, words and other outlines."""
-        placer, nodes = labels.copy(), range(self._hierarchy.n, self._hierarchy.root + 1)
+        nodes = range(self._hierarchy.n, self._hierarchy.root + 1)
         rims = np.array([shapely.boundary(self.of(node)) for node in nodes], object)
         spots = {}
         for node, rim in zip(nodes, rims, strict=True):
@@ -75,11 +75,12 @@ class Nest:
             xy = shapely.get_coordinates(points)
             others = np.delete(rims, node - nodes.start)
             lines = shapely.distance(points[:, None], others).min(axis=1, initial=BADGE * 0.75)
-            free = placer.clearances(xy).clip(max=BADGE / 2 + 2)
+            outside = np.maximum(obstacles[:, :2] - xy[:, None], xy[:, None] - obstacles[:, 2:])
+            free = np.linalg.norm(outside.clip(0), axis=2).min(axis=1).clip(max=BADGE / 2 + 2)
             is_off = np.repeat([0, 1], len(ALONG))
             merit = 3 * free + lines - 10 * is_off - 14 * self._is_in_the_way(node, points)
             spots[node] = xy[np.argmax(merit - xy[:, 1] / 200)]
-            placer.keep_clear(Box(*spots[node], *spots[node]).grown(BADGE / 2))
+            obstacles = np.vstack([obstacles, boxes_around(spots[node], BADGE / 2)])
         return spots
 
     def _is_in_the_way(self, node: int, points: Shape) -> Bools:

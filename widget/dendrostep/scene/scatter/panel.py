@@ -1,14 +1,17 @@
 """The scatter panel: points, the outlines of their clusters, and what happens next."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from dendrostep.arrays import Floats, Ints
 from dendrostep.scene.axes import draw_x_axis, draw_y_axis
-from dendrostep.scene.lettering import Placer, fitted, write_badge, write_heading
+from dendrostep.scene.lettering import fitted, write_badge, write_heading
 from dendrostep.scene.pens import BADGE, GREY
-from dendrostep.scene.picture import Box, Picture
+from dendrostep.scene.picture import Picture
+from dendrostep.scene.scatter.labels import Placer, boxes_around, overlaps
 from dendrostep.scene.scatter.outlines import Shape, convex, draw_shape, grown
-from dendrostep.scene.scatter.placement import MOST_LABELLED, Placement
+from dendrostep.scene.scatter.placement import MOST_LABELLED, MOST_NESTED, Placement
 from dendrostep.scene.scatter.ruler import Ruler, ruler_for
 from dendrostep.scene.step_view import StepView
 
@@ -18,31 +21,36 @@ MOST_NUMBERED = 30
 MOST_TIE_LINES = 200
 SPECK = 16
 """A pair that spans fewer pixels than this gets a magnifier."""
-LOUPE = 92
 SHORTEST_MEASURED = 50
+"""A line shorter than this has no room for its value."""
 
 
 def scatter_picture(view: StepView) -> Picture:
     picture, placement = Picture(*view.sizes["scatter"]), view.placement
     _draw_axes(picture, view)
-    placer = placement.labels[0].copy(picture)
+    numbers = np.empty((0, 2))
     if _is_nested(view):
-        _draw_nested(picture, view, placer)
+        numbers = _draw_nested(picture, view)
     else:
         draw_outlines(picture, placement, view.left_to_right, view.colours)
     dots = placement.pixels[placement.shown]
     picture.coloured_dots(placement.dot_size, dots, view.colour_of(placement.shown))
-    picture.add_targets(np.hstack([dots, dots]), placement.shown)
     _ring_selection(picture, view)
     _draw_next(picture, view)
     ruler = ruler_for(view)
     ruler.draw(picture)
 
-    _magnify(picture, view, ruler, placer)
+    pair = _pair_in_focus(view)
+    lens = _magnify(picture, view, ruler, pair)
+    is_seen = ~overlaps(boxes_around(dots, 0), lens).any(axis=1)
+    picture.add_targets(boxes_around(dots[is_seen], 0), placement.shown[is_seen])
+
+    reserved = [lens, boxes_around(numbers, BADGE / 2), *_boxes_of_pair(view, pair, ruler)]
+    placer = placement.labels[0].reserving(np.vstack(reserved))
     if ruler.value and ruler.length > SHORTEST_MEASURED:
-        placer.avoid(np.linspace(ruler.ends[0], ruler.ends[1], 9))
-        placer.place("value", ruler.ends.mean(axis=0), placement.margin, ruler.value)
+        placer.place("value", ruler.ends.mean(axis=0), placement.margin, ruler.value, leads=False)
     _name_clusters(view, placer)
+    placer.draw(picture)
     captions = view.tree_view.plane.captions or _captions(view, ruler)
     write_heading(picture, _scatter_title(view), *captions)
     return picture
@@ -81,17 +89,18 @@ def steps_so_far(view: StepView) -> list[tuple[int, int, int]]:
     return [(number, before + number, colours[before + number]) for number in numbers]
 
 
-def _draw_nested(picture: Picture, view: StepView, placer: Placer) -> None:
-    """The clusters that stand, and the earlier ones in or around them, numbered by their steps."""
+def _draw_nested(picture: Picture, view: StepView) -> Floats:
+    """Every outline so far, with the number of its step. Returns where the numbers are."""
     standing = [node for node in view.step.nodes.tolist() if node >= view.hierarchy.n]
     for node in standing:
         draw_shape(picture, f"hull-{view.colour_of(node)}", _outline(view, node))
+    spots = []
     for number, node, colour in steps_so_far(view):
         if node not in standing:
             draw_shape(picture, f"nest-{colour}", _outline(view, node))
-        spot = view.placement.badges[node]
-        write_badge(picture, spot, number, colour)
-        placer.keep_clear(Box(*spot, *spot).grown(BADGE / 2))
+        spots.append(view.placement.badges[node])
+        write_badge(picture, spots[-1], number, colour)
+    return np.reshape(spots, (-1, 2))
 
 
 def _scatter_title(view: StepView) -> str:
@@ -151,62 +160,74 @@ def _draw_next(picture: Picture, view: StepView) -> None:
         picture.lines("tie", centres[places.reshape(-1, 2)])
 
 
+def _pair_in_focus(view: StepView) -> tuple[int, ...]:
+    """The two that are selected, or else the next two, unless the viewer has turned to another."""
+    selected, pair = view.focus.selected, view.pair or ()
+    return selected if len(selected) == 2 else pair if set(selected) <= set(pair) else ()
+
+
+def _boxes_of_pair(view: StepView, pair: tuple[int, ...], ruler: Ruler) -> Iterator[Floats]:
+    """What no label may cover: the line that is measured, and a small pair's dots and names."""
+    placement, labelled = view.placement, view.placement.labels[1]
+    if pair and ruler.caption:
+        yield boxes_around(np.linspace(ruler.ends[0], ruler.ends[1], 9), placement.radius + 2)
+    for node in pair:
+        if view.hierarchy.sizes[node] <= MOST_LABELLED:
+            items = view.hierarchy.members(node).tolist()
+            yield boxes_around(placement.pixels[items], placement.radius + 2)
+            yield np.reshape([labelled[item] for item in items if item in labelled], (-1, 4))
+
+
 def _name_clusters(view: StepView, placer: Placer) -> None:
-    """Name the clusters that the narration speaks of, or all, unless their items' labels do."""
-    placement, step, is_cut = view.placement, view.step, view.focus.cut
-    labelled, names = placement.labels[1], step.names
-    spoken_of = view.focus.selected or [move.item for move in view.moves[-1:]] or view.pair
-    nodes = list(spoken_of or ())
-    is_few = step.k <= MOST_NAMED and not (labelled or view.tree.is_divisive and nodes)
-    if is_few or (is_cut and step.k <= MOST_NUMBERED):
-        nodes += step.nodes.tolist()
-    for node in dict.fromkeys(nodes):
-        is_plain = view.hierarchy.firsts[node] in labelled and not names.note(node)
-        if node != view.hierarchy.root and (is_cut or not (is_plain or _is_nested(view))):
-            xy = placement.outlines.members(node)
-            name = names.short(node) if is_cut and step.k > MOST_NAMED else names[node]
+    """Name the clusters that the narration speaks of, and all of them if they are few."""
+    step, is_cut = view.step, view.focus.cut
+    spoken_of = view.focus.selected or [move.item for move in view.moves[-1:]] or view.pair or ()
+    is_busy = view.placement.labels[1] or (view.tree.is_divisive and spoken_of)
+    most = MOST_NUMBERED if is_cut else 0 if is_busy else MOST_NAMED
+    for node in dict.fromkeys([*spoken_of, *step.nodes.tolist() * (step.k <= most)]):
+        if node != view.hierarchy.root and (is_cut or not _is_named_already(view, node)):
+            xy = view.placement.outlines.members(node)
+            name = step.names.short(node) if is_cut and step.k > MOST_NAMED else step.names[node]
             central = xy[np.square(xy - xy.mean(axis=0)).sum(axis=1).argmin()]
             gap = 4 if np.ptp(xy, axis=0).max() > SHORTEST_MEASURED else SPECK + 1
-            placer.place_badge(central, gap, fitted(name, "badge", 110), view.colour_of(node))
+            name, colour = fitted(name, "badge", 110), view.colour_of(node)
+            placer.place_badge(central, gap, name, colour, must=node in spoken_of)
 
 
-def _magnify(picture: Picture, view: StepView, ruler: Ruler, placer: Placer) -> None:
-    """Ring a pair too small to see, and draw it again, enlarged, in the emptiest corner."""
-    placement = view.placement
-    nodes = view.focus.selected if len(view.focus.selected) == 2 else view.pair
-    if not nodes or len(placement.shown) <= MOST_LABELLED or view.moves:
-        return
-    sides = [placement.outlines.members(node) for node in nodes]
+def _is_named_already(view: StepView, node: int) -> bool:
+    """By the number on its outline, or by its items' labels if its name only lists them."""
+    if view.step.names.note(node):
+        return _is_nested(view)
+    return view.placement.labels[1].keys() >= {*view.hierarchy.members(node).tolist()}
+
+
+def _magnify(picture: Picture, view: StepView, ruler: Ruler, pair: tuple[int, ...]) -> Floats:
+    """Ring a pair too small to see, and draw it again enlarged. Returns the lens's box, if any."""
+    placement, none = view.placement, np.empty((0, 4))
+    if not pair or len(placement.shown) <= MOST_NESTED or view.moves or view.focus.edit:
+        return none
+    sides = [placement.outlines.members(node) for node in pair]
     xy = np.vstack(sides)
     span, middle = np.ptp(xy, axis=0).max(), (xy.min(axis=0) + xy.max(axis=0)) / 2
     if span >= SPECK:
-        return
+        return none
     _ring(picture, "cut", middle[None], SPECK)
-    placer.keep_clear(Box(*middle, *middle).grown(SPECK - 4))
-    if span < 1e-9:
-        return
-
-    dots = placement.pixels[placement.shown]
-    box = placement.box
-    corners = [
-        Box(left, top, left + LOUPE, top + LOUPE)
-        for top in (box.top, box.bottom - LOUPE)
-        for left in (box.right - LOUPE, box.left)
-    ]
-    clear = [corner for corner in corners if not corner.grown(SPECK).holds(middle)] or corners
-    loupe = min(clear, key=lambda corner: corner.holds(dots).sum())
-    zoom = 0.48 * LOUPE / span
+    if span < 1e-9 or (lens := placement.lens_for(middle)) is None:
+        return none
+    zoom = 0.48 * lens.width / span
 
     def enlarge(pixels: Floats) -> Floats:
-        return loupe.centre + (pixels - middle) * zoom
+        return lens.centre + (pixels - middle) * zoom
 
     picture.new_layer()
-    picture.boxes("backing", loupe)
-    inside = loupe.grown(-4).holds(enlarge(dots))
-    picture.coloured_dots("medium", enlarge(dots[inside]), view.colour_of(placement.shown[inside]))
+    picture.boxes("backing", lens)
+    items = placement.shown[lens.grown(-4).holds(enlarge(placement.pixels[placement.shown]))]
+    dots = enlarge(placement.pixels[items])
+    picture.coloured_dots("medium", dots, view.colour_of(items))
+    picture.add_targets(boxes_around(dots, 0), items)
     pen = "selected" if len(view.focus.selected) == 2 else "next"
     for side in sides:
         draw_shape(picture, pen, grown(convex(enlarge(side)), 8))
     ruler.draw(picture, enlarge)
-    picture.write("note", loupe.left + 3, loupe.top + 8, f"×{zoom:,.0f}")
-    placer.keep_clear(loupe)
+    picture.write("note", lens.left + 3, lens.top + 8, f"×{zoom:,.0f}")
+    return np.array([lens])

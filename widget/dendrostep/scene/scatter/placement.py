@@ -6,9 +6,10 @@ import numpy as np
 
 from dendrostep.arrays import Floats, Ints
 from dendrostep.scene.axes import Scale
-from dendrostep.scene.lettering import Placer, fitted_apart
+from dendrostep.scene.lettering import fitted_apart
 from dendrostep.scene.pens import DOT_SIZES
-from dendrostep.scene.picture import Box, Picture
+from dendrostep.scene.picture import Box
+from dendrostep.scene.scatter.labels import Placer, boxes_around, overlaps
 from dendrostep.scene.scatter.nesting import Nest, room_for_nesting
 from dendrostep.scene.scatter.outlines import Outlines
 from dendrostep.scene.scatter.plane import Plane
@@ -16,6 +17,7 @@ from dendrostep.tree import Tree
 
 MOST_LABELLED = 30
 MOST_NESTED = 15
+LENS_SIZES = (92, 70)
 Frame = tuple[Scale, Scale]
 
 
@@ -64,20 +66,46 @@ class Placement:
         self.nest = Nest(self.outlines, room) if nests else None
 
     @cached_property
-    def labels(self) -> tuple[Placer, set[int]]:
-        """The labels that stay put from step to step, and the items that have one."""
-        placer = Placer(Picture(), self.box.grown(3), self.pixels[self.shown], self.radius + 1)
+    def labels(self) -> tuple[Placer, dict[int, Box]]:
+        """The labels that stay put from step to step, and the box of each item that has one."""
+        placer = Placer(self.box.grown(3), self.pixels[self.shown], self.radius + 1)
         rows = self.shown.tolist() if len(self.shown) <= MOST_LABELLED else []
         room = min(100, self.box.width / 2.5)
         names = fitted_apart([self.tree.names[row] for row in rows], "label", room)
         gap = self.margin + 4 if len(rows) <= 12 else self.radius + 3
         return placer, {
-            row
+            row: box
             for row, name in zip(rows, names, strict=True)
-            if placer.place("label", self.pixels[row], gap, name)
+            if (box := placer.place("label", self.pixels[row], gap, name))
         }
 
     @cached_property
     def badges(self) -> dict[int, Floats]:
         """Where on each nested outline its number goes."""
-        return self.nest.spots(self.labels[0]) if self.nest else {}
+        return self.nest.spots(self.labels[0].obstacles) if self.nest else {}
+
+    @cached_property
+    def _lenses(self) -> tuple[Floats, Ints]:
+        """Boxes for the magnifier, and how many dots and labels each would hide, fewest first."""
+        shares = np.array(
+            [(x, y) for y in (0, 1, 0.5, 0.25, 0.75) for x in (1, 0, 0.5, 0.25, 0.75)]
+        )
+        box, boxes = self.box, []
+        for size in LENS_SIZES:
+            corners = box[:2] + shares * (box.width - size, box.height - size)
+            boxes.append(np.hstack([corners, corners + size]))
+        hidden = overlaps(np.vstack(boxes), self.labels[0].obstacles).sum(axis=1)
+        order = np.argsort(hidden, kind="stable")
+        return np.vstack(boxes)[order], hidden[order]
+
+    def lens_for(self, pair: Floats) -> Box | None:
+        """The emptiest place for a magnified view of this spot. It never hides a named item.
+
+        If it must hide some dots, it keeps to the far half, so that other steps uncover them.
+        """
+        boxes, hidden = self._lenses
+        middle = self.box.centre[0]
+        is_far = boxes[:, 0] > middle if pair[0] < middle else boxes[:, 2] < middle
+        is_clear = ~overlaps(boxes, boxes_around(pair, 16))[:, 0]
+        suits = is_clear & ((hidden == 0) | (is_far & (len(self.shown) > MOST_LABELLED)))
+        return Box(*boxes[suits.argmax()]) if suits.any() else None

@@ -36,8 +36,8 @@ def what_happened(step: "State") -> str:
         return f"Each of the {len(tree.data):,} items starts as a cluster of its own."
     names, (a, b), height = step.names, tree.hierarchy.parts(node), number(step.height_of(node))
     if tree.is_divisive:
-        return f"{names[node]} split into {names.sized(a)} and {names.sized(b)} at {height}."
-    return f"{names[a]} and {names[b]} merged at {height}, making {names.sized(node)}."
+        return f"{names[node]} split into {names.both(a, b, sized=True)} at {height}."
+    return f"{names.both(a, b)} merged at {height}, making {names.sized(node)}."
 
 
 def what_is_next(step: "State") -> str:
@@ -46,7 +46,7 @@ def what_is_next(step: "State") -> str:
         return "Every item stands alone." if tree.is_divisive else "One cluster holds everything."
     a, b = tree.hierarchy.parts(step.next_node)
     names = step.names
-    both = f"{names.sized(a)} and {names.sized(b)}"
+    both = names.both(a, b, sized=True)
     if tree.is_divisive:
         i, j = (names.items[item] for item in step.diameter_ends(step.next_node))
         width = step.text(step.height_of(step.next_node))
@@ -174,10 +174,11 @@ def urge_arithmetic(step: "State", to_rest: float, to_splinter: float) -> str:
 def about_meeting(step: "State", one: int, other: int) -> str:
     """At which step and height two items, or two clusters, come together or part."""
     _, at, height = meeting(step.tree, one, other)
-    a, b = (step.names.items[x] if x < len(step.tree.data) else step.names[x] for x in (one, other))
+    are_items = max(one, other) < len(step.tree.data)  # a lone item under a cut is "Cluster 3"
+    both = (step.tree.names if are_items else step.names).both(one, other)
     tenses = ("part", "parted") if step.tree.is_divisive else ("meet", "met")
     unit = "a similarity" if step.tree.data.is_similarity else "a height"
-    return f"{a} and {b} {tenses[at <= step.number]} at step {at:,}, at {unit} of {number(height)}."
+    return f"{both} {tenses[at <= step.number]} at step {at:,}, at {unit} of {number(height)}."
 
 
 def about_cluster(step: "State", node: int) -> str:
@@ -189,7 +190,11 @@ def about_cluster(step: "State", node: int) -> str:
         return f"{tree.data.names[node]} {where}."
     members = tree.hierarchy.members(node)
     shown = [step.names.items[row] for row in members[:7]]
-    who = sentence_list(shown, 7) if size <= 7 else f"{', '.join(shown)} and {size - 7:,} more"
+    who = (
+        sentence_list(shown, 7)
+        if size <= 7
+        else f"{', '.join(shown)} and {counted(size - 7, 'other item')}"
+    )
     is_whole = node < 2 * len(tree.data) - step.k
     tenses = ("split", "splits") if tree.is_divisive else ("forms", "formed")
     return (

@@ -31,6 +31,8 @@ def shorten(text: str, longest: int) -> str:
     text = " ".join(text.split())
     last_word = len(text.rpartition(" ")[2])
     tail = last_word if longest // 3 < last_word <= longest // 2 else longest // 3
+    digits = len(text) - len(text.rstrip("0123456789"))
+    tail = max(tail, digits) if digits < longest else tail  # part of a number is another number
     return text if len(text) <= longest else f"{text[: longest - tail - 1]}…{text[-tail:]}"
 
 
@@ -153,7 +155,10 @@ class Names:
         are_numbers = names[0][-1].isdigit() and names[-1][0].isdigit()
         joined = f"{{{','.join(names)}}}" if are_numbers else "+".join(names)
         longest = LONGEST_NUMBERS if are_numbers else LONGEST_JOINED
-        return joined if len(names) <= 3 and len(joined) <= longest else None
+        if len(names) > 3 or len(joined) > longest:
+            return None
+        # Without a space, {4,167} would read as one number.
+        return re.sub(r",(?=\d{3}\b)", ", ", joined) if are_numbers else joined
 
     def _listed_members(self, node: int) -> str | None:
         hierarchy = self._hierarchy
@@ -198,3 +203,11 @@ class Names:
             members = ", ".join(self.items[row] for row in self._hierarchy.members(node).tolist())
             note = self._listed_members(node) or members
         return f"{self[node]} ({note})" if note else self[node]
+
+    def both(self, one: int, other: int, sized: bool = False) -> str:
+        """Two clusters in a sentence. "Group 12 and 40" would read as two groups."""
+        first, second = (self.sized(node) if sized else self[node] for node in (one, other))
+        is_bare = (
+            other < self._hierarchy.n and second[0].isdigit() and self._word_and_number(one)[0]
+        )
+        return f"{first} and {'item ' if is_bare else ''}{second}"
