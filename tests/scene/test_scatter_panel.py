@@ -58,3 +58,10 @@ def test_the_next_pair_is_always_named_and_never_covered(n, size):
         for badge in (text for text in picture.texts if text.font == "badge"):
             reach = badge_width(badge.text) / 2, BADGE / 2
             assert not (np.abs(dots - (badge.x, badge.y)) < reach).all(axis=1).any()
+
+
+def test_clusters_that_were_clicked_can_lie_inside_the_selection():
+    focus = Focus(selected=(6,), chosen=(4, 5))
+    assert shapes(
+        scatter_picture(StepView(TreeView(ds.cluster([0, 1, 5, 7])), 3, focus)), "selected"
+    )

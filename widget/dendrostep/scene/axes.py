@@ -58,7 +58,7 @@ def _tick_labels(ticks: Floats) -> list[str]:
     return labels if len(set(labels)) == len(labels) else [*labels[:1], *[""] * (len(labels) - 1)]
 
 
-def _titled(title: str, room: float) -> str:
+def _axis_title(title: str, room: float) -> str:
     """Short of room, a title loses its explanation first."""
     choices = [title, title.replace(" of the variance", ""), re.split(r" = | \(", title)[0]]
     return first_to_fit(choices, "x-title", room)
@@ -70,7 +70,7 @@ def draw_x_axis(picture: Picture, box: Box, scale: Scale, title: str) -> None:
     picture.lines("grid", [[(x, box.top), (x, box.bottom)] for x in scale(ticks)])
     for x, label in zip(scale(ticks), _tick_labels(ticks), strict=True):
         picture.write("x-tick", min(x, picture.width - 14), box.bottom + 10, label)
-    picture.write("x-title", box.centre[0], box.bottom + 25, _titled(title, box.width))
+    picture.write("x-title", box.centre[0], box.bottom + 25, _axis_title(title, box.width))
 
 
 def draw_y_axis(
@@ -90,4 +90,4 @@ def draw_y_axis(
     for y, label in zip(scale(ticks), _tick_labels(ticks), strict=True):
         picture.write("y-tick", box.left - 4, y, label)
     if title:
-        picture.write("y-title", 8, box.centre[1], _titled(title, box.height + 12))
+        picture.write("y-title", 8, box.centre[1], _axis_title(title, box.height + 12))

@@ -14,12 +14,11 @@ from dendrostep.tree import Tree
 MOST_COLOURED_ALONE = 6
 """Up to this many items, each has a colour of its own."""
 MOST_MAPPED = 1000
-ROW_COSTS = [100.0, *(8 / steps**3 for steps in range(2, 13))]
-"""For sharing a colour with each of the next clusters along the dendrogram."""
-TAKEN_COST = 1000.0
-"""For sharing it at a step that has colours enough for all."""
-COMPANION_COST = 4.0
-"""For sharing it in a close-up of the matrix. Neighbours in the scatter cost from 1 to 3."""
+"""Neighbours in the scatter are sought among a sample of this many items."""
+# With more clusters than colours, some must share. These are the costs of sharing with a cluster:
+LEAF_ORDER_COSTS = [100.0, *(8 / steps**3 for steps in range(2, 13))]  # 1, 2, ... leaves away
+TAKEN_COST = 1000.0  # that is on show with it at a step when there are colours enough for all
+CLOSE_UP_COST = 4.0  # in the same close-up of the matrix; one beside it in the scatter costs 1 to 3
 
 
 def node_colours(tree: Tree, most_clusters: int, plane: Plane | None = None) -> dict[int, int]:
@@ -38,10 +37,10 @@ def node_colours(tree: Tree, most_clusters: int, plane: Plane | None = None) -> 
     larger = np.where(hierarchy.sizes[left] >= hierarchy.sizes[right], left, right)
     if hierarchy.n <= MOST_COLOURED_ALONE:
         # Each item has a colour of its own, the same under every method.
-        return dict(enumerate(_followed(larger).tolist()))
+        return dict(enumerate(_chain_ends(larger).tolist()))
     n, root = hierarchy.n, hierarchy.root
-    cores = _followed(np.where(larger >= n, larger, np.arange(n, root + 1)))
-    painted, colours = _Painted(tree, plane, cores), np.full(root + 1, GREY)
+    cores = _chain_ends(np.where(larger >= n, larger, np.arange(n, root + 1)))
+    painted, colours = _ColouredClusters(tree, plane, cores), np.full(root + 1, GREY)
     colours[cores[root]] = painted.add(root)
     splits = np.arange(n - 2, n - 1 - most_clusters, -1)
     smaller = (left + right - larger)[splits]
@@ -54,18 +53,19 @@ def node_colours(tree: Tree, most_clusters: int, plane: Plane | None = None) -> 
     return dict(zip(nodes.tolist(), colours[cores[nodes]].tolist(), strict=True))
 
 
-def _followed(links: Ints) -> Ints:
-    """Where each node ends up, if each merge leads to its link and each item to itself."""
+def _chain_ends(links: Ints) -> Ints:
+    """Follow `links`, which give a node for each merge, from every node to the end of its chain."""
     ends = np.append(np.arange(len(links) + 1), links)
     while (ends != (further := ends[ends])).any():
         ends = further
     return ends
 
 
-class _Painted:
+class _ColouredClusters:
     """The coloured clusters of one cut, from left to right.
 
-    Each is known by its core: the pair of items that it grew from, always as the larger side.
+    A cluster keeps its colour as it grows, so it is known by its "core": the first merge on the
+    path that always leads down into the larger part.
     """
 
     def __init__(self, tree: Tree, plane: Plane | None, cores: Ints) -> None:
@@ -93,8 +93,8 @@ class _Painted:
         colour = next((colour for colour in range(len(PALETTE)) if colour not in self._row), None)
         if colour is None:
             costs = self._costs(core, leaves, place)
-            # If one of these must be shared, then that of the youngest, for the fewest steps.
-            for age, other in enumerate(reversed(self._beside_with_room(node)), 1):
+            # If it must share with one of these, the newest is on show for the fewest steps.
+            for age, other in enumerate(reversed(self._rivals_for_colours(node)), 1):
                 costs[self._colours[other]] += TAKEN_COST * age
             costs[self._colours[self._cores[hierarchy.parents[node]]]] = np.inf
             colour = costs.index(min(costs[:GREY]))
@@ -104,34 +104,34 @@ class _Painted:
         return colour
 
     def _costs(self, core: int, leaves: slice, place: int) -> list[float]:
-        firsts, others, closeness = self._borders
+        firsts, others, closeness = self._scatter_neighbours
         edges, clashes = slice(firsts[leaves.start], firsts[leaves.stop]), np.zeros(GREY + 1)
         np.maximum.at(clashes, self._colours[self._core_by_leaf[others[edges]]], closeness[edges])
         costs: list[float] = clashes.tolist()
-        reach = len(ROW_COSTS)
+        reach = len(LEAF_ORDER_COSTS)
         for side in (self._row[place : place + reach], self._row[:place][: -reach - 1 : -1]):
-            for colour, cost in zip(side, ROW_COSTS, strict=False):
+            for colour, cost in zip(side, LEAF_ORDER_COSTS, strict=False):
                 costs[colour] += cost
-        for companion in self._companions[core]:
-            costs[self._colours[companion]] += COMPANION_COST
+        for companion in self._close_up_neighbours[core]:
+            costs[self._colours[companion]] += CLOSE_UP_COST
         return costs
 
-    def _beside_with_room(self, node: int) -> list[int]:
-        """The other cores at the last step of its life at which there are colours for all."""
-        then = self._latest_roomy[self._hierarchy.parents[node] - 1]
+    def _rivals_for_colours(self, node: int) -> list[int]:
+        """The other cores at the last step, before this node merges, that has colours for all."""
+        then = self._latest_with_spare_colours[self._hierarchy.parents[node] - 1]
         if self._cores[node] > then:
             return []
         return np.flatnonzero(self._colours[: then + 1] != GREY).tolist()
 
     @cached_property
-    def _latest_roomy(self) -> Ints:
+    def _latest_with_spare_colours(self) -> Ints:
         """The latest merge, up to each node, that leaves no more clusters than colours."""
         hierarchy, n = self._hierarchy, self._hierarchy.n
         counts = np.append(np.zeros(n), np.cumsum(1 - (hierarchy.children >= n).sum(axis=1)))
         return np.maximum.accumulate(np.where(counts <= len(PALETTE), np.arange(len(counts)), 0))
 
     @cached_property
-    def _companions(self) -> dict[int, list[int]]:
+    def _close_up_neighbours(self) -> dict[int, list[int]]:
         """A close-up shows the latest cluster with the next pair, however far apart they are."""
         n, companions = self._hierarchy.n, defaultdict(list)
         pairs = self._cores[self._hierarchy.children[1:]]
@@ -144,8 +144,8 @@ class _Painted:
         return companions
 
     @cached_property
-    def _borders(self) -> tuple[Ints, Ints, Floats]:
-        """The scatter's Delaunay edges, by leaf: where its own begin, their far ends, a weight."""
+    def _scatter_neighbours(self) -> tuple[Ints, Ints, Floats]:
+        """Delaunay edges, sorted by leaf: each leaf's first edge, and each edge's end and cost."""
         n = self._hierarchy.n
         items = evenly_sampled(n, MOST_MAPPED)
         xy = (self._plane or flatten(self._tree.data)).xy[items]

@@ -131,7 +131,7 @@ def _column(
     draw_y_axis(picture, layout.box, layout.up, "")
     layout.draw_coloured(picture, view, colours)
     layout.draw_trunk(picture, view)
-    layout.draw_feet(picture, colours[view.place_of(branches.leaves)])
+    layout.draw_leaf_dots(picture, colours[view.place_of(branches.leaves)])
     if is_named:
         placement.labels[0].draw(picture)
         layout.names.write(picture, layout.box.bottom)

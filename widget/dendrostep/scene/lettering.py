@@ -10,7 +10,7 @@ from dendrostep.scene.picture import Picture
 from dendrostep.tree import State, cell_texts, shorten_apart
 
 
-def _ems(text: str) -> float:
+def _width_in_ems(text: str) -> float:
     def width(letter: str) -> float:
         if category(letter) in ("Mn", "Me", "Cf"):
             return 0.0
@@ -27,7 +27,7 @@ def _ems(text: str) -> float:
 
 @lru_cache(maxsize=8192)
 def text_width(text: str, font: str) -> float:
-    return _ems(text) * FONTS[font].size * (1.1 if FONTS[font].bold else 1.0)
+    return _width_in_ems(text) * FONTS[font].size * (1.1 if FONTS[font].bold else 1.0)
 
 
 def fitted(text: str, font: str, room: float) -> str:

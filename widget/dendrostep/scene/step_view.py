@@ -13,7 +13,7 @@ from dendrostep.scene.scatter.placement import Placement
 from dendrostep.scene.sizes import Arrangement, Size, arrange
 from dendrostep.scene.tree_view import TreeView
 
-RIVAL_STEPS = 40
+DECOY_STEPS = 40
 """In Predict, the decoys are pairs that merge within this many steps."""
 
 
@@ -24,7 +24,7 @@ class Focus:
     selected: tuple[int, ...] = ()
     """One node, or the two of a matrix cell."""
     chosen: tuple[int, ...] = ()
-    """The one or two items that were clicked, which may lie inside the selected clusters."""
+    """The one or two nodes that were clicked, which may lie inside the selected clusters."""
     close_up: tuple[int, ...] = ()
     """The two items around which the viewer has moved a large matrix's close-up."""
     predict: bool = False
@@ -55,7 +55,7 @@ class StepView:
         self.tree, self.hierarchy = tree_view.tree, tree_view.tree.hierarchy
         self.step = tree_view.step(number).under_cut if focus.cut else tree_view.step(number)
         self.is_last = number == tree_view.steps[-1]
-        """A large divisive tree has more splits to come, but they cannot be stepped to."""
+        """The last that can be shown. A large divisive tree has more splits after it."""
         self.is_question = focus.predict and not self.is_last
         """Whether the viewer is to guess the next step, which nothing may then give away."""
         hidden = focus.predict or focus.cut or self.is_last
@@ -75,8 +75,8 @@ class StepView:
     def starts(self) -> Ints:
         """Where each node's leaves begin, in the order to draw them.
 
-        The finished tree's order puts the next pair side by side, and a splinter group together.
-        So a question orders what is still unknown as the input does. Nodes to come have no place.
+        The finished tree's order would answer a question, since it puts the next pair side by side
+        and a splinter group together. So in Predict, whatever is still to come is in input order.
         """
         hierarchy, nodes = self.hierarchy, self.step.nodes
         if not self.is_question:
@@ -127,27 +127,27 @@ class StepView:
     def colour_of(self, nodes: Any) -> Any:
         return self.colours[self.place_of(nodes)]
 
-    def around_the_action(self, count: int) -> Ints:
+    def clusters_near_next(self, count: int) -> Ints:
         """The clusters of the next merge or split, and their neighbours in the dendrogram.
 
         A question hides them among decoys instead. Either way they come in the order to draw them.
         """
         if self.is_question:
-            return self.in_order(self.suspects[:count])
+            return self.in_order(self.candidates[:count])
         node = self.step.next_node or self.step.last_node or 0
         first = self.place_of(node) - (count - 2) // 2
         first = max(0, min(first, self.step.k - count))
         return self.left_to_right[first : first + count]
 
     @cached_property
-    def suspects(self) -> list[int]:
-        """The answer, then clusters like it. Each panel takes the first few, so none has a clue."""
+    def candidates(self) -> list[int]:
+        """The answer to a question, then decoys. Every panel shows the first few of these."""
         step, hierarchy = self.step, self.hierarchy
         assert step.next_node is not None
         chance = np.random.default_rng(step.number)
-        others = chance.permutation(step.nodes)[: 2 * RIVAL_STEPS]
+        others = chance.permutation(step.nodes)[: 2 * DECOY_STEPS]
         if self.tree.is_divisive:
             return list(dict.fromkeys([step.next_node, *others.tolist()]))
-        pairs = hierarchy.children[step.number : step.number + RIVAL_STEPS]
+        pairs = hierarchy.children[step.number : step.number + DECOY_STEPS]
         rivals = chance.permutation(pairs[1:][step.is_formed(pairs[1:]).all(axis=1)])
         return list(dict.fromkeys(np.concatenate([pairs[0], rivals.ravel(), others]).tolist()))

@@ -8,8 +8,8 @@ from dendrostep.arrays import Ints
 from dendrostep.engine import Groups, Pieces, spans
 
 PIECES = 256
-"""A large tree remembers the proximities between this many clusters at its top."""
-WAVE = 16_384
+"""A large tree caches the proximities between its top clusters, or pieces: this many."""
+BATCH = 16_384
 
 
 class Hierarchy:
@@ -20,8 +20,8 @@ class Hierarchy:
         self.sizes: Ints = np.append(np.ones(n, np.intp), np.zeros(n - 1, np.intp))
         self.firsts: Ints = np.arange(2 * n - 1)
         """The input row of each node's first member."""
-        for start in range(0, n - 1, WAVE):
-            self._sum_up(np.arange(start, min(start + WAVE, n - 1)), children)
+        for start in range(0, n - 1, BATCH):
+            self._fill_sizes(np.arange(start, min(start + BATCH, n - 1)), children)
         swapped = self.firsts[children[:, 0]] > self.firsts[children[:, 1]]
         self.children: Ints = np.where(swapped[:, None], children[:, ::-1], children)
         """The two nodes of each merge, the one with the earlier first member on the left."""
@@ -30,8 +30,8 @@ class Hierarchy:
         self.parents[self.children] = np.arange(n, 2 * n - 1)[:, None]
         self._pieces: dict[bool, Pieces] = {}
 
-    def _sum_up(self, merges: Ints, children: Ints) -> None:
-        """Size all the merges whose parts are sized at once, while many are; the rest in turn."""
+    def _fill_sizes(self, merges: Ints, children: Ints) -> None:
+        """Fill in `sizes` and `firsts`: in bulk while many merges are ready, then one by one."""
         while True:
             a, b = children[merges].T
             ready = (self.sizes[a] > 0) & (self.sizes[b] > 0)
@@ -50,7 +50,7 @@ class Hierarchy:
         return left, right
 
     def _sum_to_root(self, amounts: Ints) -> Ints:
-        """For each node, its amount plus those of its ancestors. Merges double their reach."""
+        """For each node, its amount plus those of its ancestors, by pointer jumping."""
         n = self.n
         totals = np.append(amounts[n:], 0)
         above = np.append(self.parents[n:] - n, n - 1)

@@ -1,4 +1,4 @@
-"""One moment of the algorithm."""
+"""One step of the algorithm, in node numbers."""
 
 from collections.abc import Hashable
 from copy import copy
@@ -163,7 +163,7 @@ class State:
     def digits(self) -> int:
         """The significant digits that tell the deciding value from its runner-up.
 
-        That is beside the next pair in the matrix, or else it is the height of a later step.
+        The runner-up is in the next pair's rows of the matrix, or is the height of a later step.
         """
         if self.next_node is None:
             return 1
@@ -186,7 +186,7 @@ class State:
         return self._diameters[node]
 
     def splinter_of(self, node: int) -> Splinter:
-        """The way that the tree takes through the ties of a cluster's split."""
+        """The choices that this tree made at the ties in a cluster's split."""
         merges, hierarchy = self.tree.merges, self.tree.hierarchy
         chosen = merges.chosen if isinstance(merges, ChosenSplits) else ()
         number = hierarchy.root - node
@@ -225,7 +225,7 @@ class State:
 
         It is cheap at any size, so in a large matrix it may hold only some: see `has_every_tie`.
         """
-        return ties.ready_ties(self)
+        return ties.cheap_ties(self)
 
     @property
     def has_every_tie(self) -> bool:

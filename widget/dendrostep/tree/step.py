@@ -1,4 +1,4 @@
-"""One moment of the algorithm, as users see it."""
+"""One step of the algorithm, as users see it."""
 
 from functools import cached_property
 from typing import Any

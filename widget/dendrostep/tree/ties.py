@@ -30,12 +30,12 @@ STRIP_CELLS = 4_000_000
 
 
 def has_every_tie(step: "State") -> bool:
-    """Whether `ready_ties` are all that there are."""
-    return _is_small(step) or step.tree.is_divisive or not _may_lie_anywhere(step)
+    """Whether `cheap_ties` are all that there are."""
+    return _is_small(step) or step.tree.is_divisive or not _needs_full_search(step)
 
 
-def ready_ties(step: "State") -> Ints:
-    """The ties that take no search: those beside the next pair, and those that merge later."""
+def cheap_ties(step: "State") -> Ints:
+    """All ties if that is quick, or else those in the next pair's rows and among later merges."""
     tree, hierarchy, n = step.tree, step.tree.hierarchy, len(step.tree.data)
     if step.next_node is None:
         return np.empty((0, 2), np.intp)
@@ -43,7 +43,7 @@ def ready_ties(step: "State") -> Ints:
         others = step.nodes[(step.nodes >= n) & (step.nodes != step.next_node)] - n
         widths = tree.data.in_own_units(tree.merges.heights[others])
         return hierarchy.children[others[step.are_tied(widths)]]
-    if _is_small(step) and _may_lie_anywhere(step):
+    if _is_small(step) and _needs_full_search(step):
         return every_tie(step)
     pair = hierarchy.children[step.number]
     others, rows = step.pair_rows
@@ -60,7 +60,7 @@ def ready_ties(step: "State") -> Ints:
 
 def every_tie(step: "State") -> Ints:
     """All the other pairs that are as close. It searches the matrix, a strip of rows at a time."""
-    if step.tree.is_divisive or not _may_lie_anywhere(step):
+    if step.tree.is_divisive or not _needs_full_search(step):
         return step.tie_nodes
     tree, nodes = step.tree, step.nodes
     is_searched = np.ones(len(nodes), bool)
@@ -81,13 +81,13 @@ def every_tie(step: "State") -> Ints:
 
 
 def _is_small(step: "State") -> bool:
-    """Whether the whole matrix is quick to search. Even a small one measures every two items."""
+    """Whether the matrix is quick to search. With few clusters it still takes all n² distances."""
     most = FEW_ITEMS_IN_FEW_CLUSTERS if step.k <= FEW_CLUSTERS else FEW_ITEMS
     return len(step.tree.data) <= most
 
 
-def _may_lie_anywhere(step: "State") -> bool:
-    """A tied pair that shares no cluster with the next pair would still be there a step later."""
+def _needs_full_search(step: "State") -> bool:
+    """Whether a tie might lie outside the next pair's rows. If so, the merge after it is as low."""
     heights, merge = step.tree.merges.heights, step.number
     return merge + 1 < len(heights) and bool(
         heights[merge + 1] <= step.tree.tolerance.above(heights[merge])

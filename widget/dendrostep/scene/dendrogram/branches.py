@@ -21,8 +21,8 @@ def height_unit(tree: Tree) -> str:
 class Branches:
     """The top of the subtrees under `roots`, opened from the last merge down to `most` leaves.
 
-    `starts` orders the leaves, if not as the finished tree does. A node that is `unknown` shows
-    no links: it opens straight to its items if they fit, and else stays one leaf.
+    `starts` gives the leaves another order than the finished tree's. The links inside a node that
+    is `unknown` are left out: its items become leaves if they fit, or else it is one leaf.
     """
 
     def __init__(
@@ -99,7 +99,7 @@ class Branches:
         return own(heights[:made].max()) if made else ground, own(heights[made]) if k > 1 else sky
 
     def leaf_names(self) -> list[str]:
-        """An item's name, or a cluster's count. Among counts, no bare number stands for an item."""
+        """An item's name, or a cluster's size: "(12)". Beside sizes, item 7 is "#7" or "(1)"."""
         sizes = self.tree.hierarchy.sizes[self.leaves]
         has_counts, is_part = sizes.max() > 1, sizes.sum() < len(self.tree.data)
 

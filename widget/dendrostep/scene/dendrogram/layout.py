@@ -6,7 +6,7 @@ from dendrostep.arrays import Floats, Ints
 from dendrostep.scene.axes import Scale
 from dendrostep.scene.dendrogram.branches import Branches
 from dendrostep.scene.dendrogram.leaves import LeafNames
-from dendrostep.scene.dendrogram.rules import TRUNK, branch_shades, leaves_for
+from dendrostep.scene.dendrogram.rules import TRUNK, branch_colour_numbers, leaves_for
 from dendrostep.scene.needs import LEAF_ROOM
 from dendrostep.scene.picture import Box, Picture
 from dendrostep.scene.step_view import StepView
@@ -39,11 +39,11 @@ class Dendrogram:
         return self.pixels(self.branches.brackets(links))
 
     def draw_coloured(self, picture: Picture, view: StepView, colours: Ints) -> None:
-        """The links inside each cluster. `colours` runs with `view.left_to_right`."""
+        """The links inside each cluster. `colours` are those of `view.left_to_right`."""
         links, leaves = self.branches.links, self.branches.leaves
         stems = self.pixels(self.branches.stems(leaves))
         for nodes, paths in [(links, self.brackets(links)), (leaves, stems)]:
-            shades = branch_shades(self.branches, nodes, view.left_to_right, colours)
+            shades = branch_colour_numbers(self.branches, nodes, view.left_to_right, colours)
             for colour in set(shades.tolist()) - {TRUNK}:
                 picture.lines(f"link-{colour}", paths[shades == colour])
 
@@ -52,7 +52,7 @@ class Dendrogram:
         links = self.branches.links
         picture.lines("trunk", self.brackets(links[~view.step.is_formed(links)]))
 
-    def draw_feet(self, picture: Picture, colours: Ints) -> Floats:
+    def draw_leaf_dots(self, picture: Picture, colours: Ints) -> Floats:
         """A dot for each leaf. Returns where they are."""
         count = len(colours)
         feet = np.column_stack([self.across(np.arange(count)), np.full(count, self.box.bottom)])
@@ -77,27 +77,27 @@ def dendrogram_for(view: StepView) -> Dendrogram:
     # A question shows nothing that is still to come: no link, no order and no height.
     is_closed = view.is_question and view.tree.is_divisive
     unknown = view.step.nodes if is_closed else ()
-    branches = Branches(view.tree, _roots(view, most), most, view.starts, unknown)
-    return Dendrogram(branches, room, _heights(view, branches))
+    branches = Branches(view.tree, _roots_shown(view, most), most, view.starts, unknown)
+    return Dendrogram(branches, room, _height_range(view, branches))
 
 
-def _roots(view: StepView, most: int) -> list[int]:
+def _roots_shown(view: StepView, most: int) -> list[int]:
     step, is_divisive = view.step, view.tree.is_divisive
     is_whole = view.focus.cut or view.hierarchy.n <= most or step.k + is_divisive <= most
     if is_whole:
         is_loose = view.is_question and not is_divisive
         return step.nodes.tolist() if is_loose else [view.hierarchy.root]
-    roots: list[int] = view.around_the_action(ZOOMED_CLUSTERS).tolist()
+    roots: list[int] = view.clusters_near_next(ZOOMED_CLUSTERS).tolist()
     if view.next_node is None or is_divisive:
         return roots
     return [root for root in roots if root not in (view.pair or ())] + [view.next_node]
 
 
-def _heights(view: StepView, branches: Branches) -> tuple[float, float]:
-    """Stretch the heights, by a power of three, while the links made so far would look flat."""
+def _height_range(view: StepView, branches: Branches) -> tuple[float, float]:
+    """While the links so far would look flat, zoom in: by threes, so that the axis seldom moves."""
     tree, step = view.tree, view.step
     if tree.is_divisive or view.focus.cut or view.is_last:
-        return branches.height_range(whole=view.focus.cut)
+        return branches.height_range(whole=view.focus.cut)  # the same under every cut
     ground, sky = branches.height_range(whole=view.is_question)
     nodes = np.append(branches.links, branches.leaves)
     drawn = nodes[step.is_formed(nodes) | (nodes == view.next_node)]

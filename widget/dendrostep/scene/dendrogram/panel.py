@@ -9,10 +9,8 @@ from dendrostep.scene.dendrogram.layout import WIDE, Dendrogram, dendrogram_for
 from dendrostep.scene.lettering import text_width, value_text, write_badge, write_heading
 from dendrostep.scene.pens import BADGE
 from dendrostep.scene.picture import Box, Picture
-from dendrostep.scene.scatter.panel import steps_so_far
+from dendrostep.scene.scatter.panel import MOST_NUMBERED, steps_so_far
 from dendrostep.scene.step_view import StepView
-
-MOST_NUMBERED = 30
 
 
 def dendrogram_picture(view: StepView) -> Picture:
@@ -69,14 +67,14 @@ def _subtitles(view: StepView, branches: Branches) -> list[str]:
 
 def _draw_leaves(picture: Picture, layout: Dendrogram, view: StepView) -> None:
     leaves = layout.branches.leaves
-    feet = layout.draw_feet(picture, view.colour_of(leaves))
+    feet = layout.draw_leaf_dots(picture, view.colour_of(leaves))
     is_item = leaves < view.hierarchy.n
-    # Top down, a question asks for an item, and a counted leaf is none.
+    # A divisive question asks for an item, so a leaf that stands for several cannot be picked.
     can_pick = is_item | (not (view.tree.is_divisive and view.is_question))
     nodes = np.where(is_item, leaves, view.cluster_of(leaves))
     picture.add_targets(np.hstack([feet, feet + (0, 18)])[can_pick], nodes[can_pick])
-    spoken_of = [*view.focus.chosen, *view.focus.selected, *(view.pair or ())]
-    layout.names.write(picture, layout.box.bottom, spoken_of)
+    mentioned = [*view.focus.chosen, *view.focus.selected, *(view.pair or ())]
+    layout.names.write(picture, layout.box.bottom, mentioned)
 
 
 def _number_links(picture: Picture, layout: Dendrogram, view: StepView) -> None:
@@ -96,21 +94,21 @@ def _places_under(layout: Dendrogram, view: StepView, node: int) -> Ints:
 
 
 def _draw_unsplit(picture: Picture, layout: Dendrogram, view: StepView) -> None:
-    """Top down, a cluster's inside is still unknown: a tent from its diameter to its leaves."""
+    """A cluster that has yet to split is a triangle, from its diameter down to its leaves."""
     sizes = view.hierarchy.sizes
 
-    def tent(node: int) -> Floats:
+    def triangle(node: int) -> Floats:
         left, right = layout.across(_places_under(layout, view, node)[[0, -1]] + (-0.3, 0.3))
         peak = layout.pixels(layout.branches.tops(np.array([node])))[0]
         return np.array([peak, (right, layout.box.bottom), (left, layout.box.bottom), peak])
 
     clusters = np.unique(view.cluster_of(layout.branches.leaves))
     for node in clusters[sizes[clusters] > 1].tolist():
-        corners = tent(node)
+        corners = triangle(node)
         picture.line(f"hull-{view.colour_of(node)}", corners)
         if not view.is_question:
             picture.add_targets([(*corners[0], corners[0, 0], layout.box.bottom)], [node])
-    picture.lines("spoke", [tent(part) for part in view.pair or () if sizes[part] > 1])
+    picture.lines("spoke", [triangle(part) for part in view.pair or () if sizes[part] > 1])
 
 
 def _draw_selection(picture: Picture, layout: Dendrogram, view: StepView, links: Ints) -> None:

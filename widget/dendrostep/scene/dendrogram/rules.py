@@ -17,8 +17,7 @@ TRUNK = -1
 def leaves_for(n: int, k: int = 1, room: int = TOP_LEAVES) -> int:
     """How many leaves to draw of n items, so that k clusters can be told apart.
 
-    `room` is how many can be named. With more, more items are shown whole; with less, the top of
-    a large tree has fewer leaves.
+    `room` is how many names fit. All n are drawn if they fit, or are few enough to be squeezed in.
 
     >>> leaves_for(60), leaves_for(61), leaves_for(500, k=40), leaves_for(500, room=20)
     (60, 30, 40, 20)
@@ -26,7 +25,7 @@ def leaves_for(n: int, k: int = 1, room: int = TOP_LEAVES) -> int:
     return n if n <= max(MOST_WHOLE, room) else max(min(TOP_LEAVES, room), k)
 
 
-def branch_shades(branches: Branches, nodes: Ints, clusters: Ints, colours: Ints) -> Ints:
+def branch_colour_numbers(branches: Branches, nodes: Ints, clusters: Ints, colours: Ints) -> Ints:
     """For each node, the colour number of the one of `clusters` that holds it, or `TRUNK`."""
     starts = branches.tree.hierarchy.starts
     order = np.argsort(starts[clusters])
@@ -34,14 +33,14 @@ def branch_shades(branches: Branches, nodes: Ints, clusters: Ints, colours: Ints
     return np.where(nodes <= clusters[holders], colours[holders], TRUNK)
 
 
-def _cut_shades(tree: Tree, k: int) -> Ints:
+def _cut_colour_numbers(tree: Tree, k: int) -> Ints:
     known = node_colours(tree, k)
     return np.array([known[node] for node in tree.hierarchy.clusters(k).tolist()])
 
 
 def cut_colours(tree: Tree, k: int) -> list[str]:
     """The colour of each cluster of `tree.cut(k=k)`, by its number, as the stepper shows it."""
-    return [COLOURS[shade] for shade in _cut_shades(tree, k)]
+    return [COLOURS[shade] for shade in _cut_colour_numbers(tree, k)]
 
 
 def branch_colours(branches: Branches, k: int | None) -> list[str]:
@@ -49,5 +48,7 @@ def branch_colours(branches: Branches, k: int | None) -> list[str]:
     tree, nodes = branches.tree, np.append(branches.links, branches.leaves)
     if k is None:
         return [COLOURS[0]] * len(nodes)
-    shades = branch_shades(branches, nodes, tree.hierarchy.clusters(k), _cut_shades(tree, k))
+    shades = branch_colour_numbers(
+        branches, nodes, tree.hierarchy.clusters(k), _cut_colour_numbers(tree, k)
+    )
     return [THEMED["muted"] if shade == TRUNK else COLOURS[shade] for shade in shades]

@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from dendrostep.scene.lettering import text_width, write_heading
-from dendrostep.scene.matrix.grid import CHIP, LINE, PADDING, SLANT, Grid, grid_for, label
+from dendrostep.scene.matrix.grid import DOT_ROOM, LINE, PADDING, SLANT, Grid, grid_for, label
 from dendrostep.scene.matrix.table import HeatMap, Table
 from dendrostep.scene.picture import Box, Picture, Raster
 
@@ -62,15 +62,15 @@ def _write_names(picture: Picture, table: Table, grid: Grid) -> None:
     for row, header in enumerate(grid.row_names):
         band = grid.box(range(row, row + 1), columns)
         y, text = band.centre[1], label(header)
-        chips.append((grid.left - CHIP / 2, y))
-        picture.write("row" + "-small" * grid.is_small, grid.left - CHIP - PADDING / 2, y, text)
+        chips.append((grid.left - DOT_ROOM / 2, y))
+        picture.write("row" + "-small" * grid.is_small, grid.left - DOT_ROOM - PADDING / 2, y, text)
         for mark in {"selected", "tie"}.intersection(header.marks):
             picture.boxes(mark, Box(2, band.top + 1, grid.left - 1, band.bottom - 1))
     font = {0: "column-small", SLANT: "column-slanted-small", 90: "column-upright"}[grid.angle]
     for left, width, lines in zip(grid.edges, grid.widths, grid.column_names, strict=False):
-        chips.append((left + width / 2, grid.top - CHIP / 2))
+        chips.append((left + width / 2, grid.top - DOT_ROOM / 2))
         for line, part in enumerate(reversed(lines)):
-            lift = CHIP + (2 if grid.angle else (line + 0.5) * LINE)
+            lift = DOT_ROOM + (2 if grid.angle else (line + 0.5) * LINE)
             picture.write(font, left + width / 2, grid.top - lift, part)
     colours = np.array([header.colour for header in (*table.rows, *table.columns)])
     picture.coloured_dots("medium" if grid.is_small else "large", np.array(chips), colours)

@@ -11,10 +11,10 @@ from dendrostep.scene.sizes import Size
 
 TOP, KEY = 38, 18
 """The heights of the heading and of the legend."""
-CHIP, LINE, PADDING = 14, 13, 4
+DOT_ROOM, LINE, PADDING = 14, 13, 4
 """The room for a name's coloured dot, for a line of text, and around a number."""
-NARROW_NAMES, TELLING_NAMES, WIDE_NAMES = 58, 84, 108
-"""Widths for the rows' names. Long ones still tell at the second, and seldom at the first."""
+NARROW_NAMES, SHORTENED_NAMES, WIDE_NAMES = 58, 84, 108
+"""Widths for the rows' names: for a few letters, for a long name shortened, and for one in full."""
 LEAST_ROW, LEAST_HEADER = 12, 44
 LARGEST_CELL, INPUT_CELL = 50, 46
 LEAST_HEAT_MAP, LARGEST_HEAT_MAP = 106, 220
@@ -63,27 +63,29 @@ class Grid(NamedTuple):
 
 
 def fits(names: list[str], texts: list[list[str]], size: Size) -> bool:
-    """Whether a table has room for all of its numbers, and for names that tell."""
+    """Whether a table has room for all of its numbers, and for names that can be recognised."""
     widest = max(_width(name) for name in names)
-    left = min(max(widest + CHIP + PADDING, NARROW_NAMES), TELLING_NAMES)
+    left = min(max(widest + DOT_ROOM + PADDING, NARROW_NAMES), SHORTENED_NAMES)
     width = left + 2 + sum(_column_needs(_without_zeros(texts)))
     header = min(max(widest + 5, LINE), LEAST_HEADER)
-    return width <= size.width and TOP + CHIP + header + len(texts) * LEAST_ROW <= size.height
+    return width <= size.width and TOP + DOT_ROOM + header + len(texts) * LEAST_ROW <= size.height
 
 
 def grid_for(table: Table) -> Grid:
     """Every name and number is shown. If they are too wide, the grid runs past its panel."""
     room = table.size.width - 2 - LEAST_HEAT_MAP * bool(table.heat_map)
-    widest = max(_width(label(row)) for row in table.rows) + CHIP + PADDING
+    widest = max(_width(label(row)) for row in table.rows) + DOT_ROOM + PADDING
     # Two widths for the names, so that the cells seldom shift as the names change.
     left: float = NARROW_NAMES if widest <= NARROW_NAMES else WIDE_NAMES
     if not any(row.parts for row in table.rows) and not table.heat_map:
         left = max(min(left, 1.1 * widest), NARROW_NAMES)
     texts, needs = _numbers(table, room - left)
     left = max(min(left, room - sum(needs)), min(widest, NARROW_NAMES))
-    widths = _evened(needs, min(room - left, len(needs) * (35 if table.heat_map else LARGEST_CELL)))
+    widths = _share_width(
+        needs, min(room - left, len(needs) * (35 if table.heat_map else LARGEST_CELL))
+    )
 
-    height = table.size.height - TOP - CHIP
+    height = table.size.height - TOP - DOT_ROOM
     has_key = height - KEY - LEAST_HEADER >= len(table.rows) * LEAST_ROW
     height -= KEY * has_key
     angle, header, column_names = _column_names(table, min(widths), height)
@@ -92,17 +94,17 @@ def grid_for(table: Table) -> Grid:
         if sum(needs) > room - left - lean:
             angle, header = 90, header / 0.85
         else:
-            widths = _evened(needs, min(sum(widths), room - left - lean))
+            widths = _share_width(needs, min(sum(widths), room - left - lean))
     row_height = min((height - header) / len(table.rows), max(min(widths), 24))
     is_tight = any(width < 1.1 * need for width, need in zip(widths, needs, strict=True))
     return Grid(
         left,
-        TOP + CHIP + header,
+        TOP + DOT_ROOM + header,
         widths,
         row_height,
         is_tight or row_height < 20 or 1.1 * widest > left,
         texts,
-        _row_names(table.rows, left - CHIP - PADDING),
+        _row_names(table.rows, left - DOT_ROOM - PADDING),
         column_names,
         angle,
         _heat_map_box(table, left + sum(widths)),
@@ -138,7 +140,7 @@ def _numbers(table: Table, room: float) -> tuple[list[list[str]] | None, list[fl
     return texts, [max(need, INPUT_CELL * has) for need, has in zip(needs, inputs, strict=True)]
 
 
-def _evened(needs: list[float], room: float) -> list[float]:
+def _share_width(needs: list[float], room: float) -> list[float]:
     """Equal shares of the room, except that no column gets less than it needs."""
     wide = sorted(needs)
     while wide and wide[-1] > room / len(wide):

@@ -43,7 +43,7 @@ def blocks_of(view: StepView, items: Ints) -> tuple[Block, ...]:
     """For rows of items: the clusters of this step, or at the end, those that were on the way."""
     hierarchy, step = view.hierarchy, view.step
     if step.next_node is not None or view.focus.cut:
-        return _runs(view, items)
+        return _cluster_blocks(view, items)
     if hierarchy.n > MOST_NESTED_BLOCKS:
         k = min(max(view.tree_view.suggested_k, 2), MOST_FINAL_BLOCKS)
         nodes = hierarchy.clusters(k)
@@ -61,7 +61,7 @@ def blocks_of(view: StepView, items: Ints) -> tuple[Block, ...]:
     )
 
 
-def _runs(view: StepView, items: Ints) -> tuple[Block, ...]:
+def _cluster_blocks(view: StepView, items: Ints) -> tuple[Block, ...]:
     places = view.place_of(items)
     starts = np.flatnonzero(np.diff(places, prepend=-1))
     ends, places = np.append(starts[1:], len(items)), places[starts]

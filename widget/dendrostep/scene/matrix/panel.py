@@ -11,7 +11,7 @@ from dendrostep.scene.matrix.heat_map import blocks_of, heat_map_for
 from dendrostep.scene.matrix.rows import (
     CLOSE_UP,
     close_up_rows,
-    key_pair,
+    deciding_pair,
     row_count,
     shows_items,
     whole_rows,
@@ -54,7 +54,7 @@ def matrix_table(view: StepView) -> Table:
         heat_map=heat_map_for(view, close_up) if excerpt.has_heat_map else None,
     )
     if update := opened_merge(view, nodes):
-        table = _opened(table, view, update)
+        table = _with_new_row(table, view, update)
     return table._replace(key=_key(view, table))
 
 
@@ -68,7 +68,7 @@ def excerpt_of(view: StepView) -> Excerpt:
         values = _values(view, nodes := whole_rows(view))
         texts = _texts(view, values, 3)
         if not (is_whole := _fits(view, nodes, texts, room)):
-            texts = _texts(view, _coarsened(view, values), 2)
+            texts = _texts(view, _small_values_rounded(view, values), 2)
         elif all(number(value, 4) == number(value, 9) for value in np.unique(values).tolist()):
             exact = _texts(
                 view, values, 4
@@ -119,8 +119,8 @@ def _texts(view: StepView, values: Floats, digits: int) -> np.ndarray:
     return np.asarray(cell_texts(view.step, values, digits))
 
 
-def _coarsened(view: StepView, values: Floats) -> Floats:
-    """Where room is short, a similarity of 0.0054 beside one of 0.93 gives up its last digits."""
+def _small_values_rounded(view: StepView, values: Floats) -> Floats:
+    """Beside a similarity of 0.93, one of 0.0054 can be rounded to 0.01 to save room."""
     if not view.tree.data.is_similarity or len(values) < 2:
         return values
     best = np.abs(values[np.triu_indices(len(values), 1)].max()) or 1
@@ -139,14 +139,14 @@ def opened_merge(view: StepView, nodes: Ints | None = None) -> Update | None:
 def headers_for(view: StepView, nodes: Ints) -> tuple[Header, ...]:
     hierarchy, names = view.hierarchy, view.step.names
     starts, sizes = hierarchy.starts, hierarchy.sizes
-    is_lit = np.zeros(len(nodes), bool)
+    is_selected = np.zeros(len(nodes), bool)
     for node in view.focus.selected or [move.item for move in view.moves[-1:]]:
-        is_lit |= (starts[nodes] < starts[node] + sizes[node]) & (
+        is_selected |= (starts[nodes] < starts[node] + sizes[node]) & (
             starts[node] < starts[nodes] + sizes[nodes]
         )
     headers = []
     for node, colour, lit in zip(
-        nodes.tolist(), view.colour_of(nodes).tolist(), is_lit, strict=True
+        nodes.tolist(), view.colour_of(nodes).tolist(), is_selected, strict=True
     ):
         is_new = node == view.step.last_node and not view.focus.cut
         marks = ("selected",) * bool(lit) + ("tie",) * (node in view.tied_items) + ("new",) * is_new
@@ -182,7 +182,7 @@ def _cells(view: StepView, excerpt: Excerpt) -> tuple[tuple[Cell, ...], ...]:
         is_end = np.isin(nodes, pair)
         return np.outer(is_end, is_end) & ~np.eye(len(nodes), dtype=bool)
 
-    mark("next", closest := between(key_pair(view)))
+    mark("next", closest := between(deciding_pair(view)))
     if view.pair and not view.tree.is_divisive:
         mark("tie", view.step.are_tied(values) & ~closest & ~np.eye(len(nodes), dtype=bool))
     mark("selected", between(view.focus.selected))
@@ -191,7 +191,7 @@ def _cells(view: StepView, excerpt: Excerpt) -> tuple[tuple[Cell, ...], ...]:
     return tuple(map(tuple, cells))
 
 
-def _opened(table: Table, view: StepView, update: Update) -> Table:
+def _with_new_row(table: Table, view: StepView, update: Update) -> Table:
     """The two rows come together with the new one under them, which fills in cell by cell."""
     nodes, names = [row.node for row in table.rows], view.step.names
     done = update.cells[: view.focus.moves - 1]

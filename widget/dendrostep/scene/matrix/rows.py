@@ -12,7 +12,7 @@ CLOSE_UP = 7
 
 
 def shows_items(view: StepView) -> bool:
-    """Top down the rows are always items. At the end they are too, in place of one zero."""
+    """Whether the rows are items: in a divisive tree, and after the last merge."""
     return view.tree.is_divisive or view.step.k == 1
 
 
@@ -20,7 +20,7 @@ def row_count(view: StepView) -> int:
     return view.hierarchy.n if shows_items(view) else view.step.k
 
 
-def key_pair(view: StepView) -> tuple[int, ...]:
+def deciding_pair(view: StepView) -> tuple[int, ...]:
     """The cell that decides the next step: the closest pair, or the diameter."""
     if view.next_node is None:
         return ()
@@ -41,24 +41,24 @@ def close_up_rows(view: StepView) -> Ints:
     if focus.close_up and not focus.moves:
         wanted = [_around(view, focus.close_up)]
     elif view.is_question:
-        wanted = [_suspects(view)]
+        wanted = [_candidates(view)]
     elif shows_items(view):
         moving = [move.item for move in view.moves[-1:]]
-        wanted = [key_pair(view), selected, moving, view.tied_items, _spread(view)]
+        wanted = [deciding_pair(view), selected, moving, view.tied_items, _evenly_spaced(view)]
     else:
         latest = [step.last_node] if step.last_node else []
         wanted = [step.pair_nodes or (), selected, latest, view.ties[:CLOSE_UP].ravel()]
-        wanted.append(_neighbours(view, _each_once(wanted)))
-    return _each_once(wanted)[:CLOSE_UP]
+        wanted.append(_neighbours(view, _unique_in_order(wanted)))
+    return _unique_in_order(wanted)[:CLOSE_UP]
 
 
-def _each_once(groups: list[Any]) -> Ints:
+def _unique_in_order(groups: list[Any]) -> Ints:
     return np.array(list(dict.fromkeys(int(node) for some in groups for node in some)), np.intp)
 
 
 def _neighbours(view: StepView, shown: Ints) -> list[int]:
     """The clusters nearest to the next merge. Those that would repeat a colour come last."""
-    near = view.around_the_action(3 * CLOSE_UP)
+    near = view.clusters_near_next(3 * CLOSE_UP)
     middle = view.place_of(view.step.next_node or 0) + 0.5
     near = near[np.argsort(np.abs(view.place_of(near) - middle), kind="stable")]
     used, fresh = set(view.colour_of(shown).tolist()), []
@@ -94,21 +94,21 @@ def _around(view: StepView, items: tuple[int, ...]) -> Ints:
     return rows[np.argsort(distances, kind="stable")[:CLOSE_UP]]
 
 
-def _suspects(view: StepView) -> list[int]:
+def _candidates(view: StepView) -> list[int]:
     """The answer to a question, among decoys."""
     if not view.tree.is_divisive:
-        return view.suspects
+        return view.candidates
     chance = np.random.default_rng(view.step.number)
-    members = view.hierarchy.members(view.suspects[0])
-    # Half come from the widest cluster, and that much the diameter would tell anyway.
+    members = view.hierarchy.members(view.candidates[0])
+    # Half of the decoys come from the widest cluster, or the answer would stand out.
     decoys = [chance.choice(members, CLOSE_UP), chance.choice(view.hierarchy.n, CLOSE_UP)]
     return [view.step.moves[0].item, *np.column_stack(decoys).ravel().tolist()]
 
 
-def _spread(view: StepView) -> Ints:
+def _evenly_spaced(view: StepView) -> Ints:
     """Items from end to end of the cluster that splits next, or that was made last."""
     hierarchy, node = view.hierarchy, view.step.next_node or view.step.last_node or 0
     size = min(max(hierarchy.sizes[node], CLOSE_UP), hierarchy.n)
     start = min(hierarchy.starts[node], hierarchy.n - size)
     places = np.linspace(0, size - 1, CLOSE_UP).astype(np.intp)[[0, 6, 3, 1, 5, 2, 4]]
-    return hierarchy.leaf_order[start + places]
+    return hierarchy.leaf_order[start + places]  # ends first, so that any first few are spread out

@@ -12,7 +12,8 @@ class Cell(NamedTuple):
     shade: int | None = None
     """From 0 for the farthest pairs to `SHADES - 1` for the nearest."""
     marks: tuple[str, ...] = ()
-    """Any of next, tie, selected, diagonal, spent, source, worked, right and wrong."""
+    """Any of next, tie, selected, diagonal, right and wrong. In an update, also worked (the new
+    cell), source (the two it comes from) and spent (one that plays no part)."""
     is_input: bool = False
     """Whether the viewer types its text."""
 

@@ -14,6 +14,7 @@ from dendrostep.scene.scatter.outlines import Outlines, Shape, convex, grown
 WIDEST_GAP, NARROWEST_GAP = 6.0, 1.8
 TIGHT_AREA = 4000
 ALONG = np.arange(32) / 32
+"""The places to try for a number, as shares of the way around its outline."""
 ROUNDINGS = (40, 16, 5)
 """How widely to round an outline's dents, tried in turn until no other item is inside."""
 
@@ -51,13 +52,15 @@ class Nest:
     def _around(self, node: int, one: Shape, other: Shape) -> Shape:
         outlines = self._outlines
         core = shapely.convex_hull(shapely.union(one, other))
-        if outlines.takes_in(node, grown(core, outlines.margins[0] + NARROWEST_GAP)):
+        if outlines.covers_outsider(node, grown(core, outlines.margins[0] + NARROWEST_GAP)):
             sides = [shapely.multipoints(outlines.members(p)) for p in self._hierarchy.parts(node)]
             bridge = grown(shapely.shortest_line(*sides), outlines.margins[0])
             joined = shapely.union_all([one, other, bridge])
             for rounding in ROUNDINGS:
                 core = shapely.union(grown(grown(joined, rounding), -rounding), joined)
-                if not outlines.takes_in(node, grown(core, outlines.margins[0] + NARROWEST_GAP)):
+                if not outlines.covers_outsider(
+                    node, grown(core, outlines.margins[0] + NARROWEST_GAP)
+                ):
                     break
         free = outlines.clearance(node, core, 99) - outlines.margins[0]
         gap = min(self._gap, max(free / 2, NARROWEST_GAP))
@@ -78,12 +81,12 @@ class Nest:
             outside = np.maximum(obstacles[:, :2] - xy[:, None], xy[:, None] - obstacles[:, 2:])
             free = np.linalg.norm(outside.clip(0), axis=2).min(axis=1).clip(max=BADGE / 2 + 2)
             is_off = np.repeat([0, 1], len(ALONG))
-            merit = 3 * free + lines - 10 * is_off - 14 * self._is_in_the_way(node, points)
+            merit = 3 * free + lines - 10 * is_off - 14 * self._hides_next_merge(node, points)
             spots[node] = xy[np.argmax(merit - xy[:, 1] / 200)]
             obstacles = np.vstack([obstacles, boxes_around(spots[node], BADGE / 2)])
         return spots
 
-    def _is_in_the_way(self, node: int, points: Shape) -> Bools:
+    def _hides_next_merge(self, node: int, points: Shape) -> Bools:
         """In a tight cluster, a number would hide the lines that measure its next merge."""
         parent = min(self._hierarchy.parents[node], self._hierarchy.root)
         between = grown(convex(self._outlines.members(parent)), BADGE / 2)

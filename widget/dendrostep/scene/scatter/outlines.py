@@ -44,7 +44,7 @@ def _rings(shape: Shape) -> list[Floats]:
 class Outlines:
     """The outline of any node. `margins` are the least and the usual distance from its points.
 
-    Only where the map `is_true` do outlines avoid other points: on a projection, clusters overlap.
+    Only where the map `is_exact` do outlines avoid other points: on a projection, clusters overlap.
     """
 
     def __init__(
@@ -53,9 +53,9 @@ class Outlines:
         pixels: Floats,
         shown: Ints,
         margins: tuple[float, float],
-        is_true: bool,
+        is_exact: bool,
     ) -> None:
-        self.hierarchy, self.margins, self.is_true = hierarchy, margins, is_true
+        self.hierarchy, self.margins, self.is_exact = hierarchy, margins, is_exact
         self._pixels = pixels
         in_leaf_order = shown[np.argsort(hierarchy.starts[shown])]
         self._xy, self._starts = pixels[in_leaf_order], hierarchy.starts[in_leaf_order]
@@ -70,19 +70,19 @@ class Outlines:
         xy = self._xy[self._span(node)]
         return xy if len(xy) else self._pixels[[self.hierarchy.firsts[node]]]
 
-    def strangers(self, node: int, shape: Shape, reach: float = 0) -> Floats:
+    def outsiders(self, node: int, shape: Shape, reach: float = 0) -> Floats:
         """The other items, in or near a shape's bounding box, that an outline has to avoid."""
         (left, top, right, bottom), (x, y) = Box(*shapely.bounds(shape)).grown(reach), self._xy.T
         is_near = (x >= left) & (x <= right) & (y >= top) & (y <= bottom)
         is_near[self._span(node)] = False
-        return self._xy[is_near & self.is_true]
+        return self._xy[is_near & self.is_exact]
 
-    def takes_in(self, node: int, shape: Shape) -> bool:
-        return bool(shapely.intersects_xy(shape, self.strangers(node, shape)).any())
+    def covers_outsider(self, node: int, shape: Shape) -> bool:
+        return bool(shapely.intersects_xy(shape, self.outsiders(node, shape)).any())
 
     def clearance(self, node: int, shape: Shape, most: float) -> float:
         """How far a shape is from the nearest other item, up to `most`."""
-        others = self.strangers(node, shape, most)
+        others = self.outsiders(node, shape, most)
         return (
             min(shapely.distance(shape, shapely.multipoints(others)), most) if len(others) else most
         )
@@ -90,7 +90,7 @@ class Outlines:
     def _outline(self, node: int) -> Shape:
         core = convex(self.members(node))
         hull = grown(core, self._margin(node, core))
-        is_misleading = len(self.members(node)) > 2 and self.takes_in(node, hull)
+        is_misleading = len(self.members(node)) > 2 and self.covers_outsider(node, hull)
         return self._alpha_shape(node) if is_misleading else hull
 
     def _margin(self, node: int, core: Shape) -> float:
@@ -99,7 +99,7 @@ class Outlines:
         return max(self.clearance(node, core, 2 * usual) / 2, least)
 
     def _alpha_shape(self, node: int) -> Shape:
-        """The members' own Delaunay triangles, less those that span a bay.
+        """The Delaunay triangles between members, less the long ones that bridge a hollow.
 
         No other item can lie in such a triangle. A spanning tree holds the pieces together.
         """
@@ -109,11 +109,11 @@ class Outlines:
         own = is_member[touching][:, _SIDES].all(axis=2)
         codes = np.sort(triangles[touching][:, _SIDES], axis=2) @ (len(xy), 1)
         spine = _spanning_tree(xy, np.unique(codes[own]))
-        bay = max(2 * _lengths(xy, spine).max(initial=0), 4 * self.margins[1])
-        is_kept = own.all(axis=1) & (_lengths(xy, codes).max(axis=1) <= bay)
+        longest = max(2 * _lengths(xy, spine).max(initial=0), 4 * self.margins[1])
+        is_kept = own.all(axis=1) & (_lengths(xy, codes).max(axis=1) <= longest)
         edges, uses = np.unique(codes[is_kept], return_counts=True)
         rim = np.union1d(edges[uses == 1], np.setdiff1d(spine, edges))
-        # A line between equal points has no outline, so they count as loose ones.
+        # A line between equal points would vanish, so they are added as points.
         rim, spine = (each[_lengths(xy, each) > 0] for each in (rim, spine))
         loose = np.setdiff1d(np.arange(span.start, span.stop), _edge_ends(xy, spine))
         pieces = list(shapely.points(np.unique(xy[loose], axis=0)))
@@ -130,8 +130,8 @@ class Outlines:
     def _without_empty_holes(self, node: int, shape: Shape) -> Shape:
         bounds = shapely.envelope(shape)
         gaps = shapely.get_parts(shapely.difference(grown(bounds, 1), shape))
-        is_lived_in = shapely.intersects_xy(gaps[:, None], *self.strangers(node, shape).T)
-        holes = gaps[shapely.contains(bounds, gaps) & ~is_lived_in.any(axis=1)]
+        holds_outsider = shapely.intersects_xy(gaps[:, None], *self.outsiders(node, shape).T)
+        holes = gaps[shapely.contains(bounds, gaps) & ~holds_outsider.any(axis=1)]
         return shapely.union_all([shape, *holes])
 
     @cached_property
@@ -143,7 +143,7 @@ _SIDES = np.array([(0, 1), (1, 2), (2, 0)])
 
 
 def _edge_ends(xy: Floats, edges: Ints) -> Ints:
-    """An edge is one number, made of the places of its two ends."""
+    """The edge between points i and j is coded as one number, i * len(xy) + j."""
     return np.stack(np.divmod(edges, len(xy)), axis=-1)
 
 

@@ -19,7 +19,7 @@ MOST_HULLS = 60
 MOST_NAMED = 8
 MOST_NUMBERED = 30
 MOST_TIE_LINES = 200
-SPECK = 16
+LEAST_VISIBLE = 16
 """A pair that spans fewer pixels than this gets a magnifier."""
 SHORTEST_MEASURED = 50
 """A line shorter than this has no room for its value."""
@@ -134,7 +134,7 @@ def _ring_selection(picture: Picture, view: StepView) -> None:
     placement, focus = view.placement, view.focus
     for node in focus.selected:
         draw_shape(picture, "selected", grown(_outline(view, node), 3))
-    inside = [item for item in focus.chosen if item not in focus.selected]
+    inside = [node for node in {*focus.chosen} - {*focus.selected} if node < view.hierarchy.n]
     _ring(picture, "selected-cell", placement.pixels[inside], placement.radius + 2.5)
 
 
@@ -181,17 +181,17 @@ def _boxes_of_pair(view: StepView, pair: tuple[int, ...], ruler: Ruler) -> Itera
 def _name_clusters(view: StepView, placer: Placer) -> None:
     """Name the clusters that the narration speaks of, and all of them if they are few."""
     step, is_cut = view.step, view.focus.cut
-    spoken_of = view.focus.selected or [move.item for move in view.moves[-1:]] or view.pair or ()
-    is_busy = view.placement.labels[1] or (view.tree.is_divisive and spoken_of)
+    mentioned = view.focus.selected or [move.item for move in view.moves[-1:]] or view.pair or ()
+    is_busy = view.placement.labels[1] or (view.tree.is_divisive and mentioned)
     most = MOST_NUMBERED if is_cut else 0 if is_busy else MOST_NAMED
-    for node in dict.fromkeys([*spoken_of, *step.nodes.tolist() * (step.k <= most)]):
+    for node in dict.fromkeys([*mentioned, *step.nodes.tolist() * (step.k <= most)]):
         if node != view.hierarchy.root and (is_cut or not _is_named_already(view, node)):
             xy = view.placement.outlines.members(node)
             name = step.names.short(node) if is_cut and step.k > MOST_NAMED else step.names[node]
             central = xy[np.square(xy - xy.mean(axis=0)).sum(axis=1).argmin()]
-            gap = 4 if np.ptp(xy, axis=0).max() > SHORTEST_MEASURED else SPECK + 1
+            gap = 4 if np.ptp(xy, axis=0).max() > SHORTEST_MEASURED else LEAST_VISIBLE + 1
             name, colour = fitted(name, "badge", 110), view.colour_of(node)
-            placer.place_badge(central, gap, name, colour, must=node in spoken_of)
+            placer.place_badge(central, gap, name, colour, must=node in mentioned)
 
 
 def _is_named_already(view: StepView, node: int) -> bool:
@@ -209,9 +209,9 @@ def _magnify(picture: Picture, view: StepView, ruler: Ruler, pair: tuple[int, ..
     sides = [placement.outlines.members(node) for node in pair]
     xy = np.vstack(sides)
     span, middle = np.ptp(xy, axis=0).max(), (xy.min(axis=0) + xy.max(axis=0)) / 2
-    if span >= SPECK:
+    if span >= LEAST_VISIBLE:
         return none
-    _ring(picture, "cut", middle[None], SPECK)
+    _ring(picture, "cut", middle[None], LEAST_VISIBLE)
     if span < 1e-9 or (lens := placement.lens_for(middle)) is None:
         return none
     zoom = 0.48 * lens.width / span

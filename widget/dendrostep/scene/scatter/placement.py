@@ -19,10 +19,11 @@ MOST_LABELLED = 30
 MOST_NESTED = 15
 LENS_SIZES = (92, 70)
 Frame = tuple[Scale, Scale]
+"""The x and y scales."""
 
 
 def frame_around(xy: Floats, box: Box, padding: float, stretch: float) -> Frame:
-    """Scales that centre the points in a box, with a unit across `stretch` times a unit up."""
+    """Scales that centre the points in a box. A unit of x is `stretch` times a unit of y."""
     low, high, lengths = xy.min(axis=0), xy.max(axis=0), np.array([stretch, 1])
     room = np.array([box.width, box.height])
     per_pixel = ((high - low) * lengths / np.maximum(room - 2 * padding, room / 4)).max()
@@ -62,7 +63,7 @@ class Placement:
         self.frame = frame
         self.pixels = in_frame(frame, plane.xy)
         margins = self.radius + 1.5, self.margin
-        self.outlines = Outlines(tree.hierarchy, self.pixels, shown, margins, plane.is_true)
+        self.outlines = Outlines(tree.hierarchy, self.pixels, shown, margins, plane.is_exact)
         self.nest = Nest(self.outlines, room) if nests else None
 
     @cached_property

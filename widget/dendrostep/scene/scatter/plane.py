@@ -10,7 +10,7 @@ from dendrostep.threads import serial_blas
 
 LANDMARKS = 400
 MOST_FITTED = 20_000
-SKETCH = 16
+SUBSPACE = 16
 
 
 class Plane(NamedTuple):
@@ -18,13 +18,13 @@ class Plane(NamedTuple):
     axis_titles: tuple[str, ...]
     """Two, one for data on a line, or none where the axes mean nothing."""
     captions: tuple[str, ...] = ()
-    """What the viewer should know of the map, said at length and then more briefly."""
-    is_true: bool = False
+    """A note on how the map was made, in a long wording and then in a short one."""
+    is_exact: bool = False
     """Whether the positions are the data itself, with nothing left out."""
     stretch: float = 1.0
-    """How long a unit across is, in units up."""
+    """How many times as long a unit of x is drawn as a unit of y."""
     limit: float = np.inf
-    """How far from zero a value up can be at all."""
+    """The largest possible size of a y value: 90 for a latitude."""
 
 
 def evenly_sampled(count: int, most: int) -> Ints:
@@ -45,14 +45,14 @@ def triangulated(xy: Floats) -> Any:
 
 def flatten(data: Data) -> Plane:
     if isinstance(data, Points) and data.metric == "haversine":
-        return _chart(data)
+        return _world_map(data)
     if isinstance(data, Points) and data.is_numeric:
         if len(data.columns) <= 2:
             return _as_given(data)
         if data.is_euclidean:
-            return _project(data)
+            return _pca(data)
     captions = "Approximate map (MDS); the matrix has the real values", "Approximate map (MDS)"
-    return Plane(_embed(data), (), captions)
+    return Plane(_classical_mds(data), (), captions)
 
 
 def _as_given(data: Points) -> Plane:
@@ -64,15 +64,15 @@ def _as_given(data: Points) -> Plane:
     if len(titles) == 1:
         titles = (titles[0].replace("column 0", "value"),)
         captions = "One column, so the items lie on a line", "The items lie on a line"
-        return Plane(_padded(data.coordinates), titles, captions, is_true=True)
+        return Plane(_padded(data.coordinates), titles, captions, is_exact=True)
     # Gower's distance measures each column by its range.
     across, up = np.ptp(data.coordinates, axis=0)
     stretch = up / across if data.metric == "gower" and across and up else 1.0
-    return Plane(data.coordinates, titles, is_true=True, stretch=stretch)
+    return Plane(data.coordinates, titles, is_exact=True, stretch=stretch)
 
 
-def _chart(data: Points) -> Plane:
-    """North up, true to scale at the middle latitude, and parted where there are no items."""
+def _world_map(data: Points) -> Plane:
+    """North up, true to scale at the middle latitude, and with its edge in the widest empty gap."""
     north, east = data.coordinates.T
     east = (east + 180) % 360 - 180
     around = np.unique(east)
@@ -92,8 +92,8 @@ def _padded(xy: Floats) -> Floats:
 
 
 @serial_blas()  # threads gain little here, and then spin while the browser needs the cores
-def _project(data: Points) -> Plane:
-    """The first two principal components, by subspace iteration: exact up to `SKETCH` columns."""
+def _pca(data: Points) -> Plane:
+    """The first two principal components, by subspace iteration: exact up to `SUBSPACE` columns."""
     sample = data.coordinates[evenly_sampled(len(data), MOST_FITTED)]
     count = f"{len(data.columns):,} columns"
     captions = f"Projected (PCA); distances use all {count}", f"Projected (PCA) from {count}"
@@ -102,8 +102,8 @@ def _project(data: Points) -> Plane:
     middle = sample.mean(axis=0)
     sample -= middle
     sample /= np.abs(sample).max()
-    basis = np.linalg.qr(np.random.default_rng(0).normal(size=(len(middle), SKETCH)))[0]
-    for _ in range(5 if len(middle) > SKETCH else 0):
+    basis = np.linalg.qr(np.random.default_rng(0).normal(size=(len(middle), SUBSPACE)))[0]
+    for _ in range(5 if len(middle) > SUBSPACE else 0):
         basis = np.linalg.qr(sample.T @ (sample @ basis))[0]
     sketch = sample @ basis
     variances, directions = np.linalg.eigh(sketch.T @ sketch)
@@ -117,7 +117,7 @@ def _project(data: Points) -> Plane:
 
 
 @serial_blas()
-def _embed(data: Data) -> Floats:
+def _classical_mds(data: Data) -> Floats:
     """Classical scaling of some landmark items. The others follow from their distances to those."""
     landmarks = evenly_sampled(len(data), LANDMARKS)
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from dendrostep.scene.lettering import wrapped
 from dendrostep.scene.needs import panel_widths
+from dendrostep.scene.pens import FONTS
 from dendrostep.scene.picture import Box, Picture, Text
 from dendrostep.scene.scene import PANELS, Scene
 from dendrostep.scene.sheet.agreement import agreement_picture
@@ -17,8 +18,6 @@ from dendrostep.tree import Tree
 MARGIN, LINE_HEIGHT = 8, 17
 SLIDE_WIDTH = 960
 """In points, as in PowerPoint and Keynote. A slide is laid out smaller, and then magnified."""
-WORDS_ZOOM = 20 / 13 / 540
-"""For each pixel of a slide's height. It sets the narration in 20 points, if there is room."""
 LEAST_PANEL = 200
 
 Layout = dict[str, Box]
@@ -26,23 +25,40 @@ Layout = dict[str, Box]
 
 
 def sheet_of(scene: Scene) -> Picture:
-    """The panels side by side, on a picture as tall as the words under them need."""
-    sheet = Picture(MARGIN, max(panel.height for panel in scene.panels.values()) + 2 * MARGIN)
-    for panel in scene.panels.values():
-        sheet.paste(panel, sheet.width, MARGIN)
-        sheet.width += panel.width + MARGIN
-    room = Box(MARGIN, sheet.height, sheet.width - MARGIN, np.inf)
-    _write(sheet, zip(["title", "before", "now"], scene.narration, strict=True), room, 1)
-    sheet.height = round(sheet.texts[-1].y + LINE_HEIGHT)
+    """The panels side by side over their narration, at their own size."""
+    sheet = slide_of(scene, _in_a_row(scene, 110))
+    sheet.zoom = 1
     return sheet
+
+
+def comparison_sheet(scene: Scene, scores: pd.DataFrame) -> Picture:
+    """A slide of the methods' columns, over the narration and the table of their agreement."""
+    table = agreement_picture(scores) if len(scores) > 1 else Picture(0, 0)
+    layout = _in_a_row(scene)
+    words = layout["words"]
+    layout["words"], layout["table"] = _columns(words, words.width - table.width, table.width)
+    slide = slide_of(scene, layout, ["now", "subtitle"])  # the verdict, then the small print
+    slide.paste(table, words.right - table.width, words.top)
+    return slide
+
+
+def _in_a_row(scene: Scene, words_height: float | None = None) -> Layout:
+    """Unless their height is given, the words fill what is left of a 16:9 page."""
+    layout, right = {}, 0.0
+    for name, panel in scene.panels.items():
+        layout[name] = Box(0, 0, panel.width, panel.height).moved(right + MARGIN, MARGIN)
+        right = layout[name].right
+    top = max(box.bottom for box in layout.values()) + MARGIN
+    bottom = top + words_height if words_height else (right + MARGIN) * 9 / 16 - MARGIN
+    return {**layout, "words": Box(MARGIN, top, right, bottom)}
 
 
 def slide_layout(tree: Tree, panel: str | None = None) -> Layout:
     """The smallest in which each panel has the room it needs, since that has the largest text."""
     n, widths = len(tree.data), panel_widths(tree.data, LEAST_PANEL)
     heights = {"matrix": min(130 + 14 * n, 300), "scatter": 210, "dendrogram": 190}
-    for height in count(270 if panel else 360, 9):
-        page = Box(0, 0, height * 16 // 9, height).grown(-MARGIN)
+    for unit in count(30 if panel else 40):
+        page = Box(0, 0, 16 * unit, 9 * unit).grown(-MARGIN)
         for layout in [{panel: page}] if panel else _layouts(page, widths):
             boxes = [(name, box) for name, box in layout.items() if name != "words"]
             if all(
@@ -85,37 +101,18 @@ def slide_of(scene: Scene, layout: Layout, fonts: Iterable[str] = ("before", "no
     """`fonts` are those of the narration's two sentences."""
     slide = Picture(*(np.max(list(layout.values()), axis=0)[2:] + MARGIN).tolist())
     slide.zoom = SLIDE_WIDTH / slide.width
-    for name in scene.panels:
-        if name in layout:
-            slide.paste(scene.panels[name], *layout[name][:2])
-    if "words" in layout:
-        narration = zip(["title", *fonts], scene.narration, strict=True)
-        _write(slide, narration, layout["words"], WORDS_ZOOM * slide.height)
+    for name, box in layout.items():
+        if name in scene.panels:
+            slide.paste(scene.panels[name], box.left, box.top)
+        elif name == "words":
+            _write(slide, [*zip(["title", *fonts], scene.narration, strict=True)], box)
     return slide
 
 
-def comparison_sheet(scene: Scene, scores: pd.DataFrame) -> Picture:
-    """A slide of the methods' columns, over the narration and the table of their agreement."""
-    table = agreement_picture(scores) if len(scores) > 1 else Picture(0, 0)
-    column = next(iter(scene.panels.values()))
-    width = len(scene.panels) * (column.width + MARGIN) + MARGIN
-    page = Box(0, 0, width, width * 9 / 16).grown(-MARGIN)
-    layout = dict(zip(scene.panels, _columns(page, *[1] * len(scene.panels)), strict=True))
-    top, left = column.height + 2 * MARGIN, page.right - table.width
-    # The verdict stands out, and the small print follows it.
-    slide = slide_of(
-        scene,
-        {**layout, "words": Box(MARGIN, top, left - MARGIN, page.bottom)},
-        ["now", "subtitle"],
-    )
-    slide.paste(table, left, top)
-    return slide
-
-
-def _write(sheet: Picture, narration: Iterable[tuple[str, str]], box: Box, most: float) -> None:
-    """Some texts, each in its font, magnified up to `most` times or as far as fits the box."""
-    texts = list(narration)
-    for zoom in (most * 0.95 ** np.arange(30)).tolist():
+def _write(sheet: Picture, texts: list[tuple[str, str]], box: Box) -> None:
+    """Some texts, each in its font. They are set in 20 points, or as large as fits the box."""
+    largest = 20 / FONTS["now"].size * sheet.height / 540
+    for zoom in (largest * 0.95 ** np.arange(30)).tolist():
         room = (box.width - 8) / zoom
         lines = [(font, line) for font, words in texts for line in wrapped(words, font, room)]
         if len(lines) * LINE_HEIGHT * zoom <= box.height + MARGIN:

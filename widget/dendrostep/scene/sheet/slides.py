@@ -7,7 +7,7 @@ from dendrostep.scene.tree_view import TreeView
 SCREEN_WIDTH = 1220
 TWO_ROWS = Size(1000, 560)
 MOVES_IN_ALL = 600
-"""Shared among the steps, so that a large tree's moves do not bury its splits."""
+"""The most frames of splinter moves in one file. Each split gets an equal share."""
 
 
 def slides_of(tree_view: TreeView, step: int, total: int, focus: Focus) -> list[Focus]:

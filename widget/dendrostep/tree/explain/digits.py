@@ -47,7 +47,7 @@ def cell_texts(
 ) -> NDArray[np.object_]:
     """Cells of a step's matrix as text, to so many significant digits, or else to `decimals`.
 
-    All have more where the deciding cell needs them, and none that is not zero reads "0".
+    All get more digits if the next pair's cell would otherwise look tied with another.
     """
     needed = digits_against(step, values)
 

@@ -157,7 +157,7 @@ def about_move(step: "State", move: Move) -> str:
 
 
 def urge_arithmetic(step: "State", to_rest: float, to_splinter: float) -> str:
-    """An item's urge to leave, from its average dissimilarities to the two sides."""
+    """An item's "urge": how much nearer it is to the splinter group than to the rest."""
     data, tolerance = step.tree.data, step.tree.tolerance
     is_zero = tolerance.below(to_splinter) <= to_rest <= tolerance.above(to_splinter)
     urge = 0.0 if is_zero else to_rest - to_splinter

@@ -15,12 +15,12 @@ from dendrostep.tree.hierarchy import Hierarchy
 from dendrostep.wording import counted
 
 LONGEST_LABEL = 18
-LONGEST_JOINED = 12
-LONGEST_NUMBERS = 9
-TELLING_START = 10
+LONGEST_JOINED, LONGEST_NUMBERS, MOST_LETTERS = 12, 9, 7
+"""The longest names of the forms Book+Tablet, {1,2,3} and ABC."""
+SHARED_PREFIX = 10
 """Names that begin with so many letters in common are told apart by what comes later."""
-MOST_LETTERS = 7
-MOST_INTRODUCED = 3
+MOST_SPELLED_OUT = 3
+"""A group of up to this many items is introduced by their names."""
 GROUP_WORDS = ("Group", "Branch", "Node", "Family")
 CUT_WORDS = ("Cluster", "Part", "Set")
 WHOLE = "The whole set"
@@ -45,24 +45,24 @@ def shorten_apart(texts: Sequence[str], longest: int) -> list[str]:
     ['Louisia…', 'North D…', 'North C…', 'Mer…240D']
     """
     short = {text: _cut_short(text, longest) for text in texts}
-    uses = Counter(name[:TELLING_START] for name in short.values())
-    # A word is read from its start, but a number at the end is often all that names a thing.
+    uses = Counter(name[:SHARED_PREFIX] for name in short.values())
+    # Cut the end off, unless that leaves names alike or drops a final number.
     for text, name in short.items():
-        if uses[name[:TELLING_START]] > 1 or re.search(r"\d\S*$", text):
+        if uses[name[:SHARED_PREFIX]] > 1 or re.search(r"\d\S*$", text):
             short[text] = shorten(text, longest)
     alike = defaultdict(list)
     for text, name in short.items():
         alike[name].append(text)
     taken = set(alike)
     for group in (group for group in alike.values() if len(group) > 1):
-        for text, name in zip(group, _where_they_differ(group, longest), strict=True):
+        for text, name in zip(group, _keep_differences(group, longest), strict=True):
             numbered = (f"{name[: longest - len(str(i)) - 1]}#{i}" for i in count(len(taken)))
             short[text] = name if name not in taken else next(n for n in numbered if n not in taken)
             taken.add(short[text])
     return [short[text] for text in texts]
 
 
-def _where_they_differ(texts: list[str], longest: int) -> list[str]:
+def _keep_differences(texts: list[str], longest: int) -> list[str]:
     """Keep the start of each text, and the place where it parts from the one most like it."""
     lines = [" ".join(text.split()) for text in texts]
     ordered = sorted(lines)
@@ -126,13 +126,13 @@ class Names:
 
     @cached_property
     def group_word(self) -> str:
-        return self._unused(GROUP_WORDS)
+        return self._unused_word(GROUP_WORDS)
 
     @cached_property
     def _cut_word(self) -> str:
-        return self._unused(CUT_WORDS)
+        return self._unused_word(CUT_WORDS)
 
-    def _unused(self, words: Sequence[str]) -> str:
+    def _unused_word(self, words: Sequence[str]) -> str:
         """The first word that no item has in a name such as "Group 3" or "G3"."""
         labels = "" if self._labels.dtype.kind in "iuf" else "\n".join(self.items)
         for word in words:
@@ -160,7 +160,7 @@ class Names:
         # Without a space, {4,167} would read as one number.
         return re.sub(r",(?=\d{3}\b)", ", ", joined) if are_numbers else joined
 
-    def _listed_members(self, node: int) -> str | None:
+    def _name_from_members(self, node: int) -> str | None:
         hierarchy = self._hierarchy
         if node < hierarchy.n:
             return self.items[node]
@@ -172,7 +172,7 @@ class Names:
         hierarchy = self._hierarchy
         if node in self._cut:
             return self._cut_word, str(self._cut[node])
-        if listed := self._listed_members(node):
+        if listed := self._name_from_members(node):
             return "", listed
         if not self._top_down:
             return self.group_word, str(node - hierarchy.n + 1)
@@ -192,16 +192,16 @@ class Names:
 
     def note(self, node: int) -> str:
         """What the name leaves unsaid: "7 items", or under a cut a small cluster's members."""
-        if listed := self._listed_members(node):
+        if listed := self._name_from_members(node):
             return listed if node in self._cut else ""
         return counted(int(self._hierarchy.sizes[node]), "item")
 
     def sized(self, node: int) -> str:
         """For the first mention in a sentence: "Group 12 (7 items)", or "Group 1 (Ann, Robert)"."""
         note = self.note(node)
-        if note and self._hierarchy.sizes[node] <= MOST_INTRODUCED:
+        if note and self._hierarchy.sizes[node] <= MOST_SPELLED_OUT:
             members = ", ".join(self.items[row] for row in self._hierarchy.members(node).tolist())
-            note = self._listed_members(node) or members
+            note = self._name_from_members(node) or members
         return f"{self[node]} ({note})" if note else self[node]
 
     def both(self, one: int, other: int, sized: bool = False) -> str:

@@ -11,8 +11,8 @@ from dendrostep.tree.state import State
 from dendrostep.tree.ties import Choice, widest_nodes
 from dendrostep.wording import number, sentence_list
 
-RIVALS = ("single", "complete", "average", "ward", "centroid")
-MOST_ITEMS_FOR_RIVALS = 2000
+OTHER_LINKAGES = ("single", "complete", "average", "ward", "centroid")
+MOST_ITEMS_FOR_OTHERS = 2000
 
 
 class Judgement(NamedTuple):
@@ -33,20 +33,20 @@ def judge_pair(step: State, one: int, other: int) -> Judgement:
         return Judgement((a, b), "Right.")
     better = "more similar" if step.tree.data.is_similarity else "closer"
     better = "is cheaper to merge" if is_ward(step) else f"is {better}"
-    rivals = [method_name(name) for name in _rivals_that_take(step, one, other)]
+    rivals = [method_name(name) for name in _linkages_that_pick(step, one, other)]
     why = f"That is the pair {sentence_list(rivals)} linkage would take." if rivals else ""
     why = why or f"Another pair {better}."
     return Judgement(None, f"Not that pair. {about_cell(step, one, other)} {why}")
 
 
-def _rivals_that_take(step: State, one: int, other: int) -> list[str]:
+def _linkages_that_pick(step: State, one: int, other: int) -> list[str]:
     tree = step.tree
-    if len(tree.data) > MOST_ITEMS_FOR_RIVALS:
+    if len(tree.data) > MOST_ITEMS_FOR_OTHERS:
         return []
     groups = tree.hierarchy.groups(step.nodes)
     row, column = np.flatnonzero(np.isin(step.nodes, [one, other]))
     rivals = []
-    for name in RIVALS:
+    for name in OTHER_LINKAGES:
         if name != tree.method and suits(name, tree.data):
             # The pair's own rows rule out most guesses, at little cost.
             for rows in (np.array([row, column]), np.arange(step.k)):
