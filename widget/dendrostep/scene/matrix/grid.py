@@ -131,7 +131,7 @@ def _without_zeros(texts: list[list[str]]) -> list[list[str]]:
     return [[text[1:] if text.startswith("0.") else text for text in row] for row in texts]
 
 
-def _numbers(table: Table, room: float) -> tuple[list[list[str]] | None, list[float]]:
+def _numbers(table: Table, room: float) -> tuple[list[list[str]], list[float]]:
     """The cells' texts and each column's least width. Where room is short, 0.25 becomes .25."""
     texts = [[cell.text for cell in row] for row in table.cells]
     if sum(needs := _column_needs(texts)) > room:

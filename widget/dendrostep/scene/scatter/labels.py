@@ -102,7 +102,7 @@ class Placer:
         picture.lines("leader", [each.leader for each in self._labels if each.leader is not None])
         for box, font, text, _, colour in self._labels:
             if colour is None:
-                picture.write(font, *box.centre, text)
+                picture.write(font, box.centre[0], box.centre[1], text)
             else:
                 write_badge(picture, box.centre, text, colour)
 
