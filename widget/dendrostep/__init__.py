@@ -18,7 +18,7 @@ from dendrostep.tree import Step, Tree, cluster
 if TYPE_CHECKING:
     from dendrostep.analysis.estimator import HierarchicalClustering
     from dendrostep.course import course_progress, lesson
-    from dendrostep.figures import tanglegram
+    from dendrostep.figures.paper import tanglegram
     from dendrostep.grading import check_question, grade
     from dendrostep.problems import problem, problem_set, worked_solution
     from dendrostep.ui.compare import Compare
@@ -66,7 +66,7 @@ _LAZY = {
     "lesson": "course",
     "problem": "problems",
     "problem_set": "problems",
-    "tanglegram": "figures",
+    "tanglegram": "figures.paper",
     "worked_solution": "problems",
 }
 
