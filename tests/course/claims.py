@@ -8,7 +8,6 @@ import dendrostep as ds
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.cluster.hierarchy import cophenet
 from scipy.spatial.distance import cdist, pdist, squareform
 from sklearn.metrics import adjusted_rand_score
 
@@ -43,8 +42,7 @@ def lesson_1(products, tree, parcels, **_):
 
 
 def lesson_2(products, small, block, pocket, bag, sum_of_squares, triangle, tied, **names):
-    assert block.stack().idxmin() == ("Phone", "Book")
-    assert block.stack().idxmax() == ("Wallet", "Tablet")
+    assert rounded(block.stack().agg(["min", "max", "mean"]), 2) == [12.73, 18.68, 15.48]
     tops = [
         ds.cluster(small, method).heights[-1]
         for method in ("single", "complete", "average", "centroid", "ward")
@@ -55,7 +53,6 @@ def lesson_2(products, small, block, pocket, bag, sum_of_squares, triangle, tied
     for method in ("complete", "average"):
         assert groups(ds.cluster(products, method), 2) == ["PWBT", "MR"]
     assert [pocket.mean(axis=0).tolist(), bag.mean(axis=0).tolist()] == [[13.5, 9], [27, 16]]
-    assert np.isclose((block**2).mean(axis=None), names["between_centroids"] + names["spreads"])
     assert [sum_of_squares(pocket), sum_of_squares(bag)] == [12.5, 18]
     assert [names["together"], names["increase"]] == [261.75, 231.25]
     assert rounded(pdist(triangle), 2) == [8, 8.06, 8.06]
@@ -82,32 +79,37 @@ def lesson_3(villages, closest_pair, complete_update, pairs_examined, products, 
     assert rounded([hausdorff.iloc[0, 1], complete.iloc[0, 1]], 2) == [17.49, 18.68]
 
 
-def lesson_4(products, reordered, blob_tree, four_groups, no_groups, two_blobs, scores, **names):
+def lesson_4(products, reordered, blobs, seven_groups, no_groups, trees, elbows, scores, **names):
     swivelled = ds.cluster(reordered, "average")
     assert swivelled.leaf_order[:3] == ("Monitor", "Rug", "Phone")
     assert ds.cluster(products, "average").leaf_order[-2:] == ("Monitor", "Rug")
     assert np.linalg.norm(products.loc["Phone"] - products.loc["Rug"]) == pdist(products).max()
     assert np.allclose(swivelled.heights, ds.cluster(products, "average").heights)
     assert round(swivelled.heights[-1], 1) == 47.2
+    blob_tree = ds.cluster(blobs, "average")
     assert rounded(blob_tree.heights[-3:-1], 1) == [1.8, 6.6]
-    trees = [blob_tree, *(ds.cluster(x, "average") for x in (four_groups, no_groups))]
-    seven = names["seven_tree"]
-    assert [tree.suggest_k("longest gap") for tree in (*trees, seven)] == [3, 2, 3, 2]
-    assert seven.suggest_k() == 7 and seven.heights[-6] > 5 * seven.heights[-7]
+    assert blob_tree.suggest_k("longest gap") == 3
+    seven, rules = ds.cluster(seven_groups, "ward"), ("longest gap", "height ratio")
+    assert [seven.suggest_k(rule) for rule in rules] == [2, 7]
     assert sizes(seven.cut(k=7)) == [20] * 7
-    with pytest.warns(UserWarning, match="noise"):
-        trees[-1].suggest_k()
-    assert sizes(ds.cluster(two_blobs, "average").cut(height=4)) == [30, 30]
+    assert min(map(trees["no groups"].suggest_k, rules)) > 1
+    with pytest.warns(UserWarning, match="no real clusters"):
+        trees["no groups"].suggest_k()
+    # Each of Ward's merges adds half its squared height to the sum of squares.
+    assert np.allclose(elbows["no groups"], np.cumsum(trees["no groups"].heights ** 2 / 2)[:-9:-1])
+    sharp, gentle = (-np.diff(elbows[name]) for name in trees)
+    assert sharp[1] > 20 * sharp[2] and (gentle[:-1] < 3 * gentle[1:]).all()
     assert (scores["three blobs"].idxmax(), round(scores["three blobs"].max(), 2)) == (3, 0.8)
-    assert scores["no groups"].between(0.35, 0.46).all()
-    errors = {
-        method: cophenet(ds.cluster(products, method).to_scipy()) - pdist(products)
-        for method in ("single", "average", "complete")
-    }
-    assert errors["single"].max() < 1e-9 and errors["complete"].min() > -1e-9
-    assert errors["average"].min() < -1 and errors["average"].max() > 1
-    assert sizes(names["large_tree"].cut(k=4)) == [500] * 4
-    assert sizes(names["large_tree"].cut(k=2)) == [1000] * 2
+    assert scores["no groups"].between(0.3, 0.4).all()
+    birds, species = names["penguin_tree"], names["penguins"].groups
+    falls = -np.diff(names["sums_of_squares"](birds))
+    assert falls[0] > 5 * falls[1] and birds.silhouettes(max_k=8).idxmax() == 2
+    assert adjusted_rand_score(species == "Gentoo", birds.cut(k=2)) > 0.9
+    assert len(birds.heights) == 341
+    methods = "single", "complete", "average", "ward"
+    assert (
+        max(methods, key=lambda m: ds.cluster(birds.data, m).cophenetic_correlation()) == "average"
+    )
 
 
 def lesson_5(line, count_splits, urge_to_leave, every_split, found_best, **_):
@@ -165,6 +167,14 @@ def lesson_6(methods, moons, rings, ring_cuts, bridge, unequal, outlier, sweep, 
     assert np.flatnonzero(dbscan.fit_predict(outlier.coordinates) < 0).tolist() == [60]
     found = dbscan.fit_predict(bridge.coordinates)
     assert set(bridge.groups[found < 0]) == {"bridge"} and set(found) == {-1, 0, 1}
+    truth, clusters = names["in_truth"], names["in_clusters"]
+    assert [len(truth), len(clusters), len(truth & clusters)] == [6, 7, 4]
+    by_hand = (4 - 6 * 7 / 15) / (6.5 - 6 * 7 / 15)
+    assert np.isclose(adjusted_rand_score([0, 0, 0, 1, 1, 1], [0, 0, 1, 1, 1, 1]), by_hand)
+    assert round(by_hand, 2) == 0.32 and names["wines"].coordinates.shape == (178, 13)
+    on_wines = pd.DataFrame(names["on_wines"]).T
+    assert on_wines["adjusted Rand index"].tolist() == [-0.01, 0.58, -0.01, 0.79, 0.56]
+    assert on_wines["sizes"]["single"] == on_wines["sizes"]["average"] == [174, 3, 1]
 
 
 def lesson_7(customers, tree, penguins, species_by_cluster, by_metric, ours, my_tree, **names):
