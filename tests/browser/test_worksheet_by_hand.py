@@ -1,14 +1,33 @@
 """The worksheet in JupyterLab, by mouse and by keyboard."""
 
 import pytest
+import stepper_view
 from axe_playwright_python.sync_playwright import Axe
+from driving import serving
 from playwright.sync_api import expect
-from stepper_view import show
 
 pytestmark = pytest.mark.browser
 
 LINE = "[0, 2, 5, 11]"
 DOZEN = "np.arange(12.0) ** 2 / 7, 'average', labels=[f'Station {n} east' for n in range(12)]"
+
+
+class WorksheetView(stepper_view.StepperView):
+    def spot(self, panel, *nodes):
+        if panel == "matrix":
+            return super().spot(panel, *nodes)
+        views = "__import__('dendrostep.ui.worksheet.view').ui.worksheet.view"
+        picture = (
+            f"{views}.scene_of_work(w._work, {views}.view_of(w._work, w._size)).panels[{panel!r}]"
+        )
+        (x, y), width = self.tab.evaluate(f"[(p := {picture}).where(*{nodes}), p.width]")
+        self.control(panel).scroll_into_view_if_needed()
+        box = self.control(panel).bounding_box()
+        return box["x"] + x * box["width"] / width, box["y"] + y * box["width"] / width
+
+
+def show(tab, code):
+    return stepper_view.show(tab, code, WorksheetView)
 
 
 def type_cells(view, *texts):
@@ -54,6 +73,57 @@ def test_enter_on_a_wrong_cell_comes_back_to_it(tab):
     expect(view.control("matrix").get_by_label("AB to C")).to_be_focused()
     type_cells(view, "3", "9")
     assert tab.evaluate("w.step") == 1
+
+
+def test_a_wrong_entry_in_the_last_box_is_typed_over(tab):
+    view = show(tab, f"w = ds.Worksheet({LINE}, 'single', keep=False)")
+    view.click(view.spot("matrix", 0, 1))
+    type_cells(view, "3", "17", "9")
+    assert tab.evaluate("[w.step, len(w.mistakes)]") == [1, 1]
+
+
+def test_a_pair_chosen_in_the_scatter_is_followed_by_typing(tab):
+    view = show(tab, f"w = ds.Worksheet({LINE}, 'single', keep=False)")
+    for item in (0, 1):
+        view.click(view.spot("scatter", item))
+    type_cells(view, "3", "9")
+    assert tab.evaluate("w.step") == 1
+
+
+def test_a_double_click_on_start_again_clears_nothing(tab):
+    view = show(tab, f"w = ds.Worksheet({LINE}, 'single', keep=False)")
+    view.click(view.spot("matrix", 0, 1))
+    view.control("again").dblclick()
+    view.press("keep")
+    expect(view.control("matrix").get_by_label("AB to C")).to_be_visible()
+
+
+def test_the_reply_comes_into_view_with_the_table(tab):
+    view = show(tab, f"print('\\n' * 40)\nw = ds.Worksheet({LINE}, 'single', keep=False)")
+    view.control("another").focus()
+    view.control("another").evaluate("button => button.scrollIntoView({block: 'end'})")
+    view.keys("Tab", "ArrowRight", "ArrowRight", "Enter")
+    expect(view.control("reply")).to_be_in_viewport()
+
+
+def test_by_touch_on_a_phone(browser, tmp_path):
+    with (
+        serving("notebook", tmp_path) as server,
+        server.opened(browser, server.write(""), 390, 844, has_touch=True) as tab,
+    ):
+        code = (
+            "import dendrostep as ds\nw = ds.Worksheet([0, 2, 5, 11, 20, 40], 'single', keep=False)"
+        )
+        view = show(tab, code)
+        view.root.get_by_role("radio").nth(1).tap()
+        for item in (0, 3, 0, 1):
+            tab.page.touchscreen.tap(*view.spot("scatter", item))
+            tab.settle()
+        expect(view.control("matrix").get_by_label("AB to C")).to_be_focused()
+        type_cells(view, "3", "9", "18", "40")
+        for part in (view.control("matrix").get_by_label("AB to F"), view.control("reply")):
+            expect(part).to_be_in_viewport(ratio=0.99)
+        expect(view.control("reply")).to_contain_text("complete linkage")
 
 
 def test_splitting_by_mouse_with_hints(tab):

@@ -2,7 +2,7 @@
 
 It is JSON: `version`, the `problem` if it is not the one in the notebook, the student's `entries`
 in order, and the names of their `earlier` mistakes. While another problem is on show, `given` has
-the entries on the notebook's. Opening it enters the entries again.
+the entries on the notebook's. Opening it enters the entries again: `work.Entry` has their forms.
 """
 
 import json

@@ -47,7 +47,7 @@ def downloads_html(entry: Input, tree: Tree, k: int, suffix: str) -> Html:
 
 def download(what: str, entry: Input, tree: Tree, k: int, suffix: str) -> Download:
     """`what` is "rows", "report" or one of `FIGURES`."""
-    from dendrostep.figures import figure_bytes, report_page
+    from dendrostep.figures.paper import figure_bytes, report_page
 
     name = PurePath(entry.name.removesuffix(".gz"))
     stem = name.stem if isinstance(entry.content, bytes) else entry.name.lower().replace(" ", "-")

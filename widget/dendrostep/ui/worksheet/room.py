@@ -4,10 +4,12 @@ from dendrostep.scene.matrix.grid import INPUT_CELL, NARROW_NAMES, WIDE_NAMES
 from dendrostep.scene.sizes import (
     GAP,
     LEAST_WIDTH,
+    LOW_WINDOW,
     USUAL_HEIGHT,
     USUAL_WIDTH,
     Arrangement,
     Size,
+    one_at_a_time,
     zoom_for,
 )
 from dendrostep.tree import Tree
@@ -27,11 +29,12 @@ def worksheet_arrangement(tree: Tree, room: Size | None) -> Arrangement:
     zoom = zoom_for(room, wanted) if room else 1.0
     width = min(max(int(room.width / zoom), LEAST_WIDTH), WIDEST) if room else wanted
     columns = 1 + min(max(width - need, 0) // (LEAST_WIDTH + GAP), 2)
+    if room and (width < 2 * LEAST_WIDTH + GAP or room.height < LOW_WINDOW):
+        return one_at_a_time(room, need, height)
     shared = width - GAP * (columns - 1)
     matrix = min(max(need, shared // columns), width)
     beside = Size((shared - matrix) // max(columns - 1, 1), height)
-    halves = columns == 1 and width >= 2 * LEAST_WIDTH + GAP
-    below = Size((width - GAP) // 2 if halves else width, LOWER_HEIGHT)
+    below = Size((width - GAP) // 2 if columns == 1 else width, LOWER_HEIGHT)
     panels = {
         "matrix": Size(matrix, height),
         "scatter": beside if columns > 1 else below,

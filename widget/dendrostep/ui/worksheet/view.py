@@ -27,10 +27,8 @@ def view_of(work: Work, size: Size | None) -> StepView:
     number = work.step.number if work.tree.is_divisive else work.links_known
     splinter = work.splinter if isinstance(work, SplitWork) else None
     focus = Focus(work.selected, tuple(splinter or ()), predict=not work.is_finished, is_live=True)
-    view = StepView(_known_so_far(work.tree, work.links_known), number, focus, size)
-    view.arrangement = worksheet_arrangement(work.tree, size)
-    view.sizes = view.arrangement.panels
-    return view
+    arrangement = worksheet_arrangement(work.tree, size)
+    return StepView(_known_so_far(work.tree, work.links_known), number, focus, arrangement)
 
 
 @lru_cache(maxsize=8)

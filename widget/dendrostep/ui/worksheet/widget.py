@@ -19,6 +19,7 @@ from dendrostep.reading import with_table_options
 from dendrostep.scene.matrix import table_picture
 from dendrostep.ui.display import svg_image
 from dendrostep.ui.parts import (
+    PANEL_LABELS,
     Button,
     DeferredRow,
     LiveCanvas,
@@ -29,6 +30,7 @@ from dendrostep.ui.parts import (
     group_html,
     make_changes,
     narration_html,
+    switch_html,
 )
 from dendrostep.ui.worksheet.view import scene_of_work, view_of
 from dendrostep.wording import counted
@@ -92,8 +94,9 @@ class Worksheet(Root):
             "scatter": LiveCanvas("scatter", "Points"),
             "dendrogram": LiveCanvas("dendrogram", "Dendrogram"),
         }
+        self._switch = Markup("switch")
         # Wherever the footer is drawn, Tab goes to its buttons straight from the table.
-        self._row = DeferredRow([self._table, self._footer, *self._canvases.values()])
+        self._row = DeferredRow([self._switch, self._table, self._footer, *self._canvases.values()])
         self._listen()
         sheet = resource(__package__, "style.css")
         super().__init__(
@@ -305,7 +308,11 @@ class Worksheet(Root):
         columns, zoom = view.arrangement.columns, view.arrangement.zoom
         assert scene.table is not None
         self._row._dom_classes = ("dendrostep-panels", f"dendrostep-columns-{columns}")
-        make_changes(self._zooming(zoom) | self._table.drawing(scene.table, zoom))
+        make_changes(self._arranging(view.arrangement))
+        # A new question brings the matrix to the front, since that is where it is answered.
+        cue = f"{self._work.step.number} {self._work.links_known}"
+        self._switch.html = switch_html(PANEL_LABELS.values(), 0, cue)
+        make_changes(self._table.drawing(scene.table, zoom))
         for name, canvas in self._canvases.items():
             picture, names = scene.panels[name], view.step.names.sized
             make_changes(canvas.drawing(picture, zoom) | canvas.overlaying(picture, names))
@@ -344,7 +351,7 @@ class Worksheet(Root):
         return join(narration_html(lines), group_html(buttons, "offers"))
 
     def _still_html(self) -> str:
-        from dendrostep.figures import scene_svg
+        from dendrostep.figures.svg import scene_svg
 
         with self._lock:
             scene = scene_of_work(self._work, view_of(self._work, None))
