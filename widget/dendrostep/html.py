@@ -7,7 +7,7 @@ from html import escape
 from importlib.resources import files
 from typing import Any
 
-VOID = {"br", "hr", "img", "input", "link", "meta"}
+VOID = {"br", "col", "hr", "img", "input", "link", "meta"}
 TEXT_ONLY = {"option", "text", "textarea", "title", "tspan"}
 """These elements cannot hold a `<span>`."""
 OPENING, CLOSING = '<!DOCTYPE html>\n<html lang="en">', "</html>\n"
