@@ -1,6 +1,7 @@
 """Serve a site from a sub-path on loopback, to a browser that can reach nothing else."""
 
 import json
+import shutil
 import threading
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -11,7 +12,6 @@ from zipfile import ZipFile
 
 import shapely
 from driving import QUIET_FLAGS
-
 from web import shapely_stand_in
 
 SUB_PATH = "/a%20school/stats/"
@@ -49,11 +49,19 @@ def hosted(folder):
     """A server with the site's `address`, and each path and size that it has `sent`."""
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder)) as server:
         server.address, server.sent = f"http://127.0.0.1:{server.server_port}{SUB_PATH}", []
+        server.folder = folder
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield server
         finally:
             server.shutdown()
+
+
+def launch(playwright):
+    """Chromium, or None if there is none."""
+    names = ["chromium", "chromium-browser", "google-chrome", playwright.chromium.executable_path]
+    path = next(filter(None, map(shutil.which, names)), None)
+    return path and playwright.chromium.launch(executable_path=path, args=FLAGS)
 
 
 @contextmanager
@@ -70,6 +78,11 @@ def visitor(browser, server, **device):
         context.route(lambda url: url.startswith("http") and not url.startswith(origin), refuse)
         context.on("weberror", lambda event: context.problems.append(str(event.error)))
         yield context
+
+
+def wait_until_ready(page, seconds=900):
+    """Until a notebook has run what it runs on opening."""
+    page.locator("#dendrostep-bar:not(.busy)").wait_for(state="attached", timeout=seconds * 1000)
 
 
 def with_shapely(release, copy):

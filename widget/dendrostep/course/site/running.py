@@ -1,5 +1,6 @@
 """Run a student's notebook, with each widget saved as a page that needs no Python."""
 
+import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -12,6 +13,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
 import dendrostep as ds
+from dendrostep import progress
 from dendrostep.errors import InputError
 
 WIDGET = "application/x.dendrostep-page+json"
@@ -23,10 +25,13 @@ import {__name__}; {__name__}.display_widgets_as_pages()"""
 def executed_cells(path: Path) -> list[Any]:
     notebook = nbformat.read(path, 4)
     notebook.cells.insert(0, nbformat.v4.new_code_cell(SET_UP))
-    client = NotebookClient(notebook, store_widget_state=False)
+    client = NotebookClient(notebook, store_widget_state=False, coalesce_streams=True)
     # With no folders to search, the only kernel is this Python, which is sure to have dendrostep.
-    client.create_kernel_manager().kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
+    kernel = client.create_kernel_manager()
+    kernel.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
     with TemporaryDirectory() as scratch:  # for the files that a lesson writes
+        if os.name == "posix":  # a private socket, where there are any, and no open port
+            kernel.transport, kernel.ip = "ipc", f"{scratch}/kernel"
         try:
             client.execute(cwd=scratch)
         except CellExecutionError as error:
@@ -40,6 +45,7 @@ def display_widgets_as_pages() -> None:
     def show(widget: Any) -> None:
         display({WIDGET: {"kind": type(widget).__name__, "page": saved(widget)}}, raw=True)
 
+    progress.QUIET_SECONDS = float("inf")  # a bar would stay on the page
     shell: Any = get_ipython()
     for kind in (ds.Stepper, ds.Compare, ds.Worksheet):
         shell.display_formatter.ipython_display_formatter.for_type(kind, show)
