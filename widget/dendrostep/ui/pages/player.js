@@ -13,9 +13,10 @@ const loaded = new Promise((done) => addEventListener("DOMContentLoaded", done))
   view = recording.start;
 });
 
-function find(key, at = view) {
-  const held = recording.views[at];
-  return held && (key in held ? held[key] : find(key, held.parent));
+function find(key) {
+  let held = recording.views[view];
+  while (held && !(key in held)) held = recording.views[held.parent];
+  return held?.[key];
 }
 
 const htmlOf = (part) => recording.parts[part].map((piece) => recording.pieces[piece]).join("");
