@@ -90,6 +90,7 @@ FONTS = {
     "x-title": Font(11, colour="muted"),
     "y-title": Font(11, colour="muted", angle=90),
     "label": Font(12, halo=True),
+    "label-bold": Font(11, bold=True, halo=True),  # no wider than "label"
     "value": Font(12, bold=True, halo=True),
     "badge": Font(11),
     "note": Font(11, "start", "muted", halo=True),

@@ -67,7 +67,9 @@ def excerpt_of(view: StepView) -> Excerpt:
     if total <= MOST_ROWS:
         values = _values(view, nodes := whole_rows(view))
         texts = _texts(view, values, 3)
-        if not (is_whole := _fits(view, nodes, texts, room)):
+        # In a crowded matrix, longer names and some air are worth more than a third digit.
+        roomy = room._replace(width=room.width - 30 * (total > 12))
+        if not (is_whole := _fits(view, nodes, texts, roomy)):
             texts = _texts(view, _small_values_rounded(view, values), 2)
         elif all(number(value, 4) == number(value, 9) for value in np.unique(values).tolist()):
             exact = _texts(

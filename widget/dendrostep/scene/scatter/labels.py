@@ -1,5 +1,6 @@
 """Where the scatter's labels go: beside their points, or a little way off with a leader line."""
 
+from collections.abc import Container
 from copy import copy
 from typing import NamedTuple
 
@@ -42,7 +43,8 @@ class Placer:
         is_free = ~overlaps(spots, self.obstacles).any(axis=1) & (leads | (LEADERS == 0))
         if not is_free.any():
             return None
-        return Box(*spots[self._take(spots, np.where(is_free, LEADERS, np.inf), point, font, text)])
+        self._take(spots, np.where(is_free, LEADERS, np.inf), point, font, text)
+        return self._labels[-1].box
 
     def place_badge(self, point: Floats, gap: float, text: str, colour: int, must: bool) -> None:
         """A badge may cover dots. One that `must` be shown may also displace plain labels."""
@@ -98,11 +100,13 @@ class Placer:
         """The boxes of all dots, labels and reserved places."""
         return np.vstack([self._dots, self._label_boxes, self._reserved])
 
-    def draw(self, picture: Picture) -> None:
+    def draw(self, picture: Picture, in_bold: Container[Box] = ()) -> None:
         picture.lines("leader", [each.leader for each in self._labels if each.leader is not None])
         for box, font, text, _, colour in self._labels:
             if colour is None:
-                picture.write(font, box.centre[0], box.centre[1], text)
+                picture.write(
+                    "label-bold" if box in in_bold else font, box.centre[0], box.centre[1], text
+                )
             else:
                 write_badge(picture, box.centre, text, colour)
 

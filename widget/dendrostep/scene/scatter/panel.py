@@ -1,7 +1,5 @@
 """The scatter panel: points, the outlines of their clusters, and what happens next."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from dendrostep.arrays import Floats, Ints
@@ -45,12 +43,18 @@ def scatter_picture(view: StepView) -> Picture:
     is_seen = ~overlaps(boxes_around(dots, 0), lens).any(axis=1)
     picture.add_targets(boxes_around(dots[is_seen], 0), placement.shown[is_seen])
 
-    reserved = [lens, boxes_around(numbers, BADGE / 2), *_boxes_of_pair(view, pair, ruler)]
-    placer = placement.labels[0].reserving(np.vstack(reserved))
+    # No label may cover the line that is measured, nor a small pair's dots and names.
+    small = [node for node in pair if view.hierarchy.sizes[node] <= MOST_LABELLED]
+    items = [item for node in small for item in view.hierarchy.members(node).tolist()]
+    names = [box for item in items if (box := placement.labels[1].get(item))]
+    line = np.linspace(ruler.ends[0], ruler.ends[1], 9) if ruler.caption else np.empty((0, 2))
+    spots = boxes_around(np.vstack([placement.pixels[items], line]), placement.radius + 2)
+    reserved = np.vstack([lens, boxes_around(numbers, BADGE / 2), spots, *names])
+    placer = placement.labels[0].reserving(reserved)
     if ruler.value and ruler.length > SHORTEST_MEASURED:
         placer.place("value", ruler.ends.mean(axis=0), placement.margin, ruler.value, leads=False)
     _name_clusters(view, placer)
-    placer.draw(picture)
+    placer.draw(picture, in_bold=() if placement.nest else names)
     captions = view.tree_view.plane.captions or _captions(view, ruler)
     write_heading(picture, _scatter_title(view), *captions)
     return picture
@@ -164,18 +168,6 @@ def _pair_in_focus(view: StepView) -> tuple[int, ...]:
     """The two that are selected, or else the next two, unless the viewer has turned to another."""
     selected, pair = view.focus.selected, view.pair or ()
     return selected if len(selected) == 2 else pair if set(selected) <= set(pair) else ()
-
-
-def _boxes_of_pair(view: StepView, pair: tuple[int, ...], ruler: Ruler) -> Iterator[Floats]:
-    """What no label may cover: the line that is measured, and a small pair's dots and names."""
-    placement, labelled = view.placement, view.placement.labels[1]
-    if pair and ruler.caption:
-        yield boxes_around(np.linspace(ruler.ends[0], ruler.ends[1], 9), placement.radius + 2)
-    for node in pair:
-        if view.hierarchy.sizes[node] <= MOST_LABELLED:
-            items = view.hierarchy.members(node).tolist()
-            yield boxes_around(placement.pixels[items], placement.radius + 2)
-            yield np.reshape([labelled[item] for item in items if item in labelled], (-1, 4))
 
 
 def _name_clusters(view: StepView, placer: Placer) -> None:
