@@ -122,7 +122,8 @@ MISTAKES = [
 def test_mistakes_are_named_at_the_first_wrong_step(data, method, answer, mistake, step):
     result = ds.grade(data, method, answer)
     assert (result.correct, result.mistake, result.step) == (False, mistake, step)
-    assert result.message.startswith(f"Step {step}: ")
+    opening = "Right so far: 2 of 4 steps." if mistake == "incomplete" else f"Step {step}: "
+    assert result.message.startswith(opening)
     assert not result and result.score < 1
 
 

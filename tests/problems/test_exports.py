@@ -93,7 +93,10 @@ def test_moodle_takes_a_pair_in_either_order(exam):
     question = ElementTree.parse(exam.export("exam.xml")).find("*[@type='cloze']")
     a, b = map("".join, exam[CLASS[0]][0].solution[-1][:2])
     accepted = {answer for mark, answer, _ in gaps(question)[-2][2] if mark == "="}
-    assert {f"{a}, {b}", f"{b},{a}", f"{b} + {a}"} <= accepted
+    assert {f"{a}, {b}", f"{b},{a}", f"{b} + {a}", f"{a} ,{b}"} <= accepted
+    assert all(
+        words in question.findtext("questiontext/text") for words in ("XY, Z", "not 5,25 or 21/4")
+    )
 
 
 def test_the_width_of_moodles_boxes_gives_nothing_away(exam):
@@ -151,7 +154,7 @@ def test_canvas_asks_for_a_number_that_the_common_mistakes_miss(method):
         prompt, blank = p.sole_blank()
         for _, steps in mistaken_answers(p.trees[0]):
             entered = sum(steps[at][1] for _, at in asked_heights(p, prompt))
-            assert abs(entered - blank.value) > blank.margin
+            assert all(abs(entered - value) > margin for value, margin in blank.right)
 
 
 def test_exports_go_under_private_and_name_no_student(exam, tmp_path):

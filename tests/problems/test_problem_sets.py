@@ -1,12 +1,14 @@
 import errno
 import json
 import subprocess
+import tempfile
 from itertools import count
 from pathlib import Path
 
 import dendrostep as ds
 import pandas as pd
 import pytest
+from dendrostep.problems.sets.record import SetRecord
 
 FIXTURES = Path(__file__).parent / "fixtures"
 CLASS = ["Student 1", "../<b>Zoë</b> $1$", "007"]
@@ -270,3 +272,74 @@ def test_a_nameless_row_is_traced_by_the_questions_that_it_answers(tmp_path):
     exam = ds.problem_set(tmp_path, ["Ann", "Bo"], questions=["merges", "cut"])
     with pytest.warns(UserWarning, match="fits the paper of 'Bo'"):
         exam.grade({"": [exam["Bo"][0].solution, None]})
+
+
+def test_a_set_that_version_0_3_wrote_opens_whole(tmp_path):
+    record = (FIXTURES / "set_version_2.json").read_bytes()
+    expected = json.loads((FIXTURES / "set_version_2_contents.json").read_bytes())
+    (tmp_path / "private").mkdir()
+    (tmp_path / "private" / "set.json").write_bytes(record)
+    exam = ds.problem_set(tmp_path)
+    found = {name: [[p.statement, p.solution] for p in paper] for name, paper in exam.items()}
+    assert json.loads(json.dumps(found)) == expected["problems"]
+    pages = sorted(path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*.html"))
+    assert pages == expected["pages"] and exam["Jon Smith"] == exam["John Smith"]
+    ds.problem_set(tmp_path, ["Bo"])
+    later, before = json.loads((tmp_path / "private" / "set.json").read_bytes()), json.loads(record)
+    assert later == before | {"batches": [*before["batches"], ["Bo"]]}
+
+
+def test_a_name_that_is_used_again_is_a_new_student_or_is_refused(tmp_path):
+    quiz = ds.problem_set(tmp_path, ["s1001", "s1002"], n=4)
+    solution = quiz["s1001"].solution
+    quiz.rename("s1001", "s1010")
+    assert list(ds.problem_set(tmp_path, ["s1001", "s1002"])) == ["s1010", "s1002"]
+    with pytest.raises(ds.InputError, match="was renamed 's1010'.*list both"):
+        ds.problem_set(tmp_path, ["s1001"])
+    for _ in range(2):
+        quiz = ds.problem_set(tmp_path, ["s1010", "s1002", "s1001"])
+        assert list(quiz) == ["s1010", "s1002", "s1001"]
+    assert quiz["s1010"].solution == solution != quiz["s1001"].solution
+    assert quiz.grade({"s1001": quiz["s1001"].solution}).score.tolist() == [0, 0, 1]
+
+
+@pytest.mark.parametrize("first", ["add", "rename"])
+def test_a_change_that_another_overtakes_is_refused(tmp_path, monkeypatch, first):
+    quiz = ds.problem_set(tmp_path, ["Ann", "Bo"], n=4)
+    changes = {
+        "add": lambda: ds.problem_set(tmp_path, ["Cy"]),
+        "rename": lambda: quiz.rename("Bo", "Di"),
+    }
+    slow, save = changes.pop(first), SetRecord.save
+
+    def overtaken(*arguments):
+        monkeypatch.undo()
+        changes.popitem()[1]()
+        save(*arguments)
+
+    monkeypatch.setattr(SetRecord, "save", overtaken)
+    with pytest.raises(ds.InputError, match="Another process"):
+        slow()
+    slow()
+    assert list(ds.problem_set(tmp_path)) == ["Ann", "Di", "Cy"]
+
+
+def test_names_as_the_handout_or_a_phone_writes_them(tmp_path):
+    quiz = ds.problem_set(tmp_path, [1, "O'Brien", "D’Arcy"], n=4)
+    typed = {"Paper 1": "1", "Paper for O’Brien": "O'Brien", "d'arcy": "D’Arcy"}
+    assert quiz.grade({name: quiz[true].solution for name, true in typed.items()}).correct.all()
+
+
+def test_provisional_marks_are_counted_and_shown(tmp_path):
+    quiz = ds.problem_set(tmp_path, 3, kind="cophenetic")
+    answers = {1: quiz[1].solution, 2: f"{quiz[2].solution} (direct distance = 1)", 3: "1"}
+    with pytest.warns(UserWarning, match="1 provisional mark of 3. Read the answers of 2:"):
+        book = pd.read_csv(quiz.gradebook(answers, "marks.csv"))
+    assert book.status.tolist() == ["final", "provisional", "final"]
+    assert "passed over" in book.doubt[1]
+
+
+def test_a_gradebook_with_no_temporary_folder(quiz, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(quiz.folder / "gone"))
+    with pytest.raises(ds.InputError, match="temporary folder.*marks.csv"):
+        quiz.gradebook({})

@@ -5,9 +5,10 @@
 replays the right method and the known mistakes, which problems are also drawn against.
 """
 
-from dendrostep.grading.answers.entries import is_unanswered, read_entries, read_number
+from dendrostep.grading.answers.entries import is_unanswered, read_number
 from dendrostep.grading.answers.notation import ClusterNotation
-from dendrostep.grading.answers.short import METHOD_WORD, read_clusters, read_height, read_matches
+from dendrostep.grading.answers.short import read_clusters, read_height, read_matches
+from dendrostep.grading.answers.two_trees import read_halves
 from dendrostep.grading.as_you_go import (
     cell_boundaries,
     diagnose_cell,
@@ -15,6 +16,7 @@ from dendrostep.grading.as_you_go import (
     diagnose_pair,
     diagnose_widest,
 )
+from dendrostep.grading.halving import halve
 from dendrostep.grading.marking import grade
 from dendrostep.grading.result import MISSING, RIGHT, Grade, StepMark
 from dendrostep.grading.review import check_question, steps_showing
@@ -37,7 +39,6 @@ __all__ = [
     "Diagnosis",
     "Grade",
     "Group",
-    "METHOD_WORD",
     "MISSING",
     "Margin",
     "Merging",
@@ -58,6 +59,7 @@ __all__ = [
     "diagnose_widest",
     "grade",
     "group_of",
+    "halve",
     "is_rounding_of",
     "is_unanswered",
     "keeps_row",
@@ -65,7 +67,7 @@ __all__ = [
     "mistaken_answers",
     "pairs_of",
     "read_clusters",
-    "read_entries",
+    "read_halves",
     "read_height",
     "read_matches",
     "read_number",

@@ -78,10 +78,8 @@ def _mistaken_cells(state: State, other: int, from_centres: bool) -> list[tuple[
     """
     tree, right, merged = state.tree, right_rule(state.tree), state.last_node
     assert isinstance(right, Merging) and merged is not None
-    sheet, (*earlier, (a, b)) = Sheet(right), pairs_of(tree)[: state.number]
-    for pair in earlier:
-        sheet.merge(*pair)
-    cell, causes = (a | b, group_of(tree, other)), []
+    *earlier, (a, b) = pairs_of(tree)[: state.number]
+    sheet, cell, causes = Sheet(right, earlier), (a | b, group_of(tree, other)), []
     # A wrong update is likelier here than other units: the rows in view are in the right ones.
     usual = "centroid linkage" if tree.method == "ward" else ""
     mistakes = known_mistakes(tree, right)

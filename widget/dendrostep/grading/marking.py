@@ -14,8 +14,10 @@ from dendrostep.data import Points
 from dendrostep.engine import MethodLike
 from dendrostep.errors import InputError
 from dendrostep.grading.answers.entries import FORM, read_entries
+from dendrostep.grading.answers.newick import read_newick
 from dendrostep.grading.answers.notation import ClusterNotation
 from dendrostep.grading.faults import about_wrong_height, about_wrong_pair
+from dendrostep.grading.halving import halve
 from dendrostep.grading.lining_up import Attempt, line_up
 from dendrostep.grading.result import FOLLOWS, MISSING, NO_HEIGHT, RIGHT, Grade, StepMark
 from dendrostep.grading.rounding import Margin, is_rounding_of
@@ -29,17 +31,24 @@ from dendrostep.grading.rules.mistakes import (
     known_mistakes,
     right_rule,
 )
-from dendrostep.grading.rules.replay import Pair, Rule
+from dendrostep.grading.rules.replay import Pair, Rule, pairs_of
 from dendrostep.grading.rules.slips import slips_giving
 from dendrostep.reading import as_data
 from dendrostep.tree import Tree, cluster
+from dendrostep.wording import capitalised
 
 MOST_ITEMS = 100
 NOT_GIVEN: Any = type("NotGiven", (), {"__repr__": lambda _: "<not given>"})()
 """None and `...` are answers, if blank ones, so neither can be the default."""
 
 
-def grade(data: Any, method: MethodLike | Any = NOT_GIVEN, merges: Any = NOT_GIVEN) -> Grade:
+def grade(
+    data: Any,
+    method: MethodLike | Any = NOT_GIVEN,
+    merges: Any = NOT_GIVEN,
+    *,
+    halved: bool = False,
+) -> Grade:
     """Mark an answer that was worked by hand: `grade(problem, answer)`, or with data and a method.
 
     Every tree that the ties allow is correct. Nothing in the answer raises an error: one that
@@ -53,7 +62,10 @@ def grade(data: Any, method: MethodLike | Any = NOT_GIVEN, merges: Any = NOT_GIV
         Any method that `cluster` takes. After a problem, give the answer here.
     merges : list, DataFrame or str
         A step to a row or line: two clusters and their height. For divisive, the two parts and
-        the diameter of the cluster that splits.
+        the diameter of the cluster that splits. Or a tree in Newick format, as `to_newick` writes.
+    halved : bool, default False
+        Heights are half the distances, as biology texts give them for UPGMA. A problem that was
+        made with `halved=True` needs no telling.
 
     Returns
     -------
@@ -74,11 +86,12 @@ def grade(data: Any, method: MethodLike | Any = NOT_GIVEN, merges: Any = NOT_GIV
     given = [one for one in (method, merges) if one is not NOT_GIVEN]
     if len(given) == 1 and hasattr(data, "data") and hasattr(data, "method"):
         if hasattr(data, "grade"):
-            return data.grade(given[0])
+            return (data.with_halved_heights() if halved else data).grade(given[0])
         data, given = data.data, [data.method, *given]
     if len(given) < 2:
         raise InputError("Call ds.grade(problem, answer) or ds.grade(data, method, answer).")
-    return Marking(tree_by_hand(data, given[0], MOST_ITEMS), given[1]).result()
+    tree = tree_by_hand(data, given[0], MOST_ITEMS)
+    return Marking(halve(tree) if halved else tree, given[1]).result()
 
 
 def tree_by_hand(data: Any, method: MethodLike, most: int) -> Tree:
@@ -101,7 +114,11 @@ class Marking:
     def __init__(self, tree: Tree, merges: Any) -> None:
         self.tree, self.margin = tree, Margin.of(tree)
         self.notation, self.right = ClusterNotation(tree), right_rule(tree)
-        entries = read_entries(merges, self.notation, tree.is_divisive)
+        newick = read_newick(merges, tree, self.notation)
+        entries, doubt = (
+            (newick, "") if newick else read_entries(merges, self.notation, tree.is_divisive)
+        )
+        self.doubts = [*(one.doubt or one.trouble for one in entries), doubt]
         self.attempts = line_up(entries, self.right, self.notation, self.margin)
         self.pairs = [one.pair for one in self.attempts if one.pair]
         self.heights = [one.height for one in self.attempts if one.pair]
@@ -114,16 +131,58 @@ class Marking:
 
     def result(self) -> Grade:
         marks, step, needed = [], 0, self.notation.steps
+        listed = [attempt for attempt in self.attempts if attempt.is_listed]
         for attempt in self.attempts:
             if attempt.is_listed:
                 marks.append(self._mark(attempt, step))
             step += attempt.pair is not None
-        why = f"this step is missing. So far so good, but {needed + 1} items take {needed}."
-        if any(mark.is_fault for mark in marks):
-            why = "this step is missing."
-        why = why if marks else f"there is no answer yet. {FORM}"
+        marks = self._discount_guesses(listed, marks)
+        # Clusters that had to be mended, or a height that was not found, may have been misread.
+        doubts = [*self.doubts, *(one.pair_flaw.message for one in self.attempts if one.pair_flaw)]
+        doubts += ["a step has no height."] * (None in self.heights)
+        why = "this step is missing." if marks else f"there is no answer yet. {FORM}"
         marks += [StepMark("", None, None, 0, MISSING, why)] * (needed - len(marks))
-        return Grade.of(marks, needed)
+        put_back = sum(bool(one.pair and one.pair_flaw and one.height is None) for one in listed)
+        doubt, surplus = capitalised(next(filter(None, doubts), "")), len(marks) - put_back - needed
+        return Grade.of(marks, needed, doubt=doubt, surplus=surplus)
+
+    def _discount_guesses(self, listed: list[Attempt], marks: list[StepMark]) -> list[StepMark]:
+        """Any pair has a height, and the last pair is forced, so a guess too would follow through.
+
+        After two wrong choices, a step off the right tree counts by the share of right choices.
+        Two near misses are no guesses, and nor is a known mistake that explains every step.
+        """
+        barred = {
+            pair for pair, turn in zip(self.pairs, self.turns, strict=True) if not turn.allowed
+        }
+        wrong = [
+            at
+            for at, (one, mark) in enumerate(zip(listed, marks, strict=True))
+            if mark.is_fault and one.pair and (one.pair in barred or one.pair_flaw)
+        ]
+        is_near = len(wrong) == len(barred) == 2 and all(map(self._is_second_closest, barred))
+        if len(wrong) < 2 or is_near or self._is_one_mistake_throughout:
+            return marks
+        forced = sum(len(a | b) == 2 for a, b in self.pairs) if self.tree.is_divisive else 1
+        share = 1 - len(wrong) / max(self.notation.steps - forced, len(wrong))
+        true = pairs_of(self.tree)
+        why = f" It counts {share:.0%}, since {len(wrong)} choices were wrong."
+        return [
+            mark._replace(score=mark.score * share, message=(mark.message + why).strip())
+            if at >= wrong[0] and mark.score and (one.pair_flaw or one.pair not in true)
+            else mark
+            for at, (one, mark) in enumerate(zip(listed, marks, strict=True))
+        ]
+
+    @property
+    def _is_one_mistake_throughout(self) -> bool:
+        return any(one.is_common and len(at) == len(self.attempts) for one, at in self._suspects)
+
+    def _is_second_closest(self, pair: Pair) -> bool:
+        if not isinstance(self.right, Merging):
+            return False
+        sheet = Sheet(self.right, self.pairs[: self.pairs.index(pair)])
+        return sum(cell < sheet[pair] for cell in sheet.cells.values()) == 1
 
     def _mark(self, attempt: Attempt, step: int) -> StepMark:
         flaw, written = attempt.pair_flaw, attempt.height
@@ -205,9 +264,7 @@ class Marking:
             return False
         a, b = self.pairs[step]
         if isinstance(self.right, Merging):
-            sheet = Sheet(self.right)
-            for pair in self.pairs[:step]:
-                sheet.merge(*pair)
+            sheet = Sheet(self.right, self.pairs[:step])
             seen = [cell for pair, cell in sheet.cells.items() if pair not in self._overlooked]
             return sheet[a, b] <= self.right.tolerance.above(min(seen, default=sheet[a, b]))
         parts = {part for pair in self.pairs[:step] for part in pair if len(part) > 1}

@@ -1,7 +1,7 @@
 """The marks for one answer."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import takewhile
 from statistics import fmean
 from typing import NamedTuple
@@ -13,7 +13,6 @@ from dendrostep.wording import capitalised
 
 RIGHT, FOLLOWS, MISSING = "right", "follows through", "missing"
 NO_HEIGHT, NOT_ATTEMPTED = "no height", "not attempted"
-FAULTS_OF_FORM = ("unreadable", NO_HEIGHT, "not a cluster", "too many steps")
 
 
 class StepMark(NamedTuple):
@@ -48,6 +47,8 @@ class Grade:
         The first step that is wrong or missing, counted from 1.
     score : float
         The follow-through mark, from 0 to 1.
+    doubt : str
+        What was not understood, was passed over, or could be taken in another way. Else empty.
     """
 
     correct: bool
@@ -56,21 +57,34 @@ class Grade:
     step: int | None
     score: float
     _marks: tuple[StepMark, ...] = ()
+    doubt: str = field(default="", compare=False)
 
     @classmethod
-    def of(cls, marks: Sequence[StepMark], steps: int | None = None, noun: str = "Step") -> "Grade":
+    def of(
+        cls,
+        marks: Sequence[StepMark],
+        steps: int | None = None,
+        noun: str = "Step",
+        doubt: str = "",
+        surplus: int = 0,
+    ) -> "Grade":
         """Out of `steps` marks. Each mark's message goes on from "Step 3: ", if there is a noun."""
         faults = [(at, mark) for at, mark in enumerate(marks, 1) if mark.is_fault]
         if not faults:
-            return cls(True, None, "Correct.", None, 1.0, tuple(marks))
+            return cls(True, None, "Correct.", None, 1.0, tuple(marks), doubt)
         (step, first), steps = faults[0], len(marks) if steps is None else steps
-        # A step too many costs half a step's marks, so that only a right answer scores 1.
-        score = max(min(sum(mark.score for mark in marks), steps - 0.5), 0) / max(steps, 1)
-        if all(mark.verdict == MISSING for mark in marks):
-            return cls(False, NOT_ATTEMPTED, capitalised(first.message), 1, 0.0, tuple(marks))
-        name = "incomplete" if first.verdict == MISSING else first.verdict
+        # The first surplus line costs half a step, and each one after it a whole step.
+        score = max(sum(mark.score for mark in marks) - max(surplus - 0.5, 0), 0) / max(steps, 1)
+        name = first.verdict
         message = f"{noun} {step}: {first.message}" if noun else capitalised(first.message)
-        return cls(False, name, message, step, score, tuple(marks))
+        if all(mark.verdict == MISSING for mark in marks):
+            name, message = NOT_ATTEMPTED, capitalised(first.message)
+        elif all(mark.verdict == MISSING for _, mark in faults):
+            done = f"{steps - len(faults)} of {steps} {noun.lower()}s"
+            name, message = "incomplete", f"Right so far: {done}. Go on with {noun.lower()} {step}."
+        elif name == MISSING:
+            name = "incomplete"
+        return cls(False, name, message, step, score, tuple(marks), doubt)
 
     @classmethod
     def joined(cls, parts: Mapping[str, "Grade"]) -> "Grade":
@@ -84,7 +98,8 @@ class Grade:
         name = "incomplete" if is_begun and first.mistake == NOT_ATTEMPTED else first.mistake
         message = f"{title}. {first.message}" if is_begun else first.message
         score = fmean(part.score for part in parts.values())
-        return cls(False, name, message, before + (first.step or 1), score, marks)
+        doubt = " ".join(f"{title}: {part.doubt}" for title, part in parts.items() if part.doubt)
+        return cls(False, name, message, before + (first.step or 1), score, marks, doubt)
 
     @property
     def steps(self) -> pd.DataFrame:
@@ -100,8 +115,8 @@ class Grade:
 
     @property
     def needs_reading(self) -> bool:
-        """Whether marks were lost for how the answer is written, so that a person should look."""
-        return any(mark.verdict in FAULTS_OF_FORM for mark in self._marks)
+        """Whether the score is short of full and only provisional, for the reason in `doubt`."""
+        return bool(self.doubt) and not self.correct
 
     def __bool__(self) -> bool:
         return self.correct

@@ -13,7 +13,7 @@ import pandas as pd
 from dendrostep.data import Data
 from dendrostep.engine import MAIN_NAMES, standard_name
 from dendrostep.errors import InputError, whole_number
-from dendrostep.grading import steps_showing
+from dendrostep.grading import pairs_of, steps_showing
 from dendrostep.problems.kinds.base import Problem
 from dendrostep.problems.kinds.seeding import (
     RIVALS,
@@ -25,7 +25,9 @@ from dendrostep.problems.kinds.seeding import (
 )
 from dendrostep.problems.kinds.short_questions import CopheneticProblem, CutProblem, WhichLinkage
 from dendrostep.problems.kinds.whole_trees import TreeProblem, TwoLinkages
-from dendrostep.reading import distances, points, similarities
+from dendrostep.problems.own_data import data_of, printed_table
+from dendrostep.reading import as_data, distances, points, similarities
+from dendrostep.tree import cluster
 from dendrostep.wording import did_you_mean, sentence_list
 
 KINDS = (
@@ -47,12 +49,16 @@ class Question(NamedTuple):
     kind: str
     methods: tuple[str, ...]
     n: int
+    halved: bool = False
+    given: dict[str, Any] | None = None
+    """The table of a lecturer's own question, as it is printed and stored."""
 
     def __str__(self) -> str:
-        return f"{self.kind}, {sentence_list(self.methods)}, {self.n} items"
+        kind = "your own question" if self.given else self.kind
+        return f"{kind}, {sentence_list(self.methods)}, {self.n} items" + ", halved" * self.halved
 
     @classmethod
-    def checked(cls, kind: Any, method: Any, n: Any) -> "Question":
+    def checked(cls, kind: Any, method: Any, n: Any, halved: Any = False) -> "Question":
         n = whole_number(n, "n", FEWEST_ITEMS, MOST_ITEMS)
         name = " ".join(str(kind).lower().replace("_", " ").split())
         if name not in KINDS:
@@ -62,7 +68,7 @@ class Question(NamedTuple):
             map(_problem_method, method if isinstance(method, list | tuple) else [method])
         )
         if name == "dendrograms":
-            return cls(name, RIVALS, n)
+            return cls(name, RIVALS, n, bool(halved))
         if name == "two linkages" and len(methods) == 1:
             methods += ("complete" if methods == ("single",) else "single",)
         if len(set(methods)) != len(methods) or len(methods) != 1 + (name == "two linkages"):
@@ -70,13 +76,32 @@ class Question(NamedTuple):
             raise InputError(f"A problem of kind {name!r} takes {wanted}, not {method!r}.")
         if name == "similarities" and methods == ("ward",):
             raise InputError("Ward's method needs coordinates. For similarities, use another one.")
-        return cls(name, methods, n)
+        return cls(name, methods, n, bool(halved))
+
+    @classmethod
+    def own(cls, data: Any, method: Any, halved: Any = False) -> "Question":
+        """Every step of one method, or of a pair, on a lecturer's data."""
+        given = printed_table(as_data(data))
+        n = whole_number(
+            len(given["labels"]), "A question's number of items", FEWEST_ITEMS, MOST_ITEMS
+        )
+        kind = "two linkages" if isinstance(method, list | tuple) and len(method) > 1 else "merges"
+        return cls.checked(kind, method, n, halved)._replace(given=given)
 
     def drawn_from(self, seed: str) -> Problem:
-        kind, methods, n = self
-        gives_points = kind == "coordinates" or "ward" in methods
-        draws = fair_draws(seed, n, methods, kind, gives_points)
-        return next(filter(None, (self._posed(sample, gives_points) for sample in draws)))
+        kind, methods, n, halved, given = self
+        found: Problem
+        if given:
+            trees = [cluster(data_of(given), method) for method in methods]
+            steps = [list(zip(pairs_of(one), one.heights.tolist(), strict=True)) for one in trees]
+            found = (TwoLinkages if methods[1:] else TreeProblem)(
+                trees[0].data, methods, kind, steps
+            )
+        else:
+            gives_points = kind == "coordinates" or "ward" in methods
+            draws = fair_draws(seed, n, methods, kind, gives_points)
+            found = next(filter(None, (self._posed(sample, gives_points) for sample in draws)))
+        return found.with_halved_heights() if halved else found
 
     def _posed(self, sample: RandomSample, gives_points: bool) -> Problem | None:
         """None if these numbers have nothing worth asking."""
@@ -104,6 +129,8 @@ def problem(
     n: int = 6,
     method: str | Sequence[str] = "average",
     kind: str = "merges",
+    *,
+    halved: bool = False,
 ) -> Problem:
     """A problem with exactly one right answer, which the common mistakes miss.
 
@@ -125,6 +152,8 @@ def problem(
         - "cut": the clusters at a given height.
         - "cophenetic": the height at which two given items are joined.
         - "dendrograms": which of three dendrograms is which linkage.
+    halved : bool, default False
+        Ask for half of each distance, as biology texts do for UPGMA. The table stays the same.
 
     Returns
     -------
@@ -139,7 +168,7 @@ def problem(
     >>> cut.grade(cut.solution).correct
     True
     """
-    return Question.checked(kind, method, n).drawn_from(_seed_text(seed))
+    return Question.checked(kind, method, n, halved).drawn_from(_seed_text(seed))
 
 
 def problem_exposing(

@@ -11,6 +11,7 @@ from dendrostep import storage
 from dendrostep.data import Points
 from dendrostep.engine import method_phrase
 from dendrostep.errors import InputError
+from dendrostep.grading import halve
 from dendrostep.html import tag
 from dendrostep.problems.kinds.base import Problem
 from dendrostep.problems.pages import exhibits
@@ -32,8 +33,11 @@ WARD_NOTE = (
 class WorkedSolution:
     """Shows in a notebook, prints as plain text, and saves as a web page or as LaTeX."""
 
-    def __init__(self, trees: Sequence[Tree], task: str = "", conclusion: str = "") -> None:
-        self._trees = trees
+    def __init__(
+        self, trees: Sequence[Tree], task: str = "", conclusion: str = "", halved: bool = False
+    ) -> None:
+        self._trees = {tree: halve(tree) if halved else tree for tree in trees}
+        """Each tree that is worked, with the same at the heights that are asked for."""
         self._task = task
         self._conclusion = conclusion
 
@@ -76,38 +80,44 @@ class WorkedSolution:
 
     def __repr__(self) -> str:
         parts = []
-        for tree in self._trees:
-            parts += [_facts_line(tree), self._task * (tree is self._trees[0])]
+        for at, (tree, answer) in enumerate(self._trees.items()):
+            parts += [_facts_line(tree), self._task * (at == 0)]
             for step in _states(tree):
                 matrix = Step(step).matrix.to_string(float_format=step.text)
-                parts.append("\n".join([_heading(step), matrix, *_reasons(step), *_sums(step)]))
+                parts.append(
+                    "\n".join([_heading(step), matrix, *_reasons(step, answer), *_sums(step)])
+                )
         return "\n\n".join(filter(None, [*parts, self._conclusion]))
 
     def _repr_html_(self) -> str:
         return html_for_cell(self._pages())
 
     def _pages(self) -> Iterator[PrintedPage]:
-        for tree in self._trees:
-            notes = [Paragraph(self._task)] if self._task and tree is self._trees[0] else []
+        for at, (tree, answer) in enumerate(self._trees.items()):
+            notes = [Paragraph(self._task)] if self._task and at == 0 else []
             notes.append(Paragraph(exhibits.matrix_legend(tree), "note"))
             notes += [Paragraph(WARD_NOTE, "note")] * (tree.method == "ward")
-            result: list[Block] = [Beside(exhibits.answer_table(tree), [exhibits.dendrogram(tree)])]
-            if self._conclusion and tree is self._trees[-1]:
+            result: list[Block] = [
+                Beside(exhibits.answer_table(answer), [exhibits.dendrogram(answer)])
+            ]
+            if self._conclusion and at == len(self._trees) - 1:
                 result.append(Paragraph(self._conclusion))
             opening = Section("", [Beside(exhibits.data_table(tree), notes)])
-            steps = map(_step_section, _states(tree))
+            steps = (_step_section(step, answer) for step in _states(tree))
             yield PrintedPage(
                 TITLE, _facts_line(tree), [opening, *steps, Section("Result", result)]
             )
 
 
-def worked_solution(source: Any) -> WorkedSolution:
+def worked_solution(source: Any, *, halved: bool = False) -> WorkedSolution:
     """Each matrix, the pair, the arithmetic and the dendrogram, of a problem or a small tree.
 
     Parameters
     ----------
     source : problem or Tree
         A problem of any kind, or a tree of 2 to 15 items.
+    halved : bool, default False
+        Put each node at half its distance and work out its branches, as biology texts do.
 
     Returns
     -------
@@ -124,7 +134,9 @@ def worked_solution(source: Any) -> WorkedSolution:
     ...
     """
     if isinstance(source, Problem):
-        return WorkedSolution(source.trees, source.task, source.conclusion)
+        source = source.with_halved_heights() if halved else source
+        halved = source.answer_trees != source.trees
+        return WorkedSolution(source.trees, source.task, source.conclusion, halved)
     if not isinstance(source, Tree):
         raise InputError(
             f"worked_solution takes a problem or a tree, not a {type(source).__name__}. "
@@ -135,7 +147,7 @@ def worked_solution(source: Any) -> WorkedSolution:
             f"A worked solution prints every matrix, so it takes 2 to {MOST_ITEMS} items, and "
             f"this tree has {len(source.data):,}. ds.Stepper goes through trees of any size."
         )
-    return WorkedSolution([source])
+    return WorkedSolution([source], halved=halved)
 
 
 def _states(tree: Tree) -> list[State]:
@@ -155,9 +167,16 @@ def _heading(step: State) -> str:
     return f"Step {step.number + 1}: {action}"
 
 
-def _reasons(step: State) -> list[str]:
+def _reasons(step: State, answer: Tree) -> list[str]:
     """The explanation, less its first line, which looks back at the step before."""
     lines = Step(step).explanation.splitlines()[1:]
+    if answer is not step.tree:
+        levels, height = [0.0] * len(answer.data) + [*answer.heights], answer.heights[step.number]
+        branches = (
+            f"{number(height - levels[x])} to {step.names[x]}" for x in step.pair_nodes or ()
+        )
+        half = f"{number(2 * height)} / 2 = {number(height)}"
+        lines.append(f"The node's height is {half}, so its branches are {' and '.join(branches)}.")
     return lines[:-1] if len(step.moves) == 1 else lines  # two items need no splinter group
 
 
@@ -191,8 +210,11 @@ def _deciding_averages(step: State) -> Iterator[str]:
         splinter.append(move.item)
 
 
-def _step_section(step: State) -> Section:
-    matrix, reasons = exhibits.step_matrix(step), [Paragraph(line) for line in _reasons(step)]
+def _step_section(step: State, answer: Tree) -> Section:
+    matrix, reasons = (
+        exhibits.step_matrix(step),
+        [Paragraph(line) for line in _reasons(step, answer)],
+    )
     lines = _sums(step)
     sums = [Paragraph(line, "sum" if at else "") for at, line in enumerate(lines)]
     if max(map(len, lines[1:]), default=0) <= LONGEST_BESIDE:

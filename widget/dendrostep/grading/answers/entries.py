@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from dendrostep.errors import InputError
+from dendrostep.grading.answers.doubts import doubt_about, two_ways
 from dendrostep.grading.answers.notation import ClusterNotation, excerpt
-from dendrostep.grading.answers.sentences import HEIGHT, STUDENT_ID, readings, split_steps
+from dendrostep.grading.answers.sentences import HEIGHT, MEASURE, STUDENT_ID, readings, split_steps
 from dendrostep.grading.rules.replay import Group
 
 MOST_LINES = 1_000
@@ -28,33 +29,41 @@ class Entry(NamedTuple):
     height: float | None = None
     trouble: str = ""
     """Why the entry, or only its height, could not be read."""
+    doubt: str = ""
 
 
-def read_entries(given: Any, notation: ClusterNotation, top_down: bool) -> list[Entry]:
+def read_entries(given: Any, notation: ClusterNotation, top_down: bool) -> tuple[list[Entry], str]:
+    """The steps, and any doubt about the lines that are none: a header, a greeting or a name."""
     try:
         steps = notation.tell_apart(_listed_steps(given, notation))
     except InputError as error:
-        return [Entry(trouble=str(error))]
-    read: dict[int, Entry] = {}
-    readable = 0
-    for at in range(len(steps)):
-        read[at] = _read_entry(steps[at], at + 1, notation, top_down)
-        if _only_lists_the_items(read[at], notation) and readable != notation.steps - 1:
-            del read[at]
-        elif read[at].sides:
-            readable += 1
-            if not top_down:
-                notation.learn(frozenset().union(*read[at].sides), readable)
+        return [Entry(trouble=str(error))], ""
+    read: list[tuple[Any, Entry]] = []
+    asides, readable = [], 0
+    for step in steps:
+        entry = _read_entry(step, len(read) + 1, notation, top_down)
+        is_list = _only_lists_the_items(entry, notation) and readable != notation.steps - 1
+        if is_list or _is_aside(step, entry, notation, is_first=not read):
+            asides.append(step)
+            continue
+        read.append((step, entry))
+        readable += bool(entry.sides)
+        if entry.sides and not top_down:
+            notation.learn(frozenset().union(*entry.sides), readable)
+    if readable >= notation.steps:  # the steps are all there, so any other text is an aside
+        asides += [step for step, entry in read if isinstance(step, str) and not entry.sides]
+        read = [(step, entry) for step, entry in read if entry.sides or not isinstance(step, str)]
+    if asides and not read:
+        return [Entry(trouble=_not_a_step(asides[0]))], ""
+    return [entry for _, entry in read], doubt_about("\n".join(map(str, asides)))
 
-    def is_aside(step: Any) -> bool:
-        """A greeting or a name: the steps are all there without it, or it mentions no item."""
-        if not isinstance(step, str):
-            return False
-        is_id = bool(STUDENT_ID.search(step))
-        return readable >= notation.steps or is_id or not notation.is_mentioned(step)
 
-    kept = [read[at] for at in sorted(read) if read[at].sides or not is_aside(steps[at])]
-    return kept or list(read.values())[:1]
+def _is_aside(step: Any, entry: Entry, notation: ClusterNotation, is_first: bool) -> bool:
+    if not isinstance(step, str):
+        return False
+    is_header = is_first and re.search(rf"\b({MEASURE})\W*$", step[-40:], re.IGNORECASE)
+    is_unrelated = not entry.sides and not notation.is_mentioned(step)
+    return bool(is_unrelated or STUDENT_ID.search(step) or is_header)
 
 
 def _only_lists_the_items(entry: Entry, notation: ClusterNotation) -> bool:
@@ -145,22 +154,30 @@ def _read_row(step: Any, notation: ClusterNotation, top_down: bool) -> Entry:
         raise InputError("one of the two clusters is empty.")
     sides = tuple(map(notation.read, clusters if len(clusters) == 2 else [clusters]))
     try:
-        return Entry(sides, None if is_unanswered(height) else read_number(height))
+        doubt = doubt_about(height, re.split("[=≈]", height)[-1]) if isinstance(height, str) else ""
+        return Entry(sides, None if is_unanswered(height) else read_number(height), "", doubt)
     except InputError as error:
         return Entry(sides, trouble=f"the height {error}")
 
 
 def _read_sentence(line: str, place: int, notation: ClusterNotation, top_down: bool) -> Entry:
     """The first reading that names real items. Failing that, what is wrong with the first."""
-    errors = []
-    for clusters, height in () if STUDENT_ID.search(line) else readings(line, place, top_down):
+    errors, has_digits = [], notation.has_names_with_digits(line)
+    for clusters, height in readings(line, str(place) if has_digits else r"\d+", top_down):
         try:
             sides = tuple(map(notation.read, clusters))
             # With nothing but letters to go by, "Hi" is not the cluster of H and I.
             is_merge = len(sides[0]) > 1 and (height or notation.is_mentioned(line))
             if len(sides) == 2 or is_merge:
-                return Entry(sides, read_number(height) if height else None)
+                whole = notation.write(frozenset().union(*sides))
+                doubt = doubt_about(line, place, *clusters, height, whole)
+                if has_digits and line.count(", ") != 2:
+                    doubt = two_ways(line)  # a number may be an item, a height or the step's
+                return Entry(sides, read_number(height) if height else None, "", doubt)
         except InputError as error:
             errors += [error] if len(clusters) == 2 and height else []
-    wrong_form = f"{excerpt(line)} is not two clusters and a height, such as 'XY, Z, 5.5'."
-    raise errors[0] if errors else InputError(wrong_form)
+    raise errors[0] if errors else InputError(_not_a_step(line))
+
+
+def _not_a_step(line: Any) -> str:
+    return f"{excerpt(line)} is not two clusters and a height, such as 'XY, Z, 5.5'."

@@ -82,6 +82,13 @@ class ClusterNotation:
             raise InputError(f"{excerpt(written)} names {self._items[row]} twice. {self._offer()}")
         return frozenset(rows)
 
+    def read_item(self, label: str) -> Group:
+        """One item. As in Newick, an underscore may stand for a space."""
+        for name in (label, label.replace("_", " ")):
+            if (row := self._row(name)) is not None:
+                return frozenset([row])
+        raise InputError(f"{excerpt(label)} is not an item. {self._offer()}")
+
     def has_names_with_digits(self, text: str) -> bool:
         """Whether a digit in this text may belong to a name, and not to a height."""
         word = re.escape(self._tree.names.group_word)

@@ -24,7 +24,10 @@ NUMBERING = re.compile(r"^(?:step \d+[.:)]?|\d+[.:)]) ", re.IGNORECASE)
 BETWEEN_CLUSTERS = [r"\|", " and | with | from ", ",", r" \+ ", r"[-–+&/∪]", " "]
 
 MEASURE = "height|distance|diameter|similarity"
-HEADER = re.compile(rf"\D*\b(?:{MEASURE})\b\D*", re.IGNORECASE)
+HEADING = re.compile(
+    rf"\b(?:step|(?:one|other) (?:cluster|part)|(?:lowest )?(?:{MEASURE}))\b", re.I
+)
+BETWEEN_CELLS = [r"\s*\n\s*", ";", r"[\t|]", ", ", ",", " +"]
 RULE = re.compile(r"[-|: ]*")
 AFTER_STEP = re.compile(r"(?<=[\d)]),\s*(?=[(\[{]|[^\W\d])")
 FILLER = re.compile(
@@ -36,16 +39,13 @@ YIELDS = r"(?:->|→|=>|\binto\b|\bto form\b|\bmaking\b|\bgives\b)"
 
 
 def split_steps(text: str, names_have_digits: bool) -> Any:
-    """A Python list pasted into a form, or a step to a line, perhaps under a table's header."""
+    """A Python list pasted into a form, or a step to a line, or a table copied by column."""
     if len(text) > LONGEST_TEXT:
         raise InputError(f"the answer is longer than {LONGEST_TEXT:,} characters.")
     with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
         if not isinstance(pasted := ast.literal_eval(text.strip()), int | float):
             return pasted
-    lines = [line for line in text.splitlines() if not RULE.fullmatch(line)]
-    if len(lines) > 1 and HEADER.fullmatch(re.sub(r"\d", "", lines[0][:200])):
-        has_height = re.search(r"\d\W*$", lines[0][-20:])
-        lines = lines if has_height else lines[1:]
+    lines = _turned_to_rows(text) or [one for one in text.splitlines() if not RULE.fullmatch(one)]
     steps = []
     for line in lines:
         parts = line.split(";")
@@ -54,6 +54,18 @@ def split_steps(text: str, names_have_digits: bool) -> Any:
     if names_have_digits:
         return steps
     return [one for step in steps for one in _split_at_commas(step)]
+
+
+def _turned_to_rows(text: str) -> list[str]:
+    """The rows of a table that was copied by column, each under its heading. Else none."""
+    *columns, heights = (part.strip(":,;| \t\r\n") for part in HEADING.split(text))
+    count, table = len(HEIGHT.findall(heights)), []
+    for column in filter(None, [*columns, heights]):
+        ways = (re.split(separator, column) for separator in BETWEEN_CELLS)
+        table.append(next((cells for cells in ways if len(cells) == count), []))
+    is_table = len(table) > 1 and count > 1 and all(table)
+    is_table = is_table and all(HEIGHT.fullmatch(cell.strip()) for cell in table[-1])
+    return [" | ".join(row) for row in zip(*table, strict=True)] if is_table else []
 
 
 def _split_at_commas(line: str) -> list[str]:
@@ -67,11 +79,12 @@ def _split_at_commas(line: str) -> list[str]:
     return [*steps, line[start:]]
 
 
-def readings(written: str, place: int, top_down: bool) -> Iterator[tuple[list[str], str]]:
+def readings(written: str, place: str, top_down: bool) -> Iterator[tuple[list[str], str]]:
     """Ways to take a line, the likeliest first: its clusters, and its height or "".
 
     The line is tried as it stands before words such as "cluster" are dropped from it, since they
-    may be part of a label. A merge may be given as one cluster: all that it joins.
+    may be part of a label. A merge may be given as one cluster: all that it joins. `place` is a
+    pattern for the step's number.
     """
     if len(written) > LONGEST_LINE:
         return
@@ -110,7 +123,7 @@ def _without_height(line: str) -> Iterator[tuple[str, str]]:
     yield line.rstrip(" .…,?"), ""
 
 
-def _without_prose(line: str, place: int, top_down: bool) -> str:
+def _without_prose(line: str, place: str, top_down: bool) -> str:
     line = re.sub(rf"^(?:{place} ?[.:),|]|{place} (?=\D)|[-*•] )", "", line)
     line = " ".join(FILLER.sub(" ", line).split()).strip(",: ")
     line = re.sub(r"^(?:[ds]|dist|sim)? ?\(([^=≈]*)\)(?= ?[=≈])", _if_one_bracket, line)

@@ -1,6 +1,6 @@
 """Answers that are no list of steps: the clusters at a cut, one height, or which tree is which.
 
-An answer that could be taken in two ways is refused, so that a person reads it.
+Each reader returns what it read, and its doubt.
 """
 
 import re
@@ -12,6 +12,7 @@ from typing import Any
 import pandas as pd
 
 from dendrostep.errors import InputError
+from dendrostep.grading.answers.doubts import doubt_about, two_ways
 from dendrostep.grading.answers.entries import read_number
 from dendrostep.grading.answers.notation import ClusterNotation, excerpt
 from dendrostep.grading.answers.sentences import HEIGHT
@@ -20,10 +21,15 @@ from dendrostep.grading.rules.replay import Group
 LONGEST_ANSWER = 2_000
 METHOD_WORD = re.compile(
     r"(?<![a-z])(single|complete|average|upgma|ward|divisive|diana)\b"
-    r"(?:['’]s)?(?:[ -](?:link\w*|method))?:?",
+    r"(?:['’]s)?(?:[ -](?:link\w*|method|clustering))?:?",
     re.IGNORECASE,
 )
 BRACKETED = r"[{(\[]([^{}()\[\]]*)[})\]]"
+RUN = r"(?:[A-Z]+|[A-Z](?: ?\+ ?[A-Z])+)"
+PLAIN_CUT = re.compile(
+    rf"{RUN}(?:(?P<gap>[,;|\s]+){RUN}(?:(?P=gap){RUN})*)?|(?:[{{(][A-Z, ]+[}})][,;\s]*)+", re.I
+)
+"""Clusters with the same separator between each two, or each in its own brackets."""
 QUESTION_NUMBER = r"\bq(?:uestion)? ?\d+"
 NO_HEIGHTS = re.compile(
     rf"{QUESTION_NUMBER}|\b(?:step|merge|split|group) \d+(?![.,]?\d)|\b\d ?(?:d\.?p\b|decimal)"
@@ -33,27 +39,39 @@ NO_HEIGHTS = re.compile(
 """Numbers that stand beside an answer: "step 4", "2 d.p." or a student's ID."""
 
 
-def read_clusters(answer: Any, notation: ClusterNotation) -> frozenset[Group]:
+def read_clusters(answer: Any, notation: ClusterNotation) -> tuple[frozenset[Group], str]:
     """From "AB, C", "{A, B} {C}", a list of clusters, or a number for each item as `cut` gives."""
+    doubt = (
+        two_ways(answer) if isinstance(answer, Mapping | pd.Series) else ""
+    )  # by key or by place
+    if isinstance(answer, list | tuple) and len(answer) == 1 and isinstance(answer[0], str):
+        answer = answer[0]
     if isinstance(answer, str):
-        answer = _clusters_in(answer[:LONGEST_ANSWER], notation)
+        text = answer[:LONGEST_ANSWER]
+        parts = _clusters_in(text, notation)
+        doubt = (
+            doubt_about(answer, *parts)
+            if PLAIN_CUT.fullmatch(text.strip(". \n"))
+            else two_ways(text)
+        )
+        answer = parts
     if not isinstance(answer, Iterable) or getattr(answer, "ndim", 1) != 1:
         raise InputError("the answer must be a list of clusters, such as ['XY', 'Z'].")
     parts = list(answer.values() if isinstance(answer, Mapping) else answer)
     if len(parts) == notation.steps + 1 and all(isinstance(part, Integral) for part in parts):
-        return frozenset(frozenset(i for i, b in enumerate(parts) if a == b) for a in parts)
+        return frozenset(frozenset(i for i, b in enumerate(parts) if a == b) for a in parts), doubt
     clusters = frozenset(map(notation.read, parts))
     times = Counter(row for cluster in clusters for row in cluster)
     if twice := [row for row in times if times[row] > 1]:
         raise InputError(f"{notation.write(frozenset(twice[:1]))} is in more than one cluster.")
-    return clusters
+    return clusters, doubt
 
 
 def _clusters_in(text: str, notation: ClusterNotation) -> list[str]:
     if lines := [line for line in text.splitlines() if notation.is_mentioned(line)]:
         # The items are capital letters, so numbers and other words are the student's prose.
         text = "\n".join(line.rpartition(":")[2] for line in lines)
-        text = re.sub(r"\b\w*[a-z\d]\w*|[.=]", " ", text)
+        text = re.sub(r"\b\w*[a-z\d]\w*|[.=]", " ", text).strip("|; \n")
     text = re.sub(r" *[+&] *", "+", text)
     # Brackets or a stronger separator hold a cluster together, and commas then part its items.
     outside = re.sub(BRACKETED, ";", text)
@@ -63,27 +81,27 @@ def _clusters_in(text: str, notation: ClusterNotation) -> list[str]:
     return [part.strip(".() ") for part in parts if re.search(r"\w", part)]
 
 
-def read_height(answer: Any) -> float:
+def read_height(answer: Any) -> tuple[float, str]:
     """The one number in an answer, after any working.
 
-    >>> read_height("They join in step 4, at 37/3 = 12.33 (2 d.p.)")
+    >>> read_height("They join in step 4, at 37/3 = 12.33 (2 d.p.)")[0]
     12.33
     """
     if not isinstance(answer, str):
-        return read_number(answer)
+        return read_number(answer), ""
     result = re.split("[=≈]", NO_HEIGHTS.sub(" ", answer[:LONGEST_ANSWER]))[-1]
-    numbers = {read_number(found[0]) for found in HEIGHT.finditer(result)}
+    numbers = {read_number(found[0]): found[0] for found in HEIGHT.finditer(result)}
     if len(numbers) != 1:
         raise InputError(f"{excerpt(answer)} is not one number, such as 5.5 or 28/3.")
-    return numbers.pop()
+    return next(iter(numbers)), doubt_about(answer, *numbers.values())
 
 
-def read_matches(answer: Any) -> dict[int, str]:
+def read_matches(answer: Any) -> tuple[dict[int, str], str]:
     """Three linkages in the dendrograms' order, or any of them, each beside its number."""
-    text = str(answer.to_dict() if isinstance(answer, pd.Series) else answer)[:LONGEST_ANSWER]
-    text = re.sub(QUESTION_NUMBER, "", text.lower())
+    whole = str(answer.to_dict() if isinstance(answer, pd.Series) else answer).lower()
+    text = re.sub(QUESTION_NUMBER, "", whole[:LONGEST_ANSWER])
     names = [name.replace("upgma", "average") for name in METHOD_WORD.findall(text)]
     places = [int(place) for place in re.findall(r"(?<!\d)[123](?!\d)", text)] or [1, 2, 3]
     if not len(names) == len(places) == len(set(places)):
         raise InputError("name one linkage for each of 1, 2 and 3.")
-    return dict(zip(places, names, strict=True))
+    return dict(zip(places, names, strict=True)), doubt_about(METHOD_WORD.sub(" ", whole), *places)

@@ -48,7 +48,7 @@ class Merging:
 class Sheet:
     """The current matrix, with a cell for each two standing clusters."""
 
-    def __init__(self, rule: Merging) -> None:
+    def __init__(self, rule: Merging, merged: Sequence[Pair] = ()) -> None:
         self.rule = rule
         self.standing = [frozenset([row]) for row in range(len(rule.matrix))]
         rows = rule.matrix.tolist()
@@ -57,6 +57,8 @@ class Sheet:
             for (i, a), (j, b) in combinations(enumerate(self.standing), 2)
         }
         self._slip()
+        for pair in merged:
+            self.merge(*pair)
 
     def __getitem__(self, pair: Pair) -> float:
         return self.cells[in_order(*pair)]

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dendrostep.data import Points
+from dendrostep.data import Data, Points
 from dendrostep.engine import LINKAGES, Custom, Divisive, Linkage, suits
+from dendrostep.grading.halving import BranchLengths
 from dendrostep.grading.rounding import Margin, is_rounding_of, round_half_up
 from dendrostep.grading.rules.merging import Merging, keeps_row
 from dendrostep.grading.rules.replay import Group, Pair, Rule, unchanged
@@ -95,7 +96,7 @@ def known_mistakes(tree: Tree, right: Merging | Splitting) -> Iterator[Mistake]:
         yield from _wrong_splits(right)
         return
     if isinstance(right.linkage, Linkage):
-        yield from _wrong_units(right, right.linkage, tree.data.is_similarity)
+        yield from _wrong_units(right, right.linkage, tree.data)
         yield from _misreadings(tree, right)
     yield from _wrong_updates(tree, right)
 
@@ -150,8 +151,12 @@ def _misreadings(tree: Tree, right: Merging | Splitting) -> Iterator[Mistake]:
             )
 
 
-def _wrong_units(right: Merging, linkage: Linkage, is_similarity: bool) -> Iterator[Mistake]:
-    if linkage.name in ("average", "weighted") and not is_similarity:
+def _wrong_units(right: Merging, linkage: Linkage, data: Data) -> Iterator[Mistake]:
+    if isinstance(data, BranchLengths):
+        why = "You gave the whole distance. Here a height is half of it: the length down to a leaf."
+        doubled = replace(right, report=lambda height: height * 2)
+        yield Mistake("heights not halved", doubled, why, is_of_units=True)
+    elif linkage.name in ("average", "weighted") and not data.is_similarity:
         yield Mistake(
             "heights halved",
             replace(right, report=lambda height: height / 2),

@@ -16,6 +16,7 @@ def gradebook_file(marks: pd.DataFrame, scripts: Mapping[str, Script], suffix: s
     for at in range(count):
         answers = [_as_typed(script.answers[at]) for script in scripts.values()]
         marks = marks.assign(**{"answer" if count == 1 else f"answer {at + 1}": answers})
+    marks.insert(2, "status", marks["needs reading"].map({True: "provisional", False: "final"}))
     marks = marks.round(4).reset_index()
     if suffix == ".csv":
         return delimited_file(rows_of(marks))

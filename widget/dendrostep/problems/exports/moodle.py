@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element
 
 from dendrostep.html import Html, tag
 from dendrostep.problems.exports.online import (
+    NUMBER_NOTATION,
     answer_feedback,
     decimal_text,
     element,
@@ -19,11 +20,14 @@ from dendrostep.problems.kinds.base import Problem
 from dendrostep.problems.kinds.blanks import Blank, ChoiceBlank, NumberBlank, PairBlank
 from dendrostep.progress import advance
 
-HOW_TO_WRITE = (
-    "Write each cluster as its letters in alphabetical order, with a comma between the two: "
-    "for example, WZ, XY. Either may come first."
+PAIR_NOTATION = (
+    "Write the two clusters with a comma between them, as in {}, Z. Either may come first. Keep "
+    "each cluster's members in the table's order, and join them as in the example."
 )
-BETWEEN_CLUSTERS = (", ", ",", " , ", " ", "+", " + ", "-", " and ")
+BETWEEN_CLUSTERS = [f"{a}{sign}{b}" for sign in ",+-" for a in ("", " ") for b in (" ", "")] + [
+    " ",
+    " and ",
+]
 
 
 def moodle_xml(title: str, questions: Sequence[Sequence[Problem]]) -> bytes:
@@ -51,13 +55,16 @@ def _cloze(name: str, problem: Problem) -> Element:
         return f"@@PLUGINFILE@@/{file}"
 
     parts, forms = [platform_html(problem.blocks(), attach)], problem.forms()
-    asks_for_pairs = isinstance(forms[0].rows[0][1][0], PairBlank)
-    parts += [tag("p", HOW_TO_WRITE)] * asks_for_pairs
+    pair, *_ = last_row = forms[0].rows[-1][1]
+    if asks_for_pairs := isinstance(pair, PairBlank):
+        parts.append(
+            tag("p", PAIR_NOTATION.format("X+Y" if "+" in "".join(pair.right[0]) else "XY"))
+        )
+    parts += [tag("p", NUMBER_NOTATION)] * isinstance(last_row[-1], NumberBlank)
+    width = sum(len(str(label)) + 1 for label in problem.data.labels)
     for columns, rows, caption in forms:
         columns = [columns[0], "The two clusters", columns[-1]] if asks_for_pairs else columns
-        gaps = [
-            (step, [Html(_gap(one, len(problem.data))) for one in blanks]) for step, blanks in rows
-        ]
+        gaps = [(step, [Html(_gap(one, width)) for one in blanks]) for step, blanks in rows]
         parts.append(platform_table(columns, gaps, caption))
     return element(
         "question",
@@ -68,21 +75,24 @@ def _cloze(name: str, problem: Problem) -> Element:
     )
 
 
-def _gap(blank: Blank, items: int) -> str:
+def _gap(blank: Blank, width: int) -> str:
     """A cloze gap, in which Moodle takes the first answer that fits.
 
     It makes a box as wide as its longest answer, which would give away a cluster's size. So each
     box ends with a wrong answer of one length.
     """
     match blank:
-        case PairBlank(a, b):
-            answers = [f"={x}{joint}{y}" for joint in BETWEEN_CLUSTERS for x, y in [(a, b), (b, a)]]
-            answers.append("%0%" + "-" * (items + max(map(len, BETWEEN_CLUSTERS))))
-            return f"{{1:SHORTANSWER:{'~'.join(answers)}}}"
-        case NumberBlank(value, margin, mistakes):
-            within = decimal_text(margin + 0.0001)  # the value itself is rounded
-            answers = [f"={decimal_text(value)}:{within}"]
-            answers += [f"%0%{decimal_text(v)}:{within}#{_in_gap(why)}" for v, why in mistakes]
+        case PairBlank(pairs):
+            orders = [order for pair in pairs for order in (pair, pair[::-1])]
+            answers = [f"={_in_gap(joint.join(o))}" for joint in BETWEEN_CLUSTERS for o in orders]
+            answers = [answer.replace("*", r"\*") for answer in answers]  # or it matches anything
+            return f"{{1:SHORTANSWER:{'~'.join(answers)}~%0%{'-' * (width + 5)}}}"
+        case NumberBlank(values, mistakes):
+            # The margin is a little wider, since the value itself is rounded.
+            answers = [f"={decimal_text(v)}:{decimal_text(1.001 * m)}" for v, m in values]
+            answers += [
+                f"%0%{decimal_text(v)}:{decimal_text(m)}#{_in_gap(why)}" for v, m, why in mistakes
+            ]
             return f"{{1:NUMERICAL:{'~'.join(answers)}~%0%999999999:0}}"
         case ChoiceBlank(options, right):
             answers = [
@@ -93,6 +103,5 @@ def _gap(blank: Blank, items: int) -> str:
 
 
 def _in_gap(words: str) -> str:
-    """Our own advice holds none of the signs that end a gap or part its answers."""
-    assert not re.search(r"[}#~\\]", words), words
-    return escape(words, quote=False)
+    """With an entity for each sign that would end a gap, or part its answers."""
+    return re.sub(r"[{}#~\\]", lambda sign: f"&#{ord(sign[0])};", escape(words, quote=False))

@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from xml.etree import ElementTree
 
+import numpy as np
+
 from dendrostep import html
-from dendrostep.figures import picture_file
+from dendrostep.figures.export import picture_file
 from dendrostep.html import Html, tag
 from dendrostep.problems.kinds.base import Problem, method_in_task
 from dendrostep.problems.pages.blocks import (
@@ -22,6 +24,7 @@ from dendrostep.wording import capitalised, printable
 Attach = Callable[[bytes], str]
 """Stores a PNG with the question, and gives its address."""
 
+NUMBER_NOTATION = "Write a number with a decimal point, as in 5.25: not 5,25 or 21/4."
 CELL_STYLE = "border:1px solid #999;padding:4px 8px;text-align:right"
 
 
@@ -63,13 +66,13 @@ def platform_table(
 def answer_feedback(problem: Problem) -> Html:
     """The right answer, for a student who has finished."""
     blocks: list[Block] = [Paragraph(problem.conclusion)] if problem.conclusion else []
-    blocks += [answer_table(t, capitalised(method_in_task(t.method))) for t in problem.trees]
+    blocks += [answer_table(t, capitalised(method_in_task(t.method))) for t in problem.answer_trees]
     return platform_html(blocks, attach=lambda _: "")
 
 
 def decimal_text(value: float) -> str:
     """With a point and no exponent, whatever the platform's language."""
-    return f"{value:.4f}".rstrip("0").rstrip(".")
+    return np.format_float_positional(value, 7, fractional=False, trim="-")
 
 
 def element(

@@ -13,6 +13,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from dendrostep.html import tag
 from dendrostep.problems.exports.online import (
+    NUMBER_NOTATION,
     Attach,
     answer_feedback,
     decimal_text,
@@ -108,21 +109,23 @@ def _group(ident: str, at: int, versions: Sequence[Problem], attach: Attach) -> 
 def _item(ident: str, title: str, problem: Problem, attach: Attach) -> Element:
     advance()
     prompt, blank = problem.sole_blank()
-    html = platform_html([*problem.blocks(), *[Paragraph(prompt)] * bool(prompt)], attach)
+    notes = [prompt, NUMBER_NOTATION * isinstance(blank, NumberBlank)]
+    html = platform_html([*problem.blocks(), *map(Paragraph, filter(None, notes))], attach)
     feedback: dict[str, str] = {"general_fb": answer_feedback(problem)}
     conditions = [_condition(element("other"), feedback="general_fb")]
     if isinstance(blank, NumberBlank):
-        kind, response, right = "numerical_question", _number_box(), _within_margin(blank)
-        said = [Paragraph(f"If you got {value:.4g}: {why}") for value, why in blank.mistakes]
+        kind, response = "numerical_question", _number_box()
+        right = list(starmap(_within_margin, blank.right))
+        said = [Paragraph(f"If you got {value:.4g}: {why}") for value, _, why in blank.mistakes]
         feedback["general_incorrect_fb"] = platform_html(said, attach)
     else:
         kind, response = "multiple_choice_question", _options(blank)
-        right = _is_equal(str(blank.right + 1))
+        right = [_is_equal(str(blank.right + 1))]
         for at, (_, why) in enumerate(blank.options, 1):
             if why:
                 feedback[f"{at}_fb"] = platform_html([Paragraph(why)], attach)
                 conditions.append(_condition(_is_equal(str(at)), feedback=f"{at}_fb"))
-    conditions.append(_condition(right))
+    conditions += map(_condition, right)
     if feedback.get("general_incorrect_fb"):
         conditions.append(_condition(element("other"), feedback="general_incorrect_fb"))
     score = element("decvar", maxvalue="100", minvalue="0", varname="SCORE", vartype="Decimal")
@@ -163,10 +166,9 @@ def _is_equal(answer: str) -> Element:
     return element("varequal", answer, respident=RESPONSE)
 
 
-def _within_margin(blank: NumberBlank) -> Element:
-    value, margin = round(blank.value, 4), round(blank.margin, 4) + 0.0001
-    lowest = element("vargte", decimal_text(value - margin), respident=RESPONSE)
-    highest = element("varlte", decimal_text(value + margin), respident=RESPONSE)
+def _within_margin(value: float, margin: float) -> Element:
+    lowest = element("vargte", decimal_text(value - 1.001 * margin), respident=RESPONSE)
+    highest = element("varlte", decimal_text(value + 1.001 * margin), respident=RESPONSE)
     return element("or", _is_equal(decimal_text(value)), element("and", lowest, highest))
 
 

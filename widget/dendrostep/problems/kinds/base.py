@@ -4,13 +4,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from textwrap import fill
-from typing import Any
+from typing import Any, ClassVar
 
+import numpy as np
 import pandas as pd
 
 from dendrostep.data import Data, Points
 from dendrostep.engine import method_phrase
+from dendrostep.errors import InputError
 from dendrostep.grading import Grade
 from dendrostep.problems.kinds.blanks import AnswerForm, SoleBlank
 from dendrostep.problems.pages.blocks import (
@@ -59,6 +62,8 @@ class Problem(ABC):
     data: Data
     methods: tuple[str, ...]
     kind: str
+    notation: ClassVar[str]
+    """How to write the answer, with an example. Each handout prints it."""
 
     @property
     def method(self) -> str:
@@ -86,6 +91,9 @@ class Problem(ABC):
     def sole_blank(self) -> SoleBlank:
         """The one thing to ask, where only one can be asked."""
 
+    def with_halved_heights(self) -> "Problem":
+        raise InputError(f"halved=True is for the steps of a tree, and not for {self.kind!r}.")
+
     @property
     def conclusion(self) -> str:
         """The answer as a sentence, if it is something other than the trees themselves."""
@@ -102,14 +110,19 @@ class Problem(ABC):
         return tuple(cluster(self.data, method) for method in self.methods)
 
     @property
+    def answer_trees(self) -> tuple[Tree, ...]:
+        """The same trees, at the heights that the student is asked for."""
+        return self.trees
+
+    @property
     def table(self) -> pd.DataFrame:
         """The coordinates, distances or similarities that the student is given."""
         data, labels = self.data, list(self.data.labels)
         if isinstance(data, Points):
-            return pd.DataFrame(data.coordinates.astype(int), labels, list(data.columns))
-        if data.is_similarity:
-            return pd.DataFrame(data.table.to_numpy(), labels, labels)
-        return pd.DataFrame(data.square().astype(int), labels, labels)
+            table = pd.DataFrame(data.coordinates, labels, list(data.columns), copy=True)
+        else:
+            table = data.table.set_axis(labels).set_axis(labels, axis=1)
+        return table.astype(int) if (table == table.round()).all(axis=None) else table
 
     @property
     def statement(self) -> str:
@@ -118,15 +131,24 @@ class Problem(ABC):
 
     def blocks(self) -> list[Block]:
         """The statement, for a page."""
-        given, style = self.table, "{:.2f}" if self.data.is_similarity else "{}"
-        rows = [plain_row(name, [*map(style.format, line)]) for name, line in given.iterrows()]
+        given = self.table
+        decimals = next(d for d in count() if np.allclose(given.round(d), given, 1e-9, 0))
+        rows = [
+            plain_row(name, [f"{x:.{decimals}f}" for x in line]) for name, line in given.iterrows()
+        ]
         return [Beside(PrintedTable(["", *given.columns], rows), [Paragraph(self.task)])]
 
     def __repr__(self) -> str:
         return self.statement
 
     def _repr_html_(self) -> str:
-        return html_for_cell([PrintedPage("Problem", "", [Section("", self.blocks())])])
+        return html_for_cell(
+            [
+                PrintedPage(
+                    "Problem", "", [Section("", [*self.blocks(), Paragraph(self.notation, "note")])]
+                )
+            ]
+        )
 
     @property
     def _given(self) -> str:
@@ -143,6 +165,13 @@ class Problem(ABC):
         """The opening of a task that asks for less than the whole tree."""
         height = f" The height is {HEIGHTS[self.method]}." * (self.method in ("ward", "divisive"))
         return f"{self._given} Cluster them with {method_in_task(self.method)}.{height}"
+
+
+def table_as_text(answer: Any) -> Any:
+    """A data frame as it would be typed. Any other answer stays as it is."""
+    if not isinstance(answer, pd.DataFrame):
+        return answer
+    return answer.to_csv(sep="\t", index=False, header=answer.columns.dtype.kind != "i")
 
 
 def method_in_task(method: str) -> str:

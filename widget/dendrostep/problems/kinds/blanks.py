@@ -3,21 +3,40 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from dendrostep.grading import Diagnosis, Margin, best_fit
 from dendrostep.problems.pages.blocks import PrintedTable, plain_row
 
 
 class NumberBlank(NamedTuple):
-    value: float
-    margin: float
-    mistakes: Sequence[tuple[float, str]] = ()
-    """What known mistakes give, each with its advice. None of them is within the margin."""
+    right: Sequence[tuple[float, float]]
+    """A value and its margin. Ties may allow several."""
+    mistakes: Sequence[tuple[float, float, str]] = ()
+    """What known mistakes give, each with its margin and its advice."""
+
+
+def number_blank(
+    right: Sequence[float], margin: Margin, causes: Sequence[tuple[float, Diagnosis]]
+) -> NumberBlank:
+    """A wrong number gets the advice for the nearest mistake, since no two margins overlap."""
+    wrong = {
+        round(v, margin.decimals) for v, _ in causes if not any(margin.accepts(v, r) for r in right)
+    }
+    mistakes = [
+        (
+            value,
+            min([margin.around(value), *(abs(value - v) / 2 for v in wrong - {value})]),
+            why.message,
+        )
+        for value in sorted(wrong)
+        if (why := best_fit(value, causes, margin))
+    ]
+    return NumberBlank([(value, margin.around(value)) for value in right], mistakes)
 
 
 class PairBlank(NamedTuple):
-    """Two clusters, each as its letters. On paper they have a column each."""
+    """Two clusters, which on paper have a column each. Ties may allow several pairs."""
 
-    one: str
-    other: str
+    right: Sequence[tuple[str, str]]
 
 
 class ChoiceBlank(NamedTuple):

@@ -1,7 +1,8 @@
 """Problems that ask for something read off a tree: a cut, a cophenetic distance, its linkage."""
 
+from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations
 from typing import Any
 
@@ -24,13 +25,19 @@ from dendrostep.grading import (
     read_height,
     read_matches,
 )
-from dendrostep.problems.kinds.base import Problem
-from dendrostep.problems.kinds.blanks import AnswerForm, ChoiceBlank, NumberBlank, SoleBlank
+from dendrostep.problems.kinds.base import Problem, table_as_text
+from dendrostep.problems.kinds.blanks import (
+    AnswerForm,
+    ChoiceBlank,
+    NumberBlank,
+    SoleBlank,
+    number_blank,
+)
 from dendrostep.problems.kinds.seeding import Solution, cut_of, letters_of, meeting_height
 from dendrostep.problems.pages.blocks import Block, Flow
 from dendrostep.problems.pages.exhibits import dendrogram, steps_in_words
 from dendrostep.tree import Tree
-from dendrostep.wording import number, sentence_list
+from dendrostep.wording import capitalised, number, sentence_list
 
 MOST_OPTIONS = 6
 
@@ -41,8 +48,25 @@ def _one_mark(answer: str, score: float, verdict: str, message: str = "") -> Gra
     return Grade.of([StepMark(answer, None, None, score, verdict, message)], noun="")
 
 
-def _unanswered(example: str) -> Grade:
-    return _one_mark("", 0, MISSING, f"there is no answer yet. Write it as in {example}.")
+class ShortProblem(Problem):
+    """A problem whose answer is read as a whole, and then marked."""
+
+    @abstractmethod
+    def _read(self, answer: Any, /) -> tuple[Any, str]: ...
+
+    @abstractmethod
+    def _mark(self, given: Any, /) -> Grade: ...
+
+    def grade(self, answer: Any) -> Grade:
+        if is_unanswered(answer):
+            return _one_mark("", 0, MISSING, f"there is no answer yet. {self.notation}")
+        try:
+            given, doubt = self._read(table_as_text(answer))
+        except InputError as error:
+            marks, doubt = _one_mark("", 0, "unreadable", str(error)), capitalised(str(error))
+        else:
+            marks = self._mark(given)
+        return replace(marks, doubt=doubt)
 
 
 def _written_out(clusters: Iterable[Group]) -> str:
@@ -50,11 +74,12 @@ def _written_out(clusters: Iterable[Group]) -> str:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CutProblem(Problem):
+class CutProblem(ShortProblem):
     """Give the clusters at a height."""
 
     height: float
     _steps: Solution
+    notation = "Write each cluster as its letters, with commas between clusters: VW, XZ, Y"
 
     @property
     def task(self) -> str:
@@ -95,19 +120,16 @@ class CutProblem(Problem):
             yield cut, diagnosis
         yield from others
 
-    def grade(self, answer: Any) -> Grade:
-        if is_unanswered(answer):
-            return _unanswered("XY, Z")
-        try:
-            given = read_clusters(answer, ClusterNotation(self.trees[0]))
-        except InputError as error:
-            return _one_mark("", 0, "unreadable", str(error))
+    def _read(self, answer: Any) -> tuple[Partition, str]:
+        return read_clusters(answer, ClusterNotation(self.trees[0]))
+
+    def _mark(self, given: Partition) -> Grade:
         right, written = self._clusters, _written_out(given)
         if given == right:
             return _one_mark(written, 1, RIGHT)
         score = len(given & right) / max(len(given), len(right))
         if given < right:
-            why = f"so far so good, but {_written_out(right - given)} must be listed too."
+            why = "right so far. List the other clusters too, single items included."
             return _one_mark(written, score, "incomplete", why)
         found = (diagnosis for cut, diagnosis in self._wrong_cuts() if cut == given)
         name, advice = next(found, Diagnosis("wrong clusters", ""))
@@ -130,11 +152,12 @@ class CutProblem(Problem):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CopheneticProblem(Problem):
+class CopheneticProblem(ShortProblem):
     """Give the height at which two items meet."""
 
     _pair: tuple[int, int]
     _steps: Solution
+    notation = "Write one number, and nothing else: 5.25"
 
     @property
     def items(self) -> tuple[str, str]:
@@ -164,13 +187,9 @@ class CopheneticProblem(Problem):
         why = "That is the height of another link. Follow both items up until their paths meet."
         yield from ((height, Diagnosis("wrong level", why)) for _, height in self._steps)
 
-    def grade(self, answer: Any) -> Grade:
-        if is_unanswered(answer):
-            return _unanswered("5.5")
-        try:
-            written = read_height(answer)
-        except InputError as error:
-            return _one_mark("", 0, "unreadable", str(error))
+    _read = staticmethod(read_height)
+
+    def _mark(self, written: float) -> Grade:
         margin, true = Margin.of(self.trees[0]), self.solution
         shown = sentence_list(self.items), written, true
         if margin.accepts(written, true):
@@ -184,10 +203,7 @@ class CopheneticProblem(Problem):
 
     def _number(self) -> NumberBlank:
         margin, true = Margin.of(self.trees[0]), self.solution
-        wrong = [
-            (v, one.message) for v, one in self._wrong_heights() if not margin.accepts(v, true)
-        ]
-        return NumberBlank(true, margin.around(true), wrong)
+        return number_blank([true], margin, list(self._wrong_heights()))
 
     def forms(self) -> list[AnswerForm]:
         row = sentence_list(self.items), [self._number()]
@@ -198,10 +214,13 @@ class CopheneticProblem(Problem):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class WhichLinkage(Problem):
+class WhichLinkage(ShortProblem):
     """Match three dendrograms to their linkages."""
 
     _order: tuple[str, ...]
+    notation = (
+        "Write each number and then its linkage, in this form: 1 single, 2 complete, 3 average"
+    )
 
     @property
     def task(self) -> str:
@@ -236,13 +255,9 @@ class WhichLinkage(Problem):
         ]
         return [*super().blocks(), Flow(figures)]
 
-    def grade(self, answer: Any) -> Grade:
-        if is_unanswered(answer):
-            return _unanswered("'1 complete, 2 ...'")
-        try:
-            given = read_matches(answer)
-        except InputError as error:
-            return _one_mark("", 0, "unreadable", str(error))
+    _read = staticmethod(read_matches)
+
+    def _mark(self, given: dict[int, str]) -> Grade:
         marks = []
         for at, right in enumerate(self._order, 1):
             named = given.get(at, "")

@@ -1,35 +1,51 @@
 """Problems whose answer is every step of a tree, or of two."""
 
-import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from itertools import combinations
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations, islice, product
 from typing import Any
 
 import numpy as np
 
 from dendrostep.data import Points
-from dendrostep.engine import method_phrase, standard_name
-from dendrostep.errors import InputError
+from dendrostep.engine import method_phrase
 from dendrostep.grading import (
-    METHOD_WORD,
-    ClusterNotation,
+    Diagnosis,
     Grade,
     Group,
     Margin,
     grade,
+    halve,
     known_mistakes,
     mistaken_answers,
     pairs_of,
-    read_entries,
+    read_halves,
     right_rule,
 )
-from dendrostep.problems.kinds.base import HEIGHTS, SIMILARITY_HEIGHTS, Problem, method_in_task
-from dendrostep.problems.kinds.blanks import AnswerForm, Blank, NumberBlank, PairBlank, SoleBlank
-from dendrostep.problems.kinds.seeding import Solution, letters_of
+from dendrostep.problems.kinds.base import (
+    HEIGHTS,
+    SIMILARITY_HEIGHTS,
+    Problem,
+    method_in_task,
+    table_as_text,
+)
+from dendrostep.problems.kinds.blanks import (
+    AnswerForm,
+    Blank,
+    NumberBlank,
+    PairBlank,
+    SoleBlank,
+    number_blank,
+)
+from dendrostep.problems.kinds.seeding import Solution
 from dendrostep.problems.pages.exhibits import answer_columns
 from dendrostep.tree import Tree
 from dendrostep.wording import capitalised
+
+MOST_ANSWERS = 500
+HALVED = " Halve that distance, so that a height is the length from the node down to a leaf."
+BY_LINE = "a step to a line, as two clusters and a number, with + between a cluster's members"
 
 Merge = tuple[str | list[str], str | list[str], float]
 
@@ -39,15 +55,48 @@ class TreeProblem(Problem):
     """Give every merge, or every split."""
 
     _solutions: Sequence[Solution]
+    halved: bool = False
+    notation = f"Write {BY_LINE}: X+Y, Z, 5.25"
+
+    def with_halved_heights(self) -> "TreeProblem":
+        for tree in self.trees:
+            halve(tree)  # which refuses a method that has no branch lengths
+        return replace(self, halved=True)
+
+    @cached_property
+    def answer_trees(self) -> tuple[Tree, ...]:
+        return tuple(map(halve, self.trees)) if self.halved else self.trees
+
+    @cached_property
+    def right_answers(self) -> list[list[Solution]]:
+        """For each tree, every answer that its ties allow, up to one more than `MOST_ANSWERS`."""
+        return [
+            [
+                [(pair, turn.height) for pair, turn in zip(pairs, rule.follow(pairs), strict=True)]
+                for pairs in islice(rule.answers(), MOST_ANSWERS + 1)
+            ]
+            for rule in map(right_rule, self.answer_trees)
+        ]
+
+    @property
+    def has_ties(self) -> bool:
+        return any(len(answers) > 1 for answers in self.right_answers)
 
     @property
     def solution(self) -> Any:
-        return _as_merges(self._solutions[0])
+        return self._as_merges(self._solutions[0])
+
+    def _as_merges(self, solution: Solution) -> list[Merge]:
+        def side(cluster: Group) -> str | list[str]:
+            names = [str(self.data.labels[row]) for row in sorted(cluster)]
+            return names if len(names) > 1 else names[0]
+
+        return [(side(a), side(b), height / (1 + self.halved)) for (a, b), height in solution]
 
     @property
     def identity(self) -> str:
         # Sets in use depend on this, to the digit.
-        steps = (step for solution in self._solutions for step in _as_merges(solution))
+        steps = (step for solution in self._solutions for step in self._as_merges(solution))
         return str([(a, b, round(height, 6)) for a, b, height in steps])
 
     @property
@@ -58,48 +107,57 @@ class TreeProblem(Problem):
             return (
                 f"{self._given} Use {method_in_task(self.method)}, always splitting the cluster "
                 f"with the {widest}. For each split, in order, give the two parts and "
-                f"{height}.{self._rounding}"
+                f"{height}.{self._conventions}"
             )
         return (
             f"{self._given} Cluster them with {method_in_task(self.method)}. For each merge, in "
-            f"order, give the two clusters and the height: {height}.{self._rounding}"
+            f"order, give the two clusters and the height: {height}.{self._conventions}"
         )
 
     @property
-    def _rounding(self) -> str:
-        is_exact = not isinstance(self.data, Points) and "average" not in self.methods
-        decimals = "three" if self.data.is_similarity else "two"
-        return "" if is_exact else f" Give heights to {decimals} decimals."
+    def _conventions(self) -> str:
+        is_exact = not isinstance(self.data, Points) and not {"average", "ward"} & {*self.methods}
+        decimals = max(Margin.of(tree).decimals for tree in self.answer_trees)
+        rounding = f" Give heights to { {2: 'two', 3: 'three'}.get(decimals, decimals) } decimals."
+        return (
+            HALVED * self.halved
+            + rounding * (not is_exact)
+            + " Break ties as you like." * self.has_ties
+        )
 
     def grade(self, answer: Any) -> Grade:
-        return grade(self.data, self.method, answer)
+        return grade(self.data, self.method, answer, halved=self.halved)
 
     def forms(self) -> list[AnswerForm]:
-        is_one = len(self.trees) == 1
+        return self._forms
+
+    @cached_property
+    def _forms(self) -> list[AnswerForm]:
         return [
-            _form(tree, "" if is_one else capitalised(method_phrase(tree.method)))
-            for tree in self.trees
+            _form(tree, answers, capitalised(method_phrase(tree.method)) * (len(self.trees) > 1))
+            for tree, answers in zip(self.answer_trees, self.right_answers, strict=True)
         ]
 
     def sole_blank(self) -> SoleBlank:
-        steps = [(tree, step) for tree in self.trees for step in _telling_steps(tree)]
-        heights = [float(tree.heights[step]) for tree, step in steps]
-        margins = [Margin.of(tree).around(tree.heights[step]) for tree, step in steps]
-        asked = " plus ".join(
-            f"the height of {'split' if tree.is_divisive else 'merge'} {step + 1}"
-            + f" by {method_in_task(tree.method)}" * (len(self.trees) > 1)
-            for tree, step in steps
-        )
-        prompt = f"Do that on paper, and enter here only one number: {asked}."
-        return SoleBlank(prompt, NumberBlank(sum(heights), sum(margins)))
+        asked, sums, within = [], [], 0.0
+        for tree, answers in zip(self.answer_trees, self.right_answers, strict=True):
+            steps, action = _telling_steps(tree), "split" if tree.is_divisive else "merge"
+            by = f" by {method_in_task(tree.method)}" * (len(self.trees) > 1)
+            asked += [f"the height of {action} {step + 1}{by}" for step in steps]
+            sums.append({round(sum(one[step][1] for step in steps), 12) for one in answers})
+            within += sum(Margin.of(tree).around(tree.heights[step]) for step in steps)
+        prompt = f"Do that on paper, and enter here only one number: {' plus '.join(asked)}."
+        return SoleBlank(prompt, NumberBlank([(sum(parts), within) for parts in product(*sums)]))
 
 
 class TwoLinkages(TreeProblem):
     """Give both trees of one table."""
 
+    notation = f"Under the name of each method, write {BY_LINE}: X+Y, Z, 5.25"
+
     @property
     def solution(self) -> dict[str, list[Merge]]:
-        return dict(zip(self.methods, map(_as_merges, self._solutions), strict=True))
+        return dict(zip(self.methods, map(self._as_merges, self._solutions), strict=True))
 
     @property
     def task(self) -> str:
@@ -111,71 +169,42 @@ class TwoLinkages(TreeProblem):
         )
         return (
             f"{self._given} Cluster them with {one}, and then again with {other}. For each step, "
-            f"in order, give the two clusters and the height.{self._rounding} {heights}"
+            f"in order, give the two clusters and the height.{self._conventions} {heights}"
         ).strip()
 
     def grade(self, answer: Any) -> Grade:
-        halves = zip(self.methods, self._halves(answer), strict=True)
+        halves, doubt = read_halves(table_as_text(answer), self.trees)
+        if marks := self._grade_in_order(halves):
+            return marks
+        if not doubt and self._grade_in_order(halves[::-1]).score > marks.score:
+            doubt = "The two trees would score more the other way round."
+        return replace(marks, doubt=doubt or marks.doubt)
+
+    def _grade_in_order(self, halves: Sequence[Any]) -> Grade:
         return Grade.joined(
-            {capitalised(method_in_task(m)): grade(self.data, m, half) for m, half in halves}
-        )
-
-    def _halves(self, answer: Any) -> Sequence[Any]:
-        """The answer for each method: under its name, or else one after the other."""
-        if isinstance(answer, str) and len(parts := METHOD_WORD.split(answer)) > 1:
-            named = {standard_name(name): "" for name in parts[1::2]}
-            for name, text in zip(parts[1::2], parts[2::2], strict=True):
-                named[standard_name(name)] += f"\n{text}"
-            answer = {self.method: parts[0]} | named
-        if isinstance(answer, Mapping):
-            by_method = {_method_or_none(name): steps for name, steps in answer.items()}
-            return [by_method.get(method) for method in self.methods]
-        count = len(self.data) - 1
-        if isinstance(answer, str):
-            # Greetings and headings are left out, since the trees are told apart by counting.
-            paragraphs = [*filter(self._holds_a_step, re.split(r"\n\s*\n", answer))]
-            if len(paragraphs) == 2:
-                return paragraphs
-            lines = [*filter(self._holds_a_step, answer.splitlines())] or [answer]
-            answer = lines if len(lines) > 1 else lines[0].split(";")
-        if isinstance(answer, list | tuple):
-            return answer if len(answer) == 2 else [answer[:count], answer[count:]]
-        return [answer, None]
-
-    def _holds_a_step(self, text: str) -> bool:
-        return any(
-            entry.sides
-            for tree in self.trees
-            for entry in read_entries(text, ClusterNotation(tree), tree.is_divisive)
+            {
+                capitalised(method_in_task(name)): grade(self.data, name, half, halved=self.halved)
+                for name, half in zip(self.methods, halves, strict=True)
+            }
         )
 
 
-def _method_or_none(name: Any) -> str | None:
-    try:
-        return standard_name(name)
-    except InputError:
-        return None
-
-
-def _as_merges(solution: Solution) -> list[Merge]:
-    def side(cluster: Group) -> str | list[str]:
-        return list(letters_of(cluster)) if len(cluster) > 1 else letters_of(cluster)
-
-    return [(side(a), side(b), height) for (a, b), height in solution]
-
-
-def _form(tree: Tree, caption: str) -> AnswerForm:
-    pairs, margin = pairs_of(tree), Margin.of(tree)
-    mistakes: list[list[tuple[float, str]]] = [[] for _ in pairs]
+def _form(tree: Tree, answers: list[Solution], caption: str) -> AnswerForm:
+    pairs, margin, labels = pairs_of(tree), Margin.of(tree), list(map(str, tree.data.labels))
+    joint = "" if all(len(label) == 1 and label.isalpha() for label in labels) else "+"
+    causes: list[list[tuple[float, Diagnosis]]] = [[] for _ in pairs]
     for mistake in known_mistakes(tree, right_rule(tree)):
         for step, turn in enumerate(mistake.rule.follow(pairs)):
-            taken = [tree.heights[step], *(value for value, _ in mistakes[step])]
-            if not any(margin.accepts(turn.height, value) for value in taken):
-                mistakes[step].append((turn.height, mistake.advice))
+            causes[step].append((turn.height, Diagnosis(mistake.name, mistake.advice)))
+
+    def written(cluster: Group) -> str:
+        return joint.join(labels[row] for row in sorted(cluster))
+
     rows: list[tuple[str, list[Blank]]] = []
-    for step, height in enumerate(tree.heights.tolist()):
-        number = NumberBlank(height, margin.around(height), mistakes[step])
-        rows.append((str(step + 1), [PairBlank(*map(letters_of, pairs[step])), number]))
+    for step, right in enumerate(map(dict, zip(*answers, strict=True))):
+        heights = sorted({round(one[step][1], 12) for one in answers})
+        pair = PairBlank([(written(a), written(b)) for a, b in right])
+        rows.append((str(step + 1), [pair, number_blank(heights, margin, causes[step])]))
     return AnswerForm(answer_columns(tree), rows, caption)
 
 

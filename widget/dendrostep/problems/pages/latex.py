@@ -192,7 +192,7 @@ def _tikz(picture: Picture) -> str:
         pen, points = PENS[name], (" " if np.isnan(x) else f"({x:.1f},{y:.1f})" for x, y in xy)
         look = f"line width={0.75 * pen.width:.2f}pt, black!{100 * pen.stroke_opacity:.0f}"
         lines.append(rf"\draw[{look}] {''.join(points).replace(')(', ')--(')};")
-    for name, x, y, words in picture.texts:
+    for name, x, y, words, *_ in picture.texts:
         font = FONTS[name]
         anchor = {"start": "mid west", "middle": "mid", "end": "mid east"}[font.align]
         size = rf"\fontsize{{{0.75 * font.size}}}{{0}}\selectfont" + r"\bfseries" * font.bold

@@ -11,7 +11,7 @@ from dendrostep.errors import InputError
 from dendrostep.grading import Grade, is_unanswered
 from dendrostep.problems.kinds.base import Problem
 from dendrostep.problems.sets.roster import plain_name
-from dendrostep.wording import did_you_mean, sentence_list
+from dendrostep.wording import counted, did_you_mean, sentence_list
 
 MOST_FAULTS = 20
 
@@ -34,7 +34,7 @@ def mark_class(
         parts = _by_question(answer, count, name)
         if is_unanswered(name):
             nameless |= {} if all(map(is_unanswered, parts)) else {row: parts}
-        elif (student := by_plain_name.get(plain_name(name))) is None:
+        elif (student := name if name in papers else by_plain_name.get(plain_name(name))) is None:
             hint = did_you_mean(name, papers)
             faults.append(f"There is an answer from {name!r}, who is not in this set.{hint}")
         elif student in handed_in:
@@ -46,7 +46,7 @@ def mark_class(
         raise InputError("\n".join([*faults[:MOST_FAULTS], *more]))
     silent = {student: paper for student, paper in papers.items() if student not in handed_in}
     for row, parts in nameless.items():
-        warnings.warn(_about_nameless(row, parts, silent), stacklevel=4)
+        warnings.warn(_about_nameless(row, parts, silent), stacklevel=3)
     return {
         student: _marked(paper, handed_in.get(student, [None] * count))
         for student, paper in papers.items()
@@ -108,10 +108,18 @@ def marks_table(scripts: Mapping[str, Script]) -> pd.DataFrame:
         step = next((grade.step for grade in grades if not grade), None)
         row: dict[str, Any] = {"correct": whole.correct, "score": whole.score, "step": step}
         row |= {"mistake": whole.mistake, "message": whole.message}
-        row["needs reading"] = whole.needs_reading
+        doubts = [f"{title}: {one.doubt}" for title, one in titled.items() if one.needs_reading]
+        row |= {"needs reading": bool(doubts), "doubt": " ".join(doubts)}
         for at, grade in enumerate(grades if len(grades) > 1 else (), 1):
             row |= {
                 f"{part} {at}": getattr(grade, part) for part in ("score", "mistake", "message")
             }
         rows.append(row)
-    return pd.DataFrame(rows, pd.Index(list(scripts), name="student")).astype({"step": "Int64"})
+    table = pd.DataFrame(rows, pd.Index(list(scripts), name="student")).astype({"step": "Int64"})
+    if unread := table.index[table["needs reading"]].tolist():
+        warnings.warn(
+            f"{counted(len(unread), 'provisional mark')} of {len(table):,}. Read the answers of "
+            f"{sentence_list(unread)}: the column 'doubt' says why.",
+            stacklevel=3,
+        )
+    return table

@@ -31,7 +31,7 @@ def claim_folder(folder: Path, old: SetRecord | None, record: SetRecord) -> None
             storage.write(private / ".gitignore", b"*\n")
     except OSError as error:
         raise storage.unwritable(folder, error) from None
-    record.save(folder)
+    record.save(folder, old)
 
 
 def is_page_missing(path: Path) -> bool:

@@ -17,12 +17,13 @@ from dendrostep.problems.exports.gradebook import gradebook_file
 from dendrostep.problems.exports.moodle import moodle_xml
 from dendrostep.problems.exports.qti import qti_package
 from dendrostep.problems.kinds.base import Problem
+from dendrostep.problems.kinds.whole_trees import MOST_ANSWERS, TreeProblem
 from dendrostep.problems.pages.blocks import PrintedPage
 from dendrostep.problems.pages.latex import latex_file
 from dendrostep.problems.pages.web import html_file
 from dendrostep.problems.problems import Question, as_text
 from dendrostep.problems.sets import folders
-from dendrostep.problems.sets.class_marks import Script, mark_class, marks_table
+from dendrostep.problems.sets.class_marks import mark_class, marks_table
 from dendrostep.problems.sets.handouts import Heading, handout_page, key_page
 from dendrostep.problems.sets.record import SetRecord, read_set_record
 from dendrostep.problems.sets.roster import (
@@ -33,10 +34,10 @@ from dendrostep.problems.sets.roster import (
 )
 from dendrostep.progress import advance, progress
 from dendrostep.set_files import HANDOUTS, PRIVATE, page_paths
-from dendrostep.wording import counted, did_you_mean
+from dendrostep.wording import counted, did_you_mean, sentence_list
 
 MOST_QUESTIONS = 10
-DEFAULTS: dict[str, Any] = {"kind": "merges", "method": "average", "n": 6}
+DEFAULTS: dict[str, Any] = {"kind": "merges", "method": "average", "n": 6, "halved": False}
 
 
 class ProblemSet(Mapping[str, Any]):
@@ -69,7 +70,10 @@ class ProblemSet(Mapping[str, Any]):
         return iter(self._papers)
 
     def __getitem__(self, student: str | int) -> Any:
-        paper = self._papers[self._names.get(plain_name(student), str(student))]
+        paper = (
+            self._papers.get(str(student))
+            or self._papers[self._names.get(plain_name(student), str(student))]
+        )
         return paper if len(paper) > 1 else paper[0]
 
     def grade(self, answers: Any) -> pd.DataFrame:
@@ -86,14 +90,15 @@ class ProblemSet(Mapping[str, Any]):
         -------
         DataFrame
             A row for every student, with `correct`, `score`, `step`, `mistake`, `message` and
-            `needs reading`, which is true where marks were lost for how an answer is written. For
-            several questions, also `score 1`, `mistake 1`, `message 1` and so on.
+            `needs reading`, which is true where the score is only provisional, for the reason in
+            `doubt`. A warning counts those. For several questions, also `score 1`, `mistake 1`,
+            `message 1` and so on.
 
         Examples
         --------
         >>> quiz.grade({"s1001": "A, B, 4; AB, C, 7.5"})  # doctest: +SKIP
         """
-        return marks_table(self._scripts(answers))
+        return marks_table(mark_class(answers, self._papers, self._names))
 
     def gradebook(self, answers: Any, name: str | PathLike[str] = "marks.xlsx") -> Path:
         """Mark the class, and write the marks and the answers to a file in `private/`.
@@ -119,8 +124,15 @@ class ProblemSet(Mapping[str, Any]):
         first = folders.private_path(self.folder, name, (".xlsx", ".csv"))
         later = (first.with_stem(f"{first.stem}-{number}") for number in count(2))
         path = next(filterfalse(os.path.lexists, chain([first], later)))
-        scripts = self._scripts(answers)
-        storage.write(path, gradebook_file(marks_table(scripts), scripts, path.suffix.lower()))
+        scripts = mark_class(answers, self._papers, self._names)
+        try:
+            content = gradebook_file(marks_table(scripts), scripts, path.suffix.lower())
+        except OSError as error:
+            raise InputError(
+                f"An .xlsx file is built in a temporary folder, and that failed: {error}. "
+                "Set TMPDIR to a folder that can be written, or ask for 'marks.csv'."
+            ) from None
+        storage.write(path, content)
         return path
 
     def export(self, name: str | PathLike[str]) -> Path:
@@ -141,14 +153,23 @@ class ProblemSet(Mapping[str, Any]):
         >>> quiz.export("quiz.xml")  # doctest: +SKIP
         """
         path = folders.private_path(self.folder, name, (".xml", ".zip", ".tex"))
-        versions = list(zip(*self._papers.values(), strict=True))
         if path.suffix.lower() == ".tex":
             keys = latex_file(self._pages(self, are_keys=True))
             storage.write(path.with_stem(f"{path.stem}-keys"), keys.encode())
             content = latex_file(self._pages(self, are_keys=False)).encode()
         else:
             write_format = moodle_xml if path.suffix.lower() == ".xml" else qti_package
-            with progress(f"Writing {path.name}", len(self) * len(versions)):
+            versions = [[*dict.fromkeys(one)] for one in zip(*self._papers.values(), strict=True)]
+            for problem, *_ in versions:
+                if (
+                    isinstance(problem, TreeProblem)
+                    and max(map(len, problem.right_answers)) > MOST_ANSWERS
+                ):
+                    raise InputError(
+                        f"The ties in one question allow over {MOST_ANSWERS} answers, too "
+                        "many to list online. Set it on paper, or change some of its values."
+                    )
+            with progress(f"Writing {path.name}", sum(map(len, versions))):
                 content = write_format(self._record.title, versions)
         storage.write(path, content)
         return path
@@ -168,7 +189,8 @@ class ProblemSet(Mapping[str, Any]):
         >>> quiz.rename("Jon Smith", "John Smith")  # doctest: +SKIP
         """
         # Read afresh: students may have been added since this object was made.
-        before = read_set_record(self.folder) or self._record
+        stored = read_set_record(self.folder)
+        before = stored or self._record
         names, name = students_by_plain_name(before), as_text(new, STUDENT)
         if (student := names.get(plain_name(old))) is None:
             raise InputError(f"{old!r} is not in this set.{did_you_mean(old, before.students)}")
@@ -179,17 +201,14 @@ class ProblemSet(Mapping[str, Any]):
         batches = [[name if one == student else one for one in batch] for batch in before.batches]
         after = ProblemSet(self.folder, replace(before, batches=batches, first_names=first_names))
         paths = page_paths(after._record.batches)
+        after._record.save(self.folder, stored)
         after._write_pages({path: batch for path, batch in paths.items() if name in batch})
-        after._record.save(self.folder)
         for path in page_paths(before.batches).keys() - paths.keys():
             # On a disk that ignores case, the old name may be the new file.
             old_page, new_page = self.folder / path, self.folder / _own_page(paths, name)
             if old_page.exists() and not old_page.samefile(new_page):
                 old_page.unlink()
         self._record, self._names, self._papers = after._record, after._names, after._papers
-
-    def _scripts(self, answers: Any) -> dict[str, Script]:
-        return mark_class(answers, self._papers, self._names)
 
     def _pages(self, students: Iterable[str], are_keys: bool) -> Iterator[PrintedPage]:
         for student in students:
@@ -241,7 +260,8 @@ def problem_set(
         As for `problem`, for a set with one question. The default is "merges".
     questions : list of str or dict, optional
         Up to 10 questions for each student. Each is a kind, or a dict with any of "kind",
-        "method" and "n". What it leaves out is taken from the arguments above.
+        "method", "n" and "halved". What it leaves out is taken from the arguments above. With
+        "data", of 4 to 12 items, it is your own question: every student gives its tree.
 
     Returns
     -------
@@ -271,6 +291,8 @@ def problem_set(
         )
     if newcomers := newcomers_among(students, record):
         record = replace(record, batches=[*record.batches, newcomers])
+        for question in asked:
+            question.drawn_from("")  # one that cannot be posed is refused before anything is saved
         folders.claim_folder(folder, old, record)
     problems = ProblemSet(folder, record)
     paths = page_paths(record.batches).items()
@@ -281,27 +303,37 @@ def problem_set(
 def _asked(questions: Any, given: dict[str, Any], old: SetRecord | None) -> tuple[Question, ...]:
     """The questions that the arguments describe. What they leave open is as in the old set."""
     if questions is None and old:
-        if len(old.questions) > 1 and not given:
+        if not given:
             return old.questions
-        (kind, methods, n), *_ = old.questions
-        return (Question.checked(**{"kind": kind, "method": methods, "n": n} | given),)
+        kind, methods, n, halved, table = old.questions[0]
+        given = {"kind": kind, "method": methods, "n": n, "halved": halved} | given
+        return (Question.checked(**given)._replace(given=table),)
     questions = [{}] if questions is None else questions
     if not isinstance(questions, list | tuple) or not 1 <= len(questions) <= MOST_QUESTIONS:
         raise InputError(f"Give questions= as a list of 1 to {MOST_QUESTIONS} kinds or dicts.")
     settings = [one if isinstance(one, Mapping) else {"kind": one} for one in questions]
-    if unknown := [key for one in settings for key in one if key not in DEFAULTS]:
-        raise InputError(f"A question takes 'kind', 'method' and 'n', not {unknown[0]!r}.")
-    return tuple(Question.checked(**DEFAULTS | given | dict(one)) for one in settings)
+    return tuple(_question(one, DEFAULTS | given) for one in settings)
+
+
+def _question(settings: Mapping[str, Any], defaults: dict[str, Any]) -> Question:
+    keys = ["data", "method", "halved"] if "data" in settings else list(DEFAULTS)
+    if unknown := [key for key in settings if key not in keys]:
+        raise InputError(
+            f"This question takes {sentence_list([*map(repr, keys)])}, not {unknown[0]!r}."
+        )
+    make: Any = Question.own if "data" in settings else Question.checked
+    return make(*(settings.get(key, defaults.get(key)) for key in keys))
 
 
 def _draw_papers(record: SetRecord) -> dict[str, tuple[Problem, ...]]:
     """This recipe must never change: folders in use depend on it."""
     taken: set[str] = set()
+    own = {at: one.drawn_from("") for at, one in enumerate(record.questions, 1) if one.given}
 
     def fresh(student: str, at: int, question: Question) -> Problem:
         name, later = record.first_names.get(student, student), f"/question {at}" * (at > 1)
         drawn = (question.drawn_from(f"{record.secret}/{name}/{i}{later}") for i in count())
-        found = next(one for one in drawn if one.identity not in taken)
+        found = own.get(at) or next(one for one in drawn if one.identity not in taken)
         taken.add(found.identity)
         advance()
         return found

@@ -7,10 +7,12 @@ from typing import Any
 
 from dendrostep import storage
 from dendrostep.errors import InputError
+from dendrostep.problems.own_data import data_of
 from dendrostep.problems.problems import Question
 from dendrostep.set_files import RECORD
 
-VERSION = 2
+VERSION = 3
+"""It adds a question's `halved` and `given`. A set with neither is stored as version 2."""
 
 
 @dataclass(frozen=True)
@@ -27,17 +29,26 @@ class SetRecord:
     def students(self) -> list[str]:
         return [student for batch in self.batches for student in batch]
 
-    def save(self, folder: Path) -> None:
-        stored = {
-            "version": VERSION,
-            "secret": self.secret,
-            "title": self.title,
-            "questions": [question._asdict() for question in self.questions],
-            "batches": self.batches,
-            "first_names": self.first_names,
-        }
+    def save(self, folder: Path, old: "SetRecord | None") -> None:
+        """Replace the `old` record, unless another process has changed it since it was read."""
+        questions = [{k: v for k, v in one._asdict().items() if v} for one in self.questions]
+        version = 3 if any(one.halved or one.given for one in self.questions) else 2
+        stored = {"version": version, **vars(self), "questions": questions}
         content = json.dumps(stored, indent=2, ensure_ascii=False).encode()
-        storage.write(folder / RECORD, content, is_the_sets_own=True)
+        lock = folder / RECORD.with_suffix(".lock")
+        busy = f"Another process has been changing the set in {folder}. Make the same call again."
+        try:
+            lock.mkdir()
+        except FileExistsError:
+            raise InputError(f"{busy} If none is running, delete {lock}.") from None
+        except OSError as error:
+            raise storage.unwritable(folder / RECORD, error) from None
+        try:
+            if read_set_record(folder) != old:
+                raise InputError(busy)
+            storage.write(folder / RECORD, content, is_the_sets_own=True)
+        finally:
+            lock.rmdir()
 
 
 def read_set_record(folder: Path) -> SetRecord | None:
@@ -65,13 +76,14 @@ def _from_version_1(stored: dict[str, Any]) -> dict[str, Any]:
 
 
 def _from_json(stored: dict[str, Any]) -> SetRecord:
-    questions = [Question.checked(q["kind"], q["methods"], q["n"]) for q in stored["questions"]]
+    questions = tuple(
+        Question.own(data_of(q["given"]), q["methods"], q.get("halved"))
+        if "given" in q
+        else Question.checked(q["kind"], q["methods"], q["n"], q.get("halved"))
+        for q in stored["questions"]
+    )
     record = SetRecord(
-        stored["secret"],
-        stored["title"],
-        tuple(questions),
-        stored["batches"],
-        stored["first_names"],
+        stored["secret"], stored["title"], questions, stored["batches"], stored["first_names"]
     )
     names = [record.secret, *record.students, *record.first_names.values()]
     is_sound = (

@@ -1,5 +1,6 @@
 """Students' names, as lecturers and forms type them."""
 
+import re
 import warnings
 from collections import Counter
 from collections.abc import Iterable
@@ -21,7 +22,8 @@ STUDENT = "A student's name or ID"
 
 def plain_name(student: object) -> str:
     """A name without the differences that typing it again, or a spreadsheet, makes."""
-    name = " ".join(as_text(student, STUDENT).split()).casefold()
+    name = re.sub("[‘’ʼ´`]", "'", " ".join(as_text(student, STUDENT).split()).casefold())
+    name = re.sub(r"^paper (for |(?=\d+$))", "", name)  # as the handout has it
     return (name.lstrip("0") or "0") if name.isdigit() else name
 
 
@@ -34,11 +36,12 @@ def students_by_plain_name(record: SetRecord) -> dict[str, str]:
 def newcomers_among(students: Any, record: SetRecord) -> list[str]:
     """Those who are not in the set yet. One who looks like a corrected name is refused."""
     names, known = _listed_students(students), students_by_plain_name(record)
-    newcomers = [name for name in names if plain_name(name) not in known]
+    listed = {known.get(plain_name(name)) for name in names}
+    reused = _reused_names(names, known, record)
+    newcomers = [name for name in names if plain_name(name) not in known or name in reused]
     if not newcomers:
         return []
     whole_number(len(record.students) + len(newcomers), "The number of students", 1, MOST_STUDENTS)
-    listed = {known.get(plain_name(name)) for name in names}
     absent = {_sorted_words(one): one for one in record.students if one not in listed}
     is_class_list = len(newcomers) < len(names)
     for name in newcomers:
@@ -57,6 +60,21 @@ def newcomers_among(students: Any, record: SetRecord) -> list[str]:
             stacklevel=3,
         )
     return newcomers
+
+
+def _reused_names(names: list[str], known: dict[str, str], record: SetRecord) -> list[str]:
+    """A former name is a newcomer's if its student is listed too, or theirs in a repeated call."""
+    students = {name: known[plain_name(name)] for name in names if plain_name(name) in known}
+    times = Counter(students.values())
+    former = [name for name, one in students.items() if plain_name(name) != plain_name(one)]
+    for name in (name for name in former if times[students[name]] == 1):
+        if not any(
+            students[name] in batch and times.keys() >= {*batch} for batch in record.batches
+        ):
+            raise InputError(
+                f"{name!r} was renamed {students[name]!r}. To add another {name!r}, list both."
+            )
+    return [name for name in former if times[students[name]] > 1]
 
 
 def _sorted_words(name: str) -> str:
