@@ -26,7 +26,10 @@ QUIET_FLAGS = [
     "--no-first-run",
 ]
 # bqplot draws once before its scales are ready, and Jupyter probes for optional services.
-HARMLESS_ERRORS = re.compile(r"translate\(|attribute d:|Failed to load resource|WebSocket")
+# JupyterLite's kernel, which the site extra installs, cannot start in a real Jupyter.
+HARMLESS_ERRORS = re.compile(
+    r"translate\(|attribute d:|Failed to load resource|WebSocket|@jupyterlite/"
+)
 EXPOSED_APPS = ("LabApp", "JupyterNotebookApp")
 SETTINGS = {
     "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},

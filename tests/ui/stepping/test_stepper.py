@@ -38,7 +38,7 @@ def slider(w):
 
 
 def offered(w):
-    return re.findall(r">([^<]+)</button>", w._footer.html)
+    return re.findall(r"<button(?![^>]*aria-disabled)[^>]*>([^<]+)</button>", w._footer.html)
 
 
 def test_traits_can_be_set_and_observed():

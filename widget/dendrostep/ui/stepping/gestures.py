@@ -13,6 +13,8 @@ from dendrostep.wording import counted
 
 NUDGE = 6
 """How many pixels a key moves a point."""
+GRIP = 22
+"""How far from a point a drag may begin: half a fingertip."""
 ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, -1), "ArrowDown": (0, 1)}
 CUT_KEYS = {
     **{"ArrowUp": -1, "ArrowRight": -1, "PageUp": -10, "End": -(10**9)},
@@ -87,9 +89,9 @@ class Panels:
         column = neighbouring_item(view, column, stride * across)
         session.look(moves=0, close_up=(row, column))
 
-    def _point_near(self, x: float, y: float) -> int | None:
+    def _point_near(self, x: float, y: float, reach: float = REACH) -> int | None:
         gaps = np.hypot(*(self._session.view.placement.pixels - self.scatter.pixel(x, y)).T)
-        return int(gaps.argmin()) if gaps.min() <= REACH else None
+        return int(gaps.argmin()) if gaps.min() <= reach else None
 
     def _click_points(self, x: float, y: float) -> None:
         session = self._session
@@ -125,7 +127,7 @@ class Panels:
     def _drag_point(self, x0: float, y0: float, x: float, y: float, is_over: bool) -> None:
         session, held, self._held = self._session, self._held, None
         continues = held is not None and held[0] == (x0, y0)
-        row = held[1] if held and continues else self._point_near(x0, y0)
+        row = held[1] if held and continues else self._point_near(x0, y0, GRIP)
         if session.focus.edit and row is not None and row < len(session.tree.data):
             self._held = held if continues and not is_over else None  # if this move is refused
             session.move_point(row, *self.scatter.pixel(x, y), continues)

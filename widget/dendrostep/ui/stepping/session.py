@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, count
 from typing import Any
 
@@ -15,7 +15,7 @@ from dendrostep.errors import InputError
 from dendrostep.scene.dendrogram.layout import dendrogram_for
 from dendrostep.scene.matrix import opened_merge, shows_items
 from dendrostep.scene.scene import Scene, scene_of
-from dendrostep.scene.sizes import Size
+from dendrostep.scene.sizes import Arrangement, Size, arrange
 from dendrostep.scene.step_view import Focus, StepView
 from dendrostep.scene.tree_view import TreeView
 from dendrostep.tree import Choice, State, Tree, cluster, judge_founder, judge_pair, meeting
@@ -40,6 +40,7 @@ class Session:
         self._functions: dict[str, Any] = {}
         # Both are pure, so a copy of the session shares them, and makes the next step's early.
         self._view_of, self._scene_of = lru_cache(1)(StepView), lru_cache(4)(scene_of)
+        self._hold_layout()
         self._list_function()
 
     @property
@@ -59,9 +60,9 @@ class Session:
         return self._scene_of(*self.scene_key)
 
     @property
-    def scene_key(self) -> tuple[TreeView, int, Focus, Size | None]:
+    def scene_key(self) -> tuple[TreeView, int, Focus, Arrangement]:
         """All that the scene depends on."""
-        return self.tree_view, self.number, self.focus, self.size
+        return self.tree_view, self.number, self.focus, self._arrange(self.size)
 
     @property
     def methods(self) -> dict[str, Any]:
@@ -74,6 +75,14 @@ class Session:
         return next(
             label for label, method in self.methods.items() if method == method_of(self.tree)
         )
+
+    @property
+    def unedited(self) -> Data:
+        return _data_of(self.before_edits[0]) if self.before_edits else self.tree.data
+
+    def _hold_layout(self) -> None:
+        """The layout suits the data as it is now, and from here on follows only the window."""
+        self._arrange = lru_cache(4)(partial(arrange, self.tree))
 
     def _list_function(self) -> None:
         """A function called `single` must not pass for the method, nor one lambda for another."""
@@ -94,14 +103,23 @@ class Session:
             raise InputError(
                 f"Only points with two columns can be edited, up to {editing.MOST_EDITED} of them."
             )
-        rivals = ["cut", "edit"] if mode == "predict" else ["predict"]
+        rivals, was_editing = ["cut", "edit"] if mode == "predict" else ["predict"], self.focus.edit
         self.look(**dict.fromkeys(rivals if is_on else [], False), **{mode: is_on})
+        if was_editing and not self.focus.edit and self.before_edits:
+            self._end_edit()
         is_at_an_end = self.number in (self.tree_view.steps[0], self.tree_view.steps[-1])
         if mode == "cut" and is_on and is_at_an_end:
             # Where all the heights tie, the suggestion is one cluster, which shows no cut.
             self.go_to_count(max(self.tree_view.suggested_k, 2))
         else:
             self.go_to(self.number)
+
+    def _end_edit(self) -> None:
+        """Fit the layout to the new points, and make scaled axes' units equally long again."""
+        self._hold_layout()
+        if editing.as_points(self.tree.data).scaling is not None:
+            self._tree_views = {rule: TreeView(old.tree) for rule, old in self._tree_views.items()}
+            self.tree_view = self._tree_views[self.tree.rule]
 
     def toggle(self, mode: str) -> None:
         self.switch(mode, not getattr(self.focus, mode))
@@ -150,12 +168,13 @@ class Session:
             method = method_of(old)
             method = method if callable(method) or suits(method, data) else None
         tree_views = [TreeView(cluster(data, method))]
-        if self.before_edits and editing.is_same_table(_data_of(self.before_edits[0]), data):
+        if self.before_edits and editing.is_same_table(self.unedited, data):
             edited = editing.measured_like(editing.as_points(data), editing.as_points(old.data))
             tree_views.append(TreeView(cluster(edited, method)))
         *self.before_edits, shown = [{tree_view.tree.rule: tree_view} for tree_view in tree_views]
         self.look(edit=self.focus.edit and editing.is_editable(data))
         self._keep_count(tree_views[-1], shown)
+        self._hold_layout()
         self._list_function()
 
     def take(self, choice: Choice) -> None:
@@ -287,7 +306,8 @@ class Session:
         self.look(cut_height=height if k == self.step.k else None)
 
     def _position(self, x: float, y: float) -> Floats:
-        across, up = self.view.placement.frame
+        """A pixel of the scatter, in the table's original units."""
+        across, up = editing.rescaled(self.view.placement.frame, editing.as_points(self.tree.data))
         return np.array([across.round_value_at(x, inset=3), up.round_value_at(y, inset=3)])
 
     def move_point(self, row: int, x: float, y: float, continues: bool = False) -> None:
@@ -328,12 +348,14 @@ class Session:
             self.before_edits.append(before)
 
     def _show(self, tree_views: dict[Method, TreeView], data: Data) -> None:
-        rule = self.tree.rule
-        if rule not in tree_views:
-            tree_views[rule] = TreeView(
-                cluster(data, method_of(self.tree)), frames=self.tree_view.frames
-            )
-        self._keep_count(tree_views[rule], tree_views)
+        """Show edited data in the same axes, so that no other point moves."""
+        old, new = editing.as_points(self.tree.data), editing.as_points(data)
+        frames = {size: editing.rescaled(f, old, new) for size, f in self.tree_view.frames.items()}
+        trees = {rule: tree_view.tree for rule, tree_view in tree_views.items()}
+        if self.tree.rule not in trees:
+            trees[self.tree.rule] = cluster(data, method_of(self.tree))
+        tree_views = {rule: TreeView(tree, frames=frames) for rule, tree in trees.items()}
+        self._keep_count(tree_views[self.tree.rule], tree_views)
 
     def _keep_count(self, tree_view: TreeView, tree_views: dict[Method, TreeView]) -> None:
         """Show another tree at the same number of clusters, so that the two can be compared."""

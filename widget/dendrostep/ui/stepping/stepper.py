@@ -13,6 +13,8 @@ from dendrostep.errors import InputError, whole_number
 from dendrostep.reading import as_data, with_table_options
 from dendrostep.scene.scene import Scene, scene_of
 from dendrostep.tree import Tree, cluster
+from dendrostep.tree.tables import _shows_labels as shows_labels
+from dendrostep.tree.tables import unused_name
 from dendrostep.ui.display import svg_image
 from dendrostep.ui.parts import Changes, DeferredRow, Markup, Root, Setting, make_changes
 from dendrostep.ui.stepping import editing
@@ -107,11 +109,14 @@ class Stepper(Root):
 
     @property
     def points(self) -> pd.DataFrame:
-        """A copy of the points as edited, in their original units, after any name column."""
+        """A copy of the points as edited, in their original units, after any given names."""
         data = editing.as_points(self.tree.data)
         table = editing.table_of(data)
-        if data.label_column is not None and data.label_column not in table:
-            table.insert(0, data.label_column, data.names)
+        name, given = data.label_column, self._session.unedited
+        if not shows_labels(given, given.table):
+            name = unused_name("label", table.columns)
+        if name is not None and name not in table:
+            table.insert(0, name, data.names)
         return table
 
     def load(self, data: Any, method: MethodLike = None) -> None:
