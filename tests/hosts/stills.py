@@ -2,42 +2,44 @@
 
 import re
 from base64 import b64decode
+from io import BytesIO
 
-from dendrostep.ui.display import CAPTION
+import numpy as np
 from driving import PATIENCE
+from PIL import Image
 from playwright.sync_api import expect
 
 STEPPER = "import dendrostep as ds\nw = ds.Stepper(ds.datasets.products())\nw"
+CAPTION = "A saved picture of"
+PNG = 'img[src^="data:image/png"][width]'
 
 
-def pictured(page):
-    """The markup of the stills' pictures."""
-    sources = page.locator(".dendrostep-still img").evaluate_all("all => all.map(img => img.src)")
-    return "".join(b64decode(source.partition(",")[2]).decode() for source in sources)
+def pixels(page):
+    source = page.locator(PNG).first.get_attribute("src", timeout=PATIENCE)
+    return np.asarray(Image.open(BytesIO(b64decode(source.partition(",")[2]))).convert("L"))
 
 
 def wait_until_pictured(page, words):
-    for _ in range(PATIENCE // 100):
-        if words in pictured(page):
-            return
-        page.wait_for_timeout(100)
-    raise AssertionError(f"No still shows {words!r}.")
+    expect(page.locator(".dendrostep-still")).to_contain_text(words, timeout=PATIENCE)
+    page.wait_for_timeout(200)  # the caption is sent just before its picture
+    expect(page.locator(PNG)).to_be_attached(timeout=PATIENCE)
 
 
 def expect_live(page):
     expect(page.locator(".dendrostep-shown")).to_be_visible(timeout=PATIENCE)
-    expect(page.get_by_text(CAPTION)).to_be_attached()
-    expect(page.get_by_text(CAPTION)).to_be_hidden()
+    for part in (page.get_by_text(CAPTION), page.locator(PNG)):
+        expect(part).to_be_attached(timeout=PATIENCE)
+        expect(part).to_be_hidden()
 
 
 def expect_still(page, words):
     expect(page.get_by_text(CAPTION)).to_be_visible(timeout=PATIENCE)
-    picture = page.locator(".dendrostep-still img").first
-    expect(picture).to_be_visible()
-    assert picture.evaluate("img => img.decode().then(() => img.naturalWidth)") > 300
-    assert words in pictured(page)
+    expect(page.get_by_text(CAPTION)).to_contain_text(words)
+    expect(page.locator(PNG)).to_be_visible()
+    assert pixels(page).shape[1] > 1000 and 0.005 < (pixels(page) < 128).mean() < 0.2
     expect(page.locator(".dendrostep-shown")).to_be_hidden()
-    assert not re.search("model not found|Loading widget", page.locator("body").inner_text())
+    leftovers = "model not found|Loading widget|<img|<style|<div|dendrostep-"
+    assert not re.search(leftovers, page.locator("body").inner_text())
 
 
 def expect_untrusted_still(page, words):
@@ -46,10 +48,13 @@ def expect_untrusted_still(page, words):
 
 
 def step_twice(page):
+    wait_until_pictured(page, "Step 0 of 5")
+    first = pixels(page)
     for number in (1, 2):
         page.locator(".dendrostep-next").click(timeout=PATIENCE)
         expect(page.locator(".dendrostep-status")).to_contain_text(f"Step {number} of 5")
     wait_until_pictured(page, "Step 2 of 5")
+    assert not np.array_equal(first, pixels(page))
 
 
 def untrusted_copy(path):

@@ -97,7 +97,7 @@ import dendrostep as ds
 for data in (ds.datasets.products(), np.random.default_rng(0).random((3000, 2))):
     stepper = ds.Stepper(data, "ward")
     stepper.step += 1
-    stepper._footer.actions["idle"](stepper.step), stepper._still_html()
+    stepper._footer.actions["idle"](stepper.step), stepper._still()
     stepper.method = "single"
     print(len(data) - stepper.clusters.nunique() == stepper.step > 0)
 """

@@ -74,7 +74,7 @@ def test_no_text_of_a_still_is_off_its_edge(count):
     data = ds.points(
         np.indices((3, 2, 2)).reshape(3, -1).T, labels=[f"Name {i}" for i in range(12)]
     )
-    assert_inside(ds.Compare(data, methods[-count:], k=5)._still()[0], slack=0)
+    assert_inside(ds.Compare(data, methods[-count:], k=5)._still().picture, slack=0)
 
 
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=1, max_size=12))

@@ -151,10 +151,10 @@ def test_a_step_sends_little(n, kilobytes, monkeypatch):
         assert sum(sent) < kilobytes * 1000
 
 
-def test_a_picture_stands_in_where_widgets_do_not_run():
-    assert re.match(
-        r'<img src="data:image/svg.*alt="Step 2 of 4', ds.Stepper(book(), step=2)._still_html()
-    )
+def test_the_still_says_what_it_shows():
+    subject, picture, *_ = ds.Stepper(book(), step=2)._still()
+    assert re.match("average linkage on .*5 items.*: Step 2 of 4", subject)
+    assert any(text.text.startswith("Step 2 of 4") for text in picture.texts)
 
 
 def test_none_is_checked_like_any_other_value():

@@ -10,14 +10,13 @@ import pandas as pd
 from dendrostep.analysis import cluster_each, methods_left_out
 from dendrostep.engine import MethodLike, method_name
 from dendrostep.figures.export import STILLS, picture_file
-from dendrostep.figures.svg import picture_svg
 from dendrostep.html import resource
 from dendrostep.reading import as_data, with_table_options
 from dendrostep.scene.picture import Picture
 from dendrostep.scene.sheet import comparison_sheet
 from dendrostep.storage import destination, write
 from dendrostep.tree import Tree
-from dendrostep.ui.display import svg_image
+from dendrostep.ui.display import Still
 from dendrostep.ui.lineup import Lineup, footer_html, grid_columns, method_switch_html, toolbar_html
 from dendrostep.ui.parts import (
     Canvas,
@@ -121,18 +120,19 @@ class Compare(Root):
         >>> c.close()
         """
         path = destination(path, STILLS)
-        sheet, description = self._still()
+        sheet, description = self._sheet()
         write(path, picture_file(sheet, path.suffix, description))
 
-    def _still(self) -> tuple[Picture, str]:
+    def _sheet(self) -> tuple[Picture, str]:
         with self._lock:
             k, scores, scene = self._lineup.k, self._lineup.scores, self._lineup.scene()
         methods = sentence_list([*map(method_name, self.trees)], most=10)
         return comparison_sheet(scene, scores), f"{counted(k, 'cluster')} by {methods}"
 
-    def _still_html(self) -> str:
-        sheet, description = self._still()
-        return svg_image(picture_svg(sheet, description), description)
+    def _still(self) -> Still:
+        sheet, description = self._sheet()
+        data = next(iter(self.trees.values())).data
+        return Still(f"{description}, on {data.summary.headline}", sheet)
 
     def _settings(self) -> dict[str, Any]:
         return {"k": self._lineup.k}

@@ -1,25 +1,31 @@
 """Show a widget in any notebook, with a still that stands in when no kernel is behind it.
 
 A widget lives in the kernel, so a reopened or exported notebook has nothing to draw. Each widget
-is therefore followed by a second output, a still of its latest state. A style sheet shows
-whichever of the two is of use. An untrusted notebook drops both the widget and the style sheet.
+is therefore followed by a caption and a picture of its latest state, and by a style sheet that
+shows either the widget or those two. An untrusted notebook drops the widget and the style sheet.
+
+Only a PNG survives both an untrusted notebook and an export that sanitizes HTML. matplotlib would
+take a fifth of a second over it, so the picture starts as SVG, and the browser makes the PNG.
 """
 
 import asyncio
+import json
+import os
 import sys
 from base64 import b64encode
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary, WeakSet
 
 import ipywidgets
 from IPython.core.getipython import get_ipython
 from IPython.display import display, update_display
 
-from dendrostep.html import Html, style, tag
+from dendrostep.html import Html, tag
+from dendrostep.scene.picture import Picture
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-CAPTION = "This is a saved picture. To make it live, choose Run ▸ Run All Cells in the notebook."
+RUN_ALL = "To make it live, choose Run ▸ Run All Cells in the notebook."
 # Seconds of quiet before a still is drawn: after the first paint, not within a run of clicks, but
 # sooner than a hand gets from the last click to Save.
 FIRST_PAUSE, PAUSE = 1.0, 0.6
@@ -31,6 +37,17 @@ _CONNECTED = ":not(.jupyter-widgets-disconnected)"
 _LIVE = f":has(.dendrostep-shown{_CONNECTED})"
 
 
+class Still(NamedTuple):
+    """What stands in for a widget."""
+
+    subject: str
+    """What it shows, data included: after a page is reloaded, Jupyter no longer updates it."""
+    picture: Picture | None = None
+    html: Html | None = None
+    """More under the caption. A sanitizing export keeps only div, em, strong, table, tr and td."""
+    advice: str = RUN_ALL
+
+
 def svg_image(svg: str, description: str) -> Html:
     """An SVG document as an `<img>`, which an untrusted notebook keeps. It would strip `<svg>`."""
     source = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
@@ -40,11 +57,22 @@ def svg_image(svg: str, description: str) -> Html:
 class Displayable(ipywidgets.DOMWidget):
     """A mixin, to put before the box among a widget's bases.
 
-    The widget defines `_still_html`, and calls `_still_changed` each time that it draws.
+    The widget defines `_still` and `_ask_for_png`, and calls `_still_changed` each time it draws.
     """
 
+    _still_number = 0
+
+    def _still(self) -> Still:
+        return Still("the widget", html=Html(self._still_html()))
+
     def _still_html(self) -> str:
-        """What is on show, as HTML that needs no script and no style sheet."""
+        from dendrostep.figures.svg import picture_svg
+
+        subject, picture, *_ = self._still()
+        return svg_image(picture_svg(picture, subject), subject) if picture else ""
+
+    def _ask_for_png(self, request: dict[str, Any]) -> None:
+        """Send this to the browser, and give its reply to `_png_arrived`."""
         raise NotImplementedError
 
     def _still_changed(self) -> None:
@@ -64,16 +92,45 @@ class Displayable(ipywidgets.DOMWidget):
             return
         if colab := sys.modules.get("google.colab.output"):
             colab.enable_custom_widget_manager()  # without it, Colab draws no bqplot
-        classes = *self._dom_classes, "dendrostep-shown", _name(self), *NO_MATHS
+        name = f"dendrostep-{self.model_id}"
+        classes = *self._dom_classes, "dendrostep-shown", name, *NO_MATHS
         self._dom_classes: tuple[str, ...] = tuple(dict.fromkeys(classes))
         view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
         # Where widgets are not drawn, the empty HTML is shown in place of the plain text.
         display({WIDGET_VIEW: view, "text/html": tag("i"), "text/plain": repr(self)}, raw=True)
+        if os.environ.get("SERVER_SOFTWARE", "").startswith("voila"):
+            return  # nothing is saved there
         # Empty for now: a page's first HTML output loads MathJax, which would delay the widget.
         # Notebook 6 cannot update an output that has no type at all.
-        for output in ("still", "rules"):
-            display({"text/plain": ""}, raw=True, display_id=f"{_name(self)}-{output}")
-        _stills.follow(self, shell)
+        for output in ("caption", "picture", "rules"):
+            display({"text/plain": ""}, raw=True, display_id=f"{name}-{output}")
+        _stills.follow(self, name, shell)
+
+    def _draw_still(self, name: str, has_browser: bool) -> None:
+        from dendrostep.figures.export import picture_file
+
+        self._still_number += 1
+        classes = " ".join([f"{name}-still", *NO_MATHS])
+        subject, picture, html, advice = Still("") if self.comm is None else self._still()
+        words = subject and tag("em", f"A saved picture of {subject.rstrip('.')}. {advice}")
+        caption = tag("div.dendrostep-still", words, html, class_=classes)
+        _update(f"{name}-caption", {"text/html": caption})
+        if picture is None:
+            _update(f"{name}-picture", {})
+            return
+        request = {"name": name, "number": self._still_number, "width": round(picture.width)}
+        if has_browser:
+            svg = picture_file(picture, ".svg", subject).decode()
+            image = tag("div", svg_image(svg, subject), class_=classes)
+            _update(f"{name}-picture", {"text/html": image})
+            self._ask_for_png({**request, "svg": svg})
+        else:
+            png = b64encode(picture_file(picture, ".png", subject)).decode()
+            self._png_arrived(png=png, **request)
+
+    def _png_arrived(self, name: str, number: int, width: int, png: str) -> None:
+        if number == self._still_number:
+            _update(f"{name}-picture", {"image/png": png}, {"image/png": {"width": width}})
 
 
 class _Stills:
@@ -87,12 +144,12 @@ class _Stills:
         self._loop: asyncio.AbstractEventLoop | None = None
         self._timer: asyncio.TimerHandle | None = None
 
-    def follow(self, widget: Displayable, shell: Any) -> None:
+    def follow(self, widget: Displayable, name: str, shell: Any) -> None:
         if self._shell is None:
             self._shell = shell
             shell.events.register("post_run_cell", self._after_cell)
         self._loop = self._loop or _running_loop()
-        self._shown[widget] = _name(widget)
+        self._shown[widget] = name
         self._lacking_rules.add(widget)
         self.mark(widget, FIRST_PAUSE)
 
@@ -115,18 +172,18 @@ class _Stills:
         It differs from a person's notebook in that it cannot answer `input()`.
         """
         request = getattr(self._shell, "parent_header", {}).get("content", {})
-        if self._loop is None or not request.get("allow_stdin"):
-            self._redraw()
+        has_browser = request.get("allow_stdin", True) or sys.platform == "emscripten"
+        if self._loop is None or not has_browser:
+            self._redraw(has_browser)
 
-    def _redraw(self) -> None:
+    def _redraw(self, has_browser: bool = True) -> None:
         stale, self._stale = self._stale, WeakSet()
         for widget, name in list(self._shown.items()):
             if widget in self._lacking_rules:
                 self._lacking_rules.remove(widget)
-                update_display(_rules_output(name), raw=True, display_id=f"{name}-rules")
+                _update(f"{name}-rules", {"application/javascript": _rules_script(name)})
             if any(part in stale for part in _nested(widget)):
-                picture = "" if widget.comm is None else widget._still_html()
-                update_display(_still_output(picture, name), raw=True, display_id=f"{name}-still")
+                widget._draw_still(name, has_browser)
 
 
 _stills = _Stills()
@@ -139,30 +196,27 @@ def _running_loop() -> asyncio.AbstractEventLoop | None:
         return None
 
 
-def _name(widget: Displayable) -> str:
-    return f"dendrostep-{widget.model_id}"
-
-
 def _nested(widget: Any) -> Iterator[Any]:
     yield widget
     for child in getattr(widget, "children", ()):
         yield from _nested(child)
 
 
-def _still_output(picture: str, name: str) -> dict[str, str]:
-    caption = tag("p", tag("em", CAPTION), style="margin:4px 0") if picture else None
-    classes = " ".join(["dendrostep-still", f"{name}-still", *NO_MATHS])
-    return {"text/html": tag("div", caption, Html(picture), class_=classes), "text/plain": ""}
+def _update(output: str, data: dict[str, str], metadata: Any = None) -> None:
+    update_display({**data, "text/plain": ""}, raw=True, metadata=metadata, display_id=output)
 
 
-def _rules_output(name: str) -> dict[str, str]:
-    """An output of its own, because a style sheet that is replaced restyles the whole page."""
+def _rules_script(name: str) -> str:
+    """A script adds the style sheet, since a sanitizing export would print a `<style>` as text."""
+    caption = f"{_OUTPUT}{_LIVE}+{_OUTPUT}:has(.dendrostep-still)"
     rules = (
         # A widget that is still loading keeps its width, which it measures to lay itself out.
         f"{_OUTPUT}:has(+{_OUTPUT} .dendrostep-still):not({_LIVE})"
         "{display:block;height:0;overflow:hidden;visibility:hidden;margin:0;padding:0}"
-        f"{_OUTPUT}{_LIVE}+{_OUTPUT}:has(.dendrostep-still),{_OUTPUT}:has(.dendrostep-rules),"
+        f"{caption},{caption}+{_OUTPUT},{_OUTPUT}:has(.dendrostep-rules),"
         # Other hosts, such as Colab and VS Code, lay out their outputs in other ways.
         f"body:has(.{name}{_CONNECTED}) .{name}-still:not({_OUTPUT} *){{display:none}}"
     )
-    return {"text/html": style(rules, class_="dendrostep-rules"), "text/plain": ""}
+    sheet = json.dumps({"className": "dendrostep-rules", "textContent": rules})
+    parent = '(typeof element === "undefined" ? document.head : element)'
+    return f'{parent}.append(Object.assign(document.createElement("style"), {sheet}));'

@@ -2,6 +2,7 @@
 // It runs as one module with patch.js and markup.js.
 
 const FOCUSABLE = "button, select, input, textarea, summary, [tabindex='0']";
+const STILL_DENSITY = 1.5;
 const BROWSER_BARS = 90; // the usual height of a browser's tabs and address bar
 
 // Escape, running a cell and saving stay Jupyter's. Every other key belongs to the widget.
@@ -100,4 +101,17 @@ function render({ model, el }) {
   };
 }
 
-export default { render };
+// Makes the PNG of a still, as display.py asks. Only Jupyter's outputs can hide one behind a live widget.
+function initialize({ model }) {
+  model.on("msg:custom", async ({ svg, ...request }) => {
+    if (!document.querySelector(".jp-Notebook, #notebook-container")) return;
+    const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
+    await new Promise((loaded) => (image.onload = loaded));
+    const [width, height] = [image.width, image.height].map((length) => Math.round(length * STILL_DENSITY));
+    const canvas = Object.assign(document.createElement("canvas"), { width, height });
+    canvas.getContext("2d").drawImage(image, 0, 0, width, height);
+    model.send({ ...request, png: canvas.toDataURL().split(",")[1] });
+  });
+}
+
+export default { initialize, render };

@@ -61,7 +61,7 @@ class Frontend(anywidget.AnyWidget):
 class Root(Displayable, Deferred, ipywidgets.VBox):
     """Make the state first, so that a refusal leaves no widgets behind, and then call `__init__`.
 
-    A subclass defines `_show` and `_still_html`, and with `Setting` traits also `_settings` and
+    A subclass defines `_show` and `_still`, and with `Setting` traits also `_settings` and
     `_change`. `sheet` is any CSS of its own.
     """
 
@@ -79,7 +79,7 @@ class Root(Displayable, Deferred, ipywidgets.VBox):
             size=self._size,
             _dom_classes=["dendrostep-frontend"],
         )
-        self._frontend.on_msg(self._measured)
+        self._frontend.on_msg(self._received)
         super().__init__([self._frontend, *rows], _dom_classes=["dendrostep-root", *classes])
         self._draw()
         self.release()
@@ -148,7 +148,13 @@ class Root(Displayable, Deferred, ipywidgets.VBox):
                 for name, value in changes.items():
                     self.set_trait(name, value)
 
-    def _measured(self, _: object, message: dict[str, Any], buffers: object) -> None:
+    def _ask_for_png(self, request: dict[str, Any]) -> None:
+        self._frontend.send(request)
+
+    def _received(self, _: object, message: dict[str, Any], buffers: object) -> None:
+        if "png" in message:
+            self._png_arrived(**message)
+            return
         with self._acting():
             self._size = Root._latest_size = self._frontend.size = Size(*message["size"])
 

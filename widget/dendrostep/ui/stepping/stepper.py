@@ -8,14 +8,15 @@ from typing import Any
 
 import pandas as pd
 
-from dendrostep.engine import Custom, MethodLike
+from dendrostep.engine import Custom, MethodLike, method_phrase
 from dendrostep.errors import InputError, whole_number
 from dendrostep.reading import as_data, with_table_options
-from dendrostep.scene.scene import Scene, scene_of
+from dendrostep.scene.scene import scene_of
+from dendrostep.scene.sheet import sheet_of
 from dendrostep.tree import Tree, cluster
 from dendrostep.tree.tables import _shows_labels as shows_labels
 from dendrostep.tree.tables import unused_name
-from dendrostep.ui.display import svg_image
+from dendrostep.ui.display import Still
 from dendrostep.ui.parts import Changes, DeferredRow, Markup, Root, Setting, make_changes
 from dendrostep.ui.stepping import editing
 from dendrostep.ui.stepping.actions import actions_for, pausing
@@ -197,16 +198,12 @@ class Stepper(Root):
             tree_view, number, focus, _ = self._session.scene_key
         save_scenes(path, tree_view, number, focus, steps, panel)
 
-    def _still_scene(self) -> Scene:
+    def _still(self) -> Still:
         with self._lock:
             tree_view, number, focus, _ = self._session.scene_key
-            return scene_of(tree_view, number, replace(focus, is_live=False))
-
-    def _still_html(self) -> str:
-        from dendrostep.figures.svg import scene_svg
-
-        scene = self._still_scene()
-        return svg_image(scene_svg(scene), " ".join(scene.narration))
+        scene, tree = scene_of(tree_view, number, replace(focus, is_live=False)), tree_view.tree
+        subject = f"{method_phrase(tree.method)} on {tree.data.summary.headline}"
+        return Still(f"{subject}: {scene.narration.status}", sheet_of(scene))
 
     def _settings(self) -> dict[str, Any]:
         session = self._session
