@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -16,7 +17,7 @@ def show(tab, code, kind=None):
     """Run code that leaves a widget in `w`, and wait until it is drawn."""
     tab.run(f"globals().get('w') and w.close()\n{code}\nw")
     view = (kind or StepperView)(tab)
-    expect(view.root.locator(".dendrostep-panel").last.locator("text.label").first).to_be_visible()
+    expect(view.root.locator(".dendrostep-panel").last.locator("text.label").first).to_be_attached()
     view.wait_for_layout()
     return view
 
@@ -158,3 +159,28 @@ class KeyboardView(StepperView):
             self.page.keyboard.press("ArrowRight")
             self.tab.settle(frames=0)
         raise AssertionError(f"The arrow keys never reach {nodes}.")
+
+
+class TouchView(StepperView):
+    """The same gestures with a finger, in a tab that was opened with `has_touch`."""
+
+    def press(self, name, times=1):
+        for _ in range(times):
+            self.control(name).tap()
+        self.tab.settle()
+
+    def turn_to(self, label):
+        self.root.get_by_role("radio", name=label).tap()
+
+    def click(self, spot):
+        self.page.touchscreen.tap(*spot)
+        self.tab.settle()
+
+    def drag(self, start, end, steps=8):
+        device = self.page.context.new_cdp_session(self.page)
+        kinds = ["touchStart", *["touchMove"] * steps]
+        for kind, (x, y) in zip(kinds, np.linspace(start, end, steps + 1), strict=True):
+            touch = {"type": kind, "touchPoints": [{"x": x, "y": y}]}
+            device.send("Input.dispatchTouchEvent", touch)
+        device.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        self.tab.settle()

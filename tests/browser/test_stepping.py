@@ -107,21 +107,6 @@ def test_a_forecast_that_came_too_late_leaves_nothing_behind(tab):
     assert view.root.evaluate(PANELS) == expected
 
 
-def test_a_finger_reads_a_cell_with_one_tap_and_guesses_with_the_next(tab):
-    view = show(tab, "w = ds.Stepper(np.arange(20.0) ** 2, 'single', predict=True)")
-    x, y = view.spot("matrix", 3, 9)
-    touch = tab.page.context.new_cdp_session(tab.page)
-    for is_guess in (False, True):
-        touch.send(
-            "Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [{"x": x, "y": y}]}
-        )
-        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-        tab.page.wait_for_timeout(600)  # or the two would be a double tap
-        tab.settle()
-        expect(view.cell(3, 9)).to_be_focused()
-        assert ("Not that pair" in view.narration.inner_text()) == is_guess
-
-
 def test_a_double_click_is_one_guess(tab):
     view = show(tab, BOOK_STEPPER.replace("'average'", "'average', predict=True"))
     spot = view.spot("matrix", 3, 4)
@@ -243,6 +228,54 @@ def test_the_layout_follows_the_width_and_its_text_stays_legible(tab, width, hei
     view = show(tab, "w = ds.Stepper(ds.datasets.products(), step=2)")
     assert view.root.evaluate(SMALLEST_TEXT) >= least
     assert view.root.bounding_box()["height"] < height - 130 or width < 1000
+
+
+# Colab's widget manager gives Jupyter's ink the theme's colour, but leaves its paper white.
+COLAB_DARK = """:root {
+    --colab-primary-text-color: #d5d5d5; --colab-primary-surface-color: #383838;
+    --jp-ui-font-color1: var(--colab-primary-text-color) !important;
+}"""
+
+
+@pytest.mark.parametrize(
+    "widget", ["Stepper(data, step=2)", "Compare(data)", "Worksheet(data, 'single', keep=False)"]
+)
+def test_colabs_dark_theme_is_readable(tab, widget):
+    sheet = tab.page.add_style_tag(content=COLAB_DARK)
+    try:
+        view = show(tab, f"data = ds.datasets.products()\nw = ds.{widget}")
+        expect(view.root).to_have_css("background-color", "rgb(56, 56, 56)")
+        expect(view.status).to_have_css("color", "rgb(213, 213, 213)")
+        assert serious_faults(tab) == []
+    finally:
+        sheet.evaluate("sheet => sheet.remove()")
+
+
+@pytest.mark.parametrize("scale", [False, True])
+def test_nothing_moves_under_a_slow_drag_or_a_double_click(tab, scale):
+    tab.resize(1280, 720)
+    table = {"x": [1, 2, 1, 2, 9, 10, 9, 10, 5], "y": [1, 1, 2, 2, 1, 1, 2, 2, 7]}
+    view = show(tab, f"w = ds.Stepper({table}, 'single', step=7, edit=True, scale={scale})")
+    parts = [view.control(name) for name in ("matrix", "scatter", "dendrogram", "delete", "undo")]
+    (x, y), (left, _), (right, top) = view.point(8), view.point(0), view.point(7)
+    bottom, before = view.point(0)[1], [part.bounding_box() for part in parts]
+    tab.page.mouse.move(x, y)
+    tab.page.mouse.down()
+    goal = left + (right - left) * 7.6 / 9, bottom + (top - bottom) * 1.6
+    for spot in np.linspace((x, y), goal, 9)[1:]:
+        tab.page.mouse.move(*spot)
+        tab.settle()
+        assert [part.bounding_box() for part in parts] == before
+    tab.page.mouse.up()
+    tab.settle()
+    assert tab.evaluate("w.points.iloc[8].tolist()") == pytest.approx([8.6, 2.6], abs=0.1)
+    assert view.point(8) == pytest.approx(goal, abs=1.5)
+    view.click(goal)
+    box = view.control("delete").bounding_box()
+    for _ in range(2):
+        view.click((box["x"] + 10, box["y"] + 10))
+    assert tab.evaluate("len(w.points)") == 8
+    assert [part.bounding_box() for part in parts] == before
 
 
 def test_distances_on_screen_are_true(tab):

@@ -58,6 +58,17 @@ def test_scaled_points_are_scaled_afresh_and_true_to_scale_once_the_edit_ends():
     assert across(1) - across(0) == pytest.approx(up(0) - up(1))
 
 
+@pytest.mark.parametrize("room", ROOMS[:2])
+@pytest.mark.parametrize("method", MAIN_METHODS)
+def test_a_cut_that_is_dragged_down_never_leaves_fewer_clusters(method, room):
+    session = session_of(ds.datasets.customers(), method, "cut", room)
+    counts = []
+    for y in np.arange(20, session.view.sizes["dendrogram"].height, 3):
+        session.drop_cut_line(y)
+        counts.append(session.step.k)
+    assert counts == sorted(counts) and counts[0] == 1 and counts[-1] > 150
+
+
 def test_a_modes_buttons_keep_their_places():
     def buttons():
         return re.findall(r'<button[^>]*data-action="(\w+)', footer_html(session))[:5]

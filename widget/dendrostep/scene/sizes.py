@@ -19,9 +19,6 @@ WORDS_WIDTH, LEAST_WORDS_WIDTH = 320, 260
 LOW_WINDOW = 500
 """A lower window is a phone on its side."""
 
-MOST_NUMBERED_ROWS = 12
-MOST_ROWS = 20
-
 
 class Size(NamedTuple):
     width: int
@@ -57,7 +54,7 @@ def arrange(tree: Tree, room: Size | Arrangement | None = None) -> Arrangement:
     """
     if isinstance(room, Arrangement):
         return room
-    needs = panel_widths(tree)
+    needs = panel_widths(tree.data)
     if room is None:
         return _in_a_row({name: max(need, USUAL_WIDTH) for name, need in needs.items()})
     zoom = zoom_for(room, max(sum(needs.values()) + 2 * GAP, 3 * USUAL_WIDTH))

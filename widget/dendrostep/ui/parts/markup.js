@@ -108,9 +108,7 @@ function bindMarkup(model, el, signal) {
   const on = (type, listener) => el.addEventListener(type, listener);
   on("pointerdown", (event) => {
     const surface = event.target.closest("[data-surface]");
-    // A finger cannot hover, so its first tap on a cell with no number only shows the number.
-    const isPeek = event.pointerType === "touch" && event.target.matches("[data-peek]:not(:focus)");
-    press = { surface, isPeek, x: event.clientX, y: event.clientY, isDrag: false };
+    press = { surface, x: event.clientX, y: event.clientY, isDrag: false };
     if (surface && event.button === 0 && surface.matches("[data-drags]")) {
       press.from = spot(event);
       surface.setPointerCapture(event.pointerId);
@@ -129,9 +127,9 @@ function bindMarkup(model, el, signal) {
   });
   on("click", (event) => {
     const target = event.target.closest("[data-surface], [data-action]:not(input, select)");
-    const { isDrag, isPeek } = (event.detail && press) || {};
+    const isDrag = event.detail && press?.isDrag;
     // The second half of a double click would be a second guess. Buttons count every click.
-    if (!target || isDrag || isPeek || (event.detail > 1 && !target.matches("button"))) return;
+    if (!target || isDrag || (event.detail > 1 && !target.matches("button"))) return;
     if (!target.dataset.surface) return send(target.dataset.action, argsOf(target));
     press = { surface: target };
     send(target.dataset.surface, spot(event));

@@ -221,6 +221,9 @@ class Session:
             self._guess(nodes)
         elif (cell := self._new_cell_at(nodes)) is not None:
             self.look(moves=cell, selected=(), chosen=())
+        elif focus.moves and not self.tree.is_divisive:
+            self.look(moves=0)  # one thing is explained at a time
+            self.pick(nodes, is_exact)
         elif not nodes or nodes == focus.chosen:
             self.look(selected=(), chosen=())
         elif len(nodes) == 2 or (focus.edit and nodes[0] < len(self.tree.data)):
