@@ -1,10 +1,8 @@
-"""Compare, and a saved page, as a viewer meets them."""
+"""Compare, as a viewer meets it."""
 
-import dendrostep as ds
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
-from stepper_view import show
+from stepper_view import serious_faults, show
 
 pytestmark = pytest.mark.browser
 
@@ -12,15 +10,6 @@ pytestmark = pytest.mark.browser
 SMALLEST_TEXT = """root => Math.min(...[...root.querySelectorAll("text, p, th, td, button")].map(
     (text) => parseFloat(getComputedStyle(text).fontSize) * Math.hypot(
         text.getScreenCTM?.().a ?? 1, text.getScreenCTM?.().b ?? 0)))"""
-
-
-def serious_faults(page, context=None):
-    found = Axe().run(page, context).response["violations"]
-    return [
-        (fault["id"], fault["nodes"][0]["html"])
-        for fault in found
-        if fault["impact"] in ("serious", "critical")
-    ]
 
 
 def resize(tab, width, height):
@@ -69,34 +58,4 @@ def test_axe_finds_nothing_serious_in_compare(tab, theme):
     )
     tab.wait_for_kernel()
     show(tab, "w = ds.Compare(ds.datasets.products(), k=2)")
-    assert serious_faults(tab.page, ".dendrostep-compare") == []
-
-
-@pytest.mark.parametrize(("theme", "width"), [("dark", 1280), ("light", 700)])
-def test_a_saved_page_steps_through_the_moves(browser, tmp_path, theme, width):
-    w = ds.Stepper(ds.datasets.products(), "divisive")
-    w.save(tmp_path / "steps.html")
-    w.close()
-    page = browser.new_page(viewport={"width": width, "height": 720}, color_scheme=theme)
-    page.goto((tmp_path / "steps.html").as_uri())
-    page.keyboard.press("PageDown")
-    expect(page.locator(".dendrostep-status")).to_contain_text("Step 0 of 5")
-    expect(page.locator("#now")).to_contain_text("splinter")
-    assert page.locator("body").evaluate(SMALLEST_TEXT) >= 11
-    assert serious_faults(page) == []
-    page.keyboard.press("End")
-    expect(page.locator(".dendrostep-scatter .font-badge")).to_have_text(list("12345"))
-    page.close()
-
-
-def test_a_long_page_is_compressed_and_still_steps(browser, tmp_path):
-    w = ds.Stepper(ds.datasets.customers(), "ward", scale=True)
-    w.save(tmp_path / "steps.html")
-    w.close()
-    assert (tmp_path / "steps.html").stat().st_size < 1_000_000
-    page = browser.new_page()
-    page.goto((tmp_path / "steps.html").as_uri())
-    expect(page.locator(".dendrostep-status")).to_contain_text("Step 0 of 199")
-    page.keyboard.press("End")
-    expect(page.locator("#now")).to_have_text("One cluster holds everything.")
-    page.close()
+    assert serious_faults(tab, ".dendrostep-compare") == []

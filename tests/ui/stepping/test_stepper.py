@@ -245,9 +245,8 @@ def test_a_slide_asks_for_no_gesture(mode, tmp_path):
     w = ds.Stepper([[0, 0], [1, 0], [2, 0]], "complete", **({mode: True} if mode else {}))
     gesture = re.compile("Click|Drag")
     assert gesture.search(w._footer.html)
-    for name in ("step.svg", "steps.html"):
-        w.save(tmp_path / name)
-        assert not gesture.search((tmp_path / name).read_text("utf-8"))
+    w.save(tmp_path / "step.svg")
+    assert not gesture.search((tmp_path / "step.svg").read_text("utf-8"))
 
 
 def test_a_closed_stepper_can_be_closed_again_and_read():

@@ -111,7 +111,8 @@ class Compare(Root):
         Parameters
         ----------
         path : str or path
-            A name that ends in .png, .svg or .pdf.
+            A .png, .svg or .pdf file is a picture. A .html file is the widget itself, and needs no
+            Python.
 
         Examples
         --------
@@ -119,9 +120,14 @@ class Compare(Root):
         >>> c.save("methods.pdf")  # doctest: +SKIP
         >>> c.close()
         """
-        path = destination(path, STILLS)
-        sheet, description = self._sheet()
-        write(path, picture_file(sheet, path.suffix, description))
+        from dendrostep.ui.pages.compare import compare_page
+
+        path = destination(path, (*STILLS, ".html"))
+        if path.suffix.lower() == ".html":
+            write(path, compare_page(self._lineup))
+        else:
+            sheet, description = self._sheet()
+            write(path, picture_file(sheet, path.suffix, description))
 
     def _sheet(self) -> tuple[Picture, str]:
         with self._lock:

@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from copy import copy
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from dendrostep.engine import Custom, MethodLike, method_phrase
@@ -14,8 +16,7 @@ from dendrostep.reading import as_data, with_table_options
 from dendrostep.scene.scene import scene_of
 from dendrostep.scene.sheet import sheet_of
 from dendrostep.tree import Tree, cluster
-from dendrostep.tree.tables import _shows_labels as shows_labels
-from dendrostep.tree.tables import unused_name
+from dendrostep.tree.tables import unused_name, with_clusters
 from dendrostep.ui.display import Still
 from dendrostep.ui.parts import Changes, DeferredRow, Markup, Root, Setting, make_changes
 from dendrostep.ui.stepping import editing
@@ -114,7 +115,7 @@ class Stepper(Root):
         data = editing.as_points(self.tree.data)
         table = editing.table_of(data)
         name, given = data.label_column, self._session.unedited
-        if not shows_labels(given, given.table):
+        if with_clusters(given, np.zeros(len(given), int)).shape[1] > given.table.shape[1] + 1:
             name = unused_name("label", table.columns)
         if name is not None and name not in table:
             table.insert(0, name, data.names)
@@ -180,7 +181,8 @@ class Stepper(Root):
         Parameters
         ----------
         path : str or path
-            A .png, .svg or .pdf file gets this step. A .gif or .html file gets all the steps.
+            A .png, .svg or .pdf file gets this step, and a .gif all the steps. A .html file is the
+            widget itself, and needs no Python.
         steps : list of int, range or "all", optional
             The steps to write instead. A PDF then has a page for each.
         panel : {"matrix", "scatter", "dendrogram"}, optional
@@ -193,10 +195,12 @@ class Stepper(Root):
         >>> w.close()
         """
         from dendrostep.figures.export import save_scenes
+        from dendrostep.ui.pages.stepper import stepper_page
 
         with self._lock:
             tree_view, number, focus, _ = self._session.scene_key
-        save_scenes(path, tree_view, number, focus, steps, panel)
+            page = partial(stepper_page, copy(self._session))
+        save_scenes(path, tree_view, number, focus, steps, panel, page)
 
     def _still(self) -> Still:
         with self._lock:
