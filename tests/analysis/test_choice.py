@@ -24,9 +24,10 @@ def separate_groups(seed, size=12):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("method", MAIN_METHODS)
-def test_the_default_finds_separate_groups(method):
+@pytest.mark.parametrize("rule", [None, "height ratio"])
+def test_separate_groups_are_found(method, rule):
     sets = map(separate_groups, range(40))
-    assert sum(ds.cluster(x, method).suggest_k("height ratio") == k for k, x in sets) >= 38
+    assert sum(ds.cluster(x, method).suggest_k(rule) == k for k, x in sets) >= 38
 
 
 @pytest.mark.parametrize("name", ["moons", "rings"])
@@ -90,13 +91,13 @@ def test_noise_draws_doubt(columns):
         assert tree.suggest_k() == tree.suggest_k("height ratio")
     assert [warning.filename for warning in warned] == [__file__]
     assert tree.suggest_k("gap statistic") == 1
-    with pytest.warns(UserWarning, match="No cut stands out"):
+    with pytest.warns(UserWarning, match="may be no real clusters"):
         ds.cluster(ds.distances(squareform(pdist(noise)))).suggest_k()
 
 
 def test_real_groups_draw_none():
     assert ds.cluster(ds.datasets.customers()).suggest_k() == 5
-    assert ds.cluster(ds.datasets.penguins(scale=True)).suggest_k() == 2
+    assert ds.cluster(ds.datasets.penguins(scale=True)).suggest_k() == 3
 
 
 def test_groups_that_empty_space_parts_are_not_called_noise():
@@ -105,5 +106,5 @@ def test_groups_that_empty_space_parts_are_not_called_noise():
     with warnings.catch_warnings(action="error"):
         assert found.suggest_k() == 2
     assert not found.evidence().doubtful
-    with pytest.warns(UserWarning, match="single linkage finds 2 others"):
+    with pytest.warns(UserWarning, match="single linkage finds 2 clusters"):
         ds.cluster(unequal, "ward").suggest_k()

@@ -104,7 +104,7 @@ def test_resampling_shows_one_bar(monkeypatch, capsys):
 def test_the_verdict_on_groups_and_on_noise():
     real = ds.cluster(ds.datasets.blobs()).evidence()
     assert (real.k, real.doubtful) == (3, False)
-    assert real.verdict.startswith("Every rule suggests 3 clusters.")
+    assert real.verdict.startswith("3 clusters stand out")
     noise = np.random.default_rng(1).random((60, 2))
     for data in (noise, ds.distances(squareform(pdist(noise)))):
         evidence = ds.cluster(data).evidence()

@@ -4,7 +4,7 @@ import dendrostep as ds
 import numpy as np
 import pandas as pd
 import pytest
-from dendrostep.analysis import profile_html
+from dendrostep.figures.results import profile_html
 from samples import AWKWARD_LABELS, book
 from scipy.spatial.distance import cdist
 

@@ -6,7 +6,7 @@ import dendrostep as ds
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
-from dendrostep.figures import figure_bytes, report_page
+from dendrostep.figures.paper import figure_bytes, report_page
 from samples import awkwardly_labelled, book
 
 

@@ -26,10 +26,12 @@ from dendrostep.analysis.quality import (
     silhouettes,
     spread_places,
 )
+from dendrostep.analysis.recommendation import Recommendation, needs_scaling, recommend
 from dendrostep.analysis.resampling import stability
 
 __all__ = [
     "Evidence",
+    "Recommendation",
     "Trait",
     "about_agreement",
     "agreement",
@@ -45,8 +47,10 @@ __all__ = [
     "gap_statistic",
     "item_silhouettes",
     "methods_left_out",
+    "needs_scaling",
     "profile",
     "profile_html",
+    "recommend",
     "sampled_cophenetic_correlation",
     "sampled_item_silhouettes",
     "silhouettes",

@@ -10,26 +10,19 @@ import numpy as np
 import pandas as pd
 
 from dendrostep.analysis import gap, quality
-from dendrostep.analysis.choice import (
-    FEWEST_DOUBTED,
-    NO_CLUSTERS,
-    best_k,
-    by_height_ratio,
-    doubt_after_no_gap,
-    max_k_for,
-    suggest_k,
-)
+from dendrostep.analysis.choice import REFERENCES, best_k, max_k_for, suggest_k
+from dendrostep.analysis.recommendation import Recommendation, alternatives
 from dendrostep.analysis.resampling import sampled_stability
 from dendrostep.engine import Custom
 from dendrostep.tree import Tree
-from dendrostep.wording import capitalised, counted, sentence_list
+from dendrostep.wording import sentence_list
 
 # Small enough for the whole of it to take a few seconds.
 ROWS, ROWS_FOR_A_FUNCTION = 1000, 100
-REFERENCES, RESAMPLES, MOST_K = 20, 50, 42
+RESAMPLES, MOST_K = 50, 42
 # Kaufman and Rousseeuw's reading of a mean silhouette, and Hennig's of a mean Jaccard index.
 STRONG, REASONABLE, WEAK = 0.7, 0.5, 0.25
-HIGHLY_STABLE, STABLE, UNSTABLE = 0.85, 0.75, 0.6
+STABLE, UNSTABLE = 0.75, 0.6
 
 _tables: WeakKeyDictionary[Tree, dict[tuple[int, int], pd.DataFrame]] = WeakKeyDictionary()
 
@@ -43,11 +36,14 @@ class Evidence:
     k : int
         The number of clusters that is judged.
     doubtful : bool
-        Whether the data may hold no clusters, or others than this method finds.
+        Whether the items thin out at no cut of this tree, so that they may be one cloud.
     verdict : str
-        What the measures amount to, in a few sentences.
+        The recommendation's reason, and how this cut measures up, in a few sentences.
+    recommendation : named tuple
+        The `k` of `suggest_k()`, its `reason`, the coarser `other_k` where groups lie within
+        groups, and the labels of the `outliers`.
     suggestions : dict
-        The k that each rule gives, by the rule's name.
+        The k that each named rule gives, by the rule's name.
     by_k : DataFrame
         For each k: `height ratio`, `silhouette`, and where there is one `gap` with its `se`.
     by_cluster : DataFrame
@@ -66,6 +62,7 @@ class Evidence:
     k: int
     doubtful: bool
     verdict: str
+    recommendation: Recommendation
     suggestions: dict[str, int]
     by_k: pd.DataFrame
     by_cluster: pd.DataFrame
@@ -87,27 +84,29 @@ def evidence_for(
     tree: Tree, k: int | None, seed: int, render: Callable[[Evidence], str]
 ) -> Evidence:
     """The evidence for the cut at k, or at the suggested k. `render` writes it as HTML."""
-    cut = by_height_ratio(tree)
-    k = cut.k if k is None else k
+    advice, usual = tree.recommendation, max_k_for(tree)
+    k = advice.k if k is None else k
     rows = ROWS_FOR_A_FUNCTION if isinstance(tree.rule, Custom) else ROWS
-    max_k = max(max_k_for(cut), *(min(each, MOST_K) for each in (k, cut.k)))
+    max_k = max(usual, min(max(k, advice.k, tree.height_ratio_cut.k), MOST_K))
     known = _tables.setdefault(tree, {})
     if (max_k, seed) not in known:
         known[max_k, seed] = _by_k(tree, max_k, seed, rows)
-    by_k = known[max_k, seed].copy()
-    suggestions = {"height ratio": cut.k, "longest gap": suggest_k(tree, "longest gap")}
-    if cut.k > 1:
-        suggestions["silhouette"] = best_k(by_k["silhouette"])
+    by_k, by_cluster = known[max_k, seed].copy(), _by_cluster(tree, k, seed, rows)
+    # The table may run on to the k that is judged, but a rule's choice must not depend on that.
+    suggestions = {rule: suggest_k(tree, rule) for rule in ("height ratio", "longest gap")}
+    if advice.k > 1:
+        suggestions["silhouette"] = best_k(by_k["silhouette"].loc[:usual])
     if "gap" in by_k:
-        suggestions["gap statistic"] = best_k(by_k.pop("suggested"))
-    by_cluster = _by_cluster(tree, k, seed, rows)
-    doubt = None if cut.is_beyond_doubt else _doubt(tree, suggestions, by_k, by_cluster)
-    sentences = [doubt, _about_rules(k, suggestions)]
+        suggestions["gap statistic"] = gap.k_by_gap(by_k.loc[:usual])
+    sentences = [advice.reason, alternatives(tree)]
     if k > 1:
-        sentences += [_about_silhouette(by_cluster), _about_stability(by_cluster["stability"])]
-    verdict = " ".join(filter(None, sentences))
+        sentences += [
+            _about_silhouette(by_cluster, advice.doubtful),
+            _about_stability(by_cluster["stability"]),
+        ]
+    verdict, basis = " ".join(filter(None, sentences)), _basis(tree, rows)
     return Evidence(
-        k, bool(doubt), verdict, suggestions, by_k, by_cluster, _basis(tree, rows), render
+        k, advice.doubtful, verdict, advice, suggestions, by_k, by_cluster, basis, render
     )
 
 
@@ -121,7 +120,7 @@ def _by_k(tree: Tree, max_k: int, seed: int, rows: int) -> pd.DataFrame:
     if gap.why_no_gap(data):
         return table
     gaps = gap.sampled_gaps(tree, max_k, REFERENCES, seed, rows)
-    return table.join(gaps[["gap", "se", "suggested"]])
+    return table.join(gaps[["gap", "se"]])
 
 
 def _by_cluster(tree: Tree, k: int, seed: int, rows: int) -> pd.DataFrame:
@@ -136,38 +135,7 @@ def _by_cluster(tree: Tree, k: int, seed: int, rows: int) -> pd.DataFrame:
     )
 
 
-def _doubt(
-    tree: Tree, suggestions: dict[str, int], by_k: pd.DataFrame, by_cluster: pd.DataFrame
-) -> str | None:
-    n = len(tree.data)
-    if suggestions["height ratio"] == 1:
-        return f"{NO_CLUSTERS} no merge is higher than those before it."
-    if suggestions.get("gap statistic") == 1:
-        if n < FEWEST_DOUBTED:
-            return f"{NO_CLUSTERS} {n} items are too few to tell these groups from chance."
-        return doubt_after_no_gap(tree, len(by_cluster))
-    # Among very many columns, as of texts, even plain clusters have low silhouettes.
-    best, is_firm = by_k["silhouette"].max(), by_cluster["stability"].min() >= HIGHLY_STABLE
-    if "gap statistic" not in suggestions and best <= REASONABLE and not is_firm:
-        return f"{NO_CLUSTERS} the best mean silhouette is {best:z.2f}, which noise can reach too."
-    return None
-
-
-def _about_rules(k: int, suggestions: dict[str, int]) -> str:
-    if set(suggestions.values()) == {k}:
-        return f"Every rule suggests {counted(k, 'cluster')}."
-    camps: dict[int, list[str]] = {k: []}
-    for rule, count in suggestions.items():
-        camps.setdefault(count, []).append(f"the {rule}")
-    parts = [
-        f"{sentence_list(rules) or 'no rule'} suggest{'s' * (len(rules) < 2)} "
-        + (counted(count, "cluster") if count == k else f"{count:,}")
-        for count, rules in camps.items()
-    ]
-    return capitalised("; ".join(parts)) + "."
-
-
-def _about_silhouette(by_cluster: pd.DataFrame) -> str:
+def _about_silhouette(by_cluster: pd.DataFrame, is_doubtful: bool) -> str:
     mean = np.average(by_cluster["silhouette"], weights=by_cluster["size"])
     readings = {
         STRONG: "are far apart",
@@ -176,7 +144,9 @@ def _about_silhouette(by_cluster: pd.DataFrame) -> str:
         -np.inf: "overlap, or are not round",
     }
     reading = next(words for lowest, words in readings.items() if mean > lowest)
-    return f"At k={len(by_cluster):,} the mean silhouette is {mean:z.2f}: the clusters {reading}."
+    # The halves of one skewed cloud can score as well as real groups do.
+    ending = "" if is_doubtful else f": the clusters {reading}"
+    return f"At k = {len(by_cluster):,} the mean silhouette is {mean:z.2f}{ending}."
 
 
 def _about_stability(scores: "pd.Series[float]") -> str:

@@ -111,15 +111,20 @@ def log_spreads(data: Points, hierarchy: Hierarchy, ks: pd.RangeIndex) -> Floats
 
 
 def gap_table(observed: Floats, noise: Floats, ks: pd.RangeIndex) -> pd.DataFrame:
-    """The suggested k is the smallest whose gap is within three standard errors of the largest.
+    """Each k's gap, with its standard error and whether it is the suggested one."""
+    expected, errors = noise.mean(axis=0), noise.std(axis=0, ddof=1) * np.sqrt(1 + 1 / len(noise))
+    columns = {"log_w": observed, "expected": expected, "gap": expected - observed, "se": errors}
+    table = pd.DataFrame(columns, index=ks)
+    return table.assign(suggested=ks == k_by_gap(table))
+
+
+def k_by_gap(table: pd.DataFrame) -> int:
+    """The smallest k whose gap is within three standard errors of the largest.
 
     The paper's rule stops at the first k whose successor is no better. That says "one cluster"
     for many plainly separate groups, where two halves of them are no tighter than two of noise.
     The margin is wide because the largest of ten gaps is partly luck.
     """
-    expected = noise.mean(axis=0)
-    gaps, errors = expected - observed, noise.std(axis=0, ddof=1) * np.sqrt(1 + 1 / len(noise))
+    gaps, errors = table[["gap", "se"]].to_numpy().T
     best = gaps.argmax()
-    chosen = np.argmax(gaps >= gaps[best] - STANDARD_ERRORS * errors[best])
-    columns = {"log_w": observed, "expected": expected, "gap": gaps, "se": errors}
-    return pd.DataFrame({**columns, "suggested": np.arange(len(ks)) == chosen}, index=ks)
+    return int(table.index[np.argmax(gaps >= gaps[best] - STANDARD_ERRORS * errors[best])])

@@ -59,12 +59,14 @@ def evidence_html(evidence: Evidence, colours: Sequence[str] = ()) -> Html:
     ]
     headings = ["Cluster", "Size", "Silhouette", "Stability"]
     by_cluster = _scrolling_table("Evidence for each cluster", headings, rows)
+    choices = ", ".join(f"{rule} {k:,}" for rule, k in evidence.suggestions.items())
     return _section(
         tag("p", evidence.verdict, class_="doubt" * evidence.doubtful),
         tag("div.tables", _by_k(evidence), evidence.k > 1 and by_cluster),
         _aside(
             note,
-            "Bold marks each rule's choice. The height ratio is how many times higher the next",
+            f"Bold marks the named rules' choices ({choices}).",
+            "The height ratio is how many times higher the next",
             "merge is than the last. A silhouette, up to 1, says how much nearer an item is to its",
             "own cluster than to the next.",
             "The gap says how much tighter the clusters are than those of uniform noise."

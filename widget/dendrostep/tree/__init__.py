@@ -1,7 +1,7 @@
 """The immutable result: cuts, steps and exports."""
 
 from dendrostep.tree.clustering import cluster
-from dendrostep.tree.cuts import Suggestion, count_below, height_ratio_cut, widest_gap_count
+from dendrostep.tree.cuts import count_below, widest_gap_count
 from dendrostep.tree.explain import explanation
 from dendrostep.tree.explain.arithmetic import cell_arithmetic, has_few_coordinates
 from dendrostep.tree.explain.digits import bracketed, cell_texts, sum_text, term_texts
@@ -13,7 +13,7 @@ from dendrostep.tree.explain.update import NewCell, Update, update_of
 from dendrostep.tree.hierarchy import Hierarchy
 from dendrostep.tree.state import State
 from dendrostep.tree.step import Step
-from dendrostep.tree.tables import unused_name
+from dendrostep.tree.tables import shows_labels, unused_name
 from dendrostep.tree.ties import Choice
 from dendrostep.tree.tree import Tree
 
@@ -25,7 +25,6 @@ __all__ = [
     "NewCell",
     "State",
     "Step",
-    "Suggestion",
     "Tree",
     "Update",
     "sum_text",
@@ -36,13 +35,13 @@ __all__ = [
     "count_below",
     "explanation",
     "has_few_coordinates",
-    "height_ratio_cut",
     "judge_founder",
     "judge_pair",
     "meeting",
     "question",
     "shorten",
     "shorten_apart",
+    "shows_labels",
     "term_texts",
     "unused_name",
     "update_of",

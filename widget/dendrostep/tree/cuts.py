@@ -12,8 +12,6 @@ CLEAR_RATIO = 1.5
 """Shapeless data seldom has a larger ratio between successive heights."""
 CLEAR_WARD_RATIO = 1.8
 """Ward's heights also grow with the clusters' sizes."""
-BEYOND_DOUBT = 1.6
-"""Even noise along one line, which gives the largest ratios, stays under this many times those."""
 MOST_STRAYS = 4
 STRAYS_OUTNUMBERED = 10
 MOST_REPEATED_ROWS = 10
@@ -43,7 +41,7 @@ def widest_gap_count(heights: Floats) -> int:
     return 2 + int(np.argmax(gaps >= gaps.max() - slack))
 
 
-class Suggestion(NamedTuple):
+class RatioCut(NamedTuple):
     k: int
     ratio: float
     """The lowest merge that the cut undoes, over the highest that it keeps, strays apart."""
@@ -54,14 +52,10 @@ class Suggestion(NamedTuple):
     def is_clear(self) -> bool:
         return self.ratio >= self.clear
 
-    @property
-    def is_beyond_doubt(self) -> bool:
-        return self.ratio >= BEYOND_DOUBT * self.clear
-
 
 def height_ratio_cut(
     merges: Merges, ceiling: float, tolerance: Tolerance, is_ward: bool
-) -> Suggestion:
+) -> RatioCut:
     """The cut at which the height jumps by the largest factor. It reads only the top of the tree.
 
     A ratio, unlike a difference, is not swayed by how far apart the largest groups lie. Three
@@ -74,10 +68,10 @@ def height_ratio_cut(
     top = heights[::-1][: 2 * MOST_SUGGESTED] + ceiling
     top = top[: np.argmax(np.append(top <= tolerance.floor, True))]  # equal rows merge at zero
     if n < 3 or len(top) == 0:
-        return Suggestion(1, 1.0, clear)
+        return RatioCut(1, 1.0, clear)
     distinct = len(top) + 1
     are_repeats = distinct <= min(MOST_REPEATED_ROWS, n // 2) or distinct == 2
-    repeats = Suggestion(distinct, np.inf, clear) if are_repeats else Suggestion(1, 1.0, clear)
+    repeats = RatioCut(distinct, np.inf, clear) if are_repeats else RatioCut(1, 1.0, clear)
     if np.ptp(top) <= RELATIVE * top.max():
         return repeats
 
@@ -95,7 +89,7 @@ def height_ratio_cut(
     if are_repeats and scores.max() < REPEATED_ROWS_SCORE:
         return repeats
     best = int(np.argmax(scores >= scores.max() - RELATIVE))
-    return Suggestion(int(ks[best]), float(ratios[best]), clear)
+    return RatioCut(int(ks[best]), float(ratios[best]), clear)
 
 
 def _picks_up_strays(children: Ints, merge: int) -> bool:

@@ -47,13 +47,13 @@ def on_users_rows(data: Data, columns: Mapping[str, Any]) -> pd.DataFrame:
 def with_clusters(data: Data, numbers: Ints) -> pd.DataFrame:
     has_table = isinstance(data, Points) or data.frame is not None
     table = data.table if has_table else pd.DataFrame(index=data.index)
-    if not _shows_labels(data, table):
+    if not shows_labels(data, table):
         _insert(table, 0, "label", _for_every_row(data, data.names))
     _insert(table, table.shape[1], "cluster", _for_every_row(data, numbers))
     return table
 
 
-def _shows_labels(data: Data, table: pd.DataFrame) -> bool:
+def shows_labels(data: Data, table: pd.DataFrame) -> bool:
     """Whether the table needs no column to say which item is which."""
     if data.names.equals(data.index) or isinstance(data.index, pd.MultiIndex):
         return True

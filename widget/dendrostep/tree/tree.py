@@ -19,7 +19,7 @@ from dendrostep.engine import Divisive, Merges, Method, Tolerance, method_phrase
 from dendrostep.errors import InputError, whole_number
 from dendrostep.storage import destination, write
 from dendrostep.tree import newick, tables
-from dendrostep.tree.cuts import count_at
+from dendrostep.tree.cuts import RatioCut, count_at, height_ratio_cut
 from dendrostep.tree.explain.names import Names
 from dendrostep.tree.hierarchy import Hierarchy
 from dendrostep.tree.state import State
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-    from dendrostep.analysis import Evidence
+    from dendrostep.analysis import Evidence, Recommendation
 
 MOST_REPEATS = 100_000
 LARGEST_SEED = 2**32 - 1
@@ -298,16 +298,19 @@ class Tree:
     # Choosing and judging a cut
 
     def suggest_k(self, rule: str | None = None) -> int:
-        """A number of clusters to cut into.
+        """A number of clusters to cut into. `evidence().verdict` gives the reason.
+
+        By default it is the finest cut at which the items thin out between all neighbouring
+        clusters, and outliers get clusters of their own. If there is no such cut it warns, and
+        gives the height ratio's. So it does for fewer than 20 items, without the warning.
 
         Parameters
         ----------
         rule : {"height ratio", "longest gap", "silhouette", "gap statistic"}, optional
-            "height ratio" cuts where the height of the merges jumps by the largest factor.
-            "longest gap" is the textbook's largest difference, which tends to give too few.
-            "silhouette" takes the best of `silhouettes`, and "gap statistic" the choice of
-            `gap_statistic`, which may be 1. The default is the height ratio, with a warning if
-            the data may hold no clusters.
+            "height ratio" cuts where the height of the merges jumps by the largest factor, not
+            counting merges that only pick up strays. "longest gap" is the textbook's largest
+            difference. "silhouette" takes the best of `silhouettes`, and "gap statistic" the
+            choice of `gap_statistic`; both look up to 10, or just past a clear jump beyond that.
 
         Returns
         -------
@@ -325,7 +328,7 @@ class Tree:
         return analysis.suggest_k(self, rule)
 
     def evidence(self, k: int | None = None, seed: int = 0) -> "Evidence":
-        """Are the clusters real? Every rule's k, silhouettes and stability, with a verdict.
+        """Are the clusters real? The verdict, with every rule's k, silhouettes and stability.
 
         Past 1,000 items it works from samples, so that it takes seconds.
 
@@ -749,6 +752,19 @@ class Tree:
     def tolerance(self) -> Tolerance:
         """For the package: when two of this data's values are tied."""
         return Tolerance.of(self.data)
+
+    @cached_property
+    def height_ratio_cut(self) -> RatioCut:
+        """For the package: the cut at which the height jumps by the largest factor."""
+        is_ward = self.method == "ward"
+        return height_ratio_cut(self.merges, self.data.ceiling, self.tolerance, is_ward)
+
+    @cached_property
+    def recommendation(self) -> "Recommendation":
+        """For the package: `suggest_k()` with its reason, and with no warning."""
+        from dendrostep import analysis
+
+        return analysis.recommend(self)
 
     def state(self, number: int) -> State:
         """For the package: `step`, in node numbers."""

@@ -75,10 +75,10 @@ def report_page(
     """The page that `Tree.report` writes."""
     known_groups(tree.data, groups)  # refused before the work is done
     evidence, n = tree.evidence(k), len(tree.data)
-    is_suggested, k = evidence.k == evidence.suggestions["height ratio"], evidence.k
+    is_suggested, k = evidence.k == evidence.recommendation.k, evidence.k
     colours = cut_colours(tree, k) if groups is None else []
     title = f"{counted(n, 'item')} in {counted(k, 'cluster')}" if title is None else title
-    chosen = "as the heights of the merges suggest" if is_suggested else "as chosen"
+    chosen = "as suggested" if is_suggested else "as chosen"
     sections = {
         "What was read": Html(tree.data.summary.plain().html()),
         "Method": join(_method(tree), _illustration(tree, "dendrogram", k, groups)),
