@@ -264,3 +264,15 @@ def lesson_10(random_tree, p_value, gaps, stabilities, shapes, penguins, evidenc
     mixed = pd.crosstab(names["unscaled"].cut(k=3), species)
     assert [0, 0, 8] in mixed.to_numpy().tolist() and mixed["Gentoo"].sum() == 10
     assert mixed["Adelie"][mixed["Chinstrap"].idxmax()] > 5
+
+
+def lesson_11(dna, tree, differences, with_clock, fast_south, fast_dna, long_dna, **_):
+    assert [differences(dna["north"], dna[other]) for other in ("south", "west")] == [2, 7]
+    assert tree.heights[:2].tolist() == [2, 5]
+    assert tree.to_newick() == "(((north:1,south:1):1.5,east:2.5):1.5,west:4);"
+    assert 20 <= with_clock[30] <= 30 and with_clock[3000] == 50
+    assert fast_south[30] > 5 and fast_south[3000] == 0
+    assert [groups(ds.cluster(fast_dna), k) for k in (3, 2)] == [["ne", "s", "w"], ["new", "s"]]
+    north, south, east = fast_dna.values[3, :3]
+    assert abs(north - east) < 0.05 * north and south > 1.4 * north
+    assert long_dna.values[0, 3] < 0.9 * 600

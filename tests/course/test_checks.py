@@ -14,7 +14,7 @@ from scipy.spatial.distance import squareform
 from sklearn.cluster import AgglomerativeClustering
 from sklearn.metrics.pairwise import cosine_similarity
 
-EXERCISES = {name: item for n in range(1, 11) for name, item in exercises_of(n).items()}
+EXERCISES = {name: item for n in range(1, 12) for name, item in exercises_of(n).items()}
 
 BLANK = (..., ..., ...)
 RANDOM = np.random.default_rng(0)
@@ -223,6 +223,21 @@ WRONG = {
         (lambda old, new: np.mean([len(old & x) / len(old | x) for x in new]), "only the best"),
     ],
     "weigh_the_evidence": [("a", "each one"), ("d", "hides the doubt")],
+    "differences_function": [
+        (lambda x, y: sum(a == b for a, b in zip(x, y, strict=True)), "agree"),
+        (lambda x, y: np.mean([a != b for a, b in zip(x, y, strict=True)]), "share"),
+        (lambda x, y: sum(x[i] != y[i] for i in range(len(x) - 1)), "both ends"),
+    ],
+    "upgma_by_hand": [
+        ([("A", "B", 4), ("D", "E", 6), ("AB", "C", 10), ("ABC", "DE", 19.5)], "hal"),
+        ([("A", "B", 2), ("D", "E", 3), ("AB", "C", 5), ("ABC", "DE", 10.25)], "averag"),
+    ],
+    "branch_length_by_hand": [(5, "upper end"), (6, "halved")],
+    "unequal_rates_by_hand": [
+        ({"P to Q": 7, "P to R": 6}, "Both lineages"),
+        ({"P to Q": 11, "P to R": 5}, "inner branch"),
+    ],
+    "spot_a_broken_clock": [("a", "assumption"), ("b", "not bias")],
 }
 
 # Right answers that differ in form from the solution's.
@@ -259,7 +274,7 @@ RIGHT = [
 
 def test_every_exercise_has_a_wrong_answer_here_and_none_has_been_renamed():
     assert list(WRONG) == list(EXERCISES)
-    assert len(EXERCISES) == sum(len(exercises_of(n)) for n in range(1, 11))
+    assert len(EXERCISES) == sum(len(exercises_of(n)) for n in range(1, 12))
 
 
 @pytest.mark.parametrize("name", WRONG)
@@ -300,8 +315,11 @@ def test_a_half_filled_answer_is_checked_as_far_as_it_goes(name, answer, outcome
 @pytest.mark.parametrize(
     "rest, words",
     [
-        ([("B", "E", 4), BLANK, BLANK], "Every step that you have written is right."),
-        ([("B", "E", ...), ("BE", "C", ...), ("AD", "BCE", ...)], "give each step its height"),
+        ([("B", "E", 4), BLANK, BLANK], "2 of 4 steps. Go on with step 3."),
+        (
+            [("B", "E", ...), ("BE", "C", ...), ("AD", "BCE", ...)],
+            "are right, but the height is missing",
+        ),
     ],
 )
 def test_a_right_part_of_a_tree_is_encouraged(rest, words):
@@ -335,3 +353,7 @@ def test_nonsense_never_passes_and_never_raises(answer):
     for exercise in EXERCISES.values():
         for form in (answer, lambda *arguments: answer):
             assert exercise.judge(form).outcome == "wrong"
+
+
+def test_no_lesson_gains_an_exercise_that_a_students_old_copy_could_never_pass():
+    assert [len(exercises_of(n)) for n in range(1, 12)] == [6, 6, 6, 6, 5, 5, 5, 5, 5, 6, 5]

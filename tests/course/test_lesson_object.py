@@ -119,7 +119,7 @@ def test_what_a_student_typed_stays_text(lesson, shown):
 
 
 def test_a_wrong_lesson_or_exercise_name_says_what_there_is(lesson):
-    with pytest.raises(ds.InputError, match="from 1 to 10"):
-        ds.lesson(11)
+    with pytest.raises(ds.InputError, match="from 1 to 11"):
+        ds.lesson(12)
     with pytest.raises(ds.InputError, match="'distance_by_hand'"):
         lesson.hint("distance")

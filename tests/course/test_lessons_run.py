@@ -50,7 +50,7 @@ def run_with_nbval(cells, folder):
     assert f"{sum(cell.cell_type == 'code' for cell in cells)} passed" in result.stdout
 
 
-@pytest.mark.parametrize("number", range(1, 11))
+@pytest.mark.parametrize("number", range(1, 12))
 def test_the_student_copy_passes_nothing_and_the_solution_everything(number, tmp_path):
     solution = notebooks.solution_notebooks()[number - 1]
     code = nbformat.v4.new_code_cell

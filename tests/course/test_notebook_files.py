@@ -22,9 +22,9 @@ def assigned(cell):
     return [name.get_name() for name in names if name.is_assigned() or name.is_imported()]
 
 
-def test_there_are_ten_lessons_and_a_start_page_that_lists_them():
+def test_there_are_eleven_lessons_and_a_start_page_that_lists_them():
     names = [path.name for path in SOLUTIONS]
-    assert len(names) == 10
+    assert len(names) == 11
     assert sorted(path.name for path in notebooks.folder().glob("[0-9]*.ipynb")) == [
         notebooks.START,
         *names,

@@ -116,19 +116,16 @@ def sorted_list(labels: Iterable[Any]) -> str:
     return sentence_list(words, len(words))
 
 
-def expect_merges(answer: Any, data: Data, method: str, form: Any = None) -> None:
+def expect_merges(answer: Any, data: Data, method: str, form: Any = None, **options: Any) -> None:
     """A tree worked by hand. The grader finds the first wrong step and names the slip.
 
-    `form` is the table as the student got it, if some of it was filled in for them.
+    `form` is the table as the student got it, if some of it was filled in for them. `options` go
+    to `grade`.
     """
     if isinstance(answer, list) and repr(answer) == repr(form):
         raise NotAttempted(BLANK)
-    result = grade(data, method, answer)
+    result = grade(data, method, answer, **options)
     if result.mistake == "not attempted":
         raise Wrong("There is no step here. Write each as `(one cluster, the other, height)`.")
-    if not result.is_right_so_far:
-        raise Wrong(result.message)
-    if result.mistake == "no height":
-        raise Unfinished("Your clusters are right. Now give each step its height.")
     if not result.correct:
-        raise Unfinished("Every step that you have written is right. Go on to the next one.")
+        raise (Unfinished if result.is_right_so_far else Wrong)(result.message)

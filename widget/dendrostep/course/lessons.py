@@ -25,6 +25,7 @@ TOPICS = (
     "documents",
     "scale",
     "evidence",
+    "sequences",
 )
 RECOUNT = "To check every answer as it now stands, choose Run ▸ Run All Cells."
 
@@ -35,7 +36,7 @@ def lesson(number: int) -> "Lesson":
     Parameters
     ----------
     number : int
-        The lesson, from 1 to 10.
+        The lesson, from 1 to 11.
 
     Returns
     -------

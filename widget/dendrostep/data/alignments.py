@@ -60,9 +60,8 @@ def make_sequences(
             f"A site does not count for a pair if either has an unknown letter: {unknown}."
         )
     values = _count_differences(letters, is_known, names)
-    title = "number of differences"
     return Alignment(
-        values=values, letters=letters, is_known=is_known, title=title, notes=tuple(notes), **common
+        values=values, letters=letters, is_known=is_known, title="differences", notes=tuple(notes), **common
     )
 
 
