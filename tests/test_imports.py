@@ -13,9 +13,9 @@ WIDGETS = {"ipywidgets", "bqplot"}
 JOURNEYS = {
     "small data": {
         "ds.cluster(ds.datasets.products()).step(1).explanation": SCIPY | DRAWING | WIDGETS,
-        "w = ds.Stepper(ds.datasets.products()); w.step = 1; w._still_html()": SCIPY | DRAWING,
-        "ds.Stepper(ds.datasets.penguins())._still_html()": DRAWING,
-        "ds.Compare(ds.datasets.penguins())._still_html()": DRAWING,
+        "w = ds.Stepper(ds.datasets.products()); w.step = 1; w._still()": SCIPY | DRAWING,
+        "ds.Stepper(ds.datasets.penguins())._still()": DRAWING,
+        "ds.Compare(ds.datasets.penguins())._still()": DRAWING,
     },
     "no widgets": {
         "import dendrostep.problems": DRAWING | WIDGETS,

@@ -219,9 +219,29 @@ def test_an_upload_comes_in_chunks_and_a_huge_one_is_refused_unsent(me, monkeypa
     assert "the limit is 200 MB" in me.widget._question.html
 
 
-def test_the_still_shows_the_users_data(me):
-    me.upload("<b>.csv", SHOPS.encode())
-    assert "&lt;b&gt;.csv:</b> 4 rows" in me.widget._still_html()
+@pytest.mark.parametrize(
+    ("view", "words"), [("Table", "<td>Graz</td>"), ("Profiles", "Typical"), ("Evidence", "Size")]
+)
+def test_the_still_is_of_the_view_and_the_data_on_show(me, view, words):
+    me.upload("<b>.csv", SHOPS.replace("Ulm", "<u>Ulm").encode())
+    me.do("view", view)
+    subject, picture, html, advice = me.widget._still()
+    assert (subject, picture) == (f"<b>.csv, the {view} view", None) and "given again" in advice
+    assert words in html
+    assert set(re.findall(r"<(\w+)", html)) <= {"div", "span", "strong", "table", "tr", "td"}
+    me.do("view", "Step and cut")
+    assert me.widget._still().picture and "4 rows" in me.widget._still().subject
+
+
+def test_edited_rows_come_back_with_their_names_and_other_columns(me):
+    me.paste("id,name,x,y\n101,Ann,1,2\n102,Bo,2,1\n103,Cy,8,9\n104,Di,9,7\n")
+    me.do("view", "Step and cut")
+    me.stepper.edit = True
+    me.stepper._session.add_point(150, 150)
+    me.stepper._draw()
+    header, *rows = csv.reader(me.download("rows")[1].decode("utf-8-sig").splitlines())
+    assert header == ["id", "name", "x", "y", "cluster"] and len(rows) == 5
+    assert [row[:2] for row in rows[:2]] == [["101", "Ann"], ["102", "Bo"]]
 
 
 def two_sheets():

@@ -137,7 +137,7 @@ def table_view_html(space: Workspace) -> Html:
     return join(
         table,
         bar_html(group_html([onward]), _mixing(space.entry, data)),
-        Html((summary._replace(shares=()) if shares else summary).html()),
+        (summary._replace(shares=()) if shares else summary).html(),
         bar_html(reading_html(space.entry, layout)),
     )
 

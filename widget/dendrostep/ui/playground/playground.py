@@ -6,19 +6,21 @@ from typing import Any
 
 import ipywidgets
 
-from dendrostep.analysis import evidence_html, profile_html
 from dendrostep.data import Data, Points
 from dendrostep.engine import NAMES, method_phrase, resolve, suits
 from dendrostep.errors import Advice, InputError
+from dendrostep.figures.results import evidence_html, profile_html
 from dendrostep.html import join, resource, tag
 from dendrostep.scene.dendrogram.rules import cut_colours
 from dendrostep.tree import Tree
 from dendrostep.ui.compare import Compare
+from dendrostep.ui.display import Still
 from dendrostep.ui.parts import Actions, Button, Markup, Root, group_html
 from dendrostep.ui.playground import forms
 from dendrostep.ui.playground.downloads import FORMATS, download, downloads_html
 from dendrostep.ui.playground.entries import Input
 from dendrostep.ui.playground.preview import ONLY_THIS
+from dendrostep.ui.playground.stills import ADVICE, plainest
 from dendrostep.ui.playground.transfer import Transfer
 from dendrostep.ui.playground.workspace import SETS, OpenQuestion, Workspace
 from dendrostep.ui.stepping import Stepper
@@ -248,10 +250,11 @@ class Playground(Root):
         assert self._compare is not None
         self._compare.k = self._k
 
-    def _still_html(self) -> str:
+    def _still(self) -> Still:
         with self._lock:
             space = self._space
-            shown = self._compare if space.view == "Compare" and self._compare else self.stepper
-            data = self.stepper.tree.data if space.is_clustered else space.data
-            heading = tag("p", tag("b", f"{space.entry.name}:"), " ", data.summary.line)
-            return heading + shown._still_html() if space.is_clustered else heading
+            if shown := {"Step and cut": self.stepper, "Compare": self._compare}.get(space.view):
+                still = shown._still()
+            else:
+                still = Still(f"the {space.view} view", html=plainest(self._page.html))
+            return still._replace(subject=f"{space.entry.name}, {still.subject}", advice=ADVICE)

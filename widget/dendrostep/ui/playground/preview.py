@@ -60,7 +60,7 @@ def _column_head(layout: Layout, place: int, shares: Mapping[Any, float], is_ask
     if name in shares:
         bar = tag("span.ds-share", tag("i", style=f"width:{shares[name]:.1%}"))
         note = join(f"{shares[name]:.1%} of distance", bar)
-    return join(tag("b", _shown(name, LONGEST_HEADER)), choice, tag("span.ds-aside", note))
+    return join(tag("b", _shown(name, LONGEST_HEADER)), choice, " ", tag("span.ds-aside", note))
 
 
 def _cell(value: Any, is_idle: bool) -> Html:
