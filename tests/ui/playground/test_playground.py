@@ -7,9 +7,11 @@ import re
 import zipfile
 
 import dendrostep as ds
+import numpy as np
 import pandas as pd
 import pytest
 from dendrostep.ui.playground import transfer, workspace
+from dendrostep.ui.playground.playground import VIEWS
 from openpyxl import Workbook, load_workbook
 from visitor import Visitor
 
@@ -469,3 +471,23 @@ def test_turning_the_cut_on_chooses_no_number_of_clusters(me):
     me.stepper.cut = True
     assert (me.stepper.clusters.nunique(), me.space.k) == (3, None)
     assert pd.read_csv(io.BytesIO(me.download("rows")[1]))["cluster"].nunique() == 3
+
+
+def as_csv(rows):
+    return pd.DataFrame(rows, columns=[*"xyz"]).round(3).to_csv(index=False).encode()
+
+
+def test_three_groups_along_one_column_are_not_scaled_away(me):
+    rows = np.random.default_rng(0).normal(size=(150, 3))
+    rows[:, 0] += 20 * (np.arange(150) % 3)
+    me.upload("groups.csv", as_csv(rows))
+    me.do("view", "Download")
+    assert me.data.scaling is None and "3, as suggested" in me.widget._cut_bar.html
+    assert "3 clusters" in me.widget._finding.html
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_noise_is_doubted_in_every_view(me, view):
+    me.upload("noise.csv", as_csv(np.random.default_rng(0).random((150, 3))))
+    me.do("view", view)
+    assert (me.widget._finding.html + me.widget._page.html).count("may be no real clusters") == 1

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from io import StringIO
 from typing import Any
 
+from dendrostep.analysis import needs_scaling
 from dendrostep.data import Data, Matrix, Points
 from dendrostep.errors import Advice, InputError
 from dendrostep.reading import DEFAULTS, Layout, as_data, points_of, read, table_options
@@ -85,7 +86,7 @@ class Reading:
         self._latest: tuple[object, Layout | Data] | None = None
 
     def scaled_if_needed(self, entry: Input) -> tuple[Input, Data]:
-        """The data, scaled unasked where one column would decide everything."""
+        """The data, scaled unasked where one column would decide all only by its units."""
         try:
             data = self._data_of(entry)
         except InputError:
@@ -94,8 +95,9 @@ class Reading:
             return self.scaled_if_needed(entry.without({"scale"}))
         # The built-in shapes have one unit on both axes, and scaling would distort them.
         is_shape = isinstance(entry.content, Points) and len(entry.content.columns) == 2
-        if "scale" in entry.options or is_shape or (column := data.summary.dominant) is None:
+        if "scale" in entry.options or is_shape or not needs_scaling(data):
             return entry, data
+        column = data.summary.dominant
         scaled = replace(entry.with_answer(Advice("", {"scale": True})), scaled_for=column)
         return scaled, self._data_of(scaled)
 

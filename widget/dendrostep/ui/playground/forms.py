@@ -114,13 +114,18 @@ def reading_html(entry: Input, layout: Layout | None, is_asked: bool = False) ->
 def cut_html(tree: Tree, chosen: int | None) -> Html:
     """The method and the number of clusters that the results are about."""
     methods = [capitalised(m) for m in dict.fromkeys(MAIN_NAMES + NAMES) if suits(m, tree.data)]
-    n, suggested = len(tree.data), f"{tree.suggest_k('height ratio')}, as suggested"
+    n, suggested = len(tree.data), f"{tree.recommendation.k}, as suggested"
     counts = sorted({*range(1, min(n, COUNTS_LISTED) + 1), min(chosen or 1, n)})
     shown = suggested if chosen is None else str(min(chosen, n))
     return join(
         list_html("method", "Method", methods, capitalised(tree.method)),
         list_html("count", "Clusters", [suggested, *map(str, counts)], shown),
     )
+
+
+def finding_html(tree: Tree) -> Html:
+    advice = tree.recommendation
+    return tag("p.ds-question" if advice.doubtful else "p", advice.reason)
 
 
 def table_view_html(space: Workspace) -> Html:

@@ -59,15 +59,16 @@ class Playground(Root):
         self._settings_bar, self._tabs = Markup("toolbar"), Markup("toolbar", "tabs")
         self._about, self._page = Markup("about"), Markup("page")
         self._cut_bar, self._working = Markup("toolbar"), Markup("working")
+        self._finding = Markup("finding")
         self._transfer = Transfer(self._take, self._turn_down)
         self._comparing = ipywidgets.VBox()
         self._listen()
         top = ipywidgets.HBox([self._inputs, self._transfer], _dom_classes=["ds-top"])
         rows = [top, self._question, self._settings_bar, self._tabs, self._cut_bar, self._working]
-        rows += [self.stepper, self._comparing, self._page, self._about]
+        rows += [self.stepper, self._comparing, self._finding, self._page, self._about]
         sheet = resource(__package__, "playground.css")
         super().__init__(rows, "dendrostep-playground", sheet=sheet)
-        self._follow(self._note_cut, "step", "cut")
+        self._follow(self._note_cut, "step", "cut", "edit")
         self._follow(lambda: space.note_method(self.stepper.tree.method), "method")
 
     def __repr__(self) -> str:
@@ -77,7 +78,7 @@ class Playground(Root):
     def _k(self) -> int:
         """The number of clusters that the results are about."""
         tree, k = self.stepper.tree, self._space.k
-        return tree.suggest_k("height ratio") if k is None else min(k, len(tree.data))
+        return tree.recommendation.k if k is None else min(k, len(tree.data))
 
     def _listen(self) -> None:
         space = self._space
@@ -209,6 +210,10 @@ class Playground(Root):
         self._comparing.layout.display = None if view == "Compare" else "none"
         if self._is_outdated(self._about, tree.data, view == "Table"):
             self._about.html = "" if view == "Table" else tree.data.summary.plain().folded()
+        # The evidence leads with it already, and an edit would work it out again at each move.
+        is_editing = view == "Step and cut" and self.stepper.edit
+        has_finding = space.is_clustered and view != "Evidence" and not is_editing
+        self._finding.html = forms.finding_html(tree) if has_finding else ""
         k = self._k if view in (*RESULTS, "Compare") else None
         facts = view, space.data, tree, k, space.first_column, space.figure_suffix
         if self._is_outdated(self._page, *facts):
