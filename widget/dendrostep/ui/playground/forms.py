@@ -114,7 +114,8 @@ def reading_html(entry: Input, layout: Layout | None, is_asked: bool = False) ->
 def cut_html(tree: Tree, chosen: int | None) -> Html:
     """The method and the number of clusters that the results are about."""
     methods = [capitalised(m) for m in dict.fromkeys(MAIN_NAMES + NAMES) if suits(m, tree.data)]
-    n, suggested = len(tree.data), f"{tree.recommendation.k}, as suggested"
+    n, advice = len(tree.data), tree.recommendation
+    suggested = f"{advice.k}, {'if any' if advice.doubtful else 'as suggested'}"
     counts = sorted({*range(1, min(n, COUNTS_LISTED) + 1), min(chosen or 1, n)})
     shown = suggested if chosen is None else str(min(chosen, n))
     return join(
