@@ -89,6 +89,7 @@ SWEPT = {
     "12 large": lambda: ds.points(blobs(12) * 3000),
     "12 correlations": lambda: ds.similarities(np.corrcoef(blobs(12, 9))),
     "awkward": awkwardly_labelled,
+    "a near tie": lambda: np.cumsum([0, 0.11111, 0.11112, *np.sqrt([0.2, 0.3, 0.5, 0.6])]),
     "16 cities": lambda: cities(16),
     "addresses": ds.datasets.addresses,
     "18 letters": lambda: ds.points(blobs(18)),
@@ -134,6 +135,12 @@ def test_a_matrix_has_its_names_and_numbers_and_more_room_never_shows_less(name,
         assert shown[WINDOWS.index(LAPTOP)] == whole or whole > 12
         if mode.keys() <= {"moves"} and tree_view.step(number).pair_nodes:
             assert all(marked(table, "next") for table in tables)
+
+
+def test_a_crowded_matrix_keeps_the_digits_that_tell_the_closest_pair():
+    line = np.cumsum([0, 1.11111, 1.11112, *np.sqrt(np.arange(2, 15))])
+    table = table_at(TreeView(ds.cluster(line, "single")), 0)
+    assert [cell.text for cell in table.cells[1][:4]] == ["1.11111", "0", "1.11112", "2.5"]
 
 
 def test_a_laptop_shows_all_the_addresses_and_their_years():

@@ -31,7 +31,7 @@ def panel_widths(data: Data | Tree, least: int = LEAST_WIDTH) -> dict[str, int]:
     values = data.in_own_units(np.array([pairs.max(), pairs.min()][: 1 + (n <= 12)]))
     texts = ["00.0", *(number(value, 3).lstrip("0") for value in values)]
     cell = min(ceil(max(text_width(text, "cell-small") for text in texts)) + 4, 46)
-    names = 60 if n <= 7 and all(len(str(label)) == 1 for label in data.labels) else 98
+    names = 80 if n <= 7 and all(len(str(label)) == 1 for label in data.labels) else 98
     needs = {
         "matrix": min(names + (n if n <= MOST_ROWS else 14) * cell, 600),
         "scatter": least + 40 * (n > MOST_ROWS),

@@ -1,7 +1,6 @@
 """A table as HTML: a grid whose names and cells take focus, and whose cells can hold inputs."""
 
 from functools import lru_cache
-from typing import Any
 
 from dendrostep.html import Html, resource, tag
 from dendrostep.scene.matrix.grid import TOP, Grid, grid_for, label
@@ -29,14 +28,8 @@ def table_css() -> str:
 def table_html(table: Table) -> Html:
     """Lengths are in the panel's own pixels, so the table scales as the pictures beside it do."""
     grid = grid_for(table)
-    names = [
-        _header(
-            header,
-            "col",
-            [[tag("br") if place else None, line] for place, line in enumerate(lines)],
-        )
-        for header, lines in zip(table.columns, grid.column_names, strict=True)
-    ]
+    columns = zip(table.columns, grid.column_names, strict=True)
+    names = [_header(header, "col", tuple(lines)) for header, lines in columns]
     cells = tag(
         f"table.ds-angle-{grid.angle}" + ".ds-small" * grid.is_small,
         tag("colgroup", [_column(width) for width in [grid.left, *grid.widths]]),
@@ -74,10 +67,12 @@ def _column(width: float) -> Html:
     return tag("col", style=_lengths(width=width))
 
 
-def _header(header: Header, scope: str, name: Any) -> Html:
+@lru_cache(maxsize=256)
+def _header(header: Header, scope: str, lines: tuple[str, ...], count: str = "") -> Html:
+    name = lines[0], [[tag("br"), line] for line in lines[1:]]
     return tag(
         ".ds-".join(["th", f"link-{header.colour}", *header.marks]),
-        tag("span", name),
+        tag("span", name, count and [" ", tag("small", f"({count})")]),
         scope=scope,
         tabindex=-1,
         data_action="pick",
@@ -90,14 +85,13 @@ def _header(header: Header, scope: str, name: Any) -> Html:
 
 def _row(table: Table, grid: Grid, row: int) -> Html:
     header, shown = table.rows[row], grid.row_names[row]
-    count = [" ", tag("small", f"({shown.count})")] if shown.count else None
     cells = [
         _cell(cell, text, f"[{header.node},{column.node}]", f"{header.name} to {column.name}")
         for column, cell, text in zip(table.columns, table.cells[row], grid.texts[row], strict=True)
     ]
     return tag(
         "tr",
-        _header(header, "row", [shown.name, count]),
+        _header(header, "row", (shown.name,), shown.count),
         Html("".join(cells)),
         data_node=header.node,
         data_parts=list(header.parts) or None,

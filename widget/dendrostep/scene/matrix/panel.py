@@ -70,7 +70,7 @@ def excerpt_of(view: StepView) -> Excerpt:
         # In a crowded matrix, longer names and some air are worth more than a third digit.
         roomy = room._replace(width=room.width - 30 * (total > 12))
         if not (is_whole := _fits(view, nodes, texts, roomy)):
-            texts = _texts(view, _small_values_rounded(view, values), 2)
+            texts = _shortest_texts(view, values, texts)
         elif all(number(value, 4) == number(value, 9) for value in np.unique(values).tolist()):
             exact = _texts(
                 view, values, 4
@@ -109,7 +109,7 @@ def _fits(view: StepView, nodes: Ints, texts: np.ndarray, size: Size) -> bool:
     rows = texts.tolist()
     if view.is_opened:
         new = view.step.dissimilarities(np.array([view.next_node]), nodes)[0]
-        cells = _texts(view, view.tree.data.in_own_units(new), 3)
+        cells = [number(value, 3) for value in view.tree.data.in_own_units(new).tolist()]
         rows.append(np.where(np.isin(nodes, view.pair or ()), "", cells).tolist())
     shown = [
         names.items[node] if shows_items(view) else names.short(node) for node in nodes.tolist()
@@ -121,13 +121,17 @@ def _texts(view: StepView, values: Floats, digits: int) -> np.ndarray:
     return np.asarray(cell_texts(view.step, values, digits))
 
 
-def _small_values_rounded(view: StepView, values: Floats) -> Floats:
-    """Beside a similarity of 0.93, one of 0.0054 can be rounded to 0.01 to save room."""
-    if not view.tree.data.is_similarity or len(values) < 2:
-        return values
-    best = np.abs(values[np.triu_indices(len(values), 1)].max()) or 1
-    coarse = np.round(values, 1 - int(np.floor(np.log10(best))))
-    return np.where((np.abs(values) < best / 10) & (coarse != 0), coarse, values)
+def _shortest_texts(view: StepView, values: Floats, texts: np.ndarray) -> np.ndarray:
+    """Two digits, except in the cells that would then look tied with the next pair's."""
+    if view.tree.data.is_similarity and len(values) > 1:  # beside 0.93, 0.0054 can be 0.01
+        best = np.abs(values[np.triu_indices(len(values), 1)].max()) or 1
+        coarse = np.round(values, 1 - int(np.floor(np.log10(best))))
+        values = np.where((np.abs(values) < best / 10) & (coarse != 0), coarse, values)
+    distinct, places = np.unique(values, return_inverse=True)
+    short = np.array([number(value, 2) for value in distinct.tolist()], object)[places.ravel()]
+    short = short.reshape(values.shape)
+    alike = short == number(view.step.height or 0, 2)
+    return np.where(alike & (len({*texts[alike]}) > 1), texts, short)
 
 
 def opened_merge(view: StepView, nodes: Ints | None = None) -> Update | None:
@@ -198,8 +202,7 @@ def _with_new_row(table: Table, view: StepView, update: Update) -> Table:
     nodes, names = [row.node for row in table.rows], view.step.names
     done = update.cells[: view.focus.moves - 1]
     latest = done[-1].other if done else None
-    texts = cell_texts(view.step, np.array([cell.value for cell in done]), 3).tolist()
-    worked = {cell.other: text for cell, text in zip(done, texts, strict=True)}
+    worked = {cell.other: number(cell.value, 3) for cell in done}
     pair = (update.a, update.b)
     new_cells = tuple(
         Cell(marks=("spent",))
