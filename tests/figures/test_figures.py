@@ -1,4 +1,3 @@
-import json
 import re
 import warnings
 from xml.etree import ElementTree
@@ -7,8 +6,11 @@ import dendrostep as ds
 import numpy as np
 import pytest
 from dendrostep.figures.draw import as_png
+from dendrostep.figures.export import save_scenes
 from dendrostep.figures.fonts import drawable, plain_text
 from dendrostep.scene.picture import Box, Picture, Raster
+from dendrostep.scene.step_view import Focus
+from dendrostep.scene.tree_view import TreeView
 from matplotlib import font_manager
 from PIL import Image, ImageSequence
 from samples import awkwardly_labelled, blobs, book
@@ -16,10 +18,6 @@ from samples import awkwardly_labelled, blobs, book
 
 def words_in(path):
     return [part.text for part in ElementTree.parse(path).iter() if part.text]
-
-
-def story_of(path):
-    return json.loads(re.search(r'application/json">(.*?)</script>', path.read_text("utf-8"))[1])
 
 
 def pages_in(path):
@@ -82,8 +80,6 @@ def test_one_panel_alone(tmp_path):
     w.save(tmp_path / "a.svg", panel="dendrogram", steps=3)
     words = words_in(tmp_path / "a.svg")
     assert "Dendrogram" in words and "3" in words and not {"Points", "Proximity matrix"} & {*words}
-    w.save(tmp_path / "a.html", panel="scatter")
-    assert (tmp_path / "a.html").read_text("utf-8").count("<svg") == 1
 
 
 def test_a_gif_has_a_frame_for_each_step(tmp_path):
@@ -101,28 +97,23 @@ def test_a_pdf_has_a_page_for_each_step_asked_for(tmp_path):
         assert pages_in(tmp_path / "a.pdf") == pages
 
 
-def test_a_divisive_page_and_gif_show_every_move(tmp_path):
+def test_a_divisive_gif_shows_every_move(tmp_path):
     w = ds.Stepper(book(), "divisive")
-    w.save(tmp_path / "a.html")
-    moves = [len(w.tree.state(step).moves) for step in range(5)]
-    statuses = [step["words"][0][:6] for step in story_of(tmp_path / "a.html")["steps"]]
-    assert statuses == [f"Step {step}" for step in range(5) for _ in range(1 + moves[step])]
     w.save(tmp_path / "a.gif", steps=[0], panel="scatter")
     with Image.open(tmp_path / "a.gif") as gif:
-        assert gif.n_frames == 1 + moves[0]
+        assert gif.n_frames == 1 + len(w.tree.state(0).moves)
 
 
-def test_a_page_saved_in_predict_only_asks(tmp_path):
-    ds.Stepper(book(), predict=True).save(tmp_path / "a.html")
-    story = story_of(tmp_path / "a.html")
-    assert len(story["steps"]) == 5 and not any("pen-next" in piece for piece in story["pieces"])
+@pytest.mark.parametrize(("focus", "pages"), [(Focus(moves=1), 4), (Focus(predict=True), 2)])
+def test_a_pdf_opens_each_merge_up_if_the_widget_does(focus, pages, tmp_path):
+    save_scenes(tmp_path / "a.pdf", TreeView(ds.cluster(book())), 0, focus, [0, 1], "matrix", None)
+    assert pages_in(tmp_path / "a.pdf") == pages
 
 
-def test_a_page_opens_each_merge_up_if_the_widget_does(tmp_path):
-    w = ds.Stepper(book(), "single")
-    w._footer.actions["move"]()
-    w.save(tmp_path / "a.html", steps=[0, 1])
-    assert len(story_of(tmp_path / "a.html")["steps"]) == 4
+def test_a_slide_saved_in_predict_only_asks(tmp_path):
+    ds.Stepper(book(), predict=True).save(tmp_path / "a.svg", steps=1)
+    words = words_in(tmp_path / "a.svg")
+    assert "Which two clusters merge next?" in words and "closest" not in words
 
 
 @pytest.fixture(scope="module")

@@ -268,3 +268,12 @@ def test_a_map_of_the_world_has_no_latitude_beyond_the_poles():
     scatter = scene_of(TreeView(ds.cluster(places)), 0, size=Size(860, 720)).panels["scatter"]
     ticks = [abs(float(tick.replace("−", "-"))) for tick in texts(scatter, "y-tick")]
     assert 50 <= max(ticks) <= 90
+
+
+def test_a_cut_through_one_cloud_says_so():
+    for xy, is_doubted in [
+        (np.random.default_rng(0).random((200, 2)), True),
+        (ds.datasets.customers(), False),
+    ]:
+        words = scene_of(TreeView(ds.cluster(xy)), 195, Focus(cut=True)).narration.now
+        assert ("no real clusters" in words) == is_doubted

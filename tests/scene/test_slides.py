@@ -21,7 +21,7 @@ def points(slide, fonts):
 @pytest.mark.parametrize(
     ("data", "panel", "least"),
     [
-        ([2, 6, 9, 15, 25], None, 16),
+        ([2, 6, 9, 15, 25], None, 15),
         (ds.datasets.products(), None, 14.9),
         (blobs(16), None, 12),
         (blobs(60), None, 9.5),

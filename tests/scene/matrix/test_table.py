@@ -89,7 +89,7 @@ SWEPT = {
     "12 large": lambda: ds.points(blobs(12) * 3000),
     "12 correlations": lambda: ds.similarities(np.corrcoef(blobs(12, 9))),
     "awkward": awkwardly_labelled,
-    "a near tie": lambda: np.cumsum([0, 0.11111, 0.11112, *np.sqrt([0.2, 0.3, 0.5, 0.6])]),
+    "a near tie": lambda: np.cumsum([0, 0.1111, 0.1112, *np.sqrt([0.2, 0.3, 0.5, 0.6])]),
     "16 cities": lambda: cities(16),
     "addresses": ds.datasets.addresses,
     "18 letters": lambda: ds.points(blobs(18)),

@@ -1,6 +1,6 @@
 """Write scenes to a file, in the format that its name asks for."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from numbers import Integral
 from os import PathLike
@@ -8,13 +8,11 @@ from typing import Any
 
 from dendrostep.engine import method_phrase
 from dendrostep.errors import InputError, whole_number
-from dendrostep.figures.page import offline_page
 from dendrostep.figures.svg import picture_svg
 from dendrostep.progress import advance, progress
 from dendrostep.scene.picture import Picture
-from dendrostep.scene.scene import PANELS, Scene, scene_of
-from dendrostep.scene.sheet import size_on_screen, slide_layout, slide_of, slide_room, slides_of
-from dendrostep.scene.sizes import Arrangement, Size
+from dendrostep.scene.scene import PANELS, scene_of
+from dendrostep.scene.sheet import slide_layout, slide_of, slide_room
 from dendrostep.scene.step_view import Focus
 from dendrostep.scene.tree_view import TreeView
 from dendrostep.storage import destination, write
@@ -23,6 +21,8 @@ from dendrostep.wording import capitalised, counted, did_you_mean, listing, quot
 STILLS = (".png", ".svg", ".pdf")
 SEQUENCES = (".gif", ".html")
 MOST_FRAMES = 500
+MOVES_IN_ALL = 600
+"""The most frames of splinter moves in one file. Each split gets an equal share."""
 
 
 def picture_file(picture: Picture, suffix: str, description: str) -> bytes:
@@ -39,9 +39,9 @@ def save_scenes(
     tree_view: TreeView,
     number: int,
     focus: Focus,
-    steps: Any = None,
-    panel: str | None = None,
-    page: Callable[[str, Sequence[int] | None, str | None], bytes] | None = None,
+    steps: Any,
+    panel: str | None,
+    page: Callable[[str, Sequence[int] | None, str | None], bytes],
 ) -> None:
     """Save the step on show, or some `steps`. These and `panel` come unchecked from the user.
 
@@ -55,29 +55,28 @@ def save_scenes(
             + did_you_mean(panel, PANELS)
         )
     title = f"{capitalised(method_phrase(tree.method))} on {counted(len(tree.data), 'item')}"
-    if suffix == ".html" and page:
-        write(
-            path,
-            page(title, None if steps is None else _steps_for(suffix, tree_view, steps), panel),
-        )
-        return
     if suffix == ".html":
-        size = size_on_screen(tree_view) if panel is None else None
-        scenes = _scenes(tree_view, _steps_for(suffix, tree_view, steps), focus, size)
-        write(path, offline_page(scenes, title, tree_view.pause, panel).encode())
+        numbers = None if steps is None else _steps_for(suffix, tree_view, steps)
+        write(path, page(title, numbers, panel))
         return
     layout = slide_layout(tree, panel)
-    room = slide_room(layout)
-    if suffix in STILLS and (steps is None or suffix != ".pdf"):
-        if steps is not None:
-            (number,), focus = _steps_for(suffix, tree_view, steps), Focus(predict=focus.predict)
-        scene = scene_of(tree_view, number, replace(focus, is_live=False), room)
-        content = picture_file(slide_of(scene, layout), suffix, title)
+
+    def slide(number: int, focus: Focus) -> Picture:
+        return slide_of(scene_of(tree_view, number, focus, slide_room(layout)), layout)
+
+    if steps is None and suffix in STILLS:
+        content = picture_file(slide(number, replace(focus, is_live=False)), suffix, title)
+    elif suffix in (".png", ".svg"):
+        (number,) = _steps_for(suffix, tree_view, steps)
+        content = picture_file(slide(number, Focus(predict=focus.predict)), suffix, title)
     else:
         from dendrostep.figures import draw
 
-        scenes = _scenes(tree_view, _steps_for(suffix, tree_view, steps), focus, room)
-        pages = [slide_of(scene, layout) for scene in scenes]
+        numbers, pages = _steps_for(suffix, tree_view, steps), []
+        with progress("Laying out the steps", len(numbers)):
+            for number in numbers:
+                pages += [slide(number, f) for f in _frames(tree_view, number, len(numbers), focus)]
+                advance()
         is_pdf = suffix == ".pdf"
         content = draw.as_pdf(pages, title) if is_pdf else draw.as_gif(pages, tree_view.pause)
     write(path, content)
@@ -113,11 +112,15 @@ def _steps_for(suffix: str, tree_view: TreeView, steps: Any) -> Sequence[int]:
     return numbers
 
 
-def _scenes(
-    tree_view: TreeView, numbers: Sequence[int], focus: Focus, size: Size | Arrangement | None
-) -> Iterator[Scene]:
-    with progress("Laying out the steps", len(numbers)):
-        for number in numbers:
-            for shown in slides_of(tree_view, number, len(numbers), focus):
-                yield scene_of(tree_view, number, shown, size)
-            advance()
+def _frames(tree_view: TreeView, step: int, total: int, focus: Focus) -> list[Focus]:
+    """The views of one step among `total`: itself, then each move as the widget would show it."""
+    if focus.predict:
+        return [Focus(predict=True)]
+    if step == tree_view.steps[-1]:
+        return [Focus()]
+    if not tree_view.tree.is_divisive:
+        # A merge is opened up only if it is in the widget, and then with all of its new row.
+        return [Focus(), Focus(moves=len(tree_view.tree.data))] if focus.moves else [Focus()]
+    count, most = len(tree_view.step(step).moves), max(MOVES_IN_ALL // total, 1)
+    moves = range(1, count + 1) if count <= most else [*range(1, most), count]
+    return [Focus(), *(Focus(moves=move) for move in moves)]

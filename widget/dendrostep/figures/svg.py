@@ -81,15 +81,3 @@ def _image(raster: Raster) -> Html:
     place = {"x": box.left, "y": box.top, "width": box.width, "height": box.height}
     look = {"preserveAspectRatio": "none", "style": "image-rendering:pixelated"}
     return tag("image", **{name: f"{size:g}" for name, size in place.items()}, **look, href=url)
-
-
-# figures/page.py calls these three, until it takes `picture_parts`.
-image_element = _image
-
-
-def path_element(stroke: Stroke, style: str) -> Html:
-    return _path(stroke, class_=f"pen-{stroke.pen}")
-
-
-def text_element(text: Text, style: str) -> Html:
-    return _text(text, f"font-{text.font}")

@@ -93,8 +93,10 @@ def _about_cut(view: StepView) -> str:
     if view.hierarchy.n <= 2:
         return f"{where} leaves {clusters}."
     suggested, gap = tree_view.suggested_k, tree_view.longest_gap_k
-    if suggested == gap:
+    if view.tree.recommendation.doubtful:
+        advice = "There may be no real clusters here"
+    elif suggested == gap:
         advice = "It lies in the longest gap" if k == gap else f"The longest gap suggests {gap:,}"
     else:
-        advice = f"The largest ratio of heights suggests {suggested:,}, and the longest gap {gap:,}"
+        advice = f"The suggested number is {suggested:,}, though the longest gap leaves {gap:,}"
     return f"{where} leaves {clusters}. {advice}."

@@ -47,9 +47,9 @@ class TreeView:
     def matrix_need(self) -> Size:
         return Size(panel_widths(self.tree.data, 0)["matrix"], MATRIX_HEIGHT)
 
-    @cached_property
+    @property
     def suggested_k(self) -> int:
-        return self.tree.suggest_k("height ratio")
+        return self.tree.recommendation.k
 
     @cached_property
     def longest_gap_k(self) -> int:
