@@ -98,7 +98,6 @@ FONTS = {
     "row-small": Font(11, "end"),
     "column": Font(12),
     "column-small": Font(11),
-    "column-slanted": Font(12, "start", angle=55),
     "column-slanted-small": Font(11, "start", angle=55),
     "column-upright": Font(11, "start", angle=90),
     "cell": Font(12),

@@ -3,7 +3,7 @@
 from dendrostep.scene.matrix.drawing import table_picture
 from dendrostep.scene.matrix.heat_map import item_at
 from dendrostep.scene.matrix.markup import table_css, table_html
-from dendrostep.scene.matrix.panel import headers_for, matrix_table, opened_merge, shades_of
+from dendrostep.scene.matrix.panel import headers_for, matrix_table, opened_merge
 from dendrostep.scene.matrix.rows import neighbouring_item, shows_items
 from dendrostep.scene.matrix.table import Block, Cell, Header, Table
 
@@ -17,7 +17,6 @@ __all__ = [
     "matrix_table",
     "neighbouring_item",
     "opened_merge",
-    "shades_of",
     "shows_items",
     "table_css",
     "table_html",

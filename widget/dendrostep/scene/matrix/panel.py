@@ -165,7 +165,7 @@ def headers_for(view: StepView, nodes: Ints) -> tuple[Header, ...]:
     return tuple(headers)
 
 
-def shades_of(dissimilarities: Floats) -> Ints:
+def _shades(dissimilarities: Floats) -> Ints:
     """For a square matrix: the darker, the nearer."""
     others = dissimilarities[~np.eye(len(dissimilarities), dtype=bool)]
     if len(others) == 0:
@@ -176,7 +176,7 @@ def shades_of(dissimilarities: Floats) -> Ints:
 
 def _cells(view: StepView, excerpt: Excerpt) -> tuple[tuple[Cell, ...], ...]:
     nodes, values, texts, _ = excerpt
-    shades = shades_of(view.tree.data.in_own_units(values)).tolist()
+    shades = _shades(view.tree.data.in_own_units(values)).tolist()
     cells = [[*map(Cell, *row)] for row in zip(texts, shades, strict=True)]
 
     def mark(name: str, where: np.ndarray) -> None:
