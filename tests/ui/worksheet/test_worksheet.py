@@ -212,7 +212,7 @@ def test_labels_and_typed_text_stay_text(sheet):
     w.hint()
     for markup in (w._toolbar, w._table, w._footer):
         assert "<i>" not in markup.html
-    assert w._still_html().startswith("<img")
+    assert any("<i>" in text.text for text in w._still().picture.texts)
 
 
 @pytest.mark.parametrize(

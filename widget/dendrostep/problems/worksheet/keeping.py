@@ -26,7 +26,7 @@ class Keeper:
     """Reads and writes one file. It never raises: `trouble` says why work is not being kept."""
 
     def __init__(self, data: Data | None, method: str, name: str | None) -> None:
-        self.path = Path(FOLDER, f"{_fingerprint(data, method, name)}.json").absolute()
+        self.path = Path(FOLDER, f"{fingerprint(data, method, name)}.json").absolute()
         self.trouble = ""
         self._may_write = True
         self._known: bytes | None = None
@@ -79,7 +79,7 @@ class Keeper:
             self.trouble = f"Your earlier work was damaged. It is kept as {FOLDER}/{copy.name}."
 
 
-def _fingerprint(data: Data | None, method: str, name: str | None) -> str:
+def fingerprint(data: Data | None, method: str, name: str | None) -> str:
     """The same for the same question on any machine, so it takes six digits of each value."""
     parts: list[Any] = [method, name]
     if data is not None:

@@ -1,6 +1,6 @@
 """All of a worksheet's state: the problem in hand, the work on it, and the mistakes before it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from dendrostep.data import Data, Points
@@ -16,6 +16,8 @@ from dendrostep.tree import Tree, cluster
 USUAL_ITEMS = 6
 REMEMBERED = 12
 """The next problem leans towards this many of the latest mistakes."""
+LEFT_OFF = "This is where you left off."
+ELSEWHERE = f"You went on in another view. {LEFT_OFF}"
 
 
 class Practice:
@@ -25,11 +27,11 @@ class Practice:
         self, source: Any, method: Any, name: str | None, keep: bool, options: dict[str, Any]
     ) -> None:
         given = None if source is None else _checked_tree(source, method, options)
-        self.given = given
+        self.given, self.name = given, name
         self.method = given.method if given else standard_name(method or "average")
         self.earlier: list[str] = []
         """The names of the mistakes in earlier problems, oldest first."""
-        self.work: Work = work_on(given or self._drawn_like(None))
+        self.work: Work = work_on(given or self.drawn_like(None))
         self._on_given: list[Entry] = []
         """The entries on the notebook's problem, while another is on show."""
         self._kept = self._record()
@@ -60,7 +62,7 @@ class Practice:
     def another(self) -> None:
         if self.is_on_given:
             self._on_given = self.work.entries
-        self._go_on_to(work_on(self._drawn_like(self.work.tree.data, self._latest_mistakes())))
+        self._go_on_to(work_on(self.drawn_like(self.work.tree.data, self._latest_mistakes())))
 
     def change(self, action: Callable[[], object]) -> None:
         """Do it to the latest work, which may be another view's, and write the file.
@@ -71,7 +73,7 @@ class Practice:
         if self._keeper:
             self._keeper.load(self._restore)
         if asked != (self._record()["problem"], self.work.task):
-            self.work.reply = Reply("You went on in another view. This is where you left off.")
+            self.work.reply = Reply(ELSEWHERE)
             return
         action()
         if self._keeper and (record := self._record()) != self._kept:
@@ -87,7 +89,9 @@ class Practice:
     def _go_on_to(self, work: Work) -> None:
         self.earlier, self.work = self._latest_mistakes(), work
 
-    def _drawn_like(self, data: Data | None, mistakes: list[str] | None = None) -> Tree:
+    def drawn_like(
+        self, data: Data | None, mistakes: Iterable[str] = (), seed: str | None = None
+    ) -> Tree:
         """A problem of the same size and kind. A rarer linkage borrows its nearest relation's."""
         method = self.method
         if method not in MAIN_NAMES:
@@ -95,7 +99,7 @@ class Practice:
         n = USUAL_ITEMS if data is None else max(len(data), FEWEST_ITEMS)
         kind = "similarities" if data is not None and data.is_similarity else "merges"
         kind = "coordinates" if isinstance(data, Points) else kind
-        return cluster(problem_exposing(mistakes or [], n, method, kind).data, self.method)
+        return cluster(problem_exposing(mistakes, n, method, kind, seed).data, self.method)
 
     def _record(self) -> dict[str, Any]:
         record = {"problem": None, "entries": list(self.work.entries), "earlier": self.earlier}
@@ -119,7 +123,7 @@ def _resumed(tree: Tree, entries: list[Entry]) -> Work:
     for entry in entries:
         work.enter(*entry)
     if entries and not work.is_finished:
-        work.selected, work.reply = (), Reply("This is where you left off.")
+        work.selected, work.reply = (), Reply(LEFT_OFF)
     return work
 
 

@@ -15,7 +15,10 @@ TITLES = {
 
 
 def summary_lines(work: Work) -> list[str]:
-    """A line for the whole, then one for each kind of mistake, the commonest first."""
+    """A line for the whole, then one for each kind of mistake, the commonest first.
+
+    A saved page words its own in `ui/pages/worksheet.js`, and a test holds the two together.
+    """
     helped = work.missed | set(work.hints_taken)
     unaided, total = sum(task not in helped for task in work.solved), len(work.solved)
     start = "Finished" if work.is_finished else "So far"
@@ -29,7 +32,9 @@ def summary_lines(work: Work) -> list[str]:
         steps = [str(step) for step in sorted({slip.step for slip in slips})]
         times = {1: "", 2: "twice, "}.get(count, f"{count} times, ")
         where = f"{times}in step{'s' * (len(steps) > 1)} {sentence_list(steps)}"
-        lines.append(
-            f"{capitalised(TITLES.get(mistake, mistake))} ({where}): “{slips[-1].message}”"
-        )
+        lines.append(f"{title_of(mistake)} ({where}): “{slips[-1].message}”")
     return lines
+
+
+def title_of(mistake: str) -> str:
+    return capitalised(TITLES.get(mistake, mistake))

@@ -109,11 +109,11 @@ addEventListener("keydown", (event) => {
 // The panels and the text grow to fill the window. A frame's own height follows the page's, so it cannot count.
 function fit() {
   const [width, height] = sizeOf(root), { clientWidth, clientHeight } = document.documentElement;
-  const across = clientWidth / width, down = (isFramed ? screen.availHeight - 130 : clientHeight) / (height + 190);
-  const isTabbed = across < 0.75 && root.querySelector(".dendrostep-switch") !== null;
+  const across = clientWidth / width, down = (isFramed ? screen.availHeight - 130 : clientHeight) / (height + 150);
+  const isTabbed = Math.min(across, down) < 0.75 && root.querySelector(".dendrostep-switch") !== null;
   root.classList.toggle("dendrostep-tabbed", isTabbed);
-  root.classList.toggle("dendrostep-beside", isTabbed && down < 0.9 && clientWidth > 560);
-  root.style.setProperty("--ds-fit", Math.max(0.75, isTabbed ? Math.min(down * 0.85, 1.5) : down));
+  root.classList.toggle("dendrostep-beside", isTabbed && down < 0.8 && clientWidth > 560);
+  root.style.setProperty("--ds-fit", Math.max(0.75, isTabbed ? Math.min(down * 0.8, 1.5) : down));
   root.style.setProperty("--ds-zoom", Math.max(1, Math.min(across, down)));
 }
 

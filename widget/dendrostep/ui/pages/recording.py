@@ -10,7 +10,8 @@ import re
 import zlib
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Mapping
-from itertools import pairwise
+from itertools import groupby, pairwise
+from math import nextafter, pi
 from typing import Any
 
 from dendrostep.figures.svg import picture_parts
@@ -85,7 +86,6 @@ class Recording:
         pens = style_rules(".pen-{}", ".font-{}", is_placed=True)
         return page(
             title,
-            tag("h1", title),
             tag("p.ds-no-scripts", NO_SCRIPTS),
             root,
             tag("script", Html(code)),
@@ -100,12 +100,13 @@ def gesture(action: str, *args: Any) -> str:
 
 
 def ranges(boundaries: Iterable[float], outcome: Callable[[float], Any]) -> list[list[Any]]:
-    """`[start, outcome]` for each range between two boundaries that differs from the last."""
-    found: list[list[Any]] = []
+    """`[start, outcome]` wherever the outcome changes. A boundary may have one of its own."""
+    probes = []
     for start, end in pairwise(sorted(set(boundaries))):
-        if [value := outcome((start + end) / 2)] != [last for _, last in found[-1:]]:
-            found.append([start, value])
-    return found
+        # Not the middle, which may be a round number with an outcome of its own.
+        probes += [(start, start), (nextafter(start, end), start + (end - start) / pi)]
+    runs = groupby(probes, lambda probe: outcome(probe[1]))
+    return [[next(run)[0], value] for value, run in runs]
 
 
 def svg_html(picture: Picture, label: str | None = None) -> Html:

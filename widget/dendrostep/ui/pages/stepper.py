@@ -24,7 +24,7 @@ from dendrostep.ui.stepping.bars import footer_html, offers, panel_switch_html, 
 from dendrostep.ui.stepping.gestures import CUT_KEYS, cut_line_html
 from dendrostep.ui.stepping.session import Session
 
-ROOM = 60_000
+ROOM = 36_000
 """The work that a page may take beyond its steps. A view's words count 1, which is about 0.2 ms."""
 LETTERS_A_UNIT = 1200
 """A drawing counts by the length of its HTML, which its time and its size both follow."""
@@ -50,6 +50,12 @@ class Place(NamedTuple):
     @property
     def is_clicked(self) -> bool:
         return bool(self.focus.selected or self.focus.message)
+
+    @property
+    def is_highlighted(self) -> bool:
+        """Whether a selection is worth its drawing. Pairs are many, and their cell has focus."""
+        is_aside = len(self.focus.selected) == 2 and (self.focus.cut or self.focus.moves)
+        return len(self.tree_view.tree.data) <= MOST_HIGHLIGHTED and not is_aside
 
     def looking(self, **changes: Any) -> "Place":
         return self._replace(focus=replace(self.focus, **changes))
@@ -169,7 +175,7 @@ class Search:
             if not place.is_clicked:
                 view[".switch"] = self.recording.part(panel_switch_html(session))
             view[".footer"] = self.recording.part(footer_html(session))
-            if not place.is_clicked or len(session.tree.data) <= MOST_HIGHLIGHTED:
+            if not place.is_clicked or place.is_highlighted:
                 view |= self._panels(place.as_drawn())
         self.room = room if odds == 1 else self.room - 1
         self._plan(place, odds)

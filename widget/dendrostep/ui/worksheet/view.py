@@ -14,7 +14,7 @@ from dendrostep.scene.matrix import Block, Cell, Header, Table, headers_for, mat
 from dendrostep.scene.narration import Narration
 from dendrostep.scene.scatter.panel import scatter_picture
 from dendrostep.scene.scene import Scene
-from dendrostep.scene.sizes import Size
+from dendrostep.scene.sizes import Arrangement, Size
 from dendrostep.scene.step_view import Focus, StepView
 from dendrostep.scene.tree_view import TreeView
 from dendrostep.tree import Tree, cell_texts
@@ -22,12 +22,12 @@ from dendrostep.ui.worksheet.room import worksheet_arrangement
 from dendrostep.wording import capitalised, counted
 
 
-def view_of(work: Work, size: Size | None) -> StepView:
+def view_of(work: Work, room: Size | Arrangement | None) -> StepView:
     """A merge is drawn as soon as its pair is found, and a split once it is settled."""
     number = work.step.number if work.tree.is_divisive else work.links_known
     splinter = work.splinter if isinstance(work, SplitWork) else None
     focus = Focus(work.selected, tuple(splinter or ()), predict=not work.is_finished, is_live=True)
-    arrangement = worksheet_arrangement(work.tree, size)
+    arrangement = room if isinstance(room, Arrangement) else worksheet_arrangement(work.tree, room)
     return StepView(_known_so_far(work.tree, work.links_known), number, focus, arrangement)
 
 
@@ -55,10 +55,10 @@ def scene_of_work(work: Work, view: StepView) -> Scene:
     else:
         assert isinstance(work, SplitWork)
         table = _split_table(work, view)
-    return Scene(panels, _narration(work), table)
+    return Scene(panels, narration_of(work), table)
 
 
-def _narration(work: Work) -> Narration:
+def narration_of(work: Work) -> Narration:
     count, noun = len(work.tree.data) - 1, "split" if work.tree.is_divisive else "merge"
     if work.is_finished:
         return Narration(f"{counted(count, noun)} made", work.reply.text, summary_lines(work)[0])

@@ -1,39 +1,34 @@
 """The worksheet widget."""
 
 from collections.abc import Callable
+from os import PathLike
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from dendrostep.data import Data
-from dendrostep.engine import method_phrase
 from dendrostep.errors import InputError
-from dendrostep.grading import Margin
-from dendrostep.html import Html, join, resource, tag
-from dendrostep.problems.worksheet import hints
+from dendrostep.html import resource
 from dendrostep.problems.worksheet.practice import Practice
 from dendrostep.problems.worksheet.summary import summary_lines
-from dendrostep.problems.worksheet.work import MergeWork, Reply, SplitWork, Work
+from dendrostep.problems.worksheet.work import MergeWork, Reply, Work
 from dendrostep.reading import with_table_options
 from dendrostep.scene.matrix import table_picture
-from dendrostep.ui.display import svg_image
+from dendrostep.scene.sheet import sheet_of
+from dendrostep.storage import destination, write
+from dendrostep.ui.display import Still
 from dendrostep.ui.parts import (
-    PANEL_LABELS,
-    Button,
     DeferredRow,
     LiveCanvas,
     Markup,
     Root,
     Setting,
     TablePanel,
-    group_html,
     make_changes,
-    narration_html,
-    switch_html,
 )
+from dendrostep.ui.worksheet.bars import footer_html, panel_switch_html, toolbar_html
 from dendrostep.ui.worksheet.view import scene_of_work, view_of
-from dendrostep.wording import counted
 
 
 @with_table_options
@@ -230,6 +225,25 @@ class Worksheet(Root):
         """
         self._answer(self._practice.start_again)
 
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the problem on show, unworked, as a page that needs no Python.
+
+        The page checks each entry, gives the hints, has further problems, and keeps the work in
+        the student's browser.
+
+        Parameters
+        ----------
+        path : str or path
+            A name that ends in .html.
+
+        Examples
+        --------
+        >>> Worksheet([0, 2, 5, 11], "single", keep=False).save("sheet.html")  # doctest: +SKIP
+        """
+        from dendrostep.ui.pages.worksheet import worksheet_page
+
+        write(destination(path, [".html"]), worksheet_page(self._practice))
+
     @property
     def _work(self) -> Work:
         return self._practice.work
@@ -258,7 +272,10 @@ class Worksheet(Root):
         pick = self._changing(lambda nodes: self._work.point_at(nodes))
         self._connect(
             self._table,
-            {"pick": lambda *nodes: pick(nodes), "type": self._changing(self._typed)},
+            {
+                "pick": lambda *nodes: pick((*dict.fromkeys(nodes),)),
+                "type": self._changing(self._typed),
+            },
         )
         for canvas in self._canvases.values():
             self._connect(canvas.overlay, canvas.actions(pick))
@@ -309,52 +326,21 @@ class Worksheet(Root):
         assert scene.table is not None
         self._row._dom_classes = ("dendrostep-panels", f"dendrostep-columns-{columns}")
         make_changes(self._arranging(view.arrangement))
-        # A new question brings the matrix to the front, since that is where it is answered.
-        cue = f"{self._work.step.number} {self._work.links_known}"
-        self._switch.html = switch_html(PANEL_LABELS.values(), 0, cue)
+        self._switch.html = panel_switch_html(self._work)
         make_changes(self._table.drawing(scene.table, zoom))
         for name, canvas in self._canvases.items():
             picture, names = scene.panels[name], view.step.names.sized
             make_changes(canvas.drawing(picture, zoom) | canvas.overlaying(picture, names))
-        self._toolbar.html = self._toolbar_html()
-        self._footer.html = self._footer_html(*scene.narration)
+        practice = self._practice
+        self._toolbar.html = toolbar_html(
+            self._work, bool(practice.given and not practice.is_on_given)
+        )
+        self._footer.html = footer_html(self._work, practice.trouble, bool(self._unconfirmed))
 
-    def _toolbar_html(self) -> Html:
-        work, practice = self._work, self._practice
-        verb = "Split" if work.tree.is_divisive else "Cluster"
-        task = f"{verb} these {len(self.data)} items by {method_phrase(self.method)}."
-        if self.method not in ("single", "complete", "divisive"):
-            task += f" Work to {counted(Margin.of(work.tree).decimals, 'decimal')}."
-        buttons = [Button("again", "Start again"), Button("another", "Another problem")]
-        if practice.given and not practice.is_on_given:
-            buttons.insert(0, Button("given", "First problem", "The problem in the notebook"))
-        note = tag("span", hints.about_points(work.step))
-        return join(tag("p.dendrostep-task", task, " ", note), group_html(buttons))
-
-    def _footer_html(self, status: str, reply: str, prompt: str) -> Html:
-        work, mood = self._work, self._work.reply.mood
-        lines = {"status": status, "prompt": prompt, f"reply dendrostep-{mood}": reply}
-        if self._unconfirmed:
-            lines = {"status": status, "reply": "That clears your work on this problem."}
-            buttons = [Button("keep", "Keep it", is_primary=True), Button("clear", "Clear it")]
-        elif work.is_finished:
-            lines["summary"] = "\n".join(summary_lines(work)[1:])
-            buttons = [Button("onward", "Another problem", is_primary=True)]
-        else:
-            taken = work.hints_taken[work.task]
-            lines["hint-text"] = work.hint and f"Hint {taken} of {hints.STAGES}. {work.hint}"
-            words = ["Hint", "Next hint", "Show the working", "No more hints"][taken]
-            buttons = [Button("hint", words)]
-            if isinstance(work, SplitWork) and work.splinter:
-                buttons.insert(0, Button("stop", "Nobody else moves"))
-        lines["trouble"] = self._practice.trouble
-        return join(narration_html(lines), group_html(buttons, "offers"))
-
-    def _still_html(self) -> str:
-        from dendrostep.figures.svg import scene_svg
-
+    def _still(self) -> Still:
         with self._lock:
             scene = scene_of_work(self._work, view_of(self._work, None))
         assert scene.table is not None
         scene = scene._replace(panels={"matrix": table_picture(scene.table), **scene.panels})
-        return svg_image(scene_svg(scene), " ".join(scene.narration))
+        subject = f"a worksheet on {len(self.data)} items: {scene.narration.status}"
+        return Still(subject, sheet_of(scene))
