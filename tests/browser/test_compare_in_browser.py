@@ -40,7 +40,7 @@ def test_the_count_is_set_by_mouse_and_by_key(tab):
 
 def test_the_columns_follow_the_width(tab):
     view = show(tab, "w = ds.Compare(ds.datasets.rings(), k=2)")
-    for width, height, wraps in [(1920, 1080, False), (820, 1180, True), (1280, 720, False)]:
+    for width, height, wraps in [(1920, 1080, False), (1024, 1180, True), (1280, 720, False)]:
         resize(tab, width, height)
         boxes = [column.bounding_box() for column in view.control("column").all()]
         root = view.root.bounding_box()

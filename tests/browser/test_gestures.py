@@ -173,6 +173,8 @@ def test_the_whole_cut_line_moves(stepper, tab):
 
 def test_a_gesture_during_play_pauses_it_and_keeps_its_answer(stepper, tab):
     view = stepper("ds.datasets.blobs(), 'average'")
+    if not view.control("scatter").is_visible():
+        view.root.get_by_role("radio", name="Points").check()
     spot = view.point(3)
     view.press("play")
     expect(view.status).not_to_contain_text("Step 0 ")

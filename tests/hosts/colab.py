@@ -1,6 +1,6 @@
-"""Test on the versions that Google Colab has, in an environment of their own. Use Python 3.12.
+"""Test on the versions that Google Colab has, in an environment of their own. Use Python 3.13.
 
-    python3.12 tests/hosts/colab.py [--environment FOLDER] [pytest options]
+    python3.13 tests/hosts/colab.py [--environment FOLDER] [pytest options]
 
 It installs Colab's versions, then dendrostep as a student would, and fails if that changed any
 installed package. Then it runs every lesson, and the widgets' browser tests in Notebook 6.5.
@@ -49,8 +49,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0], allow_abbrev=False)
     parser.add_argument("--environment", type=Path, default=ROOT / "build" / "colab")
     options, for_pytest = parser.parse_known_args()
-    if sys.version_info[:2] != (3, 12):
-        sys.exit("Colab has Python 3.12. Run this with the same.")
+    if sys.version_info[:2] != (3, 13):
+        sys.exit("Colab has Python 3.13. Run this with the same.")
     python = prepare(options.environment.resolve())
     sys.stdout.flush()
     pytest = [python, "-m", "pytest", "-p", "hosts.notebook_6", "--disable-warnings"]

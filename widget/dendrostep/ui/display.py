@@ -60,7 +60,7 @@ class Displayable(ipywidgets.DOMWidget):
     The widget defines `_still` and `_ask_for_png`, and calls `_still_changed` each time it draws.
     """
 
-    _still_number = 0
+    _has_rules, _still_number = False, 0
 
     def _still(self) -> Still:
         return Still("the widget", html=Html(self._still_html()))
@@ -104,12 +104,15 @@ class Displayable(ipywidgets.DOMWidget):
         # Notebook 6 cannot update an output that has no type at all.
         for output in ("caption", "picture", "rules"):
             display({"text/plain": ""}, raw=True, display_id=f"{name}-{output}")
+        self._has_rules = False
         _stills.follow(self, name, shell)
 
     def _draw_still(self, name: str, has_browser: bool) -> None:
         from dendrostep.figures.export import picture_file
 
-        self._still_number += 1
+        if not self._has_rules:  # once, since a new style sheet restyles the whole page
+            _update(f"{name}-rules", {"application/javascript": _rules_script(name)})
+        self._has_rules, self._still_number = True, self._still_number + 1
         classes = " ".join([f"{name}-still", *NO_MATHS])
         subject, picture, html, advice = Still("") if self.comm is None else self._still()
         words = subject and tag("em", f"A saved picture of {subject.rstrip('.')}. {advice}")
@@ -139,7 +142,6 @@ class _Stills:
     def __init__(self) -> None:
         self._shown: WeakKeyDictionary[Displayable, str] = WeakKeyDictionary()
         self._stale: WeakSet[Displayable] = WeakSet()
-        self._lacking_rules: WeakSet[Displayable] = WeakSet()
         self._shell: Any = None
         self._loop: asyncio.AbstractEventLoop | None = None
         self._timer: asyncio.TimerHandle | None = None
@@ -150,7 +152,6 @@ class _Stills:
             shell.events.register("post_run_cell", self._after_cell)
         self._loop = self._loop or _running_loop()
         self._shown[widget] = name
-        self._lacking_rules.add(widget)
         self.mark(widget, FIRST_PAUSE)
 
     def mark(self, widget: Displayable, pause: float) -> None:
@@ -179,9 +180,6 @@ class _Stills:
     def _redraw(self, has_browser: bool = True) -> None:
         stale, self._stale = self._stale, WeakSet()
         for widget, name in list(self._shown.items()):
-            if widget in self._lacking_rules:
-                self._lacking_rules.remove(widget)
-                _update(f"{name}-rules", {"application/javascript": _rules_script(name)})
             if any(part in stale for part in _nested(widget)):
                 widget._draw_still(name, has_browser)
 

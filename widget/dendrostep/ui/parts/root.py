@@ -100,14 +100,11 @@ class Root(Displayable, Deferred, ipywidgets.VBox):
         """Put a gesture's error in the state. Raised, it would go to a log that nobody reads."""
         raise error
 
-    def _zooming(self, zoom: float) -> Changes:
-        """Scale the text and the lines, as on a projector."""
-        return {self._frontend: {"zoom": zoom}}
-
     def _arranging(self, arrangement: Arrangement) -> Changes:
+        """Lay the panels out, and scale the text and the lines, as on a projector."""
         others = [name for name in self._dom_classes if name not in LAYOUT_CLASSES]
         classes = *layout_classes(arrangement), *others
-        return {self: {"_dom_classes": classes}, **self._zooming(arrangement.zoom)}
+        return {self: {"_dom_classes": classes}, self._frontend: {"zoom": arrangement.zoom}}
 
     @contextmanager
     def _acting(self) -> Iterator[None]:

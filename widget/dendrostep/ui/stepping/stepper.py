@@ -7,7 +7,6 @@ from functools import partial
 from os import PathLike
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from dendrostep.engine import Custom, MethodLike, method_phrase
@@ -16,7 +15,7 @@ from dendrostep.reading import as_data, with_table_options
 from dendrostep.scene.scene import scene_of
 from dendrostep.scene.sheet import sheet_of
 from dendrostep.tree import Tree, cluster
-from dendrostep.tree.tables import unused_name, with_clusters
+from dendrostep.tree.tables import shows_labels, unused_name
 from dendrostep.ui.display import Still
 from dendrostep.ui.parts import Changes, DeferredRow, Markup, Root, Setting, make_changes
 from dendrostep.ui.stepping import editing
@@ -115,7 +114,7 @@ class Stepper(Root):
         data = editing.as_points(self.tree.data)
         table = editing.table_of(data)
         name, given = data.label_column, self._session.unedited
-        if with_clusters(given, np.zeros(len(given), int)).shape[1] > given.table.shape[1] + 1:
+        if not shows_labels(given, given.table):
             name = unused_name("label", table.columns)
         if name is not None and name not in table:
             table.insert(0, name, data.names)
