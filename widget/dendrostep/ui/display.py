@@ -48,12 +48,6 @@ class Still(NamedTuple):
     advice: str = RUN_ALL
 
 
-def svg_image(svg: str, description: str) -> Html:
-    """An SVG document as an `<img>`, which an untrusted notebook keeps. It would strip `<svg>`."""
-    source = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
-    return tag("img", src=source, alt=description, style="max-width:100%;height:auto")
-
-
 class Displayable(ipywidgets.DOMWidget):
     """A mixin, to put before the box among a widget's bases.
 
@@ -63,13 +57,7 @@ class Displayable(ipywidgets.DOMWidget):
     _has_rules, _still_number = False, 0
 
     def _still(self) -> Still:
-        return Still("the widget", html=Html(self._still_html()))
-
-    def _still_html(self) -> str:
-        from dendrostep.figures.svg import picture_svg
-
-        subject, picture, *_ = self._still()
-        return svg_image(picture_svg(picture, subject), subject) if picture else ""
+        raise NotImplementedError
 
     def _ask_for_png(self, request: dict[str, Any]) -> None:
         """Send this to the browser, and give its reply to `_png_arrived`."""
@@ -121,15 +109,16 @@ class Displayable(ipywidgets.DOMWidget):
         if picture is None:
             _update(f"{name}-picture", {})
             return
-        request = {"name": name, "number": self._still_number, "width": round(picture.width)}
+        request: dict[str, Any] = {"name": name, "number": self._still_number}
+        request["width"] = round(picture.width)
+        file = b64encode(picture_file(picture, ".svg" if has_browser else ".png", subject)).decode()
         if has_browser:
-            svg = picture_file(picture, ".svg", subject).decode()
-            image = tag("div", svg_image(svg, subject), class_=classes)
-            _update(f"{name}-picture", {"text/html": image})
-            self._ask_for_png({**request, "svg": svg})
+            source = f"data:image/svg+xml;base64,{file}"
+            image = tag("img", src=source, alt=subject, style="max-width:100%;height:auto")
+            _update(f"{name}-picture", {"text/html": tag("div", image, class_=classes)})
+            self._ask_for_png({**request, "source": source})
         else:
-            png = b64encode(picture_file(picture, ".png", subject)).decode()
-            self._png_arrived(png=png, **request)
+            self._png_arrived(png=file, **request)
 
     def _png_arrived(self, name: str, number: int, width: int, png: str) -> None:
         if number == self._still_number:

@@ -103,9 +103,9 @@ function render({ model, el }) {
 
 // Makes the PNG of a still, as display.py asks. Only Jupyter's outputs can hide one behind a live widget.
 function initialize({ model }) {
-  model.on("msg:custom", async ({ svg, ...request }) => {
+  model.on("msg:custom", async ({ source, ...request }) => {
     if (!document.querySelector(".jp-Notebook, #notebook-container")) return;
-    const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
+    const image = Object.assign(new Image(), { src: source });
     await new Promise((loaded) => (image.onload = loaded));
     const [width, height] = [image.width, image.height].map((length) => Math.round(length * STILL_DENSITY));
     const canvas = Object.assign(document.createElement("canvas"), { width, height });

@@ -84,7 +84,7 @@ def offers(session: Session) -> list[Button]:
     view, focus, tree_view = session.view, session.focus, session.tree_view
     buttons = []
     if focus.cut:
-        tooltip = "Cut into the number of clusters that suggest_k gives"
+        tooltip = "Cut into the suggested number of clusters"
         buttons.append(Button("suggest", f"Suggested: {tree_view.suggested_k:,}", tooltip))
         tooltip = "Cut in the longest vertical gap"
         buttons.append(Button("gap", f"Longest gap: {tree_view.longest_gap_k:,}", tooltip))

@@ -30,7 +30,7 @@ class Session:
         self.tree_view = TreeView(tree)
         self.number = self.tree_view.steps[0]
         self.focus = Focus(is_live=True)
-        self.size: Size | None = None
+        self.size: Size | Arrangement | None = None
         self.is_playing = False
         self._tree_views = {self.tree.rule: self.tree_view}
         self.before_edits: list[dict[Method, TreeView]] = []
