@@ -9,13 +9,14 @@ import pytest
 from dendrostep.problems import KINDS
 from dendrostep.problems.kinds.blanks import on_paper
 
-JOINTS = ["", "", "+", ",", ", ", " ", "-", " and ", "&", " + "]
+JOINTS = ["", "", "+", ",", ", ", " ", "-", " and ", " with ", "&", " + "]
 BRACKETS = ["{}", "{}", "({})", "{{{}}}", "[{}]"]
 BETWEEN = [", ", ",", " ", "; ", "\n", " and ", " | ", "/", " + ", "\t", " - ", ",  ", ". "]
 NUMBERS = ["{h}", "{h}", "{comma}", "{h} units", "~{h}", "-{h}", "{h} (not 3)", "{h} = 7/2", "{h}!"]
 STEPS = ["{a}{gap}{b}{gap}{h}", "{i}. {a}, {b}: {h}", "{h}: {a}{gap}{b}", "{a} joins {b} at {h}"]
 STEPS += ["{a}{b} {h}", "{b} to {a}, {h}", "step {i} {a}{gap}{b} -> {h}", "{a[0]}, {b[0]}, {h}"]
 FRAMES = ["{}", "{}", "{}", "Answer: {}", "Q2\n{}", "{}. Height: 7.5", "I think {}", "{}\nA. Ng"]
+FRAMES += ["{{{}}}", "({})", "[{}]"]
 PLACES = [["1", "2", "3"], ["first", "second", "third"], ["left", "middle", "right"], "abc"]
 PLACES += [["I", "II", "III"], ["one", "two", "three"], ["1st", "2nd", "3rd"]]
 
@@ -88,7 +89,7 @@ def unseen_losses(kind, method, count):
 @pytest.mark.parametrize("method", ["average", "divisive"])
 @pytest.mark.parametrize("kind", KINDS)
 def test_no_right_answer_loses_marks_unseen(kind, method):
-    assert list(unseen_losses(kind, method, 150)) == []
+    assert list(unseen_losses(kind, method, 800 if kind == "cut" else 150)) == []
 
 
 def in_notation(p, solution):
@@ -121,7 +122,7 @@ def test_each_handout_prints_the_notation(kind, tmp_path):
 
 def filled_in(p, joint):
     """The handout's table, with the right answer in it."""
-    table = on_paper(p.forms())
+    table = on_paper(p.forms)
     if p.kind == "two linkages":
         cells = [
             [
@@ -156,3 +157,9 @@ def test_the_handouts_table_is_readable_as_it_stands(kind, method):
             copies += [table.to_numpy().tolist(), "\n".join(map("\n".join, columns))]
             copies += ["\n".join(f"{c[0]}: {'; '.join(c[1:])}" for c in columns[1:])]
         assert [copy for copy in copies if not ds.grade(p, copy)] == []
+
+
+def test_a_tree_under_a_name_that_is_no_method_needs_reading():
+    p = ds.problem(1, 5, "average", "two linkages")
+    result = ds.grade(p, {"avg": p.solution["average"], "single": p.solution["single"]})
+    assert (result.score, result.doubt) == (0.5, "What stands under 'avg' was passed over.")

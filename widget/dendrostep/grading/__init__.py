@@ -7,7 +7,7 @@ replays the right method and the known mistakes, which problems are also drawn a
 
 from dendrostep.grading.answers.entries import is_unanswered, read_number
 from dendrostep.grading.answers.notation import ClusterNotation
-from dendrostep.grading.answers.short import read_clusters, read_height, read_matches
+from dendrostep.grading.answers.short import read_clusters, read_height, read_matches, table_as_text
 from dendrostep.grading.answers.two_trees import read_halves
 from dendrostep.grading.as_you_go import (
     cell_boundaries,
@@ -73,4 +73,5 @@ __all__ = [
     "read_number",
     "right_rule",
     "steps_showing",
+    "table_as_text",
 ]

@@ -115,9 +115,7 @@ class Marking:
         self.tree, self.margin = tree, Margin.of(tree)
         self.notation, self.right = ClusterNotation(tree), right_rule(tree)
         newick = read_newick(merges, tree, self.notation)
-        entries, doubt = (
-            (newick, "") if newick else read_entries(merges, self.notation, tree.is_divisive)
-        )
+        entries, doubt = newick or read_entries(merges, self.notation, tree.is_divisive)
         self.doubts = [*(one.doubt or one.trouble for one in entries), doubt]
         self.attempts = line_up(entries, self.right, self.notation, self.margin)
         self.pairs = [one.pair for one in self.attempts if one.pair]
@@ -142,9 +140,12 @@ class Marking:
         doubts += ["a step has no height."] * (None in self.heights)
         why = "this step is missing." if marks else f"there is no answer yet. {FORM}"
         marks += [StepMark("", None, None, 0, MISSING, why)] * (needed - len(marks))
+        score = sum(mark.score for mark in marks)
+        # The first surplus line costs half a step, and each one after it a whole step.
         put_back = sum(bool(one.pair and one.pair_flaw and one.height is None) for one in listed)
-        doubt, surplus = capitalised(next(filter(None, doubts), "")), len(marks) - put_back - needed
-        return Grade.of(marks, needed, doubt=doubt, surplus=surplus)
+        score -= max(len(marks) - put_back - needed - 0.5, 0)
+        result = Grade.of(marks, score=max(score, 0) / max(needed, 1))
+        return replace(result, doubt=capitalised(next(filter(None, doubts), "")))
 
     def _discount_guesses(self, listed: list[Attempt], marks: list[StepMark]) -> list[StepMark]:
         """Any pair has a height, and the last pair is forced, so a guess too would follow through.
@@ -152,9 +153,7 @@ class Marking:
         After two wrong choices, a step off the right tree counts by the share of right choices.
         Two near misses are no guesses, and nor is a known mistake that explains every step.
         """
-        barred = {
-            pair for pair, turn in zip(self.pairs, self.turns, strict=True) if not turn.allowed
-        }
+        barred = [self.pairs[at] for at, turn in enumerate(self.turns) if not turn.allowed]
         wrong = [
             at
             for at, (one, mark) in enumerate(zip(listed, marks, strict=True))

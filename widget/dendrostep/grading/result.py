@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 from statistics import fmean
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import pandas as pd
 
@@ -60,31 +60,21 @@ class Grade:
     doubt: str = field(default="", compare=False)
 
     @classmethod
-    def of(
-        cls,
-        marks: Sequence[StepMark],
-        steps: int | None = None,
-        noun: str = "Step",
-        doubt: str = "",
-        surplus: int = 0,
-    ) -> "Grade":
-        """Out of `steps` marks. Each mark's message goes on from "Step 3: ", if there is a noun."""
+    def of(cls, marks: Sequence[StepMark], noun: str = "Step", score: float | None = None) -> Self:
+        """Each message goes on from "Step 3: ", if there is a noun. `score` replaces the mean."""
         faults = [(at, mark) for at, mark in enumerate(marks, 1) if mark.is_fault]
         if not faults:
-            return cls(True, None, "Correct.", None, 1.0, tuple(marks), doubt)
-        (step, first), steps = faults[0], len(marks) if steps is None else steps
-        # The first surplus line costs half a step, and each one after it a whole step.
-        score = max(sum(mark.score for mark in marks) - max(surplus - 0.5, 0), 0) / max(steps, 1)
-        name = first.verdict
+            return cls(True, None, "Correct.", None, 1.0, tuple(marks))
+        step, first = faults[0]
+        score = fmean(mark.score for mark in marks) if score is None else score
+        name = "incomplete" if first.verdict == MISSING else first.verdict
         message = f"{noun} {step}: {first.message}" if noun else capitalised(first.message)
         if all(mark.verdict == MISSING for mark in marks):
             name, message = NOT_ATTEMPTED, capitalised(first.message)
         elif all(mark.verdict == MISSING for _, mark in faults):
-            done = f"{steps - len(faults)} of {steps} {noun.lower()}s"
-            name, message = "incomplete", f"Right so far: {done}. Go on with {noun.lower()} {step}."
-        elif name == MISSING:
-            name = "incomplete"
-        return cls(False, name, message, step, score, tuple(marks), doubt)
+            done = f"{len(marks) - len(faults)} of {len(marks)} {noun.lower()}s"
+            message = f"Right so far: {done}. Go on with {noun.lower()} {step}."
+        return cls(False, name, message, step, score, tuple(marks))
 
     @classmethod
     def joined(cls, parts: Mapping[str, "Grade"]) -> "Grade":

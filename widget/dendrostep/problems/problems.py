@@ -81,12 +81,10 @@ class Question(NamedTuple):
     @classmethod
     def own(cls, data: Any, method: Any, halved: Any = False) -> "Question":
         """Every step of one method, or of a pair, on a lecturer's data."""
-        given = printed_table(as_data(data))
-        n = whole_number(
-            len(given["labels"]), "A question's number of items", FEWEST_ITEMS, MOST_ITEMS
-        )
+        data = as_data(data)
+        n = whole_number(len(data), "The number of items in a question", FEWEST_ITEMS, MOST_ITEMS)
         kind = "two linkages" if isinstance(method, list | tuple) and len(method) > 1 else "merges"
-        return cls.checked(kind, method, n, halved)._replace(given=given)
+        return cls.checked(kind, method, n, halved)._replace(given=printed_table(data))
 
     def drawn_from(self, seed: str) -> Problem:
         kind, methods, n, halved, given = self
@@ -94,9 +92,8 @@ class Question(NamedTuple):
         if given:
             trees = [cluster(data_of(given), method) for method in methods]
             steps = [list(zip(pairs_of(one), one.heights.tolist(), strict=True)) for one in trees]
-            found = (TwoLinkages if methods[1:] else TreeProblem)(
-                trees[0].data, methods, kind, steps
-            )
+            posed = TwoLinkages if kind == "two linkages" else TreeProblem
+            found = posed(trees[0].data, methods, kind, steps)
         else:
             gives_points = kind == "coordinates" or "ward" in methods
             draws = fair_draws(seed, n, methods, kind, gives_points)

@@ -32,8 +32,12 @@ class Entry(NamedTuple):
     doubt: str = ""
 
 
-def read_entries(given: Any, notation: ClusterNotation, top_down: bool) -> tuple[list[Entry], str]:
-    """The steps, and any doubt about the lines that are none: a header, a greeting or a name."""
+Reading = tuple[list[Entry], str]
+"""The steps, and any doubt about the answer as a whole."""
+
+
+def read_entries(given: Any, notation: ClusterNotation, top_down: bool) -> Reading:
+    """A line that is no step, such as a header, a greeting or a name, is an aside."""
     try:
         steps = notation.tell_apart(_listed_steps(given, notation))
     except InputError as error:

@@ -5,7 +5,7 @@ from functools import reduce
 from typing import NamedTuple
 
 from dendrostep.errors import InputError
-from dendrostep.grading.answers.entries import Entry, read_number
+from dendrostep.grading.answers.entries import Entry, Reading, read_number
 from dendrostep.grading.answers.notation import ClusterNotation
 from dendrostep.grading.halving import BranchLengths
 from dendrostep.grading.rounding import Margin
@@ -24,7 +24,7 @@ class Branch(NamedTuple):
     """From its top down to its leaves, unless lengths are missing or disagree."""
 
 
-def read_newick(given: object, tree: Tree, notation: ClusterNotation) -> list[Entry] | None:
+def read_newick(given: object, tree: Tree, notation: ClusterNotation) -> Reading | None:
     """None unless this is one tree of all the items. A height is the path between two leaves."""
     if not isinstance(given, str) or not re.fullmatch(r"\s*\(.*\)[^(),]*", given, re.DOTALL):
         return None
@@ -39,7 +39,7 @@ def read_newick(given: object, tree: Tree, notation: ClusterNotation) -> list[En
     for (a, b), turn in zip(pairs, [*right_rule(tree).follow(pairs[::step])][::step], strict=True):
         level = tree.data.in_own_units(turn.height)
         levels[a | b] = max(level, levels.get(a, level), levels.get(b, level))
-    return sorted(entries, key=lambda one: levels[one.sides[0] | one.sides[1]])[::step]
+    return sorted(entries, key=lambda one: levels[one.sides[0] | one.sides[1]])[::step], DOUBT
 
 
 def _merges_in(text: str, tree: Tree, notation: ClusterNotation) -> list[Entry]:
@@ -51,9 +51,7 @@ def _merges_in(text: str, tree: Tree, notation: ClusterNotation) -> list[Entry]:
         heights = [data.in_own_units(path * length - data.ceiling) for length in lengths]
         is_level = bool(heights) and margin.accepts(heights[0], heights[-1])
         trouble = "" if is_level or not heights else "the two branches reach different heights."
-        entries.append(
-            Entry((one.items, other.items), heights[0] if is_level else None, trouble, DOUBT)
-        )
+        entries.append(Entry((one.items, other.items), heights[0] if is_level else None, trouble))
         return Branch(one.items | other.items, lengths[0] if is_level else None)
 
     unclosed: list[list[Branch]] = [[]]

@@ -25,10 +25,8 @@ METHOD_WORD = re.compile(
     re.IGNORECASE,
 )
 BRACKETED = r"[{(\[]([^{}()\[\]]*)[})\]]"
-RUN = r"(?:[A-Z]+|[A-Z](?: ?\+ ?[A-Z])+)"
-PLAIN_CUT = re.compile(
-    rf"{RUN}(?:(?P<gap>[,;|\s]+){RUN}(?:(?P=gap){RUN})*)?|(?:[{{(][A-Z, ]+[}})][,;\s]*)+", re.I
-)
+IN_BRACKETS = r"[{(](?:[A-Z]+|[A-Z](?:, ?[A-Z])+)[})][,;\s]*"
+PLAIN_CUT = re.compile(rf"[A-Z]+(?:([,;|\s]+)[A-Z]+(?:\1[A-Z]+)*)?|(?:{IN_BRACKETS})+")
 """Clusters with the same separator between each two, or each in its own brackets."""
 QUESTION_NUMBER = r"\bq(?:uestion)? ?\d+"
 NO_HEIGHTS = re.compile(
@@ -39,32 +37,36 @@ NO_HEIGHTS = re.compile(
 """Numbers that stand beside an answer: "step 4", "2 d.p." or a student's ID."""
 
 
+def table_as_text(answer: Any) -> Any:
+    """A data frame as it would be typed. Any other answer stays as it is."""
+    if not isinstance(answer, pd.DataFrame):
+        return answer
+    return answer.to_csv(sep="\t", index=False, header=answer.columns.dtype.kind != "i")
+
+
 def read_clusters(answer: Any, notation: ClusterNotation) -> tuple[frozenset[Group], str]:
     """From "AB, C", "{A, B} {C}", a list of clusters, or a number for each item as `cut` gives."""
-    doubt = (
-        two_ways(answer) if isinstance(answer, Mapping | pd.Series) else ""
-    )  # by key or by place
-    if isinstance(answer, list | tuple) and len(answer) == 1 and isinstance(answer[0], str):
-        answer = answer[0]
-    if isinstance(answer, str):
-        text = answer[:LONGEST_ANSWER]
-        parts = _clusters_in(text, notation)
-        doubt = (
-            doubt_about(answer, *parts)
-            if PLAIN_CUT.fullmatch(text.strip(". \n"))
-            else two_ways(text)
-        )
-        answer = parts
+    doubt = "The keys were passed over." if isinstance(answer, Mapping | pd.Series) else ""
+    match answer:
+        case str(text) | [str(text)]:
+            answer = _clusters_in(text[:LONGEST_ANSWER], notation)
+            is_plain = PLAIN_CUT.fullmatch(text[:LONGEST_ANSWER].strip(". \n"))
+            is_grouped = 1 < len(answer) <= notation.steps  # or one separator may have two uses
+            doubt = doubt_about(text, *answer) if is_plain and is_grouped else two_ways(text)
     if not isinstance(answer, Iterable) or getattr(answer, "ndim", 1) != 1:
         raise InputError("the answer must be a list of clusters, such as ['XY', 'Z'].")
     parts = list(answer.values() if isinstance(answer, Mapping) else answer)
     if len(parts) == notation.steps + 1 and all(isinstance(part, Integral) for part in parts):
-        return frozenset(frozenset(i for i, b in enumerate(parts) if a == b) for a in parts), doubt
+        return _numbered_clusters(parts), doubt
     clusters = frozenset(map(notation.read, parts))
     times = Counter(row for cluster in clusters for row in cluster)
     if twice := [row for row in times if times[row] > 1]:
         raise InputError(f"{notation.write(frozenset(twice[:1]))} is in more than one cluster.")
     return clusters, doubt
+
+
+def _numbered_clusters(numbers: list[Any]) -> frozenset[Group]:
+    return frozenset(frozenset(i for i, b in enumerate(numbers) if a == b) for a in numbers)
 
 
 def _clusters_in(text: str, notation: ClusterNotation) -> list[str]:

@@ -12,7 +12,7 @@ from dendrostep.grading.answers.doubts import doubt_about
 from dendrostep.grading.answers.entries import read_entries
 from dendrostep.grading.answers.notation import ClusterNotation
 from dendrostep.grading.answers.sentences import DECIMAL, LONGEST_WORKED
-from dendrostep.grading.answers.short import METHOD_WORD
+from dendrostep.grading.answers.short import METHOD_WORD, table_as_text
 from dendrostep.tree import Tree
 
 STEP = rf"[^\W\d]\D*{DECIMAL}(?:/\d+)?"
@@ -28,6 +28,7 @@ def read_halves(answer: Any, trees: Sequence[Tree]) -> tuple[Sequence[Any], str]
         read = (read_entries(text, ClusterNotation(one), one.is_divisive)[0] for one in trees)
         return any(entry.sides for entries in read for entry in entries)
 
+    answer = table_as_text(answer)
     if isinstance(answer, list | tuple):
         if len(answer) == 2 or not all(map(_is_wide_row, answer)):
             return answer if len(answer) == 2 else [answer[:count], answer[count:]], ""

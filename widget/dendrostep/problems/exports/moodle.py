@@ -54,7 +54,7 @@ def _cloze(name: str, problem: Problem) -> Element:
         files.append(element("file", content, name=file, path="/", encoding="base64"))
         return f"@@PLUGINFILE@@/{file}"
 
-    parts, forms = [platform_html(problem.blocks(), attach)], problem.forms()
+    parts, forms = [platform_html(problem.blocks(), attach)], problem.forms
     pair, *_ = last_row = forms[0].rows[-1][1]
     if asks_for_pairs := isinstance(pair, PairBlank):
         parts.append(

@@ -83,6 +83,7 @@ class Problem(ABC):
     def grade(self, answer: Any) -> Grade:
         """The marks for an answer. `ds.grade(problem, answer)` is the same."""
 
+    @property
     @abstractmethod
     def forms(self) -> Sequence[AnswerForm]:
         """The tables that the student fills in."""
@@ -165,13 +166,6 @@ class Problem(ABC):
         """The opening of a task that asks for less than the whole tree."""
         height = f" The height is {HEIGHTS[self.method]}." * (self.method in ("ward", "divisive"))
         return f"{self._given} Cluster them with {method_in_task(self.method)}.{height}"
-
-
-def table_as_text(answer: Any) -> Any:
-    """A data frame as it would be typed. Any other answer stays as it is."""
-    if not isinstance(answer, pd.DataFrame):
-        return answer
-    return answer.to_csv(sep="\t", index=False, header=answer.columns.dtype.kind != "i")
 
 
 def method_in_task(method: str) -> str:

@@ -1,7 +1,7 @@
 """What a student fills in. Paper leaves each blank empty; a learning platform marks it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from dendrostep.grading import Diagnosis, Margin, best_fit
 from dendrostep.problems.pages.blocks import PrintedTable, plain_row
@@ -13,24 +13,18 @@ class NumberBlank(NamedTuple):
     mistakes: Sequence[tuple[float, float, str]] = ()
     """What known mistakes give, each with its margin and its advice."""
 
-
-def number_blank(
-    right: Sequence[float], margin: Margin, causes: Sequence[tuple[float, Diagnosis]]
-) -> NumberBlank:
-    """A wrong number gets the advice for the nearest mistake, since no two margins overlap."""
-    wrong = {
-        round(v, margin.decimals) for v, _ in causes if not any(margin.accepts(v, r) for r in right)
-    }
-    mistakes = [
-        (
-            value,
-            min([margin.around(value), *(abs(value - v) / 2 for v in wrong - {value})]),
-            why.message,
-        )
-        for value in sorted(wrong)
-        if (why := best_fit(value, causes, margin))
-    ]
-    return NumberBlank([(value, margin.around(value)) for value in right], mistakes)
+    @classmethod
+    def of(
+        cls, right: Sequence[float], margin: Margin, causes: Sequence[tuple[float, Diagnosis]]
+    ) -> Self:
+        """A wrong number gets the advice for the nearest mistake, since no two margins overlap."""
+        missing = (v for v, _ in causes if not any(margin.accepts(v, one) for one in right))
+        wrong, mistakes = {round(value, margin.decimals) for value in missing}, []
+        for value in sorted(wrong):
+            within = min([margin.around(value), *(abs(value - v) / 2 for v in wrong - {value})])
+            if why := best_fit(value, causes, margin):
+                mistakes.append((value, within, why.message))
+        return cls([(value, margin.around(value)) for value in right], mistakes)
 
 
 class PairBlank(NamedTuple):

@@ -24,14 +24,14 @@ from dendrostep.grading import (
     read_clusters,
     read_height,
     read_matches,
+    table_as_text,
 )
-from dendrostep.problems.kinds.base import Problem, table_as_text
+from dendrostep.problems.kinds.base import Problem
 from dendrostep.problems.kinds.blanks import (
     AnswerForm,
     ChoiceBlank,
     NumberBlank,
     SoleBlank,
-    number_blank,
 )
 from dendrostep.problems.kinds.seeding import Solution, cut_of, letters_of, meeting_height
 from dendrostep.problems.pages.blocks import Block, Flow
@@ -144,6 +144,7 @@ class CutProblem(ShortProblem):
         right = options.index(_written_out(self._clusters))
         return ChoiceBlank([(option, feedback[option]) for option in options], right)
 
+    @property
     def forms(self) -> list[AnswerForm]:
         return [AnswerForm(["Height", "Clusters"], [(f"{self.height:g}", [self._choice()])])]
 
@@ -203,8 +204,9 @@ class CopheneticProblem(ShortProblem):
 
     def _number(self) -> NumberBlank:
         margin, true = Margin.of(self.trees[0]), self.solution
-        return number_blank([true], margin, list(self._wrong_heights()))
+        return NumberBlank.of([true], margin, list(self._wrong_heights()))
 
+    @property
     def forms(self) -> list[AnswerForm]:
         row = sentence_list(self.items), [self._number()]
         return [AnswerForm(["Items", "Cophenetic distance"], [row])]
@@ -267,6 +269,7 @@ class WhichLinkage(ShortProblem):
             marks.append(StepMark(named, None, None, is_right, verdict, "" if is_right else why))
         return Grade.of(marks, noun="Dendrogram")
 
+    @property
     def forms(self) -> list[AnswerForm]:
         names = sorted(self._order)
         rows = [

@@ -23,21 +23,8 @@ from dendrostep.grading import (
     read_halves,
     right_rule,
 )
-from dendrostep.problems.kinds.base import (
-    HEIGHTS,
-    SIMILARITY_HEIGHTS,
-    Problem,
-    method_in_task,
-    table_as_text,
-)
-from dendrostep.problems.kinds.blanks import (
-    AnswerForm,
-    Blank,
-    NumberBlank,
-    PairBlank,
-    SoleBlank,
-    number_blank,
-)
+from dendrostep.problems.kinds.base import HEIGHTS, SIMILARITY_HEIGHTS, Problem, method_in_task
+from dendrostep.problems.kinds.blanks import AnswerForm, Blank, NumberBlank, PairBlank, SoleBlank
 from dendrostep.problems.kinds.seeding import Solution
 from dendrostep.problems.pages.exhibits import answer_columns
 from dendrostep.tree import Tree
@@ -45,7 +32,7 @@ from dendrostep.wording import capitalised
 
 MOST_ANSWERS = 500
 HALVED = " Halve that distance, so that a height is the length from the node down to a leaf."
-BY_LINE = "a step to a line, as two clusters and a number, with + between a cluster's members"
+BY_LINE = "each step as two clusters and a number, with + between a cluster's members"
 
 Merge = tuple[str | list[str], str | list[str], float]
 
@@ -59,9 +46,9 @@ class TreeProblem(Problem):
     notation = f"Write {BY_LINE}: X+Y, Z, 5.25"
 
     def with_halved_heights(self) -> "TreeProblem":
-        for tree in self.trees:
-            halve(tree)  # which refuses a method that has no branch lengths
-        return replace(self, halved=True)
+        halved = replace(self, halved=True)
+        _ = halved.answer_trees  # which refuses a method that has no branch lengths
+        return halved
 
     @cached_property
     def answer_trees(self) -> tuple[Tree, ...]:
@@ -119,20 +106,14 @@ class TreeProblem(Problem):
         is_exact = not isinstance(self.data, Points) and not {"average", "ward"} & {*self.methods}
         decimals = max(Margin.of(tree).decimals for tree in self.answer_trees)
         rounding = f" Give heights to { {2: 'two', 3: 'three'}.get(decimals, decimals) } decimals."
-        return (
-            HALVED * self.halved
-            + rounding * (not is_exact)
-            + " Break ties as you like." * self.has_ties
-        )
+        ties = " Break ties as you like." * self.has_ties
+        return HALVED * self.halved + rounding * (not is_exact) + ties
 
     def grade(self, answer: Any) -> Grade:
         return grade(self.data, self.method, answer, halved=self.halved)
 
-    def forms(self) -> list[AnswerForm]:
-        return self._forms
-
     @cached_property
-    def _forms(self) -> list[AnswerForm]:
+    def forms(self) -> list[AnswerForm]:
         return [
             _form(tree, answers, capitalised(method_phrase(tree.method)) * (len(self.trees) > 1))
             for tree, answers in zip(self.answer_trees, self.right_answers, strict=True)
@@ -173,7 +154,7 @@ class TwoLinkages(TreeProblem):
         ).strip()
 
     def grade(self, answer: Any) -> Grade:
-        halves, doubt = read_halves(table_as_text(answer), self.trees)
+        halves, doubt = read_halves(answer, self.trees)
         if marks := self._grade_in_order(halves):
             return marks
         if not doubt and self._grade_in_order(halves[::-1]).score > marks.score:
@@ -204,7 +185,7 @@ def _form(tree: Tree, answers: list[Solution], caption: str) -> AnswerForm:
     for step, right in enumerate(map(dict, zip(*answers, strict=True))):
         heights = sorted({round(one[step][1], 12) for one in answers})
         pair = PairBlank([(written(a), written(b)) for a, b in right])
-        rows.append((str(step + 1), [pair, number_blank(heights, margin, causes[step])]))
+        rows.append((str(step + 1), [pair, NumberBlank.of(heights, margin, causes[step])]))
     return AnswerForm(answer_columns(tree), rows, caption)
 
 

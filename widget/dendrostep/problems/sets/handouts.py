@@ -30,7 +30,7 @@ class Heading(NamedTuple):
 def handout_page(problem: Problem, heading: Heading) -> PrintedPage:
     sections = [
         Section(heading.question or "Problem", problem.blocks()),
-        Section("Your answer", [Paragraph(problem.notation, "note"), on_paper(problem.forms())]),
+        Section("Your answer", [Paragraph(problem.notation, "note"), on_paper(problem.forms)]),
     ]
     sections += [Section("Your working")] * (len(problem.data) <= MOST_ITEMS_WITH_ROOM)
     return PrintedPage(heading.title, heading.paper, sections, has_name_line=True)

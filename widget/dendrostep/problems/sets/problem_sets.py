@@ -160,15 +160,12 @@ class ProblemSet(Mapping[str, Any]):
         else:
             write_format = moodle_xml if path.suffix.lower() == ".xml" else qti_package
             versions = [[*dict.fromkeys(one)] for one in zip(*self._papers.values(), strict=True)]
-            for problem, *_ in versions:
-                if (
-                    isinstance(problem, TreeProblem)
-                    and max(map(len, problem.right_answers)) > MOST_ANSWERS
-                ):
-                    raise InputError(
-                        f"The ties in one question allow over {MOST_ANSWERS} answers, too "
-                        "many to list online. Set it on paper, or change some of its values."
-                    )
+            trees = (problem for problem, *_ in versions if isinstance(problem, TreeProblem))
+            if any(len(answers) > MOST_ANSWERS for one in trees for answers in one.right_answers):
+                raise InputError(
+                    f"The ties in one question allow over {MOST_ANSWERS} answers, too many to "
+                    "list online. Set it on paper, or change some of its values."
+                )
             with progress(f"Writing {path.name}", sum(map(len, versions))):
                 content = write_format(self._record.title, versions)
         storage.write(path, content)
