@@ -9,7 +9,7 @@ from collections import Counter
 from dendrostep.wording import quoted
 
 PUNCTUATION = r"\s,;:.|&+=≈@∪→>•…(){}\[\]'\"‘’“”–-"
-TOKEN = re.compile(rf"\w+|[^{PUNCTUATION}]")
+TOKEN = re.compile(rf"\w+(?:\.\d+)?|[^{PUNCTUATION}]")
 IDLE_WORD = re.compile(
     r"[adhs]|(?i:and|with|from|into|at|of|is|then|(merge|join|split)(s|e?d)?|step|one|other|part"
     r"|clusters?|height|dist(ance)?|diameter|lowest|similarity|number|linkage|dendrogram)"
