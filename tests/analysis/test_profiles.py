@@ -87,3 +87,10 @@ def test_longitudes_are_averaged_across_the_date_line():
 def test_a_category_that_few_members_have_is_not_said_of_them_all():
     table = {"x": [1, 2, 3, 4, 50, 51], "remark": ["late", None, None, None, "late", "late"]}
     assert ds.cluster(table).profile(2)["remark"].tolist() == ["late (25%)", "late (100%)"]
+
+
+def test_under_correlation_a_shape_stands_out_whatever_its_size():
+    shapes = np.repeat([[1, 1, 3], [3, 1, 1]], 3, axis=0) * np.array([[1, 10, 1000] * 2]).T
+    sales = pd.DataFrame(shapes, columns=pd.date_range("2015-07-01", periods=3, freq="MS"))
+    first, second = ds.cluster(sales, metric="correlation").profile(2)["stands out"]
+    assert "high 2015-09-01" in first.split(", ") and "high 2015-07-01" in second.split(", ")

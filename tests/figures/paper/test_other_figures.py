@@ -11,6 +11,7 @@ from dendrostep.figures.paper.untangling import untangle
 from hypothesis import given
 from hypothesis import strategies as st
 from samples import AWKWARD_LABELS, blobs, book
+from scipy.stats import zscore
 
 FIGURES = {
     "vertical": lambda tree, groups: tree.plot(k=2, groups=groups).figure,
@@ -130,3 +131,55 @@ def test_categories_are_drawn_as_ones_and_zeros():
     cells = ax.images[0].get_array().filled(-1)
     shown = pd.DataFrame(cells, tree.leaf_order, texts(ax.get_xticklabels())).sort_index()
     assert shown["coat: fur"].tolist() == [1, -1, 0, 0] and shown["mass"].tolist() == [1, 0.5, 0, 0]
+
+
+MONTHS = pd.date_range("2015-01-01", periods=6, freq="MS")
+SALES = pd.DataFrame(blobs(8, 6) * np.logspace(0, 4, 8)[:, None], list("pqrstuvw"), MONTHS)
+
+
+@pytest.mark.parametrize(
+    ("names", "are_times"),
+    [
+        (MONTHS, True),
+        (MONTHS.to_period("M"), True),
+        (MONTHS.strftime("%b"), True),
+        (MONTHS.strftime("sales_%B_%Y"), True),
+        (MONTHS.strftime("%d.%m.%y"), True),
+        (range(1998, 2004), True),
+        (["0h", "2h", "4h", "8h", "16h", "24h"], True),
+        ([f"{hour}:30" for hour in range(8, 14)], True),
+        ([f"x{n}" for n in range(6)], False),
+        (["tax 2020", "rent 2020", "pay 2020", "fuel 2020", "food 2020", "toll 2020"], False),
+        (["market", "decor", "marks", "junk", "mayors", "sunk"], False),
+    ],
+)
+def test_dates_and_times_keep_their_order(names, are_times):
+    tree = ds.cluster(ds.points(SALES.set_axis(names, axis=1)))
+    usual, kept, clustered = (
+        texts(tree.heatmap(cluster_columns=choice).axes[0].get_xticklabels())
+        for choice in (None, False, True)
+    )
+    assert kept != clustered and usual == (kept if are_times else clustered)
+
+
+def test_under_correlation_the_rows_are_standardised():
+    tree = ds.cluster(SALES, metric="correlation")
+    ax = tree.heatmap().axes[0]
+    expected = zscore(SALES.loc[list(tree.leaf_order)].to_numpy(), axis=1)
+    assert ax.images[0].get_array().data == pytest.approx(expected)
+    assert texts(ax.get_xticklabels())[:2] == ["2015-01-01", "2015-02-01"]
+
+
+@pytest.mark.parametrize("as_frame", [False, True])
+def test_several_groups_are_several_strips(as_frame):
+    table = pd.DataFrame({"x": [0, 9, 1, 8], "sex": list("fmmf"), "batch": list("aabb")})
+    tree = ds.cluster(table, columns=["x"])
+    groups = table[["sex", "batch"]] if as_frame else ["sex", "batch"]
+    figure = tree.heatmap(groups=groups)
+    [legend] = figure.legends
+    colours = dict(zip(texts(legend.get_texts()), legend.get_patches(), strict=True))
+    assert list(colours) == ["sex", "f", "m", "batch", "a", "b"]
+    for ax, expected in zip(figure.axes[2:4], ["fmmf", "abab"], strict=True):
+        shown = [tuple(cell) for cell in ax.images[0].get_array()[:, 0]]
+        assert shown == [colours[group].get_facecolor() for group in expected]
+    assert len(tree.plot(groups=groups).collections) == 3

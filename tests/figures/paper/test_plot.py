@@ -5,8 +5,10 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
-from dendrostep.figures.paper.groups import known_groups
+from dendrostep.figures.paper.groups import Legend, strips_of
 from dendrostep.scene.dendrogram.rules import cut_colours
+from dendrostep.scene.pens import PALETTE
+from matplotlib.colors import to_rgba_array
 from samples import blobs, book
 from scipy.cluster.hierarchy import dendrogram
 
@@ -52,7 +54,7 @@ def test_leaves_are_coloured_by_their_group():
 
 def test_a_group_takes_the_colour_of_its_cluster():
     tree = ds.cluster(ds.datasets.penguins(scale=True))
-    known = known_groups(tree.data, "species").matched_to(tree, 3)
+    [known] = strips_of(tree, "species", 3)
     species = [kind.split()[0] for kind in tree.profile(3)["species"]]
     assert [known.colours[known.names.index(name)] for name in species] == cut_colours(tree, 3)
 
@@ -75,13 +77,34 @@ TABLE = pd.DataFrame(
     ],
 )
 def test_groups_reach_the_right_items(groups):
-    known = known_groups(ds.points(TABLE, labels="name", missing="drop"), groups)
+    [known] = strips_of(ds.cluster(TABLE, labels="name", missing="drop"), groups, None)
     assert [known.names[code] for code in known.codes] == ["a", "b", "c"]
 
 
 def test_the_rarest_of_many_groups_share_a_colour():
-    known = known_groups(ds.points(blobs(22)), [*range(20), 19, 19])
+    [known] = strips_of(ds.cluster(blobs(22)), [f"{n:02}" for n in [*range(20), 19, 19]], None)
     assert known.names[-2:] == ["19", "9 others"] and len(set(known.colours)) == len(known.names)
+
+
+@pytest.mark.parametrize(
+    ("doses", "legend"),
+    [(np.linspace(0, 50, 40), "0 10 20 30 40 50"), (np.repeat([0, 1, 10, 100], 10), "0 1 10 100")],
+)
+def test_a_number_is_a_gradient(doses, legend):
+    [known] = strips_of(ds.cluster(blobs(40)), doses, None)
+    lightness = to_rgba_array(known.colours)[known.codes].sum(axis=1)
+    assert np.array_equal(np.diff(lightness) < 0, np.diff(doses) > 0)
+    assert Legend.of([known]).names == legend.split()
+
+
+def test_codes_are_categories():
+    [known] = strips_of(ds.cluster(blobs(6)), [0, 1, 2] * 2, None)
+    assert known.colours == list(PALETTE[:3])
+
+
+def test_up_to_a_hundred_names_are_all_shown():
+    tree = ds.cluster(blobs(64), labels=[f"line {n}" for n in range(64)])
+    assert len(tree.plot().get_xticklabels()) == len(tree.plot_silhouettes(2).get_yticks()) == 64
 
 
 @pytest.mark.parametrize(

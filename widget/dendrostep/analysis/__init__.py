@@ -7,15 +7,15 @@ from dendrostep.analysis.assigning import assign
 from dendrostep.analysis.choice import suggest_k
 from dendrostep.analysis.comparing import (
     about_agreement,
+    adjusted_rand_index,
     agreement,
     cluster_each,
     first_disagreement,
     methods_left_out,
 )
 from dendrostep.analysis.evidence import Evidence, evidence_for
-from dendrostep.analysis.fragments import evidence_html, profile_html
 from dendrostep.analysis.gap import gap_statistic
-from dendrostep.analysis.profiles import Trait, describe, profile
+from dendrostep.analysis.profiles import Trait, column_title, describe, profile
 from dendrostep.analysis.quality import (
     coefficient,
     cophenetic,
@@ -34,22 +34,22 @@ __all__ = [
     "Recommendation",
     "Trait",
     "about_agreement",
+    "adjusted_rand_index",
     "agreement",
     "assign",
     "cluster_each",
     "coefficient",
+    "column_title",
     "cophenetic",
     "cophenetic_correlation",
     "describe",
     "evidence_for",
-    "evidence_html",
     "first_disagreement",
     "gap_statistic",
     "item_silhouettes",
     "methods_left_out",
     "needs_scaling",
     "profile",
-    "profile_html",
     "recommend",
     "sampled_cophenetic_correlation",
     "sampled_item_silhouettes",

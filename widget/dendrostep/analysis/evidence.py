@@ -146,7 +146,7 @@ def _about_silhouette(by_cluster: pd.DataFrame, is_doubtful: bool) -> str:
     reading = next(words for lowest, words in readings.items() if mean > lowest)
     # The halves of one skewed cloud can score as well as real groups do.
     ending = "" if is_doubtful else f": the clusters {reading}"
-    return f"At k = {len(by_cluster):,} the mean silhouette is {mean:z.2f}{ending}."
+    return f"At k={len(by_cluster):,} the mean silhouette is {mean:z.2f}{ending}."
 
 
 def _about_stability(scores: "pd.Series[float]") -> str:

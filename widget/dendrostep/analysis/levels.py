@@ -1,6 +1,7 @@
 """The cuts of a tree at which there are valleys between neighbouring clusters."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ LUCKY = 0.7
 gap; in the thin tail of a large cluster; and if any few of a cut's valleys will do."""
 A_FEW, DEEP_FOR_A_FEW = 12, 1.5
 """Fewer items cannot show a deep valley, so a clear jump in height lowers the bar, down to this."""
-FEWEST_IN_A_GROUP = 3
+FEWEST_IN_A_GROUP, FEWEST_AT_A_JUMP = 5, 2
 SMALL, FEWEST_IN_A_SMALL_GROUP = 0.1, 8
 """A cluster under this part of the largest is outliers, unless it has valleys of its own."""
 MOST_OUTLYING = 0.2
@@ -74,7 +75,9 @@ def _level_at(
 ) -> Level | None:
     nodes, bar = tree.hierarchy.clusters(k), DEEP + LUCKY * (tree.method == "single")
     sizes = np.array([clusters.size(node) for node in nodes])
-    is_outlying = sizes < max(FEWEST_IN_A_GROUP, SMALL * sizes.max())
+    is_outlying = sizes < max(
+        FEWEST_AT_A_JUMP if allowance else FEWEST_IN_A_GROUP, SMALL * sizes.max()
+    )
     large, small = nodes[~is_outlying], is_outlying & (sizes >= FEWEST_IN_A_SMALL_GROUP)
     if not 1 <= len(large) <= MOST_GROUPS:
         return None
@@ -88,9 +91,10 @@ def _level_at(
             touching.append(pair)
         else:
             return None
-    others = np.append(large, nodes[small])
     for place in [] if may_touch else np.flatnonzero(small):
-        pairs = clusters.neighbours(nodes[[place]], others)
+        pairs = chain(
+            *(clusters.neighbours(nodes[[place]], each) for each in (large, nodes[small]))
+        )
         is_outlying[place] = any(clusters.depth(*pair) < bar + LUCKY for pair in pairs)
     groups, count = _count_parts(nodes[~is_outlying], touching), (~is_outlying).sum()
     if groups <= max(1, count / 2) or sizes[is_outlying].sum() > MOST_OUTLYING * sizes.sum():

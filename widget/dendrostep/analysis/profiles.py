@@ -58,6 +58,15 @@ def describe(tree: Tree, k: int, room: float = np.inf) -> Profiles:
     words, traits = pd.DataFrame({"size": sizes}).rename_axis("cluster"), []
     if isinstance(data, Points):
         traits = [*_measurements(data, numbers, summing, typical), *_categories(data, numbers)]
+        if data.embedding and data.embedding.is_angle:
+            # Only the rows' shapes were clustered, so those are what sets a cluster apart.
+            shapes = _measurements(
+                data.with_coordinates(data.embedding.points), numbers, summing, typical
+            )
+            for place, shape in enumerate(shapes):
+                traits[place] = traits[place]._replace(
+                    contrasts=shape.contrasts, separation=shape.separation
+                )
         traits.sort(key=lambda trait: (not trait.is_used, -round(trait.separation, 12)))
         words["stands out"] = _what_stands_out(
             [trait for trait in traits if trait.is_used], k, room
@@ -190,7 +199,12 @@ def _what_stands_out(traits: list[Trait], k: int, room: float) -> list[str]:
 def _phrase(trait: Trait, cluster: int) -> str:
     if trait.deviations is None:
         return f"{trait.name}: {trait.values[cluster].rpartition(' (')[0]}"
-    return f"{'high' if trait.contrasts[cluster] > 0 else 'low'} {trait.name}"
+    return f"{'high' if trait.contrasts[cluster] > 0 else 'low'} {column_title(trait.name)}"
+
+
+def column_title(name: Hashable) -> str:
+    """A column's name as text. A date has no time of day."""
+    return str(name).removesuffix(" 00:00:00")
 
 
 def _typical_members(tree: Tree, k: int, numbers: Ints, summing: Any) -> Ints:

@@ -66,11 +66,11 @@ def recommend(tree: Tree) -> Recommendation:
     if columns := _deciding_columns(tree, best.k):
         reason += f" They are the values of {columns}."
     if outliers := _outliers(tree, best.k, best.is_outlying):
-        reason += f"{_about(outliers)} That makes k = {best.k}."
+        reason += f"{_about(outliers)} That makes k={best.k}."
     other = max(coarser, key=lambda level: level.jump, default=None)
     if other is None or other.jump < LEVEL_JUMP or other.groups < other.clusters:
         return Recommendation(best.k, False, reason, None, outliers)
-    reason += f" The {best.clusters} lie within {other.groups} larger groups, at k = {other.k}."
+    reason += f" The {best.clusters} lie within {other.groups} larger groups, at k={other.k}."
     return Recommendation(best.k, False, reason, other.k, outliers)
 
 

@@ -1,12 +1,14 @@
-"""Evidence and profiles as pieces of a page. They take its text colour, so they suit any theme."""
+"""Evidence, profiles and cross-tables as pieces of a page, in its own text colour."""
 
 from collections.abc import Iterable, Sequence
 from math import floor, log10
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from dendrostep.analysis import Evidence, Trait, describe
+from dendrostep.analysis import Evidence, Trait, adjusted_rand_index, column_title, describe
+from dendrostep.arrays import Ints
 from dendrostep.html import Html, join, resource, row, style, table, tag
 from dendrostep.tree import Tree
 from dendrostep.wording import capitalised, counted, number
@@ -43,15 +45,23 @@ def _cluster_name(cluster: int, colours: Sequence[str]) -> Html:
     return tag("span.figure", dot, cluster)
 
 
-def _largest(sizes: Iterable[int], most: int) -> tuple[list[int], str]:
-    """The clusters to show, and a sentence if some are left out."""
+def _largest(sizes: Iterable[int], most: int, noun: str = "clusters") -> tuple[list[int], str]:
+    """Which to show, and a sentence if some are left out."""
     order = np.argsort(-np.fromiter(sizes, int), kind="stable")
-    note = f"These are the {most} largest of {len(order):,} clusters." * (len(order) > most)
+    note = f"These are the {most} largest of {len(order):,} {noun}." * (len(order) > most)
     return sorted(order[:most].tolist()), note
 
 
 def evidence_html(evidence: Evidence, colours: Sequence[str] = ()) -> Html:
     """The verdict over its two tables. `colours` has a CSS colour for each cluster."""
+    return join(verdict_html(evidence), measures_html(evidence, colours))
+
+
+def verdict_html(evidence: Evidence) -> Html:
+    return _section(tag("p", evidence.verdict, class_="doubt" * evidence.doubtful))
+
+
+def measures_html(evidence: Evidence, colours: Sequence[str]) -> Html:
     shown, note = _largest(evidence.by_cluster["size"], MOST_CLUSTERS)
     rows = [
         row(_cluster_name(cluster, colours), f"{size:,}", *(_bar(each, each) for each in scores))
@@ -61,7 +71,6 @@ def evidence_html(evidence: Evidence, colours: Sequence[str] = ()) -> Html:
     by_cluster = _scrolling_table("Evidence for each cluster", headings, rows)
     choices = ", ".join(f"{rule} {k:,}" for rule, k in evidence.suggestions.items())
     return _section(
-        tag("p", evidence.verdict, class_="doubt" * evidence.doubtful),
         tag("div.tables", _by_k(evidence), evidence.k > 1 and by_cluster),
         _aside(
             note,
@@ -98,6 +107,38 @@ def _by_k(evidence: Evidence) -> Html:
     return _scrolling_table("Evidence for each k", ["k", *columns], rows)
 
 
+def cross_table_html(numbers: Ints, groups: "pd.Series[Any]", colours: Sequence[str]) -> Html:
+    """How many items of each known group are in each cluster. Those of no group are left out."""
+    codes, kinds = pd.factorize(groups, sort=True)
+    codes, numbers = codes[codes >= 0], numbers[codes >= 0]
+    clusters, note = _largest(np.bincount(numbers), MOST_CLUSTERS)
+    shown, more = _largest(np.bincount(codes), MOST_CLUSTERS, "groups")
+    rows = []
+    for code in shown:
+        counts = np.bincount(numbers[codes == code], minlength=len(colours))
+        cells = [
+            tag("td", f"{count:,}" if count else "·", style=f"background:rgba({LOW},{tint:.2f})")
+            for count, tint in zip(
+                counts[clusters], 0.35 * counts[clusters] / counts.sum(), strict=True
+            )
+        ]
+        rows.append(row(str(kinds[code]), *cells))
+    name = "Group" if groups.name is None else str(groups.name)
+    index = tag("b", f"{adjusted_rand_index(codes, numbers):z.2f}")
+    return _section(
+        tag(
+            "p",
+            f"{name}: the adjusted Rand index is ",
+            index,
+            ", where 1 is full agreement and 0 is chance.",
+        ),
+        _scrolling_table(
+            f"{name} by cluster", [name, *(_cluster_name(c, colours) for c in clusters)], rows
+        ),
+        _aside(note, more),
+    )
+
+
 def profile_html(tree: Tree, k: int, colours: Sequence[str] = ()) -> Html:
     """Each cluster in words, then the columns by cluster. `colours` has a CSS colour for each."""
     words, traits, typical = describe(tree, tree.count(k))
@@ -120,7 +161,7 @@ def _by_trait(traits: list[Trait], sizes: Iterable[int], colours: Sequence[str])
     unused = [trait for trait in traits if not trait.is_used]
     rows = [
         row(
-            [str(trait.name), not trait.is_used and tag("span.aside", " (not used)")],
+            [column_title(trait.name), not trait.is_used and tag("span.aside", " (not used)")],
             *(_trait_cell(trait, cluster) for cluster in clusters),
         )
         for trait in used[:MOST_TRAITS] + unused[:MOST_TRAITS]

@@ -558,11 +558,12 @@ class Tree:
             A cut to colour and number: give one of them, as for `cut`.
         leaves : int, optional
             Show only the top of the tree, with this many leaves, up to 5,000. By default 60 items
-            are shown whole (100 in a new horizontal figure), and of more the top 30.
+            are shown whole (100 in a new figure, if they have names), and of more the top 30.
         orientation : {"vertical", "horizontal"}, default "vertical"
             Horizontal has a row for each leaf, and suits long labels.
         groups : column name, list, Series or dict, optional
             A known group for each item, such as its species. The colours are then the groups'.
+            Numbers make a gradient. For several kinds, list their columns or give a DataFrame.
         title : str, optional
             By default it names the method and the cut. "" leaves it out.
 
@@ -587,7 +588,7 @@ class Tree:
         height: float | None = None,
         groups: Any = None,
         scale: bool | None = None,
-        cluster_columns: bool = True,
+        cluster_columns: bool | None = None,
         cmap: Any = None,
         title: str | None = None,
     ) -> "Figure":
@@ -601,12 +602,13 @@ class Tree:
         k, height : int or float, optional
             A cut to mark: give one of them, as for `cut`.
         groups : column name, list, Series or dict, optional
-            A known group for each item, shown as a band beside the rows.
+            As for `plot`. Each kind of group is a strip beside the rows.
         scale : bool, optional
             Whether the colours are z-scores within each column. By default they are if the data
-            was scaled, or if most columns would otherwise be one flat colour.
-        cluster_columns : bool, default True
-            Order the columns by a tree of their own. False keeps the table's order.
+            was scaled, or if most columns would otherwise be one flat colour. Under correlation
+            they are by default z-scores within each row.
+        cluster_columns : bool, optional
+            Order the columns by a tree of their own. By default, unless they are dates or times.
         cmap : str or matplotlib Colormap, optional
             By default red and blue for values of both signs, and otherwise one ramp.
         title : str, optional
@@ -635,7 +637,7 @@ class Tree:
     ) -> "Axes":
         """Draw each item's silhouette as a bar, cluster by cluster, the best first.
 
-        Up to 60 items are named. Past 5,000 it draws a sample, and says so.
+        Up to 100 items are named (60 on your own `ax`). Past 5,000 it draws a sample, and says so.
 
         Parameters
         ----------
@@ -669,8 +671,8 @@ class Tree:
     ) -> Path:
         """Write the whole analysis as one page that needs no network.
 
-        It has what was read, the method, the evidence for k, the profiles and the figures. It names
-        the items, and its heat map shows their values, so share it as you would the table.
+        It has the finding, a map, the profiles, the evidence, the figures, the method, and code
+        that reproduces it. It names items and shows their values: share it as you would the table.
 
         Parameters
         ----------
@@ -681,7 +683,7 @@ class Tree:
         title : str, optional
             The page's heading.
         groups : column name, list, Series or dict, optional
-            A known group for each item, to colour the figures by.
+            A known group for each item, to compare with the clusters and colour the figures by.
 
         Returns
         -------

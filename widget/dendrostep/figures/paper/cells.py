@@ -1,11 +1,12 @@
 """What a heat map shows: which columns, on what scale, in what order."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from dendrostep.analysis import spread_places
+from dendrostep.analysis import column_title, spread_places
 from dendrostep.arrays import Floats, Ints
 from dendrostep.data import Points
 from dendrostep.engine import NAMES
@@ -17,6 +18,17 @@ MOST_COLUMNS = 1000
 MOST_CATEGORIES = 12
 DWARFED = 0.2
 """Colours are standardised if a typical column spreads over less than this part of the scale."""
+ROW_MEANINGS = {
+    "correlation": "z-score within the row",
+    "spearman": "rank within the row",
+    "cosine": "part of the row's length",
+}
+TIME_WORD = re.compile(
+    r"(?<![a-z])(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?"
+    r"|oct(ober)?|(nov|dec)(ember)?|(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?"
+    r"|(year|quarter|month|week|day|hour|hr|min)s?|time|wk|[ap]m|[dhqt])(?![a-z])"
+    r"|(?<!\d)(1[89]|20)\d\d(?!\d)|\d[-/:]\d|\d\.\d+\.\d"
+)
 
 
 class HeatCells(NamedTuple):
@@ -29,7 +41,7 @@ class HeatCells(NamedTuple):
     note: str = ""
 
 
-def cells_of(tree: Tree, scale: bool | None, cluster_columns: bool) -> HeatCells:
+def cells_of(tree: Tree, scale: bool | None, cluster_columns: bool | None) -> HeatCells:
     """A table's values, or a matrix's proximities."""
     data, order = tree.data, tree.hierarchy.leaf_order
     if not isinstance(data, Points):
@@ -43,13 +55,21 @@ def cells_of(tree: Tree, scale: bool | None, cluster_columns: bool) -> HeatCells
         notes.append(f"the {MOST_COLUMNS:,} columns of {table.shape[1]:,} that differ most")
         table = table.iloc[:, _most_telling(table.to_numpy()[order])]
     values, column_tree = _in_bands(table.to_numpy()[order]), None
+    names = [column_title(name) for name in table.columns]
+    if cluster_columns is None:
+        cluster_columns = not _are_times(names)
     if cluster_columns and table.shape[1] > 1:
         column_tree = _tree_of_columns(tree, values)
         across = column_tree.hierarchy.leaf_order
-        table, values = table.iloc[:0, across], values[:, across]
-    return HeatCells(
-        values, meaning, [str(name) for name in table.columns], column_tree, "; ".join(notes)
-    )
+        names, values = [names[place] for place in across], values[:, across]
+    return HeatCells(values, meaning, names, column_tree, "; ".join(notes))
+
+
+def _are_times(names: list[str]) -> bool:
+    """Whether each name has a date or a time, and any other words are the same in all."""
+    parts = [TIME_WORD.subn("", name.lower()) for name in names]
+    others = {re.sub(r"[\W\d_]", "", rest) for rest, _ in parts}
+    return len(others) == 1 and all(count for _, count in parts)
 
 
 def _on_one_scale(data: Points, scale: bool | None) -> tuple[pd.DataFrame, str]:
@@ -62,6 +82,15 @@ def _on_one_scale(data: Points, scale: bool | None) -> tuple[pd.DataFrame, str]:
         numbers = (numbers - numbers.min()) / (numbers.max() - numbers.min()).replace(0, 1)
         kinds = [_one_column_a_category(data, place) for place in data.categories]
         return pd.concat([numbers, *kinds], axis=1), "part of the column's range"
+    if scale is None and data.metric in ROW_MEANINGS:
+        rows = pd.DataFrame(data.coordinates, columns=names)
+        if data.metric == "spearman":
+            rows = rows.rank(axis=1)
+        elif data.metric == "cosine":
+            rows = rows.div(np.sqrt((rows**2).sum(axis=1)), axis=0)
+        else:
+            rows = rows.sub(rows.mean(axis=1), axis=0).div(rows.std(axis=1, ddof=0), axis=0)
+        return rows, ROW_MEANINGS[data.metric]
     spreads = table.std(ddof=0)
     if scale is None:
         is_dwarfed = spreads[spreads > 0].median() < DWARFED * np.nanstd(table.to_numpy())

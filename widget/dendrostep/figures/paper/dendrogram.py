@@ -7,12 +7,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.transforms import ScaledTranslation, blended_transform_factory, offset_copy
+from pandas.api.types import is_integer_dtype
 
 from dendrostep.errors import InputError, whole_number
 from dendrostep.figures.paper import canvas
 from dendrostep.figures.paper.canvas import MUTED, POINTS, TEXT_SIZE, TITLE_SIZE, lettered, widest
 from dendrostep.figures.paper.dendrogram_lines import DendrogramLines, cut_title, item_names
-from dendrostep.figures.paper.groups import KnownGroups, as_ink, known_groups
+from dendrostep.figures.paper.groups import KnownGroups, Legend, as_ink, strips_of
 from dendrostep.scene.dendrogram.branches import height_unit
 from dendrostep.scene.dendrogram.rules import MOST_WHOLE, TOP_LEAVES, cut_colours, leaves_for
 from dendrostep.tree import Tree
@@ -40,16 +41,18 @@ def plot_tree(
     """`Tree.plot`. Leaves are one unit apart from 0, and heights are in the data's own units."""
     if orientation not in ("vertical", "horizontal"):
         raise InputError(f"orientation must be 'vertical' or 'horizontal', not {orientation!r}.")
-    is_upright, known = orientation == "vertical", known_groups(tree.data, groups)
     k = None if k is None and height is None else tree.count(k, height)
-    known = known and known.matched_to(tree, k)
-    leaves = _leaf_count(tree, k, leaves, is_cramped=is_upright or ax is not None)
+    is_upright, strips = orientation == "vertical", strips_of(tree, groups, k)
+    known, legend = strips[0] if strips else None, Legend.of(strips)
+    is_numbered = is_integer_dtype(tree.data.names)
+    leaves = _leaf_count(tree, k, leaves, is_cramped=ax is not None or (is_upright and is_numbered))
     lines = DendrogramLines.of(tree, leaves, "top" if is_upright else "left")
     count = len(lines.branches.leaves)
     names = _leaf_names(lines, is_ours=ax is None)
-    band = 0 if known is None else BAND if count == len(tree.data) else MIXED_BAND
+    band = BAND if count == len(tree.data) else MIXED_BAND
+    bands = len(strips) * (BAND_GAP + band)
     if ax is None:
-        size = (_upright_size if is_upright else _sideways_size)(count, names, band, known)
+        size = (_upright_size if is_upright else _sideways_size)(count, names, bands, legend)
         ax = canvas.new_figure(*size, is_shown, "constrained").add_subplot()
 
     lines.draw(ax, lines.colours(k, known), 1.5 if count <= MOST_WHOLE else 0.8, margin=0.2)
@@ -60,9 +63,9 @@ def plot_tree(
     canvas.keep_spines(ax, "left" if is_upright else "bottom")
     unit = fill(height_unit(tree), 44)
     (ax.set_ylabel if is_upright else ax.set_xlabel)(*lettered(unit))
-    _name_leaves(ax, lines, names, band)
-    if known is not None:
-        _show_groups(ax, lines, known, band)
+    _name_leaves(ax, lines, names, bands)
+    if strips:
+        _show_groups(ax, lines, strips, band)
     return ax
 
 
@@ -105,29 +108,30 @@ def _upright_lettering(names: list[str], width: float) -> tuple[float, float]:
 
 
 def _upright_size(
-    count: int, names: list[str], band: float, known: KnownGroups | None
+    count: int, names: list[str], bands: float, legend: Legend
 ) -> tuple[float, float]:
     width = max(5.6 if count <= 20 else 7.2, 0.125 * len(names))
     size, rotation = _upright_lettering(names, width)
     below = widest(names, size) if rotation else 0.15
-    legend = known.legend_width() if known else 0
-    return width + 0.8 + legend, TREE_HEIGHT + band + below + 0.7
+    tall = max(TREE_HEIGHT + bands + below, 0.2 * len(legend.names))
+    return width + 0.8 + legend.width, tall + 0.7
 
 
 def _sideways_size(
-    count: int, names: list[str], band: float, known: KnownGroups | None
+    count: int, names: list[str], bands: float, legend: Legend
 ) -> tuple[float, float]:
     pitch, size = canvas.row_pitch(count)
-    legend = 0.25 + 0.2 * -(-len(known.names) // _legend_columns(known)) if known else 0
+    below = 0.1 + 0.2 * -(-len(legend.names) // _legend_columns(legend)) if legend.names else 0
     rows = max(count * pitch, 1) if names else 8
-    return TREE_WIDTH + band + widest(names, size) + 0.4, rows + 0.9 + legend
+    return TREE_WIDTH + bands + widest(names, size) + 0.4, rows + 0.9 + below
 
 
-def _legend_columns(known: KnownGroups) -> int:
-    return max(1, int(TREE_WIDTH / known.legend_width()))
+def _legend_columns(legend: Legend) -> int:
+    """Several kinds of group would run together if they were set in columns."""
+    return 1 if "none" in legend.colours[1:] else max(1, int(TREE_WIDTH / legend.width))
 
 
-def _name_leaves(ax: Axes, lines: DendrogramLines, names: list[str], band: float) -> None:
+def _name_leaves(ax: Axes, lines: DendrogramLines, names: list[str], bands: float) -> None:
     n, count = len(lines.branches.tree.data), len(lines.branches.leaves)
     width, height = np.divide(ax.bbox.size, ax.figure.dpi)
     if lines.root == "top":
@@ -140,37 +144,40 @@ def _name_leaves(ax: Axes, lines: DendrogramLines, names: list[str], band: float
         axis.set(ticks_position="right", label_position="right")
         size = np.clip(height / count * POINTS, 4, canvas.row_pitch(count)[1])
         canvas.name_ticks(axis, names, size)
-    clearance = 3.5 + (band + BAND_GAP) * POINTS * bool(band)
+    clearance = 3.5 + bands * POINTS
     axis.set_tick_params(pad=clearance)
     if not names:
         axis.set_label_text(*lettered(f"{n:,} items"))
         axis.labelpad = clearance
 
 
-def _show_groups(ax: Axes, lines: DendrogramLines, known: KnownGroups, band: float) -> None:
-    """A band along the leaves, shared out within a leaf as its items are, and coloured names."""
-    counts = known.counts(lines.branches.tree.hierarchy, lines.branches.leaves)
-    shares = band * counts / counts.sum(axis=1, keepdims=True)
-    places, codes = np.nonzero(counts)
-    far = BAND_GAP + shares.cumsum(axis=1)[places, codes]
-    near, half = far - shares[places, codes], 0.43 if len(counts) <= MOST_NAMED else 0.5
-    across = places[:, None] + np.array([-half, half, half, -half])
-    along = np.column_stack([near, near, far, far])
-    is_upright = lines.root == "top"
+def _show_groups(ax: Axes, lines: DendrogramLines, strips: list[KnownGroups], band: float) -> None:
+    """Bands along the leaves, shared out within a leaf as its items are, and coloured names."""
+    is_upright, legend = lines.root == "top", Legend.of(strips)
     corner = ScaledTranslation(0 if is_upright else 1, 0, ax.transAxes)  # type: ignore[arg-type]
     inches = ax.figure.dpi_scale_trans + corner
+    frame = (ax.transData, inches) if is_upright else (inches, ax.transData)
+    tallies = [
+        known.counts(lines.branches.tree.hierarchy, lines.branches.leaves) for known in strips
+    ]
+    for place, (known, counts) in enumerate(zip(strips, tallies, strict=True)):
+        shares = band * counts / counts.sum(axis=1, keepdims=True)
+        places, codes = np.nonzero(counts)
+        far = BAND_GAP + place * (BAND_GAP + band) + shares.cumsum(axis=1)[places, codes]
+        near, half = far - shares[places, codes], 0.43 if len(counts) <= MOST_NAMED else 0.5
+        across = places[:, None] + np.array([-half, half, half, -half])
+        along = np.column_stack([near, near, far, far])
+        corners = np.stack([across, -along] if is_upright else [along, across], -1)
+        patches = PolyCollection(list(corners), color=np.array(known.colours)[codes], linewidth=0)
+        patches.set(transform=blended_transform_factory(*frame), clip_on=False, in_layout=False)
+        ax.add_collection(patches, autolim=False)
     if is_upright:
-        corners, frame = np.stack([across, -along], -1), (ax.transData, inches)
-        known.add_legend(ax, loc="upper left", bbox_to_anchor=(1, 1))
+        legend.draw(ax, loc="upper left", bbox_to_anchor=(1, 1))
     else:
-        corners, frame = np.stack([along, across], -1), (inches, ax.transData)
         below = offset_copy(ax.transAxes, ax.figure, y=-0.42)  # type: ignore[arg-type]
-        place = {"loc": "upper left", "bbox_to_anchor": (0, 0), "bbox_transform": below}
-        known.add_legend(ax, ncols=_legend_columns(known), **place)
-    patches = PolyCollection(list(corners), color=np.array(known.colours)[codes], linewidth=0)
-    patches.set(transform=blended_transform_factory(*frame), clip_on=False, in_layout=False)
-    ax.add_collection(patches, autolim=False)
+        anchor = {"loc": "upper left", "bbox_to_anchor": (0, 0), "bbox_transform": below}
+        legend.draw(ax, ncols=_legend_columns(legend), **anchor)
     labels = ax.get_xticklabels() if is_upright else ax.get_yticklabels()
-    for label, row in zip(labels, counts, strict=False):
+    for label, row in zip(labels, tallies[0], strict=False):
         if np.count_nonzero(row) == 1:
-            label.set_color(as_ink(known.colours[row.argmax()]))
+            label.set_color(as_ink(strips[0].colours[row.argmax()]))

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.transforms import offset_copy
 
 from dendrostep.arrays import Floats
 from dendrostep.engine import method_phrase
@@ -91,11 +92,16 @@ class DendrogramLines:
             return
         places = self.branches.tops(self.branches.tree.hierarchy.clusters(k))
         places[:, 1] = level
-        for number, (x, y) in enumerate(self.points(places)):
-            badge = {"boxstyle": "circle,pad=0.18", "fc": "white", "lw": 1.3, "ec": colours[number]}
-            ax.text(
-                x, y, str(number), ha="center", va="center_baseline", size=8.5, c="k", bbox=badge
-            )
+        for number, place in enumerate(self.points(places)):
+            badge(ax, place, number, colours[number])
+
+
+def badge(ax: Axes, place: Floats, number: int, colour: str, lift: float = 0) -> None:
+    """A cluster's number in a ring, `lift` points above a place."""
+    ring = {"boxstyle": "circle,pad=0.18", "fc": "white", "lw": 1.3, "ec": colour}
+    font: dict[str, Any] = {"ha": "center", "va": "center_baseline", "size": 8.5, "color": "k"}
+    above = offset_copy(ax.transData, ax.figure, y=lift, units="points")  # type: ignore[arg-type]
+    ax.text(place[0], place[1], str(number), transform=above, bbox=ring, **font)
 
 
 def item_names(

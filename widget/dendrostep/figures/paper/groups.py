@@ -1,15 +1,18 @@
 """Groups that the user already knows, such as species, and their colours in a figure."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
-from pandas.api.types import is_list_like
+from matplotlib.ticker import MaxNLocator
+from pandas.api.types import infer_dtype, is_list_like
 
 from dendrostep.arrays import Ints
 from dendrostep.data import Data
@@ -19,17 +22,19 @@ from dendrostep.figures.paper.canvas import TEXT_SIZE, one_line, widest
 from dendrostep.scene.dendrogram.rules import cut_colours
 from dendrostep.scene.pens import PALETTE
 from dendrostep.tree import Hierarchy, Tree
-from dendrostep.wording import did_you_mean, quoted
+from dendrostep.wording import did_you_mean, number, quoted
 
 # After the clusters' own, colours from Paul Tol's "muted" scheme.
 GROUP_COLOURS = (*PALETTE, "#332288", "#882255", "#DDCC77", "#117733")
 OTHERS, UNKNOWN = "#8A8F98", "#D5D8DC"
+GRADIENTS, SHADES = ("Purples", "Greens", "Oranges"), 64
 LONGEST_NAME = 60
 
 
 class KnownGroups(NamedTuple):
     title: str
     names: list[str]
+    """Most shades of a gradient have none, and are not in the legend."""
     colours: list[str]
     codes: Ints
     """For each item, its group's place in `names`."""
@@ -56,26 +61,41 @@ class KnownGroups(NamedTuple):
                 colours[group] = wanted
         return self._replace(colours=colours)
 
-    def legend_width(self) -> float:
-        """Of one column of the legend, in inches."""
-        return widest([self.title, *self.names], TEXT_SIZE) + 0.45
 
-    def add_legend(self, holder: Axes | Figure, **placement: Any) -> None:
+class Legend(NamedTuple):
+    """One legend for several kinds of group. A heading has no colour."""
+
+    names: list[str]
+    colours: list[str]
+
+    @classmethod
+    def of(cls, strips: list[KnownGroups]) -> "Legend":
+        entries = [
+            entry
+            for known in strips
+            for entry in [(known.title, "none"), *zip(known.names, known.colours, strict=True)]
+            if entry[0]
+        ]
+        return cls([name for name, _ in entries], [colour for _, colour in entries])
+
+    @property
+    def width(self) -> float:
+        """Of one column, in inches."""
+        return 1.1 * widest(self.names, TEXT_SIZE) + 0.45 * bool(self.names)
+
+    def draw(self, holder: Axes | Figure, **placement: Any) -> None:
         """The names are set afterwards: matplotlib would drop one that starts with "_"."""
         legend = holder.legend(
             [Patch(color=colour) for colour in self.colours],
             ["name"] * len(self.names),
-            title=self.title or None,
             frameon=False,
-            alignment="left",
             handlelength=0.9,
             columnspacing=1.2,
             fontsize=TEXT_SIZE,
             **placement,
         )
-        texts = [legend.get_title(), *legend.get_texts()]
-        for text, name in zip(texts, [self.title, *self.names], strict=True):
-            text.set(text=name, fontsize=TEXT_SIZE, **plain_text(name))
+        for text, name, colour in zip(legend.get_texts(), *self, strict=True):
+            text.set(text=name, weight="bold" if colour == "none" else None, **plain_text(name))
 
 
 def as_ink(colour: str) -> str:
@@ -85,27 +105,69 @@ def as_ink(colour: str) -> str:
     return to_hex(tuple(rgb * min(1, (0.17 / luminance) ** (1 / 2.2))))
 
 
-def known_groups(data: Data, groups: Any) -> KnownGroups | None:
-    """Read the `groups=` of a figure. The rarest share one grey if the colours run out."""
-    if groups is None:
-        return None
-    values = _for_each_item(data, groups)
+def strips_of(tree: Tree, groups: Any, k: int | None) -> list[KnownGroups]:
+    """Read the `groups=` of a figure. Each kind of group goes on to the next colours."""
+    strips: list[KnownGroups] = []
+    for place, values in enumerate(group_columns(tree.data, groups)):
+        title = "" if values.name is None else one_line(values.name, LONGEST_NAME)
+        used = {colour for known in strips for colour in known.colours}
+        names, colours, codes = (
+            _gradient(values, GRADIENTS[place % len(GRADIENTS)])
+            if is_quantity(values)
+            else _categories(values, sorted(GROUP_COLOURS, key=used.__contains__))
+        )
+        if (codes < 0).any():
+            codes = np.where(codes < 0, len(names), codes)
+            names, colours = [*names, "not known"], [*colours, UNKNOWN]
+        known = KnownGroups(title, names, colours, codes)
+        strips.append(known if strips else known.matched_to(tree, k))
+    return strips
+
+
+def is_quantity(values: "pd.Series[Any]") -> bool:
+    """Numbers are, unless they are two, or a few codes such as 0, 1, 2."""
+    if infer_dtype(values) not in ("integer", "floating", "mixed-integer-float"):
+        return False
+    kinds = np.unique(values.dropna().astype(float))
+    are_codes = len(kinds) <= len(GROUP_COLOURS) and (np.diff(kinds) == 1).all()
+    return len(kinds) > 2 and not are_codes and bool(np.isfinite(kinds).all())
+
+
+def _gradient(values: "pd.Series[Any]", cmap: str) -> tuple[list[str], list[str], Ints]:
+    """A few values are shaded by their order, and many by their size."""
+    codes, levels = pd.factorize(values.astype(float).to_numpy(), sort=True)
+    names = [number(level) for level in levels[: len(GROUP_COLOURS)]]
+    if len(levels) > len(names):
+        shade = partial(np.interp, xp=levels[[0, -1]], fp=[0.5, SHADES - 0.5])
+        codes, names = np.where(codes < 0, codes, shade(levels).astype(int)[codes]), [""] * SHADES
+        for tick in MaxNLocator(5, steps=[1, 2, 5]).tick_values(*levels[[0, -1]]):
+            if levels[0] <= tick <= levels[-1]:
+                names[int(shade(tick))] = number(tick)
+    return names, [*map(to_hex, colormaps[cmap](np.linspace(0.2, 1, len(names))))], codes
+
+
+def _categories(values: "pd.Series[Any]", colours: list[str]) -> tuple[list[str], list[str], Ints]:
+    """The rarest share one grey if the colours run out."""
     codes, kinds = pd.factorize(values, sort=True)
-    names, colours = [one_line(kind, LONGEST_NAME) for kind in kinds], list(GROUP_COLOURS)
-    if len(kinds) > len(colours):
-        counts = np.bincount(codes[codes >= 0])
-        kept = np.sort(np.argsort(-counts, kind="stable")[: len(colours) - 1])
-        recoded = np.full(len(kinds), len(kept))
-        recoded[kept] = np.arange(len(kept))
-        codes = np.where(codes < 0, codes, recoded[codes])
-        names = [*(names[code] for code in kept), f"{len(kinds) - len(kept):,} others"]
-        colours[-1] = OTHERS
-    colours = colours[: len(names)]
-    if (codes < 0).any():
-        codes = np.where(codes < 0, len(names), codes)
-        names, colours = [*names, "not known"], [*colours, UNKNOWN]
-    title = "" if values.name is None else one_line(values.name, LONGEST_NAME)
-    return KnownGroups(title, names, colours, codes)
+    names = [one_line(kind, LONGEST_NAME) or "(blank)" for kind in kinds]
+    if len(kinds) <= len(colours):
+        return names, colours[: len(names)], codes
+    kept = np.sort(np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")[: len(colours) - 1])
+    recoded = np.full(len(kinds), len(kept))
+    recoded[kept] = np.arange(len(kept))
+    names = [*(names[code] for code in kept), f"{len(kinds) - len(kept):,} others"]
+    return names, [*colours[:-1], OTHERS], np.where(codes < 0, codes, recoded[codes])
+
+
+def group_columns(data: Data, groups: Any) -> list["pd.Series[Any]"]:
+    """Each item's group, of each kind. A list that is shorter than the table may name columns."""
+    if isinstance(groups, pd.DataFrame):
+        return [_for_each_item(data, column) for _, column in groups.items()]
+    if isinstance(groups, list) and len(groups) < len(data):
+        columns = list(data.table.columns)
+        if any(name in columns for name in groups):
+            return [_for_each_item(data, name) for name in groups]
+    return [] if groups is None else [_for_each_item(data, groups)]
 
 
 def _for_each_item(data: Data, groups: Any) -> "pd.Series[Any]":
@@ -114,7 +176,7 @@ def _for_each_item(data: Data, groups: Any) -> "pd.Series[Any]":
         if groups not in table.columns:
             raise InputError(
                 f"There is no column {quoted(groups)}.{did_you_mean(groups, table.columns)} "
-                "groups= takes a column's name, a group for each row, or a dict by label."
+                "groups= takes columns' names, a group for each row, or a dict by label."
             )
         return _by_position(data, table[groups])
     if isinstance(groups, Mapping):

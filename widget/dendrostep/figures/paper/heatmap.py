@@ -13,10 +13,18 @@ from dendrostep.analysis import spread_places
 from dendrostep.arrays import Floats
 from dendrostep.errors import InputError
 from dendrostep.figures.paper import canvas
-from dendrostep.figures.paper.canvas import MUTED, TITLE_SIZE, axes_at, lettered, one_line, widest
+from dendrostep.figures.paper.canvas import (
+    MUTED,
+    TEXT_SIZE,
+    TITLE_SIZE,
+    axes_at,
+    lettered,
+    one_line,
+    widest,
+)
 from dendrostep.figures.paper.cells import MOST_ROWS, HeatCells, cells_of
 from dendrostep.figures.paper.dendrogram_lines import DendrogramLines, cut_title, item_names
-from dendrostep.figures.paper.groups import UNKNOWN, KnownGroups, known_groups
+from dendrostep.figures.paper.groups import UNKNOWN, KnownGroups, Legend, strips_of
 from dendrostep.scene.dendrogram.rules import cut_colours
 from dendrostep.tree import Tree
 from dendrostep.wording import counted, did_you_mean
@@ -37,35 +45,34 @@ def plot_heatmap(
     height: float | None,
     groups: Any,
     scale: bool | None,
-    cluster_columns: bool,
+    cluster_columns: bool | None,
     cmap: Any,
     title: str | None,
     is_shown: bool = True,
 ) -> Figure:
     """`Tree.heatmap`. The figure is laid out in inches, around legible cells and names."""
     k = None if k is None and height is None else tree.count(k, height)
-    n, known = len(tree.data), known_groups(tree.data, groups)
-    known = known and known.matched_to(tree, k)
+    n, strips = len(tree.data), strips_of(tree, groups, k)
+    known, legend = strips[0] if strips else None, Legend.of(strips)
     cells = cells_of(tree, scale, cluster_columns)
     colouring, m = _colouring(cells, cmap, tree), len(cells.columns)
     rows = item_names(tree, tree.hierarchy.leaf_order) if n <= MOST_NAMED else []
-    columns = [one_line(name) for name in cells.columns] if m <= MOST_NAMED else []
+    columns = _column_names(cells)
 
     (row_pitch, row_size), (pitch, size) = canvas.row_pitch(n), canvas.row_pitch(m)
     tall = max(n * row_pitch, 1.0) if rows else 5.6
     wide = tall if cells.column_tree is tree else _width(m, pitch, bool(rows))
     rotation = 0 if widest(columns, size) < 0.92 * wide / m else 90
-    left = MARGIN + ROW_TREE + GAP + (BAND + GAP) * (known is not None)
+    left = MARGIN + ROW_TREE + GAP + (BAND + GAP) * len(strips)
     top = HEADING + COLUMN_TREE + GAP
     right = left + wide + (widest(rows, row_size) if rows else 0.25) + 0.1
-    legend = (known.legend_width(), 0.2 * len(known.names) + 0.3) if known else (0, 0)
+    titles = [one_line(each.title, 14) for each in strips if len(strips) > 1]
+    below = max(widest(columns, size) if rotation else 0.2, widest(titles, TEXT_SIZE))
     footing = 0.25 if cells.note else 0.1
     heading = lettered(cut_title(tree, k) if title is None else title, TITLE_SIZE)
     figure = canvas.new_figure(
-        max(right + legend[0], MARGIN + widest(heading[:1], TITLE_SIZE)) + MARGIN,
-        top
-        + max(tall + (widest(columns, size) if rotation else 0.2) + footing, legend[1])
-        + MARGIN,
+        max(right + legend.width, MARGIN + widest(heading[:1], TITLE_SIZE)) + MARGIN,
+        top + max(tall + below + footing, 0.2 * len(legend.names)) + MARGIN,
         is_shown,
     )
     across, up = figure.get_size_inches()
@@ -85,12 +92,24 @@ def plot_heatmap(
     if cells.column_tree is not None:
         above = axes_at(figure, left, HEADING, wide, COLUMN_TREE)
         _top_tree(above, cells.column_tree, k if cells.column_tree is tree else None, known)
-    if known is not None:
-        _group_band(axes_at(figure, left - BAND - GAP, top, BAND, tall), tree, known)
-        place = (right / across, 1 - top / up)
-        known.add_legend(figure, loc="upper left", bbox_to_anchor=place, borderaxespad=0)
+    for place, each in enumerate(strips):
+        start = MARGIN + ROW_TREE + GAP + (BAND + GAP) * place
+        _strip(axes_at(figure, start, top, BAND, tall), tree, each, titles[place : place + 1])
+    if strips:
+        legend.draw(
+            figure, loc="upper left", bbox_to_anchor=(right / across, 1 - top / up), borderaxespad=0
+        )
     _colour_key(axes_at(figure, MARGIN + 0.1, top - 0.4, KEY_WIDTH, KEY_HEIGHT), image, cells)
     return figure
+
+
+def _column_names(cells: HeatCells) -> list[str]:
+    """Of many columns, some are named if they are in the table's own order, and otherwise none."""
+    count = len(cells.columns)
+    if count > MOST_NAMED and cells.column_tree is not None:
+        return []
+    step = 1 if count <= MOST_NAMED else count // MOST_SEPARATED
+    return [one_line(name) * (place % step == 0) for place, name in enumerate(cells.columns)]
 
 
 def _width(columns: int, pitch: float, has_row_names: bool) -> float:
@@ -162,12 +181,14 @@ def _top_tree(ax: Axes, tree: Tree, k: int | None, known: KnownGroups | None) ->
     ax.set_axis_off()
 
 
-def _group_band(ax: Axes, tree: Tree, known: KnownGroups) -> None:
+def _strip(ax: Axes, tree: Tree, known: KnownGroups, title: list[str]) -> None:
     rows = tree.hierarchy.leaf_order[spread_places(len(tree.data), MOST_ROWS)]
     ax.imshow(
         to_rgba_array(known.colours)[known.codes[rows], None], aspect="auto", interpolation="none"
     )
-    ax.set_axis_off()
+    canvas.keep_spines(ax)
+    canvas.name_ticks(ax.xaxis, title, TEXT_SIZE, 90)
+    ax.set_yticks([])
 
 
 def _colour_key(ax: Axes, image: Any, cells: HeatCells) -> None:

@@ -1,6 +1,7 @@
 """The whole analysis on one page that needs no network, and its figures as files."""
 
 from base64 import b64encode
+from functools import partial
 from importlib.metadata import version
 from io import BytesIO
 from typing import Any
@@ -13,19 +14,22 @@ from dendrostep.analysis import sampled_cophenetic_correlation
 from dendrostep.data import Points
 from dendrostep.engine import method_phrase
 from dendrostep.errors import InputError
+from dendrostep.figures.paper.cluster_map import plot_map
 from dendrostep.figures.paper.dendrogram import plot_tree
 from dendrostep.figures.paper.dendrogram_lines import cut_title
-from dendrostep.figures.paper.groups import known_groups
+from dendrostep.figures.paper.groups import group_columns, is_quantity
 from dendrostep.figures.paper.heatmap import plot_heatmap
+from dendrostep.figures.paper.recipe import recipe
 from dendrostep.figures.paper.silhouettes import draw_silhouettes
-from dendrostep.figures.results import evidence_html, profile_html
+from dendrostep.figures.results import cross_table_html, measures_html, profile_html, verdict_html
 from dendrostep.html import Html, join, page, resource, tag
 from dendrostep.scene.dendrogram.rules import MOST_WHOLE, cut_colours
 from dendrostep.tree import Tree
 from dendrostep.wording import capitalised, counted, number
 
-KINDS, SUFFIXES = ("dendrogram", "heatmap", "silhouettes"), (".png", ".svg", ".pdf")
+KINDS, SUFFIXES = ("dendrogram", "heatmap", "silhouettes", "map"), (".png", ".svg", ".pdf")
 DPI = 200
+MOST_SHARES, MOST_CROSSED = 20, 12
 MOST_LISTED, COPHENETIC_ROWS = 1000, 400
 # Text stays text in a file, and a user's own settings change nothing.
 SETTINGS = {"svg.fonttype": "none", "svg.hashsalt": "dendrostep", "pdf.fonttype": 42}
@@ -59,7 +63,9 @@ def figure_bytes(
 
 def _figure(tree: Tree, kind: str, k: int | None, groups: Any) -> Figure:
     if kind == "heatmap":
-        return plot_heatmap(tree, k, None, groups, None, True, None, None, is_shown=False)
+        return plot_heatmap(tree, k, None, groups, None, None, None, None, is_shown=False)
+    if kind == "map":
+        return plot_map(tree, tree.count(k))
     if kind == "silhouettes":
         ax = draw_silhouettes(tree, tree.count(k), None, None, is_shown=False)
     else:
@@ -70,32 +76,41 @@ def _figure(tree: Tree, kind: str, k: int | None, groups: Any) -> Figure:
 
 
 def report_page(
-    tree: Tree, k: int | None = None, title: str | None = None, groups: Any = None
+    tree: Tree,
+    k: int | None = None,
+    title: str | None = None,
+    groups: Any = None,
+    file: str | None = None,
 ) -> str:
-    """The page that `Tree.report` writes."""
-    known_groups(tree.data, groups)  # refused before the work is done
-    evidence, n = tree.evidence(k), len(tree.data)
-    is_suggested, k = evidence.k == evidence.recommendation.k, evidence.k
-    colours = cut_colours(tree, k) if groups is None else []
-    title = f"{counted(n, 'item')} in {counted(k, 'cluster')}" if title is None else title
-    chosen = "as suggested" if is_suggested else "as chosen"
+    """The page that `Tree.report` writes. `file` names data that was read from bytes."""
+    kinds = group_columns(tree.data, groups)  # refused before the work is done
+    evidence, summary = tree.evidence(k), tree.data.summary.plain()
+    k, suggested = evidence.k, evidence.recommendation.k
+    colours, figure = cut_colours(tree, k), partial(_illustration, tree, k, groups)
+    if len(summary.shares) > MOST_SHARES and summary.dominant is None:
+        summary = summary._replace(shares=())  # each is next to nothing
     sections = {
-        "What was read": Html(tree.data.summary.plain().html()),
-        "Method": join(_method(tree), _illustration(tree, "dendrogram", k, groups)),
+        "The clusters": join(figure("map"), profile_html(tree, k, colours)),
+        "Against the known groups": join(
+            cross_table_html(tree.numbers(k), kind, colours)
+            for kind in kinds
+            if kind.notna().any() and (kind.nunique() <= MOST_CROSSED or not is_quantity(kind))
+        ),
+        "The tree": join(figure("dendrogram"), figure("heatmap")),
         "The evidence for k": join(
-            evidence_html(evidence, colours),
-            k > 1 and _illustration(tree, "silhouettes", k, groups),
+            measures_html(evidence, colours), k > 1 and figure("silhouettes")
         ),
-        "Profiles of the clusters": join(
-            profile_html(tree, k, colours), _illustration(tree, "heatmap", k, groups)
-        ),
+        "Data and method": join(_method(tree), summary.html()),
         "Members": _members(tree, k),
+        "To reproduce it": tag("pre", tag("code", recipe(tree, k, file))),
     }
-    doubt = tag("b", ' These may not be real clusters: see "The evidence for k".')
-    finding = tag("p", f"{cut_title(tree, k)}, {chosen}.", evidence.doubtful and doubt)
+    if title is None:
+        title = f"{counted(len(tree.data), 'item')} in {counted(k, 'cluster')}"
+    how = "as suggested" if k == suggested else f"as chosen. The suggested k is {suggested}"
+    cut = tag("p", f"{cut_title(tree, k)}, {how}.")
     return page(
         str(title),
-        tag("header", tag("h1", title), finding),
+        tag("header", tag("h1", title), verdict_html(evidence), cut),
         tag("main", [[tag("h2", name), content] for name, content in sections.items() if content]),
         tag("footer", f"Made with dendrostep {version('dendrostep')}."),
         css=resource(__package__, "report.css"),
@@ -121,9 +136,10 @@ def _method(tree: Tree) -> Html:
     return tag("p", " ".join(sentences))
 
 
-def _illustration(tree: Tree, kind: str, k: int, groups: Any) -> Html:
+def _illustration(tree: Tree, k: int, groups: Any, kind: str) -> Html:
     subject = "The table" if isinstance(tree.data, Points) else "The matrix"
     name, caption = {
+        "map": ("A map of the clusters", "Each dot is an item, and each ring a cluster's number."),
         "dendrogram": ("The dendrogram", "The dashed line is the cut."),
         "silhouettes": (
             "The silhouette of each item",

@@ -16,7 +16,7 @@ from dendrostep.tree import Tree
 from dendrostep.wording import counted
 
 MOST_SCORED, MOST_COMPARED = 5000, 10_000
-MOST_CAPTIONED = 25
+MOST_NAMED, MOST_CAPTIONED = 100, 25
 
 
 def draw_silhouettes(
@@ -25,7 +25,11 @@ def draw_silhouettes(
     """`Tree.plot_silhouettes`. The clusters are in leaf order, each with its best item first."""
     n, hierarchy = len(tree.data), tree.hierarchy
     items = sampled_item_silhouettes(tree.data, hierarchy, k, MOST_SCORED, MOST_COMPARED)
-    is_named, nodes, colours = n <= MOST_WHOLE, hierarchy.clusters(k), cut_colours(tree, k)
+    is_named, nodes, colours = (
+        n <= (MOST_NAMED if ax is None else MOST_WHOLE),
+        hierarchy.clusters(k),
+        cut_colours(tree, k),
+    )
     pitch, size = canvas.row_pitch(n)
     if ax is None:
         names = item_names(tree, range(n)) if is_named else []

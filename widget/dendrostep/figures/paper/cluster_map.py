@@ -1,0 +1,41 @@
+"""The items on the stepper's flat map, coloured by cluster."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from dendrostep.analysis import spread_places
+from dendrostep.figures.paper import canvas
+from dendrostep.figures.paper.canvas import SMALL_SIZE, TITLE_SIZE, lettered, one_line
+from dendrostep.figures.paper.dendrogram_lines import MOST_NUMBERED, badge, cut_title, item_names
+from dendrostep.scene.dendrogram.rules import cut_colours
+from dendrostep.scene.scatter.plane import flatten
+from dendrostep.tree import Tree
+
+MOST_DRAWN, MOST_NAMED = 3000, 16
+
+
+def plot_map(tree: Tree, k: int) -> Figure:
+    """Of many items it draws a sample, which has some of every cluster."""
+    n, hierarchy = len(tree.data), tree.hierarchy
+    rows = hierarchy.leaf_order[spread_places(n, MOST_DRAWN)]
+    rows = np.union1d(rows, hierarchy.firsts[hierarchy.clusters(min(k, MOST_DRAWN))])
+    plane, numbers = flatten(tree.data.subset(rows)), tree.numbers(k)[rows]
+    colours = np.array(cut_colours(tree, k))
+    ax = canvas.new_figure(5.4, 4, False, "constrained").add_subplot()
+    ax.scatter(*plane.xy.T, np.clip(3000 / n, 5, 36), colours[numbers], linewidths=0, alpha=0.85)
+    for name, place in zip(
+        item_names(tree, rows[: n * (n <= MOST_NAMED)], 20), plane.xy, strict=False
+    ):
+        text, font = lettered(name, SMALL_SIZE + 1)
+        ax.annotate(text, place, (0, -11), textcoords="offset points", ha="center", **font)
+    for number in range(k * (k <= MOST_NUMBERED)):
+        badge(ax, np.median(plane.xy[numbers == number], axis=0), number, colours[number], 11)
+    canvas.keep_spines(ax, "left", "bottom")
+    for place, axis in enumerate((ax.xaxis, ax.yaxis)):
+        if place < len(plane.axis_titles):
+            axis.set_label_text(*lettered(one_line(plane.axis_titles[place], 50)))
+        else:
+            axis.set_ticks([])
+    ax.margins(0.1)
+    ax.set_title(*lettered("\n".join([cut_title(tree, k), *plane.captions[1:]]), TITLE_SIZE - 1))
+    return ax.figure  # type: ignore[return-value]
