@@ -105,7 +105,7 @@ def lesson_4(products, reordered, blobs, seven_groups, no_groups, trees, elbows,
     falls = -np.diff(names["sums_of_squares"](birds))
     assert falls[0] > 5 * falls[1] and birds.silhouettes(max_k=8).idxmax() == 2
     assert adjusted_rand_score(species == "Gentoo", birds.cut(k=2)) > 0.9
-    assert len(birds.heights) == 341
+    assert len(birds.heights) == 341 and not birds.evidence().doubtful
     methods = "single", "complete", "average", "ward"
     assert (
         max(methods, key=lambda m: ds.cluster(birds.data, m).cophenetic_correlation()) == "average"
@@ -177,7 +177,7 @@ def lesson_6(methods, moons, rings, ring_cuts, bridge, unequal, outlier, sweep, 
     assert on_wines["sizes"]["single"] == on_wines["sizes"]["average"] == [174, 3, 1]
 
 
-def lesson_7(customers, tree, penguins, species_by_cluster, by_metric, ours, my_tree, **names):
+def lesson_7(customers, tree, penguins, species_by_cluster, sales, ours, my_tree, **names):
     assert (len(customers), customers.columns) == (200, ("income", "spending"))
     assert rounded(tree.heights[-5:-3], 0) == [84, 249]
     assert tree.suggest_k() == tree.silhouettes().idxmax() == 5
@@ -190,14 +190,15 @@ def lesson_7(customers, tree, penguins, species_by_cluster, by_metric, ours, my_
     assert variances.idxmax() == "flipper_length_mm"
     assert species_by_cluster["unscaled"].idxmax(axis=1).tolist()[:2] == [0, 0]
     assert species_by_cluster["scaled"].max().sum() == 342 - 11
-    assert [row["agreement with species"] for row in by_metric.values()] == [0.64, 0.79, 0.95]
-    assert min(by_metric["euclidean"]["sizes"]) == 4
+    size, shape = (ds.cluster(sales, "average", metric=m) for m in ("euclidean", "correlation"))
+    assert (size.cut(k=2).tolist(), shape.cut(k=2).tolist()) == ([0, 1, 0, 1], [0, 0, 1, 1])
+    assert rounded(shape.heights, 0) == [0, 0, 2]
     for theirs in (names["from_scipy"], names["from_sklearn"]):
         assert adjusted_rand_score(ours, theirs) == 1 and (ours != theirs).any()
     assert "affinity" not in names["model"].get_params()
     assert [len(set(names[cut])) for cut in ("in_scipy", "in_sklearn")] == [2, 3]
     assert names["tie_results"][0] != names["tie_results"][1]
-    assert my_tree.suggest_k() == 2
+    assert my_tree.suggest_k() == 3
     assert adjusted_rand_score(penguins.groups == "Gentoo", my_tree.cut(k=2)) == 1
 
 
@@ -234,36 +235,26 @@ def lesson_9(in_units, villages, edges, sixty, orders, clink, cut_pointers, shar
     assert 0.58 < share_mutual < 0.65
 
 
-def lesson_10(random_tree, p_value, gaps, stabilities, shapes, penguins, evidence, birds, **names):
+def lesson_10(random_tree, p_value, gaps, stabilities, shapes, penguins, evidence, **names):
     characters = random_tree.profile(k=4)["stands out"].str.split(", ").map(frozenset)
     assert len(set(characters)) == 4
-    assert {"high income", "low spending"} in set(characters)
-    assert {"low income", "high spending"} in set(characters)
     assert p_value < 1e-41
-    assert names["score"] > max(names["noise_scores"]) + 0.1
     grouped, shapeless = gaps.values()
     assert grouped["suggested"].idxmax() == grouped["gap"].idxmax() == 5
     assert shapeless["suggested"].idxmax() == shapeless["gap"].idxmax() == 1
     five, seven, random = stabilities
     assert five.min() > 0.9 and seven[:5].min() >= 0.75 > random.max() and seven[5:].max() < 0.6
     assert sizes(names["customer_tree"].cut(k=7))[:3] == [3, 4, 24]
-    cloud, band = (ds.cluster(points, "ward") for points in shapes.values())
-    assert cloud.suggest_k("gap statistic") == 1 and band.suggest_k("gap statistic") > 4
-    assert min(*cloud.stability(2), *band.stability(2)) >= 0.75
-    assert list(evidence.suggestions.values()) == [2, 2, 2, 5] and not evidence.doubtful
+    long, lopsided, pair = trees = [ds.cluster(points, "ward") for points in shapes.values()]
+    assert long.stability(2).min() >= 0.75 and lopsided.suggest_k("gap statistic") > 2
+    assert [tree.evidence().doubtful for tree in trees] == [True, True, False]
+    assert pair.suggest_k() == 2
+    assert (evidence.k, evidence.recommendation.other_k, evidence.doubtful) == (3, 2, False)
+    assert list(evidence.suggestions.values()) == [2, 2, 2, 5]
     assert evidence.by_cluster["stability"].min() >= 0.75
     tree = names["penguin_tree"]
     assert adjusted_rand_score(penguins.groups == "Gentoo", tree.cut(k=2)) == 1
-    masses = penguins.table.groupby([tree.cut(k=3), tree.cut(k=5)])["body_mass_g"].mean()
-    assert sorted(masses.groupby(level=0).agg(np.ptp) > 500) == [False, True, True]
-    assert set(birds.query("cluster == 1")["species"]) == {"Gentoo"}
-    doubtful = birds.query("silhouette < 0")
-    assert set(zip(doubtful["cluster"], doubtful["neighbour"], strict=True)) == {(0, 2)}
-    species = names["few"]["species"]
-    assert adjusted_rand_score(species, names["scaled"].cut(k=3)) == 1
-    mixed = pd.crosstab(names["unscaled"].cut(k=3), species)
-    assert [0, 0, 8] in mixed.to_numpy().tolist() and mixed["Gentoo"].sum() == 10
-    assert mixed["Adelie"][mixed["Chinstrap"].idxmax()] > 5
+    assert adjusted_rand_score(penguins.groups, tree.cut(k=3)) > 0.9
 
 
 def lesson_11(dna, tree, differences, with_clock, fast_south, fast_dna, long_dna, **_):

@@ -6,6 +6,7 @@ from symtable import symtable
 
 import nbformat
 import pytest
+from dendrostep.analysis.gap import STANDARD_ERRORS
 from dendrostep.course import notebooks
 from dendrostep.course.lessons import exercises_of
 
@@ -90,6 +91,20 @@ def test_no_cell_run_out_of_order_can_overwrite_an_answer(path):
     for check in graded(notebook, "grade"):
         name = re.match(r'lesson\.check\("\w+", (\w+)', check.source)[1]
         assert sum(name in assigned(cell) for cell in code) == 1, name
+
+
+def test_lesson_10_states_and_draws_the_margin_that_the_gap_statistic_uses():
+    text = "".join(cell.source for cell in nbformat.read(SOLUTIONS[9], 4).cells)
+    assert f"within {['one', 'two', 'three'][STANDARD_ERRORS - 1]} standard error" in text
+    assert f'{STANDARD_ERRORS} * table["se"]' in text
+
+
+@every_lesson
+def test_the_web_page_shows_nothing_that_depends_on_an_answer(path):
+    for cell in nbformat.read(path, 4).cells:
+        assert "lesson.passed" not in cell.source or "notebook-only" in cell.metadata.get(
+            "tags", ()
+        )
 
 
 def test_links_lead_somewhere():
