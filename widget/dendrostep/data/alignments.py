@@ -61,7 +61,12 @@ def make_sequences(
         )
     values = _count_differences(letters, is_known, names)
     return Alignment(
-        values=values, letters=letters, is_known=is_known, title="differences", notes=tuple(notes), **common
+        values=values,
+        letters=letters,
+        is_known=is_known,
+        title="differences",
+        notes=tuple(notes),
+        **common,
     )
 
 

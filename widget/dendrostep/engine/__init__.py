@@ -34,38 +34,3 @@ from dendrostep.engine.methods import (
 )
 from dendrostep.engine.search import extreme_pair
 from dendrostep.engine.ties import RELATIVE, Tolerance
-
-__all__ = [
-    "LINKAGES",
-    "MAIN_NAMES",
-    "NAMES",
-    "RELATIVE",
-    "ChosenSplits",
-    "Custom",
-    "Divisive",
-    "Groups",
-    "Linkage",
-    "Merges",
-    "Method",
-    "MethodLike",
-    "Move",
-    "Pieces",
-    "Splinter",
-    "Tolerance",
-    "between",
-    "branch",
-    "divide",
-    "extreme_pair",
-    "link",
-    "method_name",
-    "method_phrase",
-    "resolve",
-    "spans",
-    "splinter_groups",
-    "splinter_moves",
-    "standard_name",
-    "strips",
-    "suits",
-    "ward_factor",
-    "why_unfit",
-]

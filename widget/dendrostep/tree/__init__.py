@@ -16,35 +16,3 @@ from dendrostep.tree.step import Step
 from dendrostep.tree.tables import shows_labels, unused_name
 from dendrostep.tree.ties import Choice
 from dendrostep.tree.tree import Tree
-
-__all__ = [
-    "Choice",
-    "Hierarchy",
-    "Meeting",
-    "Names",
-    "NewCell",
-    "State",
-    "Step",
-    "Tree",
-    "Update",
-    "sum_text",
-    "bracketed",
-    "cell_arithmetic",
-    "cell_texts",
-    "cluster",
-    "count_below",
-    "explanation",
-    "has_few_coordinates",
-    "judge_founder",
-    "judge_pair",
-    "meeting",
-    "question",
-    "shorten",
-    "shorten_apart",
-    "shows_labels",
-    "term_texts",
-    "unused_name",
-    "update_of",
-    "why_no_line",
-    "widest_gap_count",
-]

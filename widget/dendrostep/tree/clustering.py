@@ -28,10 +28,6 @@ def cluster(
         is a problem's own method, Ward for Euclidean points, and otherwise average.
     {table options}
 
-    Returns
-    -------
-    Tree
-
     Examples
     --------
     >>> cluster([0, 2, 7], "single").cut(k=2).tolist()

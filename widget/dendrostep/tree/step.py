@@ -40,7 +40,6 @@ class Step:
 
     Examples
     --------
-    >>> import dendrostep as ds
     >>> step = ds.cluster([2, 6, 9, 15, 25], "average").step(1)
     >>> step.clusters
     (('A',), ('B', 'C'), ('D',), ('E',))
@@ -61,7 +60,6 @@ class Step:
 
         Examples
         --------
-        >>> import dendrostep as ds
         >>> ds.cluster([0, 2, 7]).step(1).clusters
         (('A', 'B'), ('C',))
         """
@@ -73,7 +71,6 @@ class Step:
 
         Examples
         --------
-        >>> import dendrostep as ds
         >>> ds.cluster([0, 2, 7]).step(0).pair
         (('A',), ('B',))
         """
@@ -86,7 +83,6 @@ class Step:
 
         Examples
         --------
-        >>> import dendrostep as ds
         >>> ds.cluster([0, 2, 7], "complete").step(1).height
         7.0
         """
@@ -101,7 +97,6 @@ class Step:
 
         Examples
         --------
-        >>> import dendrostep as ds
         >>> ds.cluster([0, 2, 7], "single").step(1).matrix
              AB    C
         AB  0.0  5.0
@@ -121,7 +116,6 @@ class Step:
 
         Examples
         --------
-        >>> import dendrostep as ds
         >>> ds.cluster([1, 2, 3], "complete").step(0).ties
         ((('B',), ('C',)),)
         >>> ds.cluster([1, 2, 3], "divisive").step(0).ties
@@ -143,7 +137,6 @@ class Step:
 
         Examples
         --------
-        >>> import dendrostep as ds
         >>> ds.cluster([2, 6, 9, 15, 25], "average").step(1).update
               A    BC        ABC                           working
         D  13.0   7.5   9.333333    (1 × 13 + 2 × 7.5) / 3 = 9.333
@@ -168,7 +161,6 @@ class Step:
 
         Examples
         --------
-        >>> import dendrostep as ds
         >>> print(ds.cluster([0, 2, 7], "single").step(0).explanation)
         Each of the 3 items starts as a cluster of its own.
         A and B merge next, as the closest pair: d(A, B) = 2 − 0 = 2.
@@ -190,7 +182,6 @@ class Step:
 
         Examples
         --------
-        >>> import dendrostep as ds
         >>> ds.cluster([2, 6, 9, 15, 25], "average").step(1).arithmetic("A", "BC")
         'd(A, BC) = (4 + 7) / 2 = 5.5'
         """

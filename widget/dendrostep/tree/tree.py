@@ -48,7 +48,6 @@ class Tree:
 
     Examples
     --------
-    >>> import dendrostep as ds
     >>> tree = ds.cluster([0, 1, 10, 11, 20, 21])
     >>> tree
     <Tree: Ward linkage on 6 rows, 1 column, Euclidean distance>
@@ -88,7 +87,6 @@ class Tree:
 
         Examples
         --------
-        >>> import dendrostep as ds
         >>> ds.cluster([0, 2, 7], "complete").heights
         array([2., 7.])
         """
@@ -103,7 +101,6 @@ class Tree:
 
         Examples
         --------
-        >>> import dendrostep as ds
         >>> ds.cluster([0, 9, 1]).leaf_order
         ('A', 'C', 'B')
         """
@@ -119,13 +116,8 @@ class Tree:
         number : int
             How many have been made, from 0 to n - 1.
 
-        Returns
-        -------
-        Step
-
         Examples
         --------
-        >>> import dendrostep as ds
         >>> ds.cluster([0, 2, 7]).step(1).clusters
         (('A', 'B'), ('C',))
         """
@@ -139,13 +131,8 @@ class Tree:
         k : int
             From 1 to n.
 
-        Returns
-        -------
-        Step
-
         Examples
         --------
-        >>> import dendrostep as ds
         >>> ds.cluster([0, 2, 7], "divisive").step_with(2).clusters
         (('A', 'B'), ('C',))
         """
@@ -162,13 +149,8 @@ class Tree:
             One of `tree.step(step).ties`. For divisive it may also be one item that ties inside
             the split: that item starts the splinter group, or moves next.
 
-        Returns
-        -------
-        Tree
-
         Examples
         --------
-        >>> import dendrostep as ds
         >>> ds.cluster([1, 2, 3], "complete").choose(0, ("B", "C")).step(1).clusters
         (('A',), ('B', 'C'))
         """
@@ -185,7 +167,6 @@ class Tree:
 
         Examples
         --------
-        >>> import dendrostep as ds
         >>> ds.cluster([0, 2, 7], "single").merge_table().loc[2].to_dict()
         {'left': 'AB', 'right': 'C', 'height': 5.0, 'size': 3}
         """
@@ -210,7 +191,6 @@ class Tree:
 
         Examples
         --------
-        >>> import dendrostep as ds
         >>> ds.cluster([0, 2, 7], "single").cut(height=2).tolist()
         [0, 0, 1]
         """
@@ -224,13 +204,8 @@ class Tree:
         k, height : int or float
             The cut: give one of them, as for `cut`.
 
-        Returns
-        -------
-        DataFrame
-
         Examples
         --------
-        >>> import dendrostep as ds
         >>> ds.cluster({"spend": [1, 9, 2]}).table(k=2).to_dict("list")
         {'spend': [1, 9, 2], 'cluster': [0, 1, 0]}
         """
@@ -254,7 +229,6 @@ class Tree:
 
         Examples
         --------
-        >>> import dendrostep as ds
         >>> profile = ds.cluster({"spend": [1, 9, 2, 10]}).profile(k=2)
         >>> profile["spend"].tolist(), profile["stands out"].tolist()
         ([1.5, 9.5], ['low spend', 'high spend'])
@@ -286,7 +260,6 @@ class Tree:
 
         Examples
         --------
-        >>> import dendrostep as ds
         >>> tree = ds.cluster({"spend": [1, 9, 2, 10]}, scale=True)
         >>> tree.assign({"spend": [8, 3]}, k=2).tolist()
         [1, 0]
@@ -312,13 +285,8 @@ class Tree:
             difference. "silhouette" takes the best of `silhouettes`, and "gap statistic" the
             choice of `gap_statistic`; both look up to 10, or just past a clear jump beyond that.
 
-        Returns
-        -------
-        int
-
         Examples
         --------
-        >>> import dendrostep as ds
         >>> tree = ds.cluster([0, 1, 10, 11, 40, 41], "average")
         >>> tree.suggest_k(), tree.suggest_k("longest gap")
         (3, 2)
@@ -347,7 +315,6 @@ class Tree:
 
         Examples
         --------
-        >>> import dendrostep as ds
         >>> ds.cluster([0, 1, 2, 10, 11, 12, 20, 21, 22]).evidence().suggestions["silhouette"]
         3
         """
@@ -374,7 +341,6 @@ class Tree:
 
         Examples
         --------
-        >>> import dendrostep as ds
         >>> int(ds.cluster([0, 1, 10, 11, 20, 21]).silhouettes().idxmax())
         3
         """
@@ -400,7 +366,6 @@ class Tree:
 
         Examples
         --------
-        >>> import dendrostep as ds
         >>> ds.cluster([0, 1, 5]).item_silhouettes(k=2)["silhouette"].tolist()
         [0.8, 0.75, 0.0]
         """
@@ -433,7 +398,6 @@ class Tree:
 
         Examples
         --------
-        >>> import dendrostep as ds
         >>> gaps = ds.cluster(ds.datasets.blobs()).gap_statistic(references=10)
         >>> int(gaps["suggested"].idxmax())
         3
@@ -465,7 +429,6 @@ class Tree:
 
         Examples
         --------
-        >>> import dendrostep as ds
         >>> ds.cluster(ds.datasets.blobs()).stability(3, resamples=10).tolist()
         [1.0, 1.0, 1.0]
         """
@@ -486,7 +449,6 @@ class Tree:
 
         Examples
         --------
-        >>> import dendrostep as ds
         >>> ds.cluster([0, 2, 7], "single").cophenetic()["A"].tolist()
         [0.0, 2.0, 5.0]
         """
@@ -506,7 +468,6 @@ class Tree:
 
         Examples
         --------
-        >>> import dendrostep as ds
         >>> round(ds.cluster([0, 2, 7], "single").cophenetic_correlation(), 2)
         0.92
         """
@@ -527,7 +488,6 @@ class Tree:
 
         Examples
         --------
-        >>> import dendrostep as ds
         >>> round(ds.cluster([0, 2, 7], "single").coefficient(), 2)
         0.4
         """
@@ -574,7 +534,6 @@ class Tree:
 
         Examples
         --------
-        >>> import dendrostep as ds
         >>> ax = ds.cluster(ds.datasets.products()).plot(k=2, orientation="horizontal")
         """
         from dendrostep.figures import paper
@@ -614,13 +573,8 @@ class Tree:
         title : str, optional
             By default it names the method and the cut. "" leaves it out.
 
-        Returns
-        -------
-        matplotlib.figure.Figure
-
         Examples
         --------
-        >>> import dendrostep as ds
         >>> figure = ds.cluster(ds.datasets.penguins(), scale=True).heatmap(k=3)
         """
         from dendrostep.figures import paper
@@ -648,13 +602,8 @@ class Tree:
         title : str, optional
             By default it names the method and the cut. "" leaves it out.
 
-        Returns
-        -------
-        matplotlib.axes.Axes
-
         Examples
         --------
-        >>> import dendrostep as ds
         >>> ax = ds.cluster(ds.datasets.blobs()).plot_silhouettes(k=3)
         """
         from dendrostep.figures import paper
@@ -685,13 +634,9 @@ class Tree:
         groups : column name, list, Series or dict, optional
             A known group for each item, to compare with the clusters and colour the figures by.
 
-        Returns
-        -------
-        Path
-
         Examples
         --------
-        >>> import tempfile, dendrostep as ds
+        >>> import tempfile
         >>> with tempfile.TemporaryDirectory() as folder:
         ...     ds.cluster(ds.datasets.products()).report(f"{folder}/report.html").name
         'report.html'
@@ -708,13 +653,8 @@ class Tree:
         As is usual for UPGMA, the path between two leaves is as long as the height at which they
         meet. So a node lies at half its height.
 
-        Returns
-        -------
-        str
-
         Examples
         --------
-        >>> import dendrostep as ds
         >>> ds.cluster([0, 2, 7], "single").to_newick()
         '((A:1,B:1):1.5,C:2.5);'
         """
@@ -730,7 +670,6 @@ class Tree:
 
         Examples
         --------
-        >>> import dendrostep as ds
         >>> ds.cluster([0, 2, 7], "single").to_scipy().tolist()
         [[0.0, 1.0, 2.0, 2.0], [2.0, 3.0, 5.0, 3.0]]
         """

@@ -6,5 +6,3 @@ Each algorithm merges while it is the quickest, and returns the centres that are
 from dendrostep.engine.centres.generic import generic_on_centres
 from dendrostep.engine.centres.nearby import generic_among_neighbours
 from dendrostep.engine.centres.reciprocal import reciprocal_centres
-
-__all__ = ["generic_among_neighbours", "generic_on_centres", "reciprocal_centres"]

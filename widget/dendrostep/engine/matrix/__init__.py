@@ -3,5 +3,3 @@
 from dendrostep.engine.matrix.generic import lowest_pairs, pairs_by_tie_rule
 from dendrostep.engine.matrix.nn_chain import nearest_neighbour_chain
 from dendrostep.engine.matrix.stored import Stored, measured
-
-__all__ = ["Stored", "lowest_pairs", "measured", "nearest_neighbour_chain", "pairs_by_tie_rule"]

@@ -7,5 +7,3 @@ from dendrostep.engine.pairwise.all_pairs import chain_on_the_rest
 from dendrostep.engine.pairwise.members import Means, Members
 from dendrostep.engine.pairwise.passes import merge_in_passes
 from dendrostep.engine.pairwise.reciprocal import reciprocal_members
-
-__all__ = ["Means", "Members", "chain_on_the_rest", "merge_in_passes", "reciprocal_members"]

@@ -15,23 +15,3 @@ from dendrostep.engine.search.graphs import (
 from dendrostep.engine.search.neighbours import close_pairs, merged_enough, suits_tree, tree_of
 from dendrostep.engine.search.positions import Centres, rounding_error
 from dendrostep.engine.search.screen import Screen, nearest
-
-__all__ = [
-    "Centres",
-    "Edges",
-    "Screen",
-    "TREE_DIMENSIONS",
-    "adjacency",
-    "close_pairs",
-    "components",
-    "contenders",
-    "extreme_pair",
-    "is_lowest",
-    "joined",
-    "merged_enough",
-    "nearest",
-    "reciprocal_pairs",
-    "rounding_error",
-    "suits_tree",
-    "tree_of",
-]

@@ -3,5 +3,3 @@
 from dendrostep.engine.single.boruvka import boruvka_tree
 from dendrostep.engine.single.kruskal import merges_along
 from dendrostep.engine.single.prim import prim_tree
-
-__all__ = ["boruvka_tree", "merges_along", "prim_tree"]
