@@ -105,7 +105,10 @@ def lesson_4(products, reordered, blobs, seven_groups, no_groups, trees, elbows,
     falls = -np.diff(names["sums_of_squares"](birds))
     assert falls[0] > 5 * falls[1] and birds.silhouettes(max_k=8).idxmax() == 2
     assert adjusted_rand_score(species == "Gentoo", birds.cut(k=2)) > 0.9
-    assert len(birds.heights) == 341 and not birds.evidence().doubtful
+    assert len(birds.heights) == 341
+    verdicts = [tree.recommendation for tree in (seven, birds, trees["no groups"])]
+    assert [verdict.doubtful for verdict in verdicts] == [False, False, True]
+    assert [verdict.k for verdict in verdicts[:2]] == [7, 2]
     methods = "single", "complete", "average", "ward"
     assert (
         max(methods, key=lambda m: ds.cluster(birds.data, m).cophenetic_correlation()) == "average"
@@ -186,8 +189,7 @@ def lesson_7(customers, tree, penguins, species_by_cluster, sales, ours, my_tree
     assert tree.assign(names["newcomers"], k=5).tolist() == [2, 4]
     variances = pd.Series(penguins.coordinates.var(axis=0), penguins.columns)
     assert variances["body_mass_g"] / variances.sum() > 0.9995
-    variances["body_mass_g"] /= 1000**2
-    assert variances.idxmax() == "flipper_length_mm"
+    assert ds.points(names["in_kilograms"]).summary.dominant == "flipper_length_mm"
     assert species_by_cluster["unscaled"].idxmax(axis=1).tolist()[:2] == [0, 0]
     assert species_by_cluster["scaled"].max().sum() == 342 - 11
     size, shape = (ds.cluster(sales, "average", metric=m) for m in ("euclidean", "correlation"))
@@ -198,11 +200,12 @@ def lesson_7(customers, tree, penguins, species_by_cluster, sales, ours, my_tree
     assert "affinity" not in names["model"].get_params()
     assert [len(set(names[cut])) for cut in ("in_scipy", "in_sklearn")] == [2, 3]
     assert names["tie_results"][0] != names["tie_results"][1]
-    assert my_tree.suggest_k() == 3
+    assert (my_tree.suggest_k(), my_tree.recommendation.other_k) == (3, 2)
+    assert adjusted_rand_score(penguins.groups, my_tree.cut(k=3)) > 0.9
     assert adjusted_rand_score(penguins.groups == "Gentoo", my_tree.cut(k=2)) == 1
 
 
-def lesson_8(drinks, counts, cosine, speeches, word_counts, raw_similarities, tree, **_):
+def lesson_8(drinks, counts, cosine, speeches, word_counts, raw_similarities, tree, **names):
     assert rounded(ds.cluster(drinks, "single").heights[:2], 6) == [0.8, 0.6]
     assert round(pdist(counts).min(), 1) == round(pdist(counts)[1], 1) == 2.2
     note, speech, tax = counts.to_numpy()
@@ -218,8 +221,7 @@ def lesson_8(drinks, counts, cosine, speeches, word_counts, raw_similarities, tr
     terms = [set(words.split(", ")) for words in tree.profile(k=4)["terms"]]
     assert {"work", "relief", "recovery"} <= terms[1] and {"war", "fighting"} <= terms[2]
     assert "ve" in terms[3]
-    swapped = ["We must raise taxes, not spending", "We must raise spending, not taxes"]
-    assert np.isclose(ds.cluster(ds.documents(swapped)).heights[0], 1)
+    assert rounded(ds.cluster(ds.documents(names["texts"])).heights, 6) == [1, 0, 0]
 
 
 def lesson_9(in_units, villages, edges, sixty, orders, clink, cut_pointers, share_mutual, **_):
@@ -242,6 +244,7 @@ def lesson_10(random_tree, p_value, gaps, stabilities, shapes, penguins, evidenc
     grouped, shapeless = gaps.values()
     assert grouped["suggested"].idxmax() == grouped["gap"].idxmax() == 5
     assert shapeless["suggested"].idxmax() == shapeless["gap"].idxmax() == 1
+    assert shapeless["gap"].min() > 0.2, "the box of noise is no longer looser than the data's"
     five, seven, random = stabilities
     assert five.min() > 0.9 and seven[:5].min() >= 0.75 > random.max() and seven[5:].max() < 0.6
     assert sizes(names["customer_tree"].cut(k=7))[:3] == [3, 4, 24]

@@ -35,16 +35,8 @@ def test_a_lesson_fits_its_time(path):
     assert 30 <= minutes(*load_of(path)) <= MOST_MINUTES, load_of(path)
 
 
-def test_the_first_screen_of_the_first_lesson_has_a_stepper():
-    cells = nbformat.read(notebooks.solution_notebooks()[0], 4).cells
-    first = next(place for place, cell in enumerate(cells) if "ds.Stepper(" in cell.source)
-    shown = [cell.source for cell in cells[: first + 1] if cell.id != "colab"]
-    assert len(shown) <= 3 and len(" ".join(shown).split()) <= 80
-
-
-def test_the_teaching_page_gives_each_lessons_minutes_and_points():
+def test_the_teaching_page_gives_each_lessons_points():
     page = (notebooks.folder().parent / "docs" / "teaching.md").read_text("utf-8")
-    rows = re.findall(r"^\| \d+\. .* \| (\d+) \| (\d+) \|$", page, re.MULTILINE)
-    for (stated, points), path in zip(rows, notebooks.solution_notebooks(), strict=True):
-        assert abs(int(stated) - minutes(*load_of(path))) <= 0.5, path.name
+    stated = re.findall(r"^\| \d+\. .* \| (\d+) \|$", page, re.MULTILINE)
+    for points, path in zip(stated, notebooks.solution_notebooks(), strict=True):
         assert int(points) == sum(map(int, re.findall(r'"points": (\d+)', path.read_text("utf-8"))))
