@@ -75,6 +75,27 @@ def test_real_tables_have_their_groups(load, scale, k, agreement):
     assert tree.suggest_k() == k and adjusted_rand_score(groups, tree.cut(k)) > agreement
 
 
+def test_one_chance_valley_is_not_enough():
+    squares = [CLOUDS["uniform"](np.random.default_rng(seed)) for seed in range(100, 160)]
+    assert sum(not ds.cluster(each).recommendation.doubtful for each in squares) <= 1
+
+
+@pytest.mark.parametrize("size", [200, 1500])
+@pytest.mark.parametrize("seed", range(3))
+def test_rings_and_moons_stay_whole_under_single_linkage(size, seed):
+    for values, groups in (
+        datasets.make_circles(size, noise=0.04, factor=0.5, random_state=seed),
+        datasets.make_moons(size, noise=0.05, random_state=seed),
+    ):
+        tree = ds.cluster(values, "single")
+        assert adjusted_rand_score(groups, tree.cut(tree.suggest_k())) > 0.99
+
+
+def test_a_large_part_of_one_cloud_is_not_called_outliers():
+    advice = ds.cluster(ds.datasets.penguins(), "single").recommendation
+    assert advice.doubtful and not advice.outliers
+
+
 def test_outliers_are_named_and_the_rest_is_cut():
     values, groups = datasets.load_wine(return_X_y=True)
     tree = ds.cluster(values, "average", scale=True)

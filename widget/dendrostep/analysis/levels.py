@@ -16,7 +16,8 @@ DEEP = 2.8
 """The z-score that a valley needs."""
 LUCKY = 0.7
 """How much more it needs where chance has many tries: under single linkage, which seeks the widest
-gap; in the thin tail of a large cluster; and if any few of a cut's valleys will do."""
+gap; for a lone valley with no jump in height; in the thin tail of a large cluster; and if any few
+of a cut's valleys will do."""
 A_FEW, DEEP_FOR_A_FEW = 12, 1.5
 """Fewer items cannot show a deep valley, so a clear jump in height lowers the bar, down to this."""
 FEWEST_IN_A_GROUP, FEWEST_AT_A_JUMP = 5, 2
@@ -25,6 +26,9 @@ SMALL, FEWEST_IN_A_SMALL_GROUP = 0.1, 8
 MOST_OUTLYING = 0.2
 MOST_TOUCHING = 16
 """Up to this k, a cut may count even if only some of its clusters stand out."""
+WIDER_GAP = 1.1
+"""Single linkage can cut a ring at any chance gap. So once its heights have jumped clearly, a finer
+cut needs a gap that is wider than the next by this factor."""
 
 
 class Level(NamedTuple):
@@ -65,7 +69,10 @@ def _search(tree: Tree, clusters: "_SampledClusters", may_touch: bool) -> list[L
             continue
         allowance = np.log(cut.ratio / cut.clear) if is_pointed_to and cut.ratio < np.inf else 0
         level = _level_at(tree, k, clusters, allowance, may_touch)
-        if level and (not levels or level.groups + is_pointed_to > levels[-1].groups):
+        is_past_jump = tree.method == "single" and cut.is_clear and k > cut.k and bool(levels)
+        if not level or (is_past_jump and level.jump < WIDER_GAP):
+            continue
+        if not levels or level.groups + is_pointed_to > levels[-1].groups:
             levels = [*(each for each in levels if each.groups < level.groups), level]
     return levels
 
@@ -73,7 +80,7 @@ def _search(tree: Tree, clusters: "_SampledClusters", may_touch: bool) -> list[L
 def _level_at(
     tree: Tree, k: int, clusters: "_SampledClusters", allowance: float, may_touch: bool
 ) -> Level | None:
-    nodes, bar = tree.hierarchy.clusters(k), DEEP + LUCKY * (tree.method == "single")
+    nodes = tree.hierarchy.clusters(k)
     sizes = np.array([clusters.size(node) for node in nodes])
     is_outlying = sizes < max(
         FEWEST_AT_A_JUMP if allowance else FEWEST_IN_A_GROUP, SMALL * sizes.max()
@@ -81,6 +88,7 @@ def _level_at(
     large, small = nodes[~is_outlying], is_outlying & (sizes >= FEWEST_IN_A_SMALL_GROUP)
     if not 1 <= len(large) <= MOST_GROUPS:
         return None
+    bar = DEEP + LUCKY * (tree.method == "single" or (len(large) == 2 and not allowance))
     bar_for_a_few = max(bar - (len(large) - 1) * allowance, DEEP_FOR_A_FEW)
     touching, shallowest = [], np.inf
     for pair in clusters.neighbours(large, large):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dendrostep.analysis.gap import LENGTH_METRICS
-from dendrostep.analysis.levels import levels_of
+from dendrostep.analysis.levels import MOST_OUTLYING, levels_of
 from dendrostep.arrays import Bools, Ints
 from dendrostep.data import Data, Points, standardise
 from dendrostep.engine import Custom, MethodLike, link, method_phrase, resolve, suits
@@ -17,7 +17,7 @@ FEWEST_TESTED = 20
 """Fewer items are an exercise, and too few to tell from noise."""
 LEVEL_JUMP = 2
 """A coarser cut is worth naming if the height jumps by this factor there."""
-MOST_OUTLYING = 0.03
+FEW = 0.03
 """The largest part of one cloud that a cluster of outliers can be."""
 SAME_VALUE = 0.9
 SAMPLED_ROWS = 1000
@@ -49,8 +49,9 @@ def recommend(tree: Tree) -> Recommendation:
         return Recommendation(k, False, reason)
     if not (levels := levels_of(tree)):
         sizes = tree.hierarchy.sizes[tree.hierarchy.clusters(k)]
-        is_small = sizes <= max(MOST_OUTLYING * n, 1)
-        outliers = _outliers(tree, k, is_small & tree.height_ratio_cut.is_clear)
+        is_small = sizes <= max(FEW * n, 1)
+        lie_apart = tree.height_ratio_cut.is_clear and sizes[is_small].sum() <= MOST_OUTLYING * n
+        outliers = _outliers(tree, k, is_small & lie_apart)
         cause = "the items do not thin out between them, and noise can be cut as well"
         if not is_small.any() and (columns := _deciding_columns(tree, k)):
             cause = f"these {k} are only the values of {columns}"
