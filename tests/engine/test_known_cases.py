@@ -95,6 +95,8 @@ def test_textbook_spellings(spelling, name):
     assert ds.cluster([1, 2, 4], spelling).method == name
 
 
-def test_rs_ward_d_is_told_apart_from_ward():
+@pytest.mark.parametrize("spelling", ["ward.D", "ward_d", "Ward D", "wardD"])
+def test_rs_ward_d_is_told_apart_from_ward(spelling):
     with pytest.raises(ds.InputError, match="not squared.*'ward' is R's 'ward.D2'"):
-        ds.cluster([2, 6, 9], "ward.D")
+        ds.cluster([2, 6, 9], spelling)
+    assert ds.cluster([2, 6, 9], "ward.D2").method == ds.cluster([2, 6], "ward_d2").method == "ward"

@@ -33,7 +33,7 @@ SPELLINGS = {
     "upgmc": "centroid",
     "wpgmc": "median",
     "ward's": "ward",
-    "ward.d2": "ward",
+    "ward d2": "ward",
     "diana": "divisive",
 }
 
@@ -87,10 +87,10 @@ Method = Linkage | Divisive | Custom
 
 def standard_name(spelling: object) -> str:
     """The name in `NAMES` that a textbook's spelling stands for."""
-    words = re.sub(r"[\s_-]+", " ", str(spelling).lower().replace("’", "'")).strip()
+    words = re.sub(r"[\s_.-]+", " ", str(spelling).lower().replace("’", "'")).strip()
     words = re.sub(r" (link|linkage|method)$", "", words)
     name = SPELLINGS.get(words, words)
-    if name == "ward.d":
+    if name in ("ward d", "wardd"):
         raise InputError(
             "R's 'ward.D' runs Ward's update on distances that are not squared, so it can give "
             "another tree, and is not offered. method='ward' is R's 'ward.D2'. It makes the same "
