@@ -54,6 +54,8 @@ def test_rounding_below_zero_is_zero():
         (lambda u, v: u[0] - v[0], "gave -1.0 for 'A' and 'B'"),
         (lambda u, v: np.nan, "gave nan"),
         (lambda u, v: np.inf, "gave inf"),
+        (lambda u, v: 1e308, "from 0 to 1e"),  # a mean of these would overflow
+        (lambda u, v: 10**400, "from 0 to 1e"),
         (lambda u, v: None, "gave None"),
         (lambda u, v: abs(u - v), "one finite number"),
         (lambda u, v: 1 / (1 + cityblock(u, v)), "farther from itself"),
@@ -62,6 +64,11 @@ def test_rounding_below_zero_is_zero():
 def test_a_result_that_is_no_distance_is_refused(function, words):
     with pytest.raises(ds.InputError, match=words):
         ds.points([[1, 5], [2, 3], [4, 4]], metric=function)
+
+
+def test_a_function_need_not_measure_a_row_against_itself():
+    tree = ds.cluster([1, 2, 4], "single", metric=lambda u, v: abs(u[0] - v[0]) or None)
+    assert tree.heights.tolist() == [1, 2]
 
 
 def test_ward_is_refused_since_the_distances_may_not_be_euclidean():

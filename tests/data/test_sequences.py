@@ -1,11 +1,15 @@
 """`ds.sequences`: the count of differences, from whatever form the sequences come in."""
 
 import io
+from itertools import combinations
 
 import dendrostep as ds
 import numpy as np
 import pandas as pd
 import pytest
+from Bio import AlignIO
+from Bio.Align import PairwiseAligner
+from Bio.Phylo.TreeConstruction import DistanceCalculator
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.cluster.hierarchy import linkage
@@ -74,6 +78,26 @@ def test_what_is_unknown_depends_on_the_alphabet():
     assert "5 sites, read as nucleotides" in told and "A gap" in told and "letter: N." in told
 
 
+@pytest.mark.parametrize("texts", [["CAT", "RAT", "HAT", "BAT"], ["GATCAK", "GATCAR", "GATCAD"]])
+def test_words_and_peptides_are_not_taken_for_dna_with_ambiguity_codes(texts):
+    assert set(squareform(ds.sequences(texts).values)) == {1}
+
+
+def test_counts_are_biopythons():
+    rows = np.random.default_rng(0).choice(list("ACGT-"), (8, 200))
+    fasta = "".join(f">s{number}\n{''.join(row)}\n" for number, row in enumerate(rows))
+    shares = DistanceCalculator("identity").get_distance(AlignIO.read(io.StringIO(fasta), "fasta"))
+    assert np.allclose(ds.sequences(fasta).values / 200, list(shares))
+
+
+def test_edit_distance_gives_scipys_tree():
+    aligner = PairwiseAligner(match_score=0, mismatch_score=-1, gap_score=-1)
+    words = ["GATTACA", "GATACA", "CATTAG", "GAT", "TTACAGG"]
+    data = ds.sequences(map(str.lower, words), metric=lambda a, b: -aligner.score(a, b))
+    expected = linkage([-aligner.score(*pair) for pair in combinations(words, 2)], "average")
+    assert np.allclose(ds.cluster(data, "upgma").heights, expected[:, 2])
+
+
 def test_a_step_says_where_two_sequences_differ():
     step = ds.cluster(ds.sequences({**INSECTS, "wasp": "ACGTACNT"})).step(0)
     assert "where they differ at no site; 1 site with an unknown letter" in step.explanation
@@ -93,6 +117,7 @@ def test_a_step_says_where_two_sequences_differ():
         (["ACGT", "..A."], "'B' has a '.'"),
         (["ACNN", "NNNT", "ACGT"], "'A' and 'B' cannot be compared.*Leave out 'B'"),
         (["ACGT", "NNNN"], "Leave out 'B'"),
+        (["NNNN", "ACGT"], "'A' and 'B' cannot be compared.*Leave out 'A'"),
         (">ant\nACGT\n>bee\n", "'bee' must be a string"),
         (["ACGT", None], "'B' must be a string"),
         ("ant ACGT\nbee ACGA", "not FASTA: line 1"),

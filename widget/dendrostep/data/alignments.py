@@ -15,11 +15,10 @@ from dendrostep.memory import require_memory
 from dendrostep.wording import counted, quoted
 
 GAP = "-"
-# The letters that name one base or amino acid, and IUPAC's codes for one that is in doubt.
-ALPHABETS = {
-    "nucleotides": ("ACGTU", "BDHKMNRSVWXY"),
-    "amino acids": ("ACDEFGHIKLMNPQRSTVWY*", "BJXZ"),
-}
+BASES, AMINO_ACIDS = "ACGTUN", "ABCDEFGHIKLMNPQRSTUVWXYZ*"
+AMBIGUOUS = "BDHKMRSVWXY"
+"""IUPAC's codes for a base that is in doubt. Most of them also name an amino acid."""
+UNKNOWN = {"nucleotides": f"?N{AMBIGUOUS}", "amino acids": "?X", "text": "?"}
 SHORTEST_PROTEIN = 20
 """Anything shorter could as well be a word."""
 
@@ -51,17 +50,16 @@ def make_sequences(
     if kind == "nucleotides" and any("T" in text for text in texts):
         texts = [text.replace("U", "T") for text in texts]
     letters = np.array(texts).view("U1").reshape(len(texts), -1)
-    is_known = ~np.isin(letters, ["?", *(ALPHABETS[kind][1] if kind else "")])
-    notes = [f"Each sequence has {counted(letters.shape[1], 'site')}, read as {kind or 'text'}."]
+    is_known = ~np.isin(letters, list(UNKNOWN[kind]))
+    notes = [f"Each sequence has {counted(letters.shape[1], 'site')}, read as {kind}."]
     if (letters == GAP).any():
         notes.append("A gap against a letter counts as a difference.")
     if unknown := ", ".join(np.unique(letters[~is_known])):
         notes.append(
             f"A site does not count for a pair if either has an unknown letter: {unknown}."
         )
-    values = _count_differences(letters, is_known, names)
     return Alignment(
-        values=values,
+        values=_count_differences(letters, is_known, names),
         letters=letters,
         is_known=is_known,
         title="differences",
@@ -84,18 +82,15 @@ def looks_like_sequences(texts: Iterable[Any]) -> bool:
         return False
     if length < SHORTEST_PROTEIN:
         return set() < set(letters) - {"N", GAP} <= set("ACGTU")
-    return _alphabet(letters) is not None
+    return _alphabet(letters) != "text"
 
 
-def _alphabet(letters: str) -> str | None:
-    """The first alphabet that has all these letters, and has most of them as certain ones."""
-    for kind, (certain, doubtful) in ALPHABETS.items():
-        fits = set(letters) <= {*certain, *doubtful, GAP, "?"}
-        if fits and sum(map(letters.count, certain)) > sum(
-            map(letters.count, doubtful.replace("N", ""))
-        ):
-            return kind
-    return None
+def _alphabet(letters: str) -> str:
+    """Ambiguity codes are rare in DNA. Where they are common, they are letters like any other."""
+    used = set(letters) - {GAP, "?"}
+    if used <= {*BASES, *AMBIGUOUS} and sum(map(letters.count, AMBIGUOUS)) <= len(letters) / 10:
+        return "nucleotides"
+    return "amino acids" if used <= set(AMINO_ACIDS) else "text"
 
 
 def _check_aligned(texts: list[str], names: pd.Index) -> None:
@@ -128,7 +123,7 @@ def _count_differences(letters: Any, is_known: Bools, names: pd.Index) -> Floats
             np.add(counts, sign * (ones @ ones.T), out=counts)
 
     add(is_known, 1)
-    for a, b in np.argwhere(counts == 0)[:1]:
+    for a, b in np.argwhere(np.triu(counts == 0, 1))[:1]:
         emptier = names[min(a, b, key=lambda row: is_known[row].sum())]
         raise InputError(
             f"{quoted(names[a])} and {quoted(names[b])} cannot be compared: at every site, one of "

@@ -1,13 +1,14 @@
 """Distances by a user's function of two items. It may be slow, so each pair is measured once."""
 
 from collections.abc import Callable
-from math import inf, nan
+from math import nan
 from typing import Any
 
 import numpy as np
 
 from dendrostep.arrays import Floats, Ints
 from dendrostep.data.blocks import Blocks
+from dendrostep.data.metrics import HUGE
 from dendrostep.data.square import mirrored
 from dendrostep.errors import InputError
 from dendrostep.memory import require_memory
@@ -30,7 +31,7 @@ def matrix_by(function: Distance, items: Any, names: Any) -> Floats:
                 _distance(function, items[i], items[j], names[i], names[j]) for j in range(i + 1, n)
             ]
             advance(n - 1 - i)
-    if n > 1 and matrix[0, 1:].min() < function(items[0], items[0]) >= matrix[0].max():
+    if n > 1 and matrix[0, 1:].min() < _number(function(items[0], items[0])) >= matrix[0].max():
         raise InputError(
             f"The metric's function puts {quoted(names[0])} farther from itself than from the "
             "others. It must return a distance, which is small for items that are alike."
@@ -39,16 +40,19 @@ def matrix_by(function: Distance, items: Any, names: Any) -> Floats:
     return matrix
 
 
-def _distance(function: Distance, one: Any, other: Any, name: Any, other_name: Any) -> float:
-    result = function(one, other)
+def _number(result: Any) -> float:
     try:
-        value = float(result)
-    except (TypeError, ValueError):
-        value = nan
-    if not -ROUNDING < value < inf:
+        return float(result)
+    except (TypeError, ValueError, OverflowError):
+        return nan
+
+
+def _distance(function: Distance, one: Any, other: Any, name: Any, other_name: Any) -> float:
+    value = _number(result := function(one, other))
+    if not -ROUNDING < value <= HUGE:
         raise InputError(
             f"The metric's function gave {quoted(result)} for {quoted(name)} and "
-            f"{quoted(other_name)}. It must return one finite number that is not negative."
+            f"{quoted(other_name)}. It must return one finite number, from 0 to {HUGE:g}."
         )
     return max(value, 0.0)
 
