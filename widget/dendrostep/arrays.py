@@ -21,6 +21,11 @@ def plain_view(array: Floats | Ints) -> Any:
     return array.data
 
 
+def read_only(array: Floats) -> Floats:
+    array.flags.writeable = False
+    return array
+
+
 def strips(rows: int, columns: int, cells: int = BLOCK_CELLS) -> list[slice]:
     """Runs of rows that hold about `cells` cells each."""
     step = max(1, cells // max(1, columns))

@@ -22,7 +22,6 @@ from dendrostep.data.making import make_points, with_rows
 from dendrostep.data.metrics import (
     HUGE,
     METRICS,
-    METRICS_FOR_CATEGORIES,
     METRICS_FOR_GAPS,
     METRICS_THAT_KEEP_FLAT_COLUMNS,
     TINY,
@@ -31,6 +30,6 @@ from dendrostep.data.metrics import (
     metric_name,
     standardise,
 )
-from dendrostep.data.model import Among, Categories, Data, Documents, Matrix, Points
+from dendrostep.data.model import Categories, Data, Documents, Matrix, Points
 from dendrostep.data.square import mirrored
 from dendrostep.data.texts import documents

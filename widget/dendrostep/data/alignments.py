@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dendrostep.arrays import Bools, Floats, strips
+from dendrostep.arrays import Bools, Floats, read_only, strips
 from dendrostep.data.custom import Distance, matrix_by
 from dendrostep.data.model import Matrix
 from dendrostep.errors import InputError
@@ -131,5 +131,4 @@ def _count_differences(letters: Any, is_known: Bools, names: pd.Index) -> Floats
         )
     for code in pd.unique(codes[is_known]):
         add(codes == code, -1)
-    counts.flags.writeable = False
-    return counts
+    return read_only(counts)

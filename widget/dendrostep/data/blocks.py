@@ -41,16 +41,14 @@ FROM_COUNTS: dict[str, Callable[[Any, Any, int], tuple[Any, Any]]] = {
 class Blocks:
     """Some rows, to be measured against each other. This base class estimates nothing."""
 
+    uses_products = False
+    """Whether `estimate` can be used."""
+
     def __init__(self, rows: Floats, metric: str, options: Options, has_gaps: bool) -> None:
         self.rows, self.metric, self.options, self.has_gaps = rows, metric, options, has_gaps
         self.width = rows.shape[1]
         self.doubt = (4 + self.width**0.5) * EPSILON / PRECISION
         """A sum that comes out below this share of its terms has too few digits left."""
-
-    @property
-    def uses_products(self) -> bool:
-        """Whether `estimate` can be used."""
-        return False
 
     def once(self, rows: slice, columns: slice) -> Floats:
         """A block, when no other will be asked for."""
@@ -61,11 +59,10 @@ class Blocks:
 
     def block(self, rows: slice, columns: slice) -> Floats:
         here, there = self.rows[rows], self.rows[columns]
-        with np.errstate(invalid="ignore", divide="ignore"):
-            estimate = self.estimate(rows, columns) if self.uses_products else None
-        if estimate is None:
+        if not self.uses_products:
             return self.directly(here, there)
-        cells, is_doubtful = estimate
+        with np.errstate(invalid="ignore", divide="ignore"):
+            cells, is_doubtful = self.estimate(rows, columns)
         if is_doubtful is None:
             return cells
         if (rows.start or 0) == (columns.start or 0):
@@ -120,6 +117,17 @@ class Blocks:
         return np.nan_to_num(rows) if self.has_gaps else rows
 
 
+class ByFunction(Blocks):
+    """Rows that a function measures a block at a time, or looks up if they are items' numbers."""
+
+    def __init__(self, rows: Any, measure: Callable[[Any, Any], Floats]) -> None:
+        super().__init__(rows, "custom", {}, has_gaps=False)
+        self.measure = measure
+
+    def directly(self, here: Floats, there: Floats) -> Floats:
+        return self.measure(here, there)
+
+
 class Squares(Blocks):
     """Any function of the squared Euclidean distance, by |x - y|² = |x|² + |y|² - 2 x·y."""
 
@@ -128,10 +136,7 @@ class Squares(Blocks):
     ) -> None:
         super().__init__(rows, "sqeuclidean", {}, has_gaps)
         self.from_squares = from_squares
-
-    @property
-    def uses_products(self) -> bool:
-        return self.has_gaps or self.width >= PRODUCTS_FROM
+        self.uses_products = has_gaps or self.width >= PRODUCTS_FROM
 
     @cached_property
     def _factors(self) -> tuple[Floats, Floats, Floats]:
@@ -174,9 +179,7 @@ class Squares(Blocks):
 class Counts(Blocks):
     """Metrics on yes and no. Single precision counts exactly, up to 2²⁴."""
 
-    @property
-    def uses_products(self) -> bool:
-        return self.width < 2**22
+    uses_products = True
 
     @cached_property
     def _marks(self) -> tuple[Any, Any]:
@@ -194,7 +197,7 @@ class Hamming(Blocks):
     """With few distinct values, agreements are counted as a product of a column for each value."""
 
     @property
-    def uses_products(self) -> bool:
+    def uses_products(self) -> bool:  # type: ignore[override]
         return self._marks is not None
 
     @cached_property
@@ -223,9 +226,7 @@ class Gower(Blocks):
     Manhattan distance with gaps is the case of no categories and ranges of one, scaled up.
     """
 
-    @property
-    def uses_products(self) -> bool:
-        return True
+    uses_products = True
 
     @cached_property
     def _is_nominal(self) -> Bools:
@@ -243,10 +244,8 @@ class Gower(Blocks):
     @cached_property
     def _corrections(self) -> tuple[Floats, Floats]:
         """Their product takes out each number that met a gap, and adds 1 for a shared category."""
-        has_gap, has_code = (
-            1 - self.present[:, ~self._is_nominal],
-            self.present[:, self._is_nominal],
-        )
+        has_gap = 1 - self.present[:, ~self._is_nominal]
+        has_code = self.present[:, self._is_nominal]
         gappy = has_gap.any(axis=0)
         sizes, has_gap = np.abs(self._numbers[:, gappy]), has_gap[:, gappy]
         return np.hstack([-sizes, -has_gap, has_code]), np.hstack([has_gap, sizes, has_code])
@@ -266,9 +265,8 @@ class Gower(Blocks):
         is_doubtful, here, there = None, self._numbers[rows], self._numbers[columns]
         if here.size:
             totals += cdist(here, there, "cityblock")
-            is_doubtful = (
-                totals <= self.doubt * (np.abs(here).sum(axis=1) + len(self._codes))[:, None]
-            )
+            sizes = np.abs(here).sum(axis=1) + len(self._codes)
+            is_doubtful = totals <= self.doubt * sizes[:, None]
             is_doubtful |= totals <= self.doubt * np.abs(there).sum(axis=1)
         counts = self._counted[0][rows] @ self._counted[1][columns].T
         totals /= np.maximum(counts, 1, out=counts)
@@ -285,11 +283,7 @@ class GappyAngles(Blocks):
 
     def __init__(self, rows: Floats, metric: str, labels: Any) -> None:
         super().__init__(rows, metric, {}, has_gaps=True)
-        self.labels = labels
-
-    @property
-    def uses_products(self) -> bool:
-        return self.metric != "spearman"
+        self.labels, self.uses_products = labels, metric != "spearman"
 
     def once(self, rows: slice, columns: slice) -> Floats:
         return self.block(rows, columns)
@@ -332,7 +326,7 @@ def blocks_for(rows: Floats, metric: str, options: Options, has_gaps: bool) -> B
     kind = Blocks
     if metric == "gower" or (has_gaps and metric == "cityblock"):
         kind = Gower
-    elif not has_gaps and metric in FROM_COUNTS:
+    elif not has_gaps and metric in FROM_COUNTS and rows.shape[1] < 2**22:
         kind = Counts
     elif not has_gaps and metric == "hamming":
         kind = Hamming

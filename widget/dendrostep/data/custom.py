@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from dendrostep.arrays import Floats, Ints
-from dendrostep.data.blocks import Blocks
+from dendrostep.arrays import Floats, read_only
 from dendrostep.data.metrics import HUGE
 from dendrostep.data.square import mirrored
 from dendrostep.errors import InputError
@@ -36,8 +35,12 @@ def matrix_by(function: Distance, items: Any, names: Any) -> Floats:
             f"The metric's function puts {quoted(names[0])} farther from itself than from the "
             "others. It must return a distance, which is small for items that are alike."
         )
-    mirrored(matrix).flags.writeable = False
-    return matrix
+    return read_only(mirrored(matrix))
+
+
+def block_by(function: Distance, here: Floats, there: Floats) -> Floats:
+    """For rows that came later than the matrix, such as those to be assigned to clusters."""
+    return np.array([[_distance(function, a, b, a, b) for b in there] for a in here])
 
 
 def _number(result: Any) -> float:
@@ -55,25 +58,3 @@ def _distance(function: Distance, one: Any, other: Any, name: Any, other_name: A
             f"{quoted(other_name)}. It must return one finite number, from 0 to {HUGE:g}."
         )
     return max(value, 0.0)
-
-
-class Stored(Blocks):
-    """Items whose distances are in a matrix already. Each row holds just its item's number."""
-
-    def __init__(self, matrix: Floats, items: Ints) -> None:
-        super().__init__(items[:, None].astype(float), "custom", {}, has_gaps=False)
-        self.matrix = matrix
-
-    def directly(self, here: Floats, there: Floats) -> Floats:
-        return self.matrix[here.astype(np.intp), there.T.astype(np.intp)]
-
-
-class Calls(Blocks):
-    """Rows that came later than the matrix, such as those to be assigned to clusters."""
-
-    def __init__(self, rows: Floats, function: Distance) -> None:
-        super().__init__(rows, "custom", {}, has_gaps=False)
-        self.function = function
-
-    def directly(self, here: Floats, there: Floats) -> Floats:
-        return np.array([[_distance(self.function, a, b, a, b) for b in there] for a in here])

@@ -2,16 +2,15 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from dendrostep.arrays import Floats
+from dendrostep.arrays import Floats, read_only
 from dendrostep.data import metrics
 from dendrostep.data.custom import matrix_by
 from dendrostep.data.metrics import METRICS_FOR_CATEGORIES, RowName
-from dendrostep.data.model import Categories, Points
+from dendrostep.data.model import Categories, Matrix, Points
 from dendrostep.errors import InputError
 from dendrostep.wording import quoted
 
@@ -56,20 +55,16 @@ def make_points(
     scaling = None
     if scale and metric != "gower" and not categories:
         values, scaling = metrics.standardise(values)
-    has_gaps = _check(values, metric, name_of)
-    options = metrics.metric_options(values, metric)
-    if metric == "minkowski" and p is not None:
-        options = {"p": float(p)}
-    if metric == "gower":
-        options = _gower_options(values, categories)
-    values = np.ascontiguousarray(values, float)
-    values.flags.writeable = False
+    has_gaps = metrics.check(values, metric, name_of)
+    kinds = {place: column.kind for place, column in categories.items()}
+    options = metrics.metric_options(values, metric, p, kinds)
+    values, index = read_only(np.ascontiguousarray(values, float)), pd.RangeIndex(len(values))
     stored = None
     if isinstance(metric, metrics.CustomMetric):
-        stored = matrix_by(metric.function, values, names)
+        stored = Matrix(names=names, index=index, values=matrix_by(metric.function, values, names))
     return Points(
         names=names,
-        index=pd.RangeIndex(len(values)),
+        index=index,
         coordinates=values,
         columns=tuple(columns),
         metric=metric,
@@ -88,14 +83,12 @@ def with_rows(data: Points, rows: pd.DataFrame | Floats) -> Points:
     gives categories as their levels, and an array as their codes. A level that `data` lacks differs
     from all that it has.
     """
-    values, categories = (
-        _coded(data, rows) if isinstance(rows, pd.DataFrame) else (rows, data.categories)
-    )
+    if isinstance(rows, pd.DataFrame):
+        index, (values, categories) = rows.index.to_flat_index(), _coded(data, rows)
+    else:
+        index, values, categories = pd.RangeIndex(len(rows)), rows, data.categories
     if data.scaling:
         values = (values - data.scaling[0]) / data.scaling[1]
-    index = (
-        rows.index.to_flat_index() if isinstance(rows, pd.DataFrame) else pd.RangeIndex(len(rows))
-    )
     names = data.names.append(index)
     both = data.with_coordinates(np.vstack([data.coordinates, values]), names)
 
@@ -103,7 +96,7 @@ def with_rows(data: Points, rows: pd.DataFrame | Floats) -> Points:
         return f"{'new row' if row >= len(data) else 'row'} {quoted(names[row])}"
 
     try:
-        _check(both.coordinates, data.metric, row_name)
+        metrics.check(both.coordinates, data.metric, row_name)
     except InputError as error:  # its advice is for reading a table, and that is done
         raise InputError(error.message) from None
     return replace(both, categories=categories)
@@ -125,21 +118,3 @@ def _coded(data: Points, rows: pd.DataFrame) -> tuple[Floats, Mapping[int, Categ
         codes = {level: code for code, level in enumerate(categories[place].levels)}
         values[:, place] = [codes.get(cell, np.nan) for cell in cells]
     return values, categories
-
-
-def _check(values: Floats, metric: str, row_name: RowName) -> bool:
-    """Raise unless every distance is defined, and return whether there are gaps."""
-    metrics.check_sizes(values, row_name)
-    has_gaps = bool(np.isnan(values.sum()))
-    if has_gaps:
-        metrics.check_gaps(np.isnan(values), metric, row_name)
-    metrics.check_rows(values, metric, row_name)
-    return has_gaps
-
-
-def _gower_options(values: Floats, categories: Mapping[int, Categories]) -> dict[str, Any]:
-    places = {
-        kind: [place for place, column in categories.items() if column.kind == kind]
-        for kind in ("nominal", "asymmetric")
-    }
-    return {"ranges": metrics.ranges_of(values), **places}

@@ -1,13 +1,13 @@
 """The metrics' names, the tables that each cannot measure, and what each takes from a table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from dendrostep.arrays import Bools, Floats, strips
-from dendrostep.data.definitions import DEFINITIONS
+from dendrostep.arrays import EPSILON, Bools, Floats, strips
+from dendrostep.data.definitions import DEFINED
 from dendrostep.errors import InputError
 from dendrostep.wording import did_you_mean
 
@@ -17,7 +17,7 @@ METRICS = (
     *("chebyshev", "minkowski", "sqeuclidean", "seuclidean", "mahalanobis", "canberra"),
     *("braycurtis", "jensenshannon", "hamming", *YES_NO_METRICS),
 )
-METRICS_FOR_GAPS = tuple(name for name in METRICS if name in DEFINITIONS and name != "haversine")
+METRICS_FOR_GAPS = tuple(name for name in DEFINED if name != "haversine")
 METRICS_FOR_CATEGORIES = ("gower", "hamming")
 METRICS_THAT_KEEP_FLAT_COLUMNS = ("gower", "hamming", "haversine", "custom")
 """Scaling must drop no column of these: they take a mean over the columns, or go by position."""
@@ -36,7 +36,6 @@ NAMED_POWERS = {1: "cityblock", 2: "euclidean", np.inf: "chebyshev"}
 LEAST_POWER = 0.1
 # Between these sizes, squares and their sums neither overflow nor vanish.
 HUGE, TINY = 1e130, 1e-130
-ROUNDING = 4 * np.finfo(float).eps
 
 RowName = Callable[[int], str]
 
@@ -53,14 +52,13 @@ class CustomMetric(str):
 
 def metric_name(metric: Any, p: Any = None) -> str:
     """The name in `METRICS`. Minkowski's powers 1, 2 and infinity go by their own names."""
-    if callable(function := metric):
-        metric = CustomMetric("custom")
-        metric.function = function
-    if str(metric) == "precomputed":
-        raise InputError("Pass a matrix of distances to ds.distances(matrix), with no metric=.")
     name = "".join(filter(str.isalnum, str(metric).lower()))
-    name = metric if isinstance(metric, CustomMetric) else SPELLINGS.get(name, name)
-    if name not in METRICS and not isinstance(name, CustomMetric):
+    if callable(metric) or isinstance(metric, CustomMetric):
+        name = CustomMetric("custom")
+        name.function = metric if callable(metric) else metric.function
+    elif name == "precomputed":
+        raise InputError("Pass a matrix of distances to ds.distances(matrix), with no metric=.")
+    elif (name := SPELLINGS.get(name, name)) not in METRICS:
         raise InputError(
             f"There is no metric {metric!r}.{did_you_mean(name, [*METRICS, *SPELLINGS])} "
             f"Use euclidean, manhattan, {', '.join(METRICS[2:])}, or a function."
@@ -81,7 +79,7 @@ def _extent(values: Floats, axis: int | None) -> tuple[Any, Any]:
 
 
 def _are_close(low: Floats, high: Floats) -> Bools:
-    return ~(high / 2 - low / 2 > ROUNDING / 2 * np.maximum(np.abs(low), np.abs(high)))
+    return ~(high / 2 - low / 2 > 2 * EPSILON * np.maximum(np.abs(low), np.abs(high)))
 
 
 def is_flat(values: Floats, axis: int) -> Bools:
@@ -112,7 +110,22 @@ def standardise(values: Floats) -> tuple[Floats, tuple[Floats, Floats]]:
     return scores, (mean * size, deviation * size)
 
 
-def check_sizes(values: Floats, row_name: RowName) -> None:
+def check(values: Floats, metric: str, row_name: RowName) -> bool:
+    """Raise unless every distance is defined, and return whether there are gaps."""
+    _check_sizes(values, row_name)
+    if has_gaps := bool(np.isnan(values.sum())):
+        _check_gaps(np.isnan(values), metric, row_name)
+    for rows, fault in _unmeasurable(values, metric):
+        if rows.any():
+            raise InputError(
+                f"The {metric} distance cannot be used here: {row_name(int(rows.argmax()))} "
+                f"{fault}. Correct that row, or leave it out.",
+                [EUCLIDEAN],
+            )
+    return has_gaps
+
+
+def _check_sizes(values: Floats, row_name: RowName) -> None:
     """Refuse numbers whose squares would overflow, or vanish and so make unlike rows alike."""
     has_tiny = False
     for part in strips(len(values), values.shape[1], 50_000):
@@ -139,45 +152,28 @@ def check_sizes(values: Floats, row_name: RowName) -> None:
             )
 
 
-def _unmeasurable(values: Floats, metric: str) -> list[tuple[Bools, str]]:
+def _unmeasurable(values: Floats, metric: str) -> Iterator[tuple[Any, str]]:
     """The rows for which the metric is undefined, and what is wrong with them."""
-    faults: list[tuple[Any, str]] = []
     if metric in ("correlation", "spearman"):
         flat = _has_no_spread(values, 1)
-        faults.append((flat, "has the same value in every column, so it has no correlation"))
+        yield flat, "has the same value in every column, so it has no correlation"
     if metric in ("cosine", "jensenshannon"):
         low, high = _extent(values, 1)
-        faults.append((np.maximum(high, -low) < TINY, "is all zeros, so it has no direction"))
+        yield np.maximum(high, -low) < TINY, "is all zeros, so it has no direction"
     if metric == "haversine":
         north, east = np.abs(values.T)
-        faults.append((north > 90, "has a latitude beyond 90°: put latitude before longitude"))
-        faults.append((east > 360, "has a longitude beyond 360°: give it in degrees"))
+        yield north > 90, "has a latitude beyond 90°: put latitude before longitude"
+        yield east > 360, "has a longitude beyond 360°: give it in degrees"
     if metric in ("braycurtis", "jensenshannon"):
-        faults.append(((values < 0).any(axis=1), "has a negative number where amounts are needed"))
+        yield (values < 0).any(axis=1), "has a negative number where amounts are needed"
     if metric in YES_NO_METRICS:
-        faults.append(
-            (
-                (~np.isnan(values) & (values != 0) & (values != 1)).any(axis=1),
-                "has more than 0s and 1s",
-            )
-        )
+        is_other = ~np.isnan(values) & (values != 0) & (values != 1)
+        yield is_other.any(axis=1), "has more than 0s and 1s"
     if metric in ("braycurtis", "dice", "sokalsneath"):
-        faults.append((~values.any(axis=1), "is all zeros, which leads to 0 / 0"))
-    return faults
+        yield ~values.any(axis=1), "is all zeros, which leads to 0 / 0"
 
 
-def check_rows(values: Floats, metric: str, row_name: RowName) -> None:
-    """Raise if any distance would be undefined."""
-    for rows, fault in _unmeasurable(values, metric):
-        if rows.any():
-            raise InputError(
-                f"The {metric} distance cannot be used here: {row_name(int(rows.argmax()))} "
-                f"{fault}. Correct that row, or leave it out.",
-                [EUCLIDEAN],
-            )
-
-
-def check_gaps(gaps: Bools, metric: str, row_name: RowName) -> None:
+def _check_gaps(gaps: Bools, metric: str, row_name: RowName) -> None:
     """Raise unless every two rows have enough columns in common to be compared."""
     if metric not in METRICS_FOR_GAPS:
         raise InputError(
@@ -209,14 +205,17 @@ def check_gaps(gaps: Bools, metric: str, row_name: RowName) -> None:
             )
 
 
-def ranges_of(values: Floats) -> Floats:
-    """What Gower divides each column by."""
-    low, high = _extent(values, 0)
-    return np.where(_are_close(low, high), 1.0, high - low)
-
-
-def metric_options(values: Floats, metric: str) -> dict[str, Any]:
-    """What SciPy needs to measure these points. Raises if it cannot be had."""
+def metric_options(values: Floats, metric: str, p: Any, kinds: Mapping[int, str]) -> dict[str, Any]:
+    """What the metric takes from the whole table. `kinds` are those of its columns of codes."""
+    if metric == "minkowski":
+        return {"p": float(p)}
+    if metric == "gower":
+        low, high = _extent(values, 0)
+        return {
+            "ranges": np.where(_are_close(low, high), 1.0, high - low),
+            "nominal": [place for place in kinds if kinds[place] == "nominal"],
+            "asymmetric": [place for place in kinds if kinds[place] == "asymmetric"],
+        }
     if metric not in ("seuclidean", "mahalanobis"):
         return {}
     flat = _has_no_spread(values, 0)

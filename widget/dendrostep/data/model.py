@@ -7,16 +7,16 @@ are, and similarities with their sign turned, which loses no digits. They can be
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Any, Literal, NamedTuple, Protocol, TypeVar
+from functools import cached_property, partial
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from dendrostep.arrays import Floats, Ints
-from dendrostep.data.blocks import Blocks, GappyAngles, Squares, blocks_for
-from dendrostep.data.custom import Calls, Stored
-from dendrostep.data.definitions import ANGLES, DEFINITIONS, terms_of
+from dendrostep.arrays import Floats, Ints, read_only
+from dendrostep.data.blocks import Blocks, ByFunction, GappyAngles, Squares, blocks_for
+from dendrostep.data.custom import block_by
+from dendrostep.data.definitions import ANGLES, DEFINED, terms_of
 from dendrostep.data.embedding import Embedding, embed
 from dendrostep.data.metrics import CustomMetric
 from dendrostep.data.shares import column_shares
@@ -25,7 +25,6 @@ from dendrostep.data.summary import Summary, summary_of_matrix, summary_of_point
 
 Values = TypeVar("Values", float, Floats)
 
-FEW_ITEMS = 100
 METRIC_TITLES = {"cityblock": "Manhattan"} | {
     name: name.capitalize() for name in ("euclidean", "chebyshev", "minkowski", "gower", "spearman")
 }
@@ -39,12 +38,6 @@ class Categories(NamedTuple):
     """Gower counts any two nominal levels as 1 apart, and ordinal ones by their codes. An
     asymmetric column has the levels no and yes, and does not count between two rows that say no.
     """
-
-
-class Among(Protocol):
-    """Some items, prepared for measuring many blocks. A slice counts in their own order."""
-
-    def block(self, rows: slice, columns: slice) -> Floats: ...
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -112,8 +105,8 @@ class Data(ABC):
         """A new array of the dissimilarities between two lists of items."""
 
     @abstractmethod
-    def among(self, items: Ints | slice) -> Among:
-        """Like `block`, for many blocks among the same items."""
+    def among(self, items: Ints | slice) -> Blocks:
+        """Like `block`, for many blocks among the same items. A slice counts in their order."""
 
     @abstractmethod
     def subset(self, rows: Ints) -> "Data":
@@ -144,8 +137,8 @@ class Points(Data):
     """One of `METRICS`, which go by SciPy's names where it has them, or a `CustomMetric`."""
     metric_options: Mapping[str, Any] = field(default_factory=dict)
     """Minkowski's "p", Gower's "ranges", and the like: fixed once, for the whole table."""
-    stored: Floats | None = None
-    """The square matrix of a custom metric."""
+    stored: "Matrix | None" = None
+    """All the distances, under a custom metric."""
     has_gaps: bool = False
     categories: Mapping[int, Categories] = field(default_factory=dict)
     """The columns that hold codes, by position."""
@@ -174,8 +167,7 @@ class Points(Data):
     @property
     def shares(self) -> "pd.Series[float]":
         """Each column's share of the distance (for Euclidean points, of its square)."""
-        shares = column_shares(self)
-        return pd.Series(shares, index=list(self.columns), name="share")
+        return pd.Series(column_shares(self), index=list(self.columns), name="share")
 
     @property
     def summary(self) -> Summary:
@@ -198,13 +190,13 @@ class Points(Data):
 
     def among(self, items: Ints | slice) -> Blocks:
         if self.stored is not None:
-            return Stored(self.stored, np.arange(len(self))[items])
+            return self.stored.among(items)
         rows = self.embedding.points if self.embedding else self.coordinates
         rows = rows[items] if isinstance(items, slice) else rows.take(items, axis=0)
         if self.embedding:
             return Squares(rows, self.embedding.from_squares)
         if isinstance(self.metric, CustomMetric):
-            return Calls(rows, self.metric.function)
+            return ByFunction(rows, partial(block_by, self.metric.function))
         if self.has_gaps and self.metric in ANGLES:
             return GappyAngles(rows, self.metric, self.names[items])
         return blocks_for(rows, self.metric, self.metric_options, self.has_gaps)
@@ -216,11 +208,7 @@ class Points(Data):
         return both.once(slice(0, len(rows)), slice(len(rows), None))
 
     def square(self) -> Floats:
-        blocks, everything = self.among(slice(None)), slice(0, None)
-        if len(self) <= FEW_ITEMS:
-            upper = np.triu(blocks.once(everything, everything), 1)
-            return upper + upper.T
-        return every_pair(blocks)
+        return every_pair(self.among(slice(None)))
 
     def terms(self, a: int, b: int) -> Floats | None:
         """Each column's part in the distance of two items, or NaN where it does not count.
@@ -237,22 +225,19 @@ class Points(Data):
         With gaps, a sum in the first three rows is scaled up by all columns over those that
         count. The other metrics give None.
         """
-        if self.metric not in DEFINITIONS:
+        if self.metric not in DEFINED:
             return None
         return terms_of(self.coordinates[a], self.coordinates[b], self.metric, self.metric_options)
 
     def subset(self, rows: Ints) -> "Points":
         some = self.with_coordinates(self.coordinates[rows], self.names[rows], self.index[rows])
-        return (
-            some if self.stored is None else replace(some, stored=self.stored[np.ix_(rows, rows)])
-        )
+        return some if self.stored is None else replace(some, stored=self.stored.subset(rows))
 
     def with_coordinates(
         self, coordinates: Floats, names: pd.Index | None = None, index: pd.Index | None = None
     ) -> "Points":
         """Other rows, already scaled and coded, to be measured as these are. Nothing is checked."""
-        coordinates = np.ascontiguousarray(coordinates, float).view()
-        coordinates.flags.writeable = False
+        coordinates = read_only(np.ascontiguousarray(coordinates, float).view())
         numbers = pd.RangeIndex(len(coordinates))
         return replace(
             self,
@@ -306,17 +291,16 @@ class Matrix(Data):
             return self.in_own_units(self.values[rows[0]].take(columns)[None])
         return self.in_own_units(self.values[np.ix_(rows, columns)])
 
-    def among(self, items: Ints | slice) -> Among:
-        return _Lookup(self, np.arange(len(self))[items])
+    def among(self, items: Ints | slice) -> Blocks:
+        numbers = np.arange(len(self))[items, None]
+        return ByFunction(numbers, lambda here, there: self.block(here[:, 0], there[:, 0]))
 
     def subset(self, rows: Ints) -> "Matrix":
-        values = self.values[np.ix_(rows, rows)]
-        values.flags.writeable = False
         return Matrix(
             names=self.names[rows],
             index=self.index[rows],
             is_similarity=self.is_similarity,
-            values=values,
+            values=read_only(self.values[np.ix_(rows, rows)]),
             title=self.title,
         )
 
@@ -324,14 +308,6 @@ class Matrix(Data):
         square = self.in_own_units(self.values.copy())
         np.fill_diagonal(square, 0.0)
         return square
-
-
-class _Lookup(NamedTuple):
-    matrix: Matrix
-    items: Ints
-
-    def block(self, rows: slice, columns: slice) -> Floats:
-        return self.matrix.block(self.items[rows], self.items[columns])
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

@@ -9,6 +9,7 @@ from dendrostep.data.blocks import Blocks
 from dendrostep.progress import watched
 from dendrostep.threads import in_threads, products_in_threads
 
+FEW_ITEMS = 100
 THREADS_FROM = 5_000_000
 """Cells times columns."""
 TILE = 200
@@ -21,6 +22,9 @@ MOSTLY_BLAS_FROM = 300
 def every_pair(blocks: Blocks) -> Floats:
     """Exactly symmetric, and zero on the diagonal."""
     n = len(blocks.rows)
+    if n <= FEW_ITEMS:
+        upper = np.triu(blocks.once(slice(0, n), slice(0, n)), 1)
+        return upper + upper.T
     matrix = np.empty((n, n))
     sides = strips(n, 1, PRODUCT_TILE if blocks.uses_products else TILE)
     tiles = [(rows, columns) for top, rows in enumerate(sides) for columns in sides[top:]]

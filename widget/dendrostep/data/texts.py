@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from dendrostep.arrays import read_only, strips
 from dendrostep.data.alignments import looks_like_sequences
 from dendrostep.data.labels import given_labels, in_order_of, index_labels
 from dendrostep.data.model import Documents
@@ -68,18 +69,15 @@ def documents(texts: Any, labels: Any = None, stop_words: Any = None) -> Documen
     weights = vectorizer.fit_transform(range(n))
     weights.sort_indices()  # so that both cells of a pair add the same terms in the same order
     values, by_term = np.empty((n, n)), weights.T.tocsr()
-    for start in range(0, n, STRIP_ROWS):
-        values[start : start + STRIP_ROWS] = (
-            weights[start : start + STRIP_ROWS] @ by_term
-        ).toarray()
+    for rows in strips(n, 1, STRIP_ROWS):
+        values[rows] = (weights[rows] @ by_term).toarray()
     np.fill_diagonal(np.minimum(values, 1.0, out=values), 1.0)
-    values.flags.writeable = False
     index = series.index if isinstance(texts, pd.Series) else pd.RangeIndex(n)
     return Documents(
         names=names,
         index=index,
         frame=pd.DataFrame({"label": names, "text": series.to_numpy()}, index=index),
-        values=values,
+        values=read_only(values),
         is_similarity=True,
         title="cosine similarity",
         terms=pd.Index(vectorizer.get_feature_names_out()),
