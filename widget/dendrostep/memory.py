@@ -2,8 +2,8 @@
 
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from dendrostep.errors import InputError
 
@@ -16,21 +16,11 @@ IN_BROWSER = 1_000_000_000
 OWN_PAGES = Path("/proc/self/statm")
 MEMBERSHIPS = Path("/proc/self/cgroup")
 CONTROL_GROUPS = Path("/sys/fs/cgroup")
-
-
-class _Layout(NamedTuple):
-    """Where a version of Linux's control groups keeps its figures."""
-
-    folder: str
-    limit: str
-    usage: str
-    prefix: str
-
-
-_BY_CONTROLLER = {
-    "": _Layout("", "memory.max", "memory.current", ""),
-    "memory": _Layout("memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_"),
+CONTROLLERS = {
+    "": ("memory.max", "memory.current", ""),
+    "memory": ("memory.limit_in_bytes", "memory.usage_in_bytes", "total_"),
 }
+"""Control groups of versions 2 and 1: the files for limit and use, and the statistics' prefix."""
 
 
 def require_memory(needed: int, job: str, instead: str) -> None:
@@ -70,24 +60,25 @@ def _room_under_ulimits() -> Iterator[int]:
 
 def _room_in_containers() -> Iterator[int]:
     """A limit may be set on the process's own control group or on any above it."""
-    for line in MEMBERSHIPS.read_text().splitlines() if MEMBERSHIPS.exists() else []:
+    for line in _lines(MEMBERSHIPS):
         _, controllers, group = line.split(":", 2)
-        for controller in _BY_CONTROLLER.keys() & controllers.split(","):
-            layout, own = _BY_CONTROLLER[controller], Path(group.lstrip("/"))
+        own = Path(group.lstrip("/"))
+        for name in CONTROLLERS.keys() & controllers.split(","):
             for level in (own, *own.parents):
-                try:
-                    yield _room_in(CONTROL_GROUPS / layout.folder / level, layout)
-                except (OSError, ValueError):  # hidden from the container, or the limit is "max"
-                    continue
+                with suppress(OSError, ValueError):  # hidden from us, or the limit is "max"
+                    yield _room_in(CONTROL_GROUPS / name / level, *CONTROLLERS[name])
 
 
-def _room_in(folder: Path, layout: _Layout) -> int:
-    room = int((folder / layout.limit).read_text()) - int((folder / layout.usage).read_text())
+def _room_in(folder: Path, limit: str, usage: str, prefix: str) -> int:
+    room = int((folder / limit).read_text()) - int((folder / usage).read_text())
     # Cached files count as used, but are dropped when the room is wanted.
-    cached = {f"{layout.prefix}{age}_file" for age in ("active", "inactive")}
-    statistics = folder / "memory.stat"
-    lines = statistics.read_text().splitlines() if statistics.exists() else []
-    return room + sum(int(size) for name, size in map(str.split, lines) if name in cached)
+    cached = f"{prefix}active_file", f"{prefix}inactive_file"
+    statistics = map(str.split, _lines(folder / "memory.stat"))
+    return room + sum(int(size) for name, size in statistics if name in cached)
+
+
+def _lines(file: Path) -> list[str]:
+    return file.read_text().splitlines() if file.exists() else []
 
 
 def _size(size: float) -> str:
