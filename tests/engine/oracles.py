@@ -119,7 +119,7 @@ def agglomerate(data, linkage, chosen=(), find=first_closest):
 
 def assert_textbook_could_give(tree):
     """Lead the textbook loop through the tree's merges: each must be a minimum of its matrix."""
-    n, (children, heights) = len(tree.data), tree.merges
+    n, (children, heights, _) = len(tree.data), tree.merges
     assert sorted(children.ravel()) == list(range(2 * n - 2))
     assert (children.max(axis=1, initial=0) < np.arange(n, 2 * n - 1)).all()
     assert tree.rule.can_invert or (np.diff(heights) >= 0).all()

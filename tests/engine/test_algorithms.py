@@ -7,20 +7,16 @@ import dendrostep as ds
 import numpy as np
 import pytest
 from dendrostep.engine import LINKAGES, Tolerance, jobs
-from dendrostep.engine.centres import (
-    generic_among_neighbours,
-    generic_on_centres,
-    reciprocal_centres,
-)
+from dendrostep.engine.centres.generic import generic_on_centres
+from dendrostep.engine.centres.nearby import generic_among_neighbours
+from dendrostep.engine.centres.reciprocal import reciprocal_centres
 from dendrostep.engine.line import along_line
-from dendrostep.engine.matrix import Stored, nearest_neighbour_chain
+from dendrostep.engine.matrix.nn_chain import nearest_neighbour_chain
+from dendrostep.engine.matrix.stored import Stored
 from dendrostep.engine.merges import Forest
-from dendrostep.engine.pairwise import (
-    chain_on_the_rest,
-    merge_in_passes,
-    reciprocal_members,
-)
-from dendrostep.engine.pairwise.passes import merge_the_closest
+from dendrostep.engine.pairwise.all_pairs import chain_on_the_rest
+from dendrostep.engine.pairwise.passes import merge_in_passes, merge_the_closest
+from dendrostep.engine.pairwise.reciprocal import reciprocal_members
 from dendrostep.engine.search import Centres, close_pairs, nearest, suits_tree
 from dendrostep.engine.single.bridges import bridges
 from dendrostep.engine.single.dual_tree import Boxes

@@ -5,7 +5,7 @@ import tracemalloc
 import dendrostep as ds
 import numpy as np
 import pytest
-from dendrostep.engine import LINKAGES, jobs, link, resolve
+from dendrostep.engine import LINKAGES, divide, jobs, link, resolve
 from dendrostep.engine.choose import choose_job
 from dendrostep.tree import Tree
 from engine.oracles import (
@@ -24,7 +24,7 @@ from engine.oracles import (
         (100, 2, "euclidean", "ward", jobs.by_textbook),
         (900, 2, "euclidean", np.max, jobs.by_generic),
         (500, 2, "euclidean", "single", jobs.by_generic),
-        (900, 2, "euclidean", "divisive", jobs.by_diana),
+        (900, 2, "euclidean", "divisive", divide),
         (2000, 1, "euclidean", "average", jobs.by_line),
         (2000, 2, "haversine", "single", jobs.by_boruvka),
         (2000, 5, "euclidean", "median", jobs.by_centres),

@@ -98,7 +98,7 @@ def test_branching_from_a_step_gives_what_replaying_up_to_it_gives(method, numbe
     step, hierarchy = tree.state(number), tree.hierarchy
     pair = step.tie_nodes[-1]
     groups = hierarchy.groups(step.nodes, method in ("weighted", "median"))
-    children, heights = branch(tree.data, tree.rule, tree.merges, step.nodes, groups, pair)
+    children, heights, _ = branch(tree.data, tree.rule, tree.merges, step.nodes, groups, pair)
     chosen = hierarchy.firsts[np.vstack([hierarchy.children[:number], pair])]
     expected = agglomerate(tree.data, LINKAGES.get(method, LINKAGES["complete"]), chosen)
     np.testing.assert_array_equal(children, expected.children)

@@ -66,9 +66,9 @@ def test_without_control_groups_the_machine_decides(container):
 @pytest.mark.parametrize(
     "metric, method, message",
     [
-        ("euclidean", "divisive", "needs 400 MB, and 50 MB is free.*ward, single, complete"),
+        ("euclidean", "divisive", "needs 400 MB, and 50 MB is free.*Ward, single, complete"),
         ("euclidean", np.max, "needs 200 MB"),
-        ("cityblock", "average", "needs 200 MB.*single does without"),
+        ("cityblock", "average", "needs 200 MB.*Single linkage needs no such matrix"),
     ],
 )
 def test_a_matrix_that_cannot_fit_is_refused(little_memory, metric, method, message):

@@ -4,21 +4,13 @@ Start with `linkages.py` (the Lance-Williams formulas), `textbook.py` (the plain
 `choose.py` (which algorithm does which job). The rest of the package uses only the names below.
 """
 
-from dendrostep.arrays import strips
 from dendrostep.engine.between import Pieces, between
 from dendrostep.engine.choose import link, why_unfit
-from dendrostep.engine.diana import (
-    ChosenSplits,
-    Move,
-    Splinter,
-    divide,
-    splinter_groups,
-    splinter_moves,
-)
+from dendrostep.engine.diana import Move, divide, splinter_groups, splinter_moves
 from dendrostep.engine.groups import Groups, spans
 from dendrostep.engine.jobs import branch
 from dendrostep.engine.linkages import LINKAGES, Linkage, ward_factor
-from dendrostep.engine.merges import Merges
+from dendrostep.engine.merges import Merges, Splinter
 from dendrostep.engine.methods import (
     MAIN_NAMES,
     NAMES,

@@ -6,6 +6,7 @@ from functools import partial
 
 from dendrostep.data import Data, Embedding, Points
 from dendrostep.engine import jobs
+from dendrostep.engine.diana import divide
 from dendrostep.engine.line import along_line
 from dendrostep.engine.linkages import Linkage
 from dendrostep.engine.merges import Merges
@@ -55,7 +56,7 @@ def choose_job(data: Data, method: Method, any_tie: bool = False) -> Job:
     n = len(data)
     if isinstance(method, Divisive):
         require_matrix(data, method.name, n, copies=2)
-        return partial(jobs.by_diana, data)
+        return partial(divide, data)
     if n <= (2 if any_tie else TIE_RULE_UP_TO) or isinstance(method, Custom):
         require_matrix(data, method.name, n)
         return partial(jobs.by_textbook if n <= TEXTBOOK_UP_TO else jobs.by_generic, data, method)

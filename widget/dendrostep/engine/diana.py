@@ -8,8 +8,8 @@ import numpy as np
 
 from dendrostep.arrays import Floats, Ints, strips
 from dendrostep.data import Data
-from dendrostep.engine.matrix import measured
-from dendrostep.engine.merges import Merges
+from dendrostep.engine.matrix.stored import measured
+from dendrostep.engine.merges import Merges, Splinter
 from dendrostep.engine.needs import require_matrix
 from dendrostep.engine.ties import RELATIVE, Tolerance
 from dendrostep.progress import advance
@@ -28,26 +28,6 @@ class Move(NamedTuple):
     leaves: bool
     tied: tuple[int, ...] = ()
     """The other items that are as keen to leave, and could have gone instead."""
-
-    @property
-    def urge(self) -> float:
-        return self.to_rest - (self.to_splinter or 0.0)
-
-
-class Splinter(NamedTuple):
-    """One way through the ties of a split."""
-
-    first: int
-    """The first member of the cluster that splits."""
-    order: tuple[int, ...] = ()
-    """The items that leave first. After them, a tie goes to the first item."""
-
-
-class ChosenSplits(Merges):
-    """Merges that remember their choices, since different moves can end in the same parts."""
-
-    chosen: tuple[Splinter, ...]
-    """One for each split from the top, as far as the last choice."""
 
 
 class LastPair(NamedTuple):
@@ -204,7 +184,7 @@ def divide(data: Data, chosen: Sequence[Splinter] = ()) -> Merges:
     n = len(data)
     require_matrix(data, "divisive", n, copies=2)
     tolerance = Tolerance.of(data)
-    merges = Merges(np.empty((n - 1, 2), np.intp), np.empty(n - 1))
+    children, heights = np.empty((n - 1, 2), np.intp), np.empty(n - 1)
     # Clusters are filed under their first member, with the slot that awaits their node number.
     waiting: dict[int, tuple[Cluster | LastPair, Ints]]
     waiting = {0: (Cluster(np.arange(n), measured(data)), np.empty(1, np.intp))}
@@ -215,17 +195,15 @@ def divide(data: Data, chosen: Sequence[Splinter] = ()) -> Merges:
         widest = int((widths >= tolerance.below(widths.item(widths.argmax()))).argmax())
         first, order = chosen[step] if step < len(chosen) else (widest, ())
         cluster, slot = waiting.pop(first)
-        slot[0], merges.heights[merge], widths[first] = n + merge, widths[first], -np.inf
+        slot[0], heights[merge], widths[first] = n + merge, widths[first], -np.inf
         for side, (first, part) in enumerate(_split(cluster, tolerance, order)):
-            merges.children[merge, side] = first
+            children[merge, side] = first
             if part:
                 widths[first] = part.diameter
-                waiting[first] = part, merges.children[merge, side:]
+                waiting[first] = part, children[merge, side:]
         advance()
     # A tie can put a last-digit rise in diameters that in truth only fall.
-    splits = ChosenSplits(merges.children, np.minimum.accumulate(merges.heights[::-1])[::-1])
-    splits.chosen = tuple(chosen)
-    return splits
+    return Merges(children, np.minimum.accumulate(heights[::-1])[::-1], tuple(chosen))
 
 
 def _split(

@@ -7,40 +7,29 @@ import numpy as np
 from dendrostep.arrays import Floats, Ints
 from dendrostep.data import Data, Embedding, mirrored
 from dendrostep.engine.between import between
-from dendrostep.engine.centres import (
-    generic_among_neighbours,
-    generic_on_centres,
-    reciprocal_centres,
-)
-from dendrostep.engine.diana import divide
+from dendrostep.engine.centres.generic import generic_on_centres
+from dendrostep.engine.centres.nearby import generic_among_neighbours
+from dendrostep.engine.centres.reciprocal import reciprocal_centres
 from dendrostep.engine.groups import Groups
 from dendrostep.engine.line import merge_neighbours
 from dendrostep.engine.linkages import Linkage
-from dendrostep.engine.matrix import (
-    Stored,
-    lowest_pairs,
-    nearest_neighbour_chain,
-    pairs_by_tie_rule,
-)
+from dendrostep.engine.matrix.generic import lowest_pairs, pairs_by_tie_rule
+from dendrostep.engine.matrix.nn_chain import nearest_neighbour_chain
+from dendrostep.engine.matrix.stored import Stored
 from dendrostep.engine.merges import Forest, Merges, Pair
 from dendrostep.engine.methods import Custom
 from dendrostep.engine.needs import require_matrix
-from dendrostep.engine.pairwise import (
-    Means,
-    Members,
-    chain_on_the_rest,
-    merge_in_passes,
-    reciprocal_members,
-)
+from dendrostep.engine.pairwise.all_pairs import chain_on_the_rest
+from dendrostep.engine.pairwise.members import Means, Members
+from dendrostep.engine.pairwise.passes import merge_in_passes
+from dendrostep.engine.pairwise.reciprocal import reciprocal_members
 from dendrostep.engine.search import Centres, Edges, joined, suits_tree, tree_of
-from dendrostep.engine.single import boruvka_tree, merges_along, prim_tree
+from dendrostep.engine.single.boruvka import boruvka_tree
+from dendrostep.engine.single.kruskal import merges_along
+from dendrostep.engine.single.prim import prim_tree
 from dendrostep.engine.textbook import closest_pairs
 from dendrostep.engine.ties import Tolerance
 from dendrostep.progress import progress, stage
-
-
-def by_diana(data: Data) -> Merges:
-    return Merges(*divide(data))
 
 
 def by_textbook(data: Data, linkage: Linkage | Custom) -> Merges:
@@ -152,6 +141,6 @@ def _in_turn(
     """A tie can put a last-digit dip in heights that in truth never fall, from `level` on."""
     forest = Forest(stored.count)
     forest.join_each(pairs, stored.power)
-    children, heights = forest.in_order_found()
+    children, heights, _ = forest.in_order_found()
     can_fall = isinstance(linkage, Custom) or linkage.can_invert
     return Merges(children, heights if can_fall else np.maximum.accumulate(heights.clip(level)))

@@ -13,6 +13,15 @@ Pair = tuple[int, int, float]
 """Two clusters, of which the first becomes the union, and the cell between them."""
 
 
+class Splinter(NamedTuple):
+    """One way through the ties of a split."""
+
+    first: int
+    """The first member of the cluster that splits."""
+    order: tuple[int, ...] = ()
+    """The items that leave first. After them, a tie goes to the first item."""
+
+
 class Merges(NamedTuple):
     """A hierarchy from the bottom up. A divisive one is its splits, last first.
 
@@ -23,6 +32,8 @@ class Merges(NamedTuple):
     """(n-1) x 2: the two nodes of each merge, in either order."""
     heights: Floats
     """The dissimilarity at each merge."""
+    chosen: tuple[Splinter, ...] = ()
+    """The splits that were dictated, from the top. Different moves can end in the same parts."""
 
 
 class Forest:
@@ -68,7 +79,7 @@ class Forest:
     def lowest_first(self) -> Merges:
         """The textbook's order, for a linkage whose merges never get lower."""
         n = self.n
-        children, heights = self.in_order_found()
+        children, heights, _ = self.in_order_found()
         _lift_parents(children, heights)
         order = np.argsort(heights, kind="stable")
         numbers = np.arange(2 * n - 1)

@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 
 import numpy as np
 
@@ -12,29 +11,21 @@ from dendrostep.arrays import Floats, Ints
 from dendrostep.data import Data, Points
 from dendrostep.engine.linkages import LINKAGES, Linkage
 from dendrostep.errors import InputError
+from dendrostep.wording import did_you_mean
 
 MethodLike = str | Callable[[Floats], float] | None
 
 NAMES = (*LINKAGES, "divisive")
 MAIN_NAMES = ("single", "complete", "average", "ward", "divisive")
 SPELLINGS = {
-    "min": "single",
-    "nearest neighbour": "single",
-    "nearest neighbor": "single",
-    "max": "complete",
-    "farthest neighbour": "complete",
-    "farthest neighbor": "complete",
-    "furthest neighbour": "complete",
-    "furthest neighbor": "complete",
-    "group average": "average",
-    "upgma": "average",
-    "wpgma": "weighted",
-    "mcquitty": "weighted",
-    "upgmc": "centroid",
-    "wpgmc": "median",
-    "ward's": "ward",
-    "ward d2": "ward",
-    "diana": "divisive",
+    "single": ("min", "nearest neighbour"),
+    "complete": ("max", "farthest neighbour", "furthest neighbour"),
+    "average": ("group average", "upgma"),
+    "weighted": ("wpgma", "mcquitty"),
+    "centroid": ("upgmc",),
+    "median": ("wpgmc",),
+    "ward": ("ward's", "ward d2"),
+    "divisive": ("diana",),
 }
 
 
@@ -89,21 +80,20 @@ def standard_name(spelling: object) -> str:
     """The name in `NAMES` that a textbook's spelling stands for."""
     words = re.sub(r"[\s_.-]+", " ", str(spelling).lower().replace("’", "'")).strip()
     words = re.sub(r" (link|linkage|method)$", "", words)
-    name = SPELLINGS.get(words, words)
-    if name in ("ward d", "wardd"):
+    for name, others in SPELLINGS.items():
+        if re.sub("neighbor$", "neighbour", words) in (name, *others):
+            return name
+    if words in ("ward d", "wardd"):
         raise InputError(
             "R's 'ward.D' runs Ward's update on distances that are not squared, so it can give "
             "another tree, and is not offered. method='ward' is R's 'ward.D2'. It makes the same "
             "merges as hclust(d^2, 'ward.D'), at the square roots of those heights.",
             [("Use Ward linkage", {"method": "ward"})],
         )
-    if name not in NAMES:
-        guess = get_close_matches(words, NAMES, n=1)
-        hint = f" Did you mean {guess[0]!r}?" if guess else ""
-        raise InputError(
-            f"There is no method {spelling!r}.{hint} Use {', '.join(NAMES)}, or a function."
-        )
-    return name
+    raise InputError(
+        f"There is no method {spelling!r}.{did_you_mean(words, NAMES)} "
+        f"Use {', '.join(NAMES)}, or a function."
+    )
 
 
 def suits(name: str, data: Data) -> bool:
@@ -122,13 +112,17 @@ def resolve(method: MethodLike, data: Data) -> Method:
     if method is None:
         method = "ward" if isinstance(data, Points) and suits("ward", data) else "average"
     name = standard_name(method)
-    if not suits(name, data):
-        raise InputError(
-            f"{name.capitalize()} linkage measures between the centres of clusters, which needs "
-            f"Euclidean distances, and this data has {data.unit}.",
-            [("Use average linkage", {"method": "average"})],
-        )
-    return LINKAGES.get(name) or Divisive()
+    if suits(name, data):
+        return LINKAGES.get(name) or Divisive()
+    average = "Use average linkage", {"method": "average"}
+    if isinstance(data, Points) and data.metric == "haversine":
+        message = "This method needs a flat map, and latitude and longitude lie on a globe."
+        raise InputError(message, [average, ("Treat the map as flat", {"metric": "euclidean"})])
+    raise InputError(
+        f"{name.capitalize()} linkage measures between the centres of clusters, which needs "
+        f"Euclidean distances, and this data has {data.unit}.",
+        [average],
+    )
 
 
 def method_name(method: str) -> str:

@@ -19,13 +19,13 @@ BYTES_A_MEMBER, SCRATCH_BYTES = 2500, 20_000_000
 
 def require_matrix(data: Data, name: str, side: float, copies: float = 1) -> None:
     """For a method that holds `copies` of a `side` x `side` matrix."""
-    able = "single does"
+    able = "Single linkage needs"
     if data.embedding:
-        able = f"{'ward, ' * data.is_euclidean}single, complete and average do"
+        able = f"{'Ward, single' if data.is_euclidean else 'Single'}, complete and average need"
     require_memory(
         int(8 * copies * side**2),
         f"The matrix for method={name!r} on {len(data):,} items",
-        f"On this data {able} without a matrix of them all. Or cluster a sample of the rows.",
+        f"{able} no such matrix for this data. Or cluster a sample of the rows.",
     )
 
 

@@ -5,7 +5,7 @@ This is Müllner's primitive algorithm, and takes N³ time. It runs up to 100 it
 
 from collections.abc import Iterator
 
-from dendrostep.engine.matrix import Stored
+from dendrostep.engine.matrix.stored import Stored
 from dendrostep.engine.merges import Pair
 from dendrostep.engine.ties import Tolerance
 

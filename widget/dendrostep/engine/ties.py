@@ -31,11 +31,9 @@ class Tolerance:
 
     def above(self, value: float) -> float:
         """The largest number tied with `value`."""
-        return (
-            self.floor * (1 + RELATIVE)
-            if abs(value) <= self.floor
-            else value + RELATIVE * abs(value)
-        )
+        if abs(value) <= self.floor:
+            return self.floor * (1 + RELATIVE)
+        return value + RELATIVE * abs(value)
 
     def below(self, value: float) -> float:
         """The smallest number tied with `value`."""

@@ -11,8 +11,7 @@ from dendrostep.tree.explain.names import Names, shorten, shorten_apart
 from dendrostep.tree.explain.prediction import judge_founder, judge_pair, question
 from dendrostep.tree.explain.update import NewCell, Update, update_of
 from dendrostep.tree.hierarchy import Hierarchy
-from dendrostep.tree.state import State
+from dendrostep.tree.state import Choice, State
 from dendrostep.tree.step import Step
 from dendrostep.tree.tables import shows_labels, unused_name
-from dendrostep.tree.ties import Choice
 from dendrostep.tree.tree import Tree

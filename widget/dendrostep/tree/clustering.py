@@ -3,18 +3,13 @@
 from typing import Any
 
 from dendrostep.data import Data
-from dendrostep.engine import MethodLike, link, resolve, standard_name, suits
-from dendrostep.errors import InputError
+from dendrostep.engine import MethodLike, link, resolve
 from dendrostep.reading import as_data, with_table_options
 from dendrostep.tree.tree import Tree
 
 
 @with_table_options
-def cluster(
-    data: Any,
-    method: MethodLike = None,
-    **options: Any,
-) -> Tree:
+def cluster(data: Any, method: MethodLike = None, **options: Any) -> Tree:
     """Cluster items into a tree. Show the tree to see what was understood of them.
 
     Parameters
@@ -39,10 +34,5 @@ def cluster(
     if method is None and isinstance(getattr(data, "data", None), Data):
         method = getattr(data, "method", None)
     data = as_data(data, **options)
-    is_on_globe = getattr(data, "metric", None) == "haversine"
-    if is_on_globe and isinstance(method, str) and not suits(standard_name(method), data):
-        flat = ("Treat the map as flat", {"metric": "euclidean"})
-        message = "This method needs a flat map, and latitude and longitude lie on a globe."
-        raise InputError(message, [("Use average linkage", {"method": "average"}), flat])
     rule = resolve(method, data)
     return Tree(data, rule, link(data, rule))

@@ -4,16 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dendrostep.arrays import Bools, Floats, Ints
-from dendrostep.engine import RELATIVE, Merges, Tolerance
+from dendrostep.arrays import Bools, Floats
+from dendrostep.engine import RELATIVE, Tolerance
+from dendrostep.tree.hierarchy import Hierarchy
 
 MOST_SUGGESTED = 40
 CLEAR_RATIO = 1.5
 """Shapeless data seldom has a larger ratio between successive heights."""
 CLEAR_WARD_RATIO = 1.8
 """Ward's heights also grow with the clusters' sizes."""
-MOST_STRAYS = 4
-STRAYS_OUTNUMBERED = 10
+MOST_STRAYS, STRAYS_OUTNUMBERED = 4, 10
+"""Strays are at most so many items, which join a cluster at least so many times as large."""
 MOST_REPEATED_ROWS = 10
 REPEATED_ROWS_SCORE = 1.5
 
@@ -54,7 +55,7 @@ class RatioCut(NamedTuple):
 
 
 def height_ratio_cut(
-    merges: Merges, ceiling: float, tolerance: Tolerance, is_ward: bool
+    distances: Floats, hierarchy: Hierarchy, tolerance: Tolerance, is_ward: bool
 ) -> RatioCut:
     """The cut at which the height jumps by the largest factor. It reads only the top of the tree.
 
@@ -63,9 +64,8 @@ def height_ratio_cut(
     the jump above them. Of clear jumps the finer counts for more, because chance gives large
     ratios only near the root. And ratios among the very first merges count for less.
     """
-    children, heights = merges.children, merges.heights
-    n, clear = len(heights) + 1, CLEAR_WARD_RATIO if is_ward else CLEAR_RATIO
-    top = heights[::-1][: 2 * MOST_SUGGESTED] + ceiling
+    n, clear = hierarchy.n, CLEAR_WARD_RATIO if is_ward else CLEAR_RATIO
+    top = distances[::-1][: 2 * MOST_SUGGESTED]
     top = top[: np.argmax(np.append(top <= tolerance.floor, True))]  # equal rows merge at zero
     if n < 3 or len(top) == 0:
         return RatioCut(1, 1.0, clear)
@@ -76,7 +76,8 @@ def height_ratio_cut(
         return repeats
 
     ks = np.arange(2, min(MOST_SUGGESTED, max(3, (n + 1) // 2), len(top)) + 1)
-    joins_groups = np.array([not _picks_up_strays(children, n - 2 - i) for i in range(len(top))])
+    few, many = np.sort(hierarchy.sizes[hierarchy.children[::-1][: len(top)]]).T
+    joins_groups = (few > MOST_STRAYS) | (many < STRAYS_OUTNUMBERED * few)
     counted = np.where(joins_groups, top, top[-1])
     # With inversions, a level line must pass under all that it undoes and over all that it keeps.
     undone = np.minimum.accumulate(top)[ks - 2]
@@ -90,24 +91,3 @@ def height_ratio_cut(
         return repeats
     best = int(np.argmax(scores >= scores.max() - RELATIVE))
     return RatioCut(int(ks[best]), float(ratios[best]), clear)
-
-
-def _picks_up_strays(children: Ints, merge: int) -> bool:
-    """Whether a merge adds a few items to a cluster many times as large."""
-    one, other = children[merge].tolist()
-    for few, many in ((one, other), (other, one)):
-        strays = _size_up_to(children, few, MOST_STRAYS + 1)
-        enough = STRAYS_OUTNUMBERED * strays
-        if strays <= MOST_STRAYS and _size_up_to(children, many, enough) == enough:
-            return True
-    return False
-
-
-def _size_up_to(children: Ints, node: int, limit: int) -> int:
-    """A node's size, or `limit` if it is larger. Sizing a whole large tree takes far longer."""
-    n, size, unopened = len(children) + 1, 1, [node]
-    while unopened and size < limit:
-        if (node := unopened.pop()) >= n:
-            unopened += children[node - n].tolist()
-            size += 1
-    return size

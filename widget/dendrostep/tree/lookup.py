@@ -6,11 +6,10 @@ import numpy as np
 
 from dendrostep.arrays import Ints
 from dendrostep.errors import InputError
-from dendrostep.tree.ties import Choice, other_splits
 from dendrostep.wording import sentence_list
 
 if TYPE_CHECKING:
-    from dendrostep.tree.state import State
+    from dendrostep.tree.state import Choice, State
 
 MOST_OFFERED = 8
 
@@ -42,7 +41,7 @@ def find_cluster(step: "State", cluster: Any, among: Ints) -> int:
     return found[0]
 
 
-def find_choice(step: "State", given: Any) -> Choice:
+def find_choice(step: "State", given: Any) -> "Choice":
     """The side of a tie that the user means: a pair, or top down also one item that may move."""
     if step.pair_nodes is None:
         raise InputError(f"Step {step.number} is the last: there is nothing left to choose.")
@@ -61,7 +60,7 @@ def find_choice(step: "State", given: Any) -> Choice:
     return (a, b) if firsts[a] < firsts[b] else (b, a)
 
 
-def _find_split(step: "State", pair: Any) -> Choice:
+def _find_split(step: "State", pair: Any) -> "Choice":
     names, hierarchy = step.names, step.tree.hierarchy
     sides = [_words(side) for side in pair]
 
@@ -78,7 +77,7 @@ def _find_split(step: "State", pair: Any) -> Choice:
         if is_meant((hierarchy.members(a), hierarchy.members(b)), (a, b)):
             return a, b
         offered.append((names[a], names[b]))
-    for parts, splinter in other_splits(step):
+    for parts, splinter in step.other_splits():
         if is_meant(parts, (None, None)):
             return splinter
         one, other = (
@@ -89,7 +88,7 @@ def _find_split(step: "State", pair: Any) -> Choice:
     raise _not_tied(step, "+".join(sides[0]), "+".join(sides[1]), offered[:MOST_OFFERED])
 
 
-def _find_move(step: "State", label: Any) -> Choice:
+def _find_move(step: "State", label: Any) -> "Choice":
     """The first tie in the next split that the item has a part in."""
     item = step.find(label, np.arange(len(step.tree.data)))
     ties = {i: (move.item, *move.tied) for i, move in enumerate(step.moves) if move.tied}

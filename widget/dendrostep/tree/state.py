@@ -1,16 +1,15 @@
 """One step of the algorithm, in node numbers."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from dendrostep.arrays import Bools, Floats, Ints
+from dendrostep.arrays import Bools, Floats, Ints, strips
 from dendrostep.data import Points
 from dendrostep.engine import (
-    ChosenSplits,
     Divisive,
     Groups,
     Linkage,
@@ -18,11 +17,15 @@ from dendrostep.engine import (
     Move,
     Splinter,
     between,
+    branch,
+    divide,
     extreme_pair,
+    splinter_groups,
     splinter_moves,
 )
 from dendrostep.memory import require_memory
-from dendrostep.tree import lookup, ties
+from dendrostep.progress import advance, progress
+from dendrostep.tree import lookup
 from dendrostep.tree.explain.digits import digits_against
 from dendrostep.tree.explain.names import Names
 from dendrostep.wording import number as as_text
@@ -31,6 +34,11 @@ if TYPE_CHECKING:
     from dendrostep.tree.tree import Tree
 
 Cluster = tuple[Hashable, ...]
+Choice = tuple[int, int] | Splinter
+"""One side of a tie: the two nodes of a merge or a split, or a way through the moves of a split."""
+
+FEW_CLUSTERS, FEW_ITEMS, FEW_ITEMS_IN_FEW_CLUSTERS = 30, 300, 2000
+STRIP_CELLS = 4_000_000
 
 
 class State:
@@ -187,8 +195,7 @@ class State:
 
     def splinter_of(self, node: int) -> Splinter:
         """The choices that this tree made at the ties in a cluster's split."""
-        merges, hierarchy = self.tree.merges, self.tree.hierarchy
-        chosen = merges.chosen if isinstance(merges, ChosenSplits) else ()
+        chosen, hierarchy = self.tree.merges.chosen, self.tree.hierarchy
         number = hierarchy.root - node
         return chosen[number] if number < len(chosen) else Splinter(int(hierarchy.firsts[node]))
 
@@ -207,11 +214,13 @@ class State:
 
     def are_tied(self, values: Floats) -> Bools:
         """Which proximities, in the data's own units, tie with the step's height."""
+        return self._at_height(self.tree.data.in_own_units(values))
+
+    def _at_height(self, dissimilarities: Floats) -> Bools:
         if self.height is None:
-            return np.zeros(np.shape(values), bool)
-        data, tolerance = self.tree.data, self.tree.tolerance
-        values, height = data.in_own_units(values), data.in_own_units(self.height)
-        return (tolerance.below(height) <= values) & (values <= tolerance.above(height))
+            return np.zeros(np.shape(dissimilarities), bool)
+        height, tied = self.tree.data.in_own_units(self.height), self.tree.tolerance
+        return (tied.below(height) <= dissimilarities) & (dissimilarities <= tied.above(height))
 
     def is_tied(self, a: int, b: int) -> bool:
         """Whether two clusters may merge next: they are the next pair, or as close."""
@@ -223,18 +232,94 @@ class State:
     def tie_nodes(self) -> Ints:
         """A row for other pairs that are as close, or for the parts of each cluster as wide.
 
-        It is cheap at any size, so in a large matrix it may hold only some: see `has_every_tie`.
+        It is cheap at any size. So a large matrix is not searched: it gives only the ties in the
+        next pair's rows, and those among later merges. See `has_every_tie`.
         """
-        return ties.cheap_ties(self)
+        children, heights = self.tree.hierarchy.children, self.tree.merges.heights
+        if self.next_node is None:
+            return np.empty((0, 2), np.intp)
+        if self.tree.is_divisive:
+            n = len(self.tree.data)
+            others = self.nodes[(self.nodes >= n) & (self.nodes != self.next_node)] - n
+            return children[others[self._at_height(heights[others])]]
+        if self._may_tie_elsewhere and self.has_every_tie:
+            return self._search_matrix()
+        others, rows = self.pair_rows
+        sides, found = np.nonzero(self.are_tied(rows))
+        in_rows = np.column_stack([children[self.number, sides], others[found]])
+        later = children[self.number + 1 :][self._at_height(heights[self.number + 1 :])]
+        standing = later[self.is_formed(later).all(axis=1)]
+        return self._in_reading_order(np.vstack([in_rows, standing]))
 
     @property
     def has_every_tie(self) -> bool:
-        return ties.has_every_tie(self)
+        """Whether `tie_nodes` is complete. Even few clusters take all n² distances to search."""
+        most = FEW_ITEMS_IN_FEW_CLUSTERS if self.k <= FEW_CLUSTERS else FEW_ITEMS
+        return len(self.tree.data) <= most or not self._may_tie_elsewhere
+
+    def every_tie(self) -> Ints:
+        """`tie_nodes` in full, however long that takes."""
+        return self.tie_nodes if self.has_every_tie else self._search_matrix()
+
+    @property
+    def _may_tie_elsewhere(self) -> bool:
+        """Whether a tie might lie outside the next pair's rows. Then the merge after is as low."""
+        two = self.tree.merges.heights[self.number : self.number + 2].tolist()
+        is_as_low = len(two) == 2 and two[1] <= self.tree.tolerance.above(two[0])
+        return is_as_low and not self.tree.is_divisive
+
+    def _search_matrix(self) -> Ints:
+        tree, nodes = self.tree, self.nodes
+        is_searched = np.ones(len(nodes), bool)
+        if isinstance(tree.rule, Linkage) and not tree.rule.can_invert:
+            # Of two clusters that are as close, at least one merges at this height.
+            merges = tree.hierarchy.parents[nodes] - len(tree.data)
+            is_searched = self._at_height(tree.merges.heights[merges])
+        nodes = np.append(nodes[is_searched], nodes[~is_searched])
+        parts, found = strips(int(is_searched.sum()), len(nodes), STRIP_CELLS), []
+        with progress("Finding ties", len(parts)):
+            for part in parts:
+                rows, columns = nodes[part], nodes[part.start :]
+                i, j = np.nonzero(self._at_height(self.dissimilarities(rows, columns)))
+                found.append(np.column_stack([rows[i], columns[j]])[i < j])
+                advance()
+        return self._in_reading_order(np.vstack(found))
+
+    def _in_reading_order(self, ties: Ints) -> Ints:
+        """Sort pairs as the matrix has them, and leave out the next pair itself."""
+        firsts = self.tree.hierarchy.firsts[ties]
+        ties = np.take_along_axis(ties, firsts.argsort(axis=1), axis=1)
+        ties = ties[np.lexsort(np.sort(firsts, axis=1).T[::-1])]
+        return ties[(ties != self.pair_nodes).any(axis=1)]
 
     @property
     def options(self) -> Ints:
         """The next pair, then `tie_nodes`."""
         return np.vstack([self.pair_nodes, self.tie_nodes]) if self.pair_nodes else self.tie_nodes
+
+    @property
+    def widest_nodes(self) -> list[int]:
+        """The cluster that splits next, then those that are as wide."""
+        return self.tree.hierarchy.parents[self.options[:, 0]].tolist()
+
+    def other_splits(self) -> Iterator[tuple[tuple[Ints, Ints], Splinter]]:
+        """The splits that a tie among the moves allows, beside those that the tree makes.
+
+        Each comes as the rows of its two parts, and the choice that leads to it.
+        """
+        tree, hierarchy = self.tree, self.tree.hierarchy
+        for node in self.widest_nodes:
+            if hierarchy.sizes[node] == 2:
+                continue
+            members = hierarchy.members(node)
+            seen = {hierarchy.members(hierarchy.parts(node)[0]).tobytes()}
+            for order in splinter_groups(tree.data, members, tree.tolerance):
+                has_left = np.isin(members, order)
+                with_first = members[has_left == has_left[0]]
+                if with_first.tobytes() not in seen:
+                    seen.add(with_first.tobytes())
+                    parts = with_first, members[has_left != has_left[0]]
+                    yield parts, Splinter(int(members[0]), order)
 
     def tied_move(self, index: int, item: int) -> Splinter:
         """The choice that sends `item`, one of `moves[index].tied`, at that move."""
@@ -242,10 +327,18 @@ class State:
         earlier = (move.item for move in self.moves[:index])
         return self.splinter_of(self.next_node)._replace(order=(*earlier, item))
 
-    def find_tie(self, given: Any) -> ties.Choice:
+    def find_tie(self, given: Any) -> Choice:
         """The side of a tie that the user names. Raises if it is not one."""
         return lookup.find_choice(self, given)
 
-    def branch(self, choice: ties.Choice) -> Merges:
+    def branch(self, choice: Choice) -> Merges:
         """The merges of the tree that agrees with this one so far, and then takes `choice`."""
-        return ties.merges_after(self, choice)
+        tree, nodes = self.tree, self.nodes
+        if not isinstance(tree.rule, Divisive):
+            assert not isinstance(choice, Splinter)
+            return branch(tree.data, tree.rule, tree.merges, nodes, self.groups(nodes), choice)
+        if not isinstance(choice, Splinter):
+            choice = self.splinter_of(int(tree.hierarchy.parents[choice[0]]))
+        so_far = [self.splinter_of(tree.hierarchy.root - number) for number in range(self.number)]
+        with progress("Clustering (divisive)", len(tree.data) - 1):
+            return divide(tree.data, [*so_far, choice])

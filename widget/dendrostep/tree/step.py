@@ -11,7 +11,6 @@ from dendrostep.tree.explain.arithmetic import cell_arithmetic
 from dendrostep.tree.explain.explanation import explanation
 from dendrostep.tree.explain.update import update_of
 from dendrostep.tree.state import Cluster, State
-from dendrostep.tree.ties import every_tie, other_splits
 
 Pair = tuple[Cluster, Cluster]
 
@@ -122,11 +121,12 @@ class Step:
         ((('A', 'B'), ('C',)),)
         """
         state = self._state
-        ties = every_tie(state)
+        ties = state.every_tie()
         labels = {node: state.labels_of(node) for node in np.unique(ties).tolist()}
         pairs = [(labels[a], labels[b]) for a, b in ties.tolist()]
         if state.tree.is_divisive:
-            pairs += [(state.labels_at(a), state.labels_at(b)) for (a, b), _ in other_splits(state)]
+            splits = state.other_splits()
+            pairs += [(state.labels_at(a), state.labels_at(b)) for (a, b), _ in splits]
         return tuple(pairs)
 
     @property

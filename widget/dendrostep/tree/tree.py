@@ -698,7 +698,7 @@ class Tree:
     def height_ratio_cut(self) -> RatioCut:
         """For the package: the cut at which the height jumps by the largest factor."""
         is_ward = self.method == "ward"
-        return height_ratio_cut(self.merges, self.data.ceiling, self.tolerance, is_ward)
+        return height_ratio_cut(self._distances, self.hierarchy, self.tolerance, is_ward)
 
     @cached_property
     def recommendation(self) -> "Recommendation":

@@ -7,7 +7,7 @@ import numpy as np
 
 from dendrostep.arrays import Floats, Ints
 from dendrostep.engine.linkages import Linkage
-from dendrostep.engine.matrix import lowest_pairs
+from dendrostep.engine.matrix.generic import lowest_pairs
 from dendrostep.engine.merges import Forest
 from dendrostep.engine.search import Centres, Screen, nearest
 from dendrostep.progress import stage

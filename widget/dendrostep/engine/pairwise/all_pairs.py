@@ -7,7 +7,8 @@ import numpy as np
 from dendrostep.arrays import Floats, Ints
 from dendrostep.data import Squares, mirrored
 from dendrostep.engine.groups import TILE_ROWS, Folding
-from dendrostep.engine.matrix import Stored, nearest_neighbour_chain
+from dendrostep.engine.matrix.nn_chain import nearest_neighbour_chain
+from dendrostep.engine.matrix.stored import Stored
 from dendrostep.engine.merges import Forest
 from dendrostep.engine.pairwise.members import Members
 from dendrostep.engine.search import Edges, joined

@@ -10,7 +10,7 @@ from itertools import takewhile
 
 import numpy as np
 
-from dendrostep.engine.matrix import lowest_pairs
+from dendrostep.engine.matrix.generic import lowest_pairs
 from dendrostep.engine.merges import Forest
 from dendrostep.engine.needs import LARGEST_MATRIX
 from dendrostep.engine.pairwise.all_pairs import AllPairs

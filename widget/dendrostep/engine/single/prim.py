@@ -7,7 +7,7 @@ embedding, or has many columns.
 import numpy as np
 
 from dendrostep.data import Data, Matrix, Points
-from dendrostep.engine.matrix import measured
+from dendrostep.engine.matrix.stored import measured
 from dendrostep.engine.needs import LARGEST_MATRIX
 from dendrostep.engine.search import Edges
 from dendrostep.memory import fits

@@ -7,8 +7,7 @@ import numpy as np
 from dendrostep.engine import LINKAGES, between, method_name, suits
 from dendrostep.tree.explain.digits import digits_apart
 from dendrostep.tree.explain.explanation import about_cell, is_ward
-from dendrostep.tree.state import State
-from dendrostep.tree.ties import Choice, widest_nodes
+from dendrostep.tree.state import Choice, State
 from dendrostep.wording import number, sentence_list
 
 OTHER_LINKAGES = ("single", "complete", "average", "ward", "centroid")
@@ -66,7 +65,7 @@ def judge_founder(step: State, item: int) -> Judgement:
     name = step.names.items[item]
     if node == item:
         return Judgement(None, f"Not {name}: it stands alone already.")
-    if node not in widest_nodes(step):
+    if node not in step.widest_nodes:
         return Judgement(
             None,
             f"Not {name}: its cluster would split at {step.text(step.height_of(node))}, "
