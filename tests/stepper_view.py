@@ -98,7 +98,8 @@ class StepperView:
 
     def spot(self, panel, *nodes):
         if panel != "matrix":
-            where = self.tab.evaluate(f"w._session.scene.panels[{panel!r}].where(*{nodes})")
+            picture = f"w._session.scene.panels[{panel!r}]"
+            where = self.tab.evaluate(f"ds.ui.parts.canvas.stops_in({picture})[{nodes}]")
             return self.on_screen(panel, *where)
         self.cell(*nodes).scroll_into_view_if_needed()
         box = self.cell(*nodes).bounding_box()

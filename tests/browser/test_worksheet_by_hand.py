@@ -20,7 +20,8 @@ class WorksheetView(stepper_view.StepperView):
         picture = (
             f"{views}.scene_of_work(w._work, {views}.view_of(w._work, w._size)).panels[{panel!r}]"
         )
-        (x, y), width = self.tab.evaluate(f"[(p := {picture}).where(*{nodes}), p.width]")
+        spot = f"ds.ui.parts.canvas.stops_in(p := {picture})[{nodes}]"
+        (x, y), width = self.tab.evaluate(f"[{spot}, p.width]")
         self.control(panel).scroll_into_view_if_needed()
         box = self.control(panel).bounding_box()
         return box["x"] + x * box["width"] / width, box["y"] + y * box["width"] / width

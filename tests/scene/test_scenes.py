@@ -5,8 +5,8 @@ import pytest
 from dendrostep.data import Categories, make_points
 from dendrostep.engine import suits
 from dendrostep.reading import as_data
+from dendrostep.scene.colours import cut_colours
 from dendrostep.scene.dendrogram.panel import dendrogram_picture
-from dendrostep.scene.dendrogram.rules import cut_colours
 from dendrostep.scene.matrix import matrix_table
 from dendrostep.scene.pens import COLOURS, FONTS, GREY, PALETTE
 from dendrostep.scene.scatter.panel import scatter_picture
@@ -211,7 +211,7 @@ def test_a_cut_numbers_its_clusters_as_the_tree_does():
         badges = [text for text in picture.texts if text.font == "badge"]
         assert [text.text for text in badges] == [f"{prefix}{number}" for number in range(3)]
     for number, badge in enumerate(badges):
-        assert cut[dendrogram.pick(badge.x, dendrogram.where(0)[1])[0]] == number
+        assert cut[dendrogram.pick(badge.x, shapes(dendrogram, "dot")[0][0, 1] + 9)[0]] == number
 
 
 def test_each_linkage_draws_its_own_evidence():

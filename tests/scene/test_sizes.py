@@ -2,9 +2,8 @@ import dendrostep as ds
 import numpy as np
 import pytest
 from dendrostep.scene.matrix.grid import grid_for
-from dendrostep.scene.needs import panel_widths
 from dendrostep.scene.scene import scene_of
-from dendrostep.scene.sizes import GAP, Size, arrange
+from dendrostep.scene.sizes import GAP, Size, arrange, panel_widths
 from dendrostep.scene.tree_view import TreeView
 from samples import MAIN_METHODS, blobs
 

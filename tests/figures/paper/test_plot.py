@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from dendrostep.figures.paper.groups import Legend, strips_of
-from dendrostep.scene.dendrogram.rules import cut_colours
+from dendrostep.scene.colours import cut_colours
 from dendrostep.scene.pens import PALETTE
 from matplotlib.colors import to_rgba_array
 from samples import blobs, book

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from dendrostep.figures.paper import figure_bytes, report_page
 from dendrostep.figures.paper.cluster_map import plot_map
-from dendrostep.scene.dendrogram.rules import cut_colours
+from dendrostep.scene.colours import cut_colours
 from matplotlib.colors import to_hex
 from samples import awkwardly_labelled, blobs, book
 from sklearn.metrics import adjusted_rand_score

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from dendrostep.scene.dendrogram.layout import dendrogram_for
+from dendrostep.ui.parts.canvas import stops_in
 from ipywidgets import Widget, link
 from ipywidgets.widgets import widget as widget_module
 from samples import MAIN_METHODS, blobs, book
@@ -28,7 +29,7 @@ def click(w, *nodes):
 def click_point(w, item):
     canvas = w._panels.scatter
     size = canvas.picture.width, canvas.picture.height
-    canvas.overlay.actions["click"](*np.divide(canvas.picture.where(item), size))
+    canvas.overlay.actions["click"](*np.divide(stops_in(canvas.picture)[item,], size))
 
 
 def slider(w):

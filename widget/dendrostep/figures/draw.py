@@ -18,10 +18,8 @@ from PIL import Image
 
 from dendrostep.figures.fonts import drawable, plain_text
 from dendrostep.progress import advance, progress
-from dendrostep.scene.css import plain_colour
-from dendrostep.scene.pens import FONTS, PENS, THEMED
-from dendrostep.scene.picture import Picture, Stroke, Text
-from dendrostep.scene.raster import HEAT_COLOURS
+from dendrostep.scene.pens import FONTS, PENS, THEMED, on_white
+from dendrostep.scene.picture import HEAT_COLOURS, Picture, Stroke, Text
 
 PRINT_DPI, SCREEN_DPI = 144, 96
 LAST_PAUSE = 3000
@@ -102,8 +100,8 @@ def _draw_stroke(figure: Figure, place: Transform, stroke: Stroke, zoom: float) 
     path.should_simplify = False
     patch = PathPatch(
         path,
-        facecolor=to_rgba(plain_colour(pen.fill), pen.fill_opacity if pen.fill else 0),
-        edgecolor=to_rgba(plain_colour(pen.stroke), pen.stroke_opacity if pen.stroke else 0),
+        facecolor=to_rgba(on_white(pen.fill), pen.fill_opacity if pen.fill else 0),
+        edgecolor=to_rgba(on_white(pen.stroke), pen.stroke_opacity if pen.stroke else 0),
         linewidth=pen.width * zoom,
         linestyle=(0, [length / pen.width for length in pen.dashes]) if pen.dashes else "solid",
         snap=None if pen.width < 3 else False,  # snapping can shorten a dot's line to nothing
@@ -130,4 +128,4 @@ def _write(figure: Figure, place: Transform, text: Text, zoom: float) -> None:
         # A separate outline underneath, as an effect would turn the text itself into curves.
         halo = [patheffects.Stroke(linewidth=3 * zoom, foreground=THEMED["paper"])]
         figure.text(text.x, text.y, words, color=THEMED["paper"], path_effects=halo, **options)
-    figure.text(text.x, text.y, words, color=plain_colour(font.colour), **options)
+    figure.text(text.x, text.y, words, color=on_white(font.colour), **options)

@@ -11,8 +11,9 @@ from dendrostep.errors import InputError, whole_number
 from dendrostep.figures.svg import picture_svg
 from dendrostep.progress import advance, progress
 from dendrostep.scene.picture import Picture
-from dendrostep.scene.scene import PANELS, scene_of
+from dendrostep.scene.scene import scene_of
 from dendrostep.scene.sheet import slide_layout, slide_of, slide_room
+from dendrostep.scene.sizes import PANELS
 from dendrostep.scene.step_view import Focus
 from dendrostep.scene.tree_view import TreeView
 from dendrostep.storage import destination, write

@@ -8,5 +8,5 @@ does not wait for the stepper's panels.
 | Make a scene | `scene`, from a `tree_view`, a `step_view` and `sizes`; or `comparison` |
 | Make one part of it | `matrix`, `scatter`, `dendrogram`, `narration`, `axes` |
 | Lay it out as a slide | `sheet` |
-| Draw it | `picture`, in the styles of `pens` and `css` |
+| Draw it | `picture`, in the styles of `pens` and the `colours` |
 """

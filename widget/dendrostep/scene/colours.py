@@ -1,13 +1,12 @@
 """One colour for each cluster, which the larger side keeps through a merge."""
 
 from bisect import bisect_left
-from collections import defaultdict
 from functools import cached_property
 
 import numpy as np
 
 from dendrostep.arrays import Floats, Ints
-from dendrostep.scene.pens import GREY, PALETTE
+from dendrostep.scene.pens import COLOURS, GREY, PALETTE, THEMED
 from dendrostep.scene.scatter.plane import Plane, evenly_sampled, flatten, triangulated
 from dendrostep.tree import Tree
 
@@ -19,6 +18,20 @@ MOST_MAPPED = 1000
 LEAF_ORDER_COSTS = [100.0, *(8 / steps**3 for steps in range(2, 13))]  # 1, 2, ... leaves away
 TAKEN_COST = 1000.0  # that is on show with it at a step when there are colours enough for all
 CLOSE_UP_COST = 4.0  # in the same close-up of the matrix; one beside it in the scatter costs 1 to 3
+
+
+def cut_colours(tree: Tree, k: int) -> list[str]:
+    """The colour of each cluster of `tree.cut(k=k)`, by its number, as the stepper shows it."""
+    known = node_colours(tree, k)
+    return [COLOURS[known[node]] for node in tree.hierarchy.clusters(k).tolist()]
+
+
+def branch_colours(tree: Tree, nodes: Ints, k: int | None) -> list[str]:
+    """The colour of each node when the tree is cut into k clusters, or left whole."""
+    if k is None:
+        return [COLOURS[0]] * len(nodes)
+    colours = np.array(cut_colours(tree, k))[tree.numbers(k)[tree.hierarchy.firsts[nodes]]]
+    return np.where(nodes < 2 * len(tree.data) - k, colours, THEMED["muted"]).tolist()
 
 
 def node_colours(tree: Tree, most_clusters: int, plane: Plane | None = None) -> dict[int, int]:
@@ -40,15 +53,15 @@ def node_colours(tree: Tree, most_clusters: int, plane: Plane | None = None) -> 
         return dict(enumerate(_chain_ends(larger).tolist()))
     n, root = hierarchy.n, hierarchy.root
     cores = _chain_ends(np.where(larger >= n, larger, np.arange(n, root + 1)))
-    painted, colours = _ColouredClusters(tree, plane, cores), np.full(root + 1, GREY)
-    colours[cores[root]] = painted.add(root)
+    painter, colours = _Painter(tree, plane, cores), np.full(root + 1, GREY)
+    colours[cores[root]] = painter.add(root)
     splits = np.arange(n - 2, n - 1 - most_clusters, -1)
     smaller = (left + right - larger)[splits]
     for node, big, small in np.column_stack([splits + n, larger[splits], smaller]).tolist():
         if big < n:
-            painted.remove(node)
+            painter.remove(node)
         elif small >= n:
-            colours[cores[small]] = painted.add(small)
+            colours[cores[small]] = painter.add(small)
     nodes = np.append(root, hierarchy.children[splits])
     return dict(zip(nodes.tolist(), colours[cores[nodes]].tolist(), strict=True))
 
@@ -61,99 +74,70 @@ def _chain_ends(links: Ints) -> Ints:
     return ends
 
 
-class _ColouredClusters:
-    """The coloured clusters of one cut, from left to right.
+class _Painter:
+    """The coloured clusters of one cut, as it moves down the tree.
 
     A cluster keeps its colour as it grows, so it is known by its "core": the first merge on the
     path that always leads down into the larger part.
     """
 
     def __init__(self, tree: Tree, plane: Plane | None, cores: Ints) -> None:
-        self._tree, self._plane, self._hierarchy = tree, plane, tree.hierarchy
-        self._cores = cores
-        self._starts: list[int] = []
-        self._row: list[int] = []
-        self._core_by_leaf = np.zeros(tree.hierarchy.n, np.intp)
-        self._colours = np.full(len(cores), GREY)
+        self._tree, self._plane, self._cores = tree, plane, cores
+        n, children = tree.hierarchy.n, tree.hierarchy.children
+        self._left_to_right: list[int] = []
+        self._core_by_leaf, self._colours = np.zeros(n, np.intp), np.full(len(cores), GREY)
+        # A close-up shows the latest cluster with the next pair, however far apart they are.
+        latest = np.arange(n, 2 * n - 2).repeat(2)
+        self._close_ups = cores[np.column_stack([latest, children[1:].ravel()])]
+        counts = np.append(np.zeros(n), np.cumsum(1 - (children >= n).sum(axis=1)))
+        self._uncrowded = np.flatnonzero(counts <= len(PALETTE))
+        """The merges that leave no more clusters than there are colours."""
 
     def remove(self, core: int) -> None:
-        place = bisect_left(self._starts, self._hierarchy.starts[core])
-        del self._starts[place], self._row[place]
+        self._left_to_right.remove(core)
         self._colours[core] = GREY
 
     def add(self, node: int) -> int:
         """Give a cluster the best colour, and return it."""
-        hierarchy, core = self._hierarchy, int(self._cores[node])
-        start, position = int(hierarchy.starts[node]), int(hierarchy.starts[core])
-        leaves, place = (
-            slice(start, start + hierarchy.sizes[node]),
-            bisect_left(self._starts, start),
-        )
-        self._core_by_leaf[leaves] = core
-        colour = next((colour for colour in range(len(PALETTE)) if colour not in self._row), None)
-        if colour is None:
-            costs = self._costs(core, leaves, place)
+        hierarchy, core, row = self._tree.hierarchy, int(self._cores[node]), self._left_to_right
+        start, end = hierarchy.starts[node], hierarchy.starts[node] + hierarchy.sizes[node]
+        self._core_by_leaf[start:end] = core
+        place = bisect_left(row, start, key=hierarchy.starts.item)
+        costs = np.bincount(self._colours[row], minlength=GREY + 1) * 1.0
+        if costs[:GREY].all():
+            costs = self._scatter_costs(start, end)
+            for side in (row[place:], row[:place][::-1]):
+                for other, cost in zip(side, LEAF_ORDER_COSTS, strict=False):
+                    costs[self._colours[other]] += cost
+            for other in self._close_ups[:, ::-1][self._close_ups == core]:
+                costs[self._colours[other]] += CLOSE_UP_COST
             # If it must share with one of these, the newest is on show for the fewest steps.
-            for age, other in enumerate(reversed(self._rivals_for_colours(node)), 1):
+            for age, other in enumerate(self._rivals(node)[::-1], 1):
                 costs[self._colours[other]] += TAKEN_COST * age
             costs[self._colours[self._cores[hierarchy.parents[node]]]] = np.inf
-            colour = costs.index(min(costs[:GREY]))
-        self._starts.insert(place, position)
-        self._row.insert(place, colour)
-        self._colours[core] = colour
+        row.insert(place, core)
+        self._colours[core] = colour = int(costs[:GREY].argmin())
         return colour
 
-    def _costs(self, core: int, leaves: slice, place: int) -> list[float]:
-        firsts, others, closeness = self._scatter_neighbours
-        edges, clashes = slice(firsts[leaves.start], firsts[leaves.stop]), np.zeros(GREY + 1)
-        np.maximum.at(clashes, self._colours[self._core_by_leaf[others[edges]]], closeness[edges])
-        costs: list[float] = clashes.tolist()
-        reach = len(LEAF_ORDER_COSTS)
-        for side in (self._row[place : place + reach], self._row[:place][: -reach - 1 : -1]):
-            for colour, cost in zip(side, LEAF_ORDER_COSTS, strict=False):
-                costs[colour] += cost
-        for companion in self._close_up_neighbours[core]:
-            costs[self._colours[companion]] += CLOSE_UP_COST
+    def _rivals(self, node: int) -> Ints:
+        """The other cores at the last step, before this node merges, that has colours for all."""
+        then = self._uncrowded[self._uncrowded < self._tree.hierarchy.parents[node]][-1]
+        return np.flatnonzero((self._colours[: then + 1] != GREY) & (self._cores[node] <= then))
+
+    def _scatter_costs(self, start: int, end: int) -> Floats:
+        """For each colour, how close it comes to these leaves."""
+        near, far, closeness = self._scatter_edges
+        costs, are_own = np.zeros(GREY + 1), (near >= start) & (near < end)
+        np.maximum.at(costs, self._colours[self._core_by_leaf[far[are_own]]], closeness[are_own])
         return costs
 
-    def _rivals_for_colours(self, node: int) -> list[int]:
-        """The other cores at the last step, before this node merges, that has colours for all."""
-        then = self._latest_with_spare_colours[self._hierarchy.parents[node] - 1]
-        if self._cores[node] > then:
-            return []
-        return np.flatnonzero(self._colours[: then + 1] != GREY).tolist()
-
     @cached_property
-    def _latest_with_spare_colours(self) -> Ints:
-        """The latest merge, up to each node, that leaves no more clusters than colours."""
-        hierarchy, n = self._hierarchy, self._hierarchy.n
-        counts = np.append(np.zeros(n), np.cumsum(1 - (hierarchy.children >= n).sum(axis=1)))
-        return np.maximum.accumulate(np.where(counts <= len(PALETTE), np.arange(len(counts)), 0))
-
-    @cached_property
-    def _close_up_neighbours(self) -> dict[int, list[int]]:
-        """A close-up shows the latest cluster with the next pair, however far apart they are."""
-        n, companions = self._hierarchy.n, defaultdict(list)
-        pairs = self._cores[self._hierarchy.children[1:]]
-        merges, sides = np.nonzero(pairs >= n)
-        for latest, part in np.column_stack(
-            [self._cores[merges + n], pairs[merges, sides]]
-        ).tolist():
-            companions[latest].append(part)
-            companions[part].append(latest)
-        return companions
-
-    @cached_property
-    def _scatter_neighbours(self) -> tuple[Ints, Ints, Floats]:
-        """Delaunay edges, sorted by leaf: each leaf's first edge, and each edge's end and cost."""
-        n = self._hierarchy.n
-        items = evenly_sampled(n, MOST_MAPPED)
-        xy = (self._plane or flatten(self._tree.data)).xy[items]
-        mesh = triangulated(xy)
-        xy, (bounds, far) = mesh.points, mesh.vertex_neighbor_vertices
+    def _scatter_edges(self) -> tuple[Ints, Ints, Floats]:
+        """The leaves at the two ends of each Delaunay edge, and its cost."""
+        items = evenly_sampled(len(self._tree.data), MOST_MAPPED)
+        mesh = triangulated((self._plane or flatten(self._tree.data)).xy[items])
+        bounds, far = mesh.vertex_neighbor_vertices
         near = np.repeat(np.arange(len(items)), np.diff(bounds))
-        leaves = self._hierarchy.starts[items]
-        order = np.argsort(leaves[near], kind="stable")
-        closeness = 1 + 2 / (1 + 20 * np.hypot(*(xy[near] - xy[far]).T))
-        firsts = np.searchsorted(leaves[near][order], np.arange(n + 1))
-        return firsts, leaves[far][order], closeness[order]
+        lengths = np.hypot(*(mesh.points[near] - mesh.points[far]).T)
+        leaves = self._tree.hierarchy.starts[items]
+        return leaves[near], leaves[far], 1 + 2 / (1 + 20 * lengths)

@@ -13,9 +13,8 @@ from dendrostep.analysis import about_agreement
 from dendrostep.arrays import Ints
 from dendrostep.engine import method_name
 from dendrostep.scene.axes import draw_y_axis
-from dendrostep.scene.dendrogram.branches import Branches
+from dendrostep.scene.dendrogram.branches import Branches, leaves_for
 from dendrostep.scene.dendrogram.layout import Dendrogram
-from dendrostep.scene.dendrogram.rules import MOST_WHOLE, leaves_for
 from dendrostep.scene.lettering import write_heading
 from dendrostep.scene.narration import Narration
 from dendrostep.scene.pens import GREY
@@ -24,7 +23,7 @@ from dendrostep.scene.scatter.panel import draw_outlines
 from dendrostep.scene.scatter.placement import Placement
 from dendrostep.scene.scatter.plane import flatten
 from dendrostep.scene.scene import Scene
-from dendrostep.scene.sizes import GAP, Size, zoom_for
+from dendrostep.scene.sizes import GAP, MOST_WHOLE, Size, zoom_for
 from dendrostep.scene.step_view import Focus, StepView
 from dendrostep.scene.tree_view import TreeView
 from dendrostep.tree import Tree, why_no_line

@@ -1,7 +1,6 @@
 """Every style of line, area and text, by name. Each renderer translates these two tables."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 # Okabe and Ito's colours, less the yellow and the black, which vanish on one theme or the other.
 # A violet and an olive follow, which are used only where a colour would otherwise repeat.
@@ -20,8 +19,11 @@ BADGE = 16.0
 DOT_SIZES = {"large": 9.0, "medium": 6.5, "small": 4.5, "tiny": 3.0}
 
 
-@dataclass(frozen=True)
-class Pen:
+def on_white(colour: str | None) -> str:
+    return THEMED.get(colour or "", colour or "none")
+
+
+class Pen(NamedTuple):
     stroke: str | None = None
     width: float = 1.0
     fill: str | None = None
@@ -32,8 +34,7 @@ class Pen:
     """Whether each point is a disc, `width` across."""
 
 
-@dataclass(frozen=True)
-class Font:
+class Font(NamedTuple):
     size: float
     align: Literal["start", "middle", "end"] = "middle"
     colour: str = "ink"

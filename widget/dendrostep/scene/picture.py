@@ -3,17 +3,23 @@
 Coordinates are nominal pixels from the top left. A renderer only scales them.
 """
 
+from base64 import b64encode
 from collections import defaultdict
+from functools import lru_cache
+from io import BytesIO
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dendrostep.arrays import Floats, Ints
-from dendrostep.scene.pens import PENS
-from dendrostep.scene.raster import Levels
+from dendrostep.scene.pens import HEAT, PENS
 
-PANEL_WIDTH, PANEL_HEIGHT = 340, 330
 REACH = 12
+"""How far from a target a click still picks it."""
+Levels = NDArray[np.uint8]
+HEAT_COLOURS = np.array([[*bytes.fromhex(HEAT[1:]), a] for a in np.linspace(12, 242, 16)], "u1")
+"""Red, green, blue and alpha for each level of a heat map. One fading colour suits either theme."""
 _PAINT_ORDER = {name: rank for rank, name in enumerate(PENS)}
 _PEN_UP = np.full((1, 2), np.nan)
 
@@ -69,8 +75,18 @@ class Raster(NamedTuple):
     levels: Levels
 
 
+@lru_cache(maxsize=4)
+def png_url(levels: bytes, width: int) -> str:
+    from PIL import Image
+
+    image, file = Image.frombytes("P", (width, len(levels) // width), levels), BytesIO()
+    image.putpalette(HEAT_COLOURS.tobytes(), "RGBA")
+    image.save(file, "PNG")
+    return f"data:image/png;base64,{b64encode(file.getvalue()).decode()}"
+
+
 class Picture:
-    def __init__(self, width: float = PANEL_WIDTH, height: float = PANEL_HEIGHT) -> None:
+    def __init__(self, width: float = 340, height: float = 330) -> None:
         self.width, self.height = width, height
         self.zoom = 1.0
         """The size of a pixel in a file, in points."""
@@ -92,9 +108,13 @@ class Picture:
     def line(self, pen: str, path: Any) -> None:
         self._paths[self._layer, pen] += [np.asarray(path, float), _PEN_UP]
 
-    def coloured_dots(self, size: str, xy: Floats, colours: Ints) -> None:
+    def coloured(self, pen: str, paths: Floats, colours: Ints) -> None:
+        """Each path in its own colour of a kind of pen, such as "link"."""
         for colour in set(colours.tolist()):
-            self.lines(f"dot-{size}-{colour}", xy[colours == colour, None])
+            self.lines(f"{pen}-{colour}", paths[colours == colour])
+
+    def coloured_dots(self, size: str, xy: Floats, colours: Ints) -> None:
+        self.coloured(f"dot-{size}", xy[:, None], colours)
 
     def boxes(self, pen: str, boxes: Any) -> None:
         corners = [0, 1, 2, 1, 2, 3, 0, 3, 0, 1]
@@ -133,11 +153,3 @@ class Picture:
             if gaps.min() <= nearest:
                 nearest, found = gaps.min(), nodes[gaps.argmin()].tolist()
         return tuple(dict.fromkeys(found))
-
-    def where(self, *nodes: int) -> tuple[float, float]:
-        """A spot to click to pick these nodes."""
-        for boxes, targets in self.targets:
-            if targets.shape[1] == len(nodes) and (hits := (targets == nodes).all(axis=1)).any():
-                x, y = Box(*boxes[hits.argmax()]).centre
-                return x, y
-        raise KeyError(nodes)

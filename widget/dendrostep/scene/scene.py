@@ -11,8 +11,6 @@ from dendrostep.scene.sizes import Arrangement, Size
 from dendrostep.scene.step_view import Focus, StepView
 from dendrostep.scene.tree_view import TreeView
 
-PANELS = ("matrix", "scatter", "dendrogram")
-
 
 class Scene(NamedTuple):
     panels: dict[str, Picture]

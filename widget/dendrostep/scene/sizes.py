@@ -1,12 +1,23 @@
-"""How the room on the screen is shared among the three panels."""
+"""The room that each of the three panels needs, and how the screen is shared among them."""
 
+from math import ceil
 from typing import NamedTuple
 
-from dendrostep.scene.needs import LEAST_WIDTH, MATRIX_HEIGHT, panel_widths
-from dendrostep.tree import Tree
+import numpy as np
 
-GAP = 8
-USUAL_WIDTH, USUAL_HEIGHT = 340, 330
+from dendrostep.data import Data
+from dendrostep.scene.lettering import text_width
+from dendrostep.tree import Tree
+from dendrostep.wording import number
+
+PANELS = ("matrix", "scatter", "dendrogram")
+MOST_ROWS = 16
+"""A matrix with more rows is shown as a close-up, however much room there is."""
+MOST_WHOLE = 60
+"""Up to this many items, a dendrogram has a leaf for each."""
+NAME_ROOM, LEAF_ROOM, AXIS_ROOM, GAP = 98, 11.5, 54, 8
+LEAST_WIDTH, USUAL_WIDTH = 230, 340
+MATRIX_HEIGHT, USUAL_HEIGHT = 300, 330
 MOST_ZOOM = 2.0
 BARS = 104
 """The height of the toolbar and the narration."""
@@ -41,74 +52,91 @@ class Arrangement(NamedTuple):
         return hash((*self.panels.values(), *self[1:]))
 
 
+def panel_widths(data: Data, least: int = LEAST_WIDTH) -> dict[str, int]:
+    """The least width at which each panel can be read, whatever the method, step and mode.
+
+    The matrix has all the rows that it ever will at this width and `MATRIX_HEIGHT`, and no more in
+    a larger panel. So two layouts that each give it so much show the same.
+    """
+    n, items = len(data), np.arange(min(len(data), 50))
+    pairs = data.block(items, items)[np.triu_indices(len(items), 1)] if n > 1 else np.zeros(1)
+    # A small matrix is worth the room for its smallest value, such as .00166, as well.
+    values = data.in_own_units(np.array([pairs.max(), pairs.min()][: 1 + (n <= 12)]))
+    texts = ["00.0", *(number(value, 3).lstrip("0") for value in values)]
+    cell = min(ceil(max(text_width(text, "cell-small") for text in texts)) + 4, 46)
+    needs = {
+        "matrix": min(NAME_ROOM + (n if n <= MOST_ROWS else 14) * cell, 600),
+        "scatter": least + 40 * (n > MOST_ROWS),
+        "dendrogram": AXIS_ROOM + ceil((n if n <= MOST_WHOLE else 26) * LEAF_ROOM),
+    }
+    return {name: max(need, least) for name, need in needs.items()}
+
+
 def zoom_for(room: Size, width: float = 3 * USUAL_WIDTH) -> float:
     """How much to magnify a widget that wants this width, so that it fills a projector."""
     tallest = (room.height - WINDOW_FRAME) / (USUAL_HEIGHT + BARS)
     return max(1.0, min(room.width / width, tallest, MOST_ZOOM))
 
 
-def arrange(tree: Tree, room: Size | Arrangement | None = None) -> Arrangement:
+def arrange(
+    tree: Tree, room: Size | Arrangement | None = None, matrix: Size | None = None
+) -> Arrangement:
     """`room` is the widget's width and the window's height, or an arrangement to keep.
 
-    Wherever several panels are in view, the matrix has all the room that it needs.
+    Wherever several panels are in view, the matrix has all the room that it needs. A worksheet
+    says how much that is, as `matrix`.
     """
     if isinstance(room, Arrangement):
         return room
     needs = panel_widths(tree.data)
+    needs["matrix"], height = matrix or (needs["matrix"], MATRIX_HEIGHT)
+    row_height, row_width = max(height, USUAL_HEIGHT), sum(needs.values()) + 2 * GAP
     if room is None:
-        return _in_a_row({name: max(need, USUAL_WIDTH) for name, need in needs.items()})
-    zoom = zoom_for(room, max(sum(needs.values()) + 2 * GAP, 3 * USUAL_WIDTH))
+        return Arrangement(
+            {name: Size(max(needs[name], USUAL_WIDTH), row_height) for name in needs}
+        )
+    zoom = zoom_for(room, max(row_width, 3 * USUAL_WIDTH))
     width = max(int(room.width / zoom), LEAST_WIDTH)
-    room, spare = Size(width, room.height), room.height - WINDOW_FRAME - BARS - MATRIX_HEIGHT
+    spare = room.height - WINDOW_FRAME - BARS - height
     if room.height >= LOW_WINDOW:
-        if sum(needs.values()) + 2 * GAP <= width:
-            return _in_a_row(_shared(min(width, 1500), needs), zoom)
+        if row_width <= width:
+            return Arrangement(_in_a_row(needs, min(width, 1500), row_height), 3, zoom)
         if needs["matrix"] + GAP + LEAST_WIDTH <= width:
-            return _in_two_rows(width, spare, needs)
-        fits_below = LEAST_WIDTH + GAP + needs["dendrogram"] <= width and spare >= LOWER_HEIGHT
-        if fits_below and needs["matrix"] <= width:
-            return _under_the_matrix(width, needs["dendrogram"])
-    return one_at_a_time(room, needs["matrix"])
+            return _in_two_rows(needs, width, height, spare)
+        lower = {"scatter": LEAST_WIDTH, "dendrogram": needs["dendrogram"]}
+        if max(needs["matrix"], sum(lower.values()) + GAP) <= width and spare >= LOWER_HEIGHT:
+            panels = {"matrix": Size(width, height), **_in_a_row(lower, width, LOWER_HEIGHT)}
+            return Arrangement(panels, 1)
+    return one_at_a_time(Size(width, room.height), needs["matrix"], height)
 
 
-def one_at_a_time(room: Size, matrix_width: int, matrix_height: int = MATRIX_HEIGHT) -> Arrangement:
+def one_at_a_time(room: Size, matrix_width: int, height: int) -> Arrangement:
     """Panels of one size, behind tabs, so that the buttons and the narration stay in view."""
     narrowed = room.width - LEAST_WORDS_WIDTH - GAP
     is_beside = room.height < LOW_WINDOW and narrowed >= matrix_width
-    size = Size(narrowed if is_beside else room.width, matrix_height)
-    panels = dict.fromkeys(["matrix", "scatter", "dendrogram"], size)
+    panels = dict.fromkeys(PANELS, Size(narrowed if is_beside else room.width, height))
     return Arrangement(panels, 1, has_words_beside=is_beside, is_tabbed=True)
 
 
-def _under_the_matrix(width: int, dendrogram_need: int) -> Arrangement:
-    widths = _shared(width, {"scatter": LEAST_WIDTH, "dendrogram": dendrogram_need})
-    lower = {name: Size(share, LOWER_HEIGHT) for name, share in widths.items()}
-    return Arrangement({"matrix": Size(width, MATRIX_HEIGHT), **lower}, 1)
-
-
-def _in_two_rows(width: int, spare_height: int, needs: dict[str, int]) -> Arrangement:
+def _in_two_rows(needs: dict[str, int], width: int, height: int, spare_height: int) -> Arrangement:
     """The dendrogram lies under the other two."""
     # The matrix can use the width that a square scatter cannot.
     matrix = max(needs["matrix"], min(int(0.62 * width), width - GAP - needs["scatter"]))
     narrowed = width - WORDS_WIDTH - GAP
     is_beside = spare_height < LOWER_HEIGHT and narrowed >= max(needs["dendrogram"], 430)
-    height = min(max(spare_height + 40 * is_beside, LEAST_LOWER_HEIGHT), LOWER_HEIGHT)
+    lower_height = min(max(spare_height + 40 * is_beside, LEAST_LOWER_HEIGHT), LOWER_HEIGHT)
     panels = {
-        "matrix": Size(matrix, MATRIX_HEIGHT),
-        "scatter": Size(width - GAP - matrix, MATRIX_HEIGHT),
-        "dendrogram": Size(narrowed if is_beside else width, height),
+        "matrix": Size(matrix, height),
+        "scatter": Size(width - GAP - matrix, height),
+        "dendrogram": Size(narrowed if is_beside else width, lower_height),
     }
     return Arrangement(panels, 2, has_words_beside=is_beside)
 
 
-def _in_a_row(widths: dict[str, int], zoom: float = 1.0) -> Arrangement:
-    return Arrangement({name: Size(width, USUAL_HEIGHT) for name, width in widths.items()}, 3, zoom)
-
-
-def _shared(width: int, needs: dict[str, int]) -> dict[str, int]:
+def _in_a_row(needs: dict[str, int], width: int, height: int) -> dict[str, Size]:
     """Equal shares of a row, except that no panel gets less than it needs."""
     shares, left = {}, width - GAP * (len(needs) - 1)
     for rank, name in enumerate(sorted(needs, key=lambda name: -needs[name])):
         shares[name] = max(needs[name], left // (len(needs) - rank))
         left -= shares[name]
-    return {name: shares[name] for name in needs}
+    return {name: Size(shares[name], height) for name in needs}

@@ -6,11 +6,10 @@ import numpy as np
 
 from dendrostep.arrays import Ints
 from dendrostep.scene.colours import node_colours
-from dendrostep.scene.needs import MATRIX_HEIGHT, panel_widths
 from dendrostep.scene.picture import Box
 from dendrostep.scene.scatter.placement import Frame, Placement
 from dendrostep.scene.scatter.plane import Plane, evenly_sampled, flatten
-from dendrostep.scene.sizes import Size
+from dendrostep.scene.sizes import MATRIX_HEIGHT, Size, panel_widths
 from dendrostep.tree import Tree
 
 MOST_STEPPED_ITEMS = 2000

@@ -7,7 +7,7 @@ from dendrostep.analysis import spread_places
 from dendrostep.figures.paper import canvas
 from dendrostep.figures.paper.canvas import SMALL_SIZE, TITLE_SIZE, lettered, one_line
 from dendrostep.figures.paper.dendrogram_lines import MOST_NUMBERED, badge, cut_title, item_names
-from dendrostep.scene.dendrogram.rules import cut_colours
+from dendrostep.scene.colours import cut_colours
 from dendrostep.scene.scatter.plane import flatten
 from dendrostep.tree import Tree
 

@@ -14,8 +14,9 @@ from dendrostep.figures.paper import canvas
 from dendrostep.figures.paper.canvas import MUTED, POINTS, TEXT_SIZE, TITLE_SIZE, lettered, widest
 from dendrostep.figures.paper.dendrogram_lines import DendrogramLines, cut_title, item_names
 from dendrostep.figures.paper.groups import KnownGroups, Legend, as_ink, strips_of
-from dendrostep.scene.dendrogram.branches import height_unit
-from dendrostep.scene.dendrogram.rules import MOST_WHOLE, TOP_LEAVES, cut_colours, leaves_for
+from dendrostep.scene.colours import cut_colours
+from dendrostep.scene.dendrogram.branches import TOP_LEAVES, height_unit, leaves_for
+from dendrostep.scene.sizes import MOST_WHOLE
 from dendrostep.tree import Tree
 from dendrostep.wording import counted
 

@@ -13,8 +13,8 @@ from dendrostep.arrays import Floats
 from dendrostep.engine import method_phrase
 from dendrostep.figures.paper.canvas import LONGEST_TEXT, MUTED, one_line
 from dendrostep.figures.paper.groups import KnownGroups
+from dendrostep.scene.colours import branch_colours
 from dendrostep.scene.dendrogram.branches import Branches
-from dendrostep.scene.dendrogram.rules import branch_colours
 from dendrostep.tree import Tree
 from dendrostep.wording import capitalised, counted
 
@@ -48,9 +48,9 @@ class DendrogramLines:
 
     def colours(self, k: int | None, groups: KnownGroups | None = None) -> list[str]:
         """By the cut, or by the groups, so that a colour means one thing in a figure."""
-        if groups is None:
-            return branch_colours(self.branches, k)
         nodes = np.append(self.branches.links, self.branches.leaves)
+        if groups is None:
+            return branch_colours(self.branches.tree, nodes, k)
         counts = groups.counts(self.branches.tree.hierarchy, nodes)
         is_pure = np.count_nonzero(counts, axis=1) == 1
         return np.where(is_pure, np.array(groups.colours)[counts.argmax(axis=1)], MUTED).tolist()

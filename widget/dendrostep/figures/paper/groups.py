@@ -19,7 +19,7 @@ from dendrostep.data import Data
 from dendrostep.errors import InputError
 from dendrostep.figures.fonts import plain_text
 from dendrostep.figures.paper.canvas import TEXT_SIZE, one_line, widest
-from dendrostep.scene.dendrogram.rules import cut_colours
+from dendrostep.scene.colours import cut_colours
 from dendrostep.scene.pens import PALETTE
 from dendrostep.tree import Hierarchy, Tree
 from dendrostep.wording import did_you_mean, number, quoted

@@ -25,7 +25,7 @@ from dendrostep.figures.paper.canvas import (
 from dendrostep.figures.paper.cells import MOST_ROWS, HeatCells, cells_of
 from dendrostep.figures.paper.dendrogram_lines import DendrogramLines, cut_title, item_names
 from dendrostep.figures.paper.groups import UNKNOWN, KnownGroups, Legend, strips_of
-from dendrostep.scene.dendrogram.rules import cut_colours
+from dendrostep.scene.colours import cut_colours
 from dendrostep.tree import Tree
 from dendrostep.wording import counted, did_you_mean
 

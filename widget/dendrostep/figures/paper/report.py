@@ -23,7 +23,8 @@ from dendrostep.figures.paper.recipe import recipe
 from dendrostep.figures.paper.silhouettes import draw_silhouettes
 from dendrostep.figures.results import cross_table_html, measures_html, profile_html, verdict_html
 from dendrostep.html import Html, join, page, resource, tag
-from dendrostep.scene.dendrogram.rules import MOST_WHOLE, cut_colours
+from dendrostep.scene.colours import cut_colours
+from dendrostep.scene.sizes import MOST_WHOLE
 from dendrostep.tree import Tree
 from dendrostep.wording import capitalised, counted, number
 

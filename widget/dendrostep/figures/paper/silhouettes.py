@@ -11,7 +11,8 @@ from dendrostep.figures.paper import canvas
 from dendrostep.figures.paper.canvas import MUTED, TEXT_SIZE, TITLE_SIZE, lettered, widest
 from dendrostep.figures.paper.dendrogram_lines import cut_title, item_names
 from dendrostep.figures.paper.groups import as_ink
-from dendrostep.scene.dendrogram.rules import MOST_WHOLE, cut_colours
+from dendrostep.scene.colours import cut_colours
+from dendrostep.scene.sizes import MOST_WHOLE
 from dendrostep.tree import Tree
 from dendrostep.wording import counted
 

@@ -20,8 +20,8 @@ from dendrostep.figures.paper.canvas import MUTED, TITLE_SIZE, axes_at, lettered
 from dendrostep.figures.paper.dendrogram_lines import DendrogramLines, RootSide, item_names
 from dendrostep.figures.paper.groups import KnownGroups
 from dendrostep.figures.paper.untangling import untangled
+from dendrostep.scene.colours import cut_colours
 from dendrostep.scene.dendrogram.branches import height_unit
-from dendrostep.scene.dendrogram.rules import cut_colours
 from dendrostep.tree import Tree
 from dendrostep.wording import capitalised, counted, quoted
 

@@ -1,5 +1,4 @@
 """The dendrogram: `panel` draws a step's, and `layout` says where its parts lie.
 
-Every dendrogram of ours, in a widget or on paper, takes its shape from `branches`, and its colours
-and truncation from `rules`.
+Every dendrogram of ours, in a widget or on paper, takes its shape from `branches`.
 """

@@ -7,7 +7,21 @@ from statistics import fmean
 import numpy as np
 
 from dendrostep.arrays import Floats, Ints
+from dendrostep.scene.sizes import MOST_WHOLE
 from dendrostep.tree import Tree
+
+TOP_LEAVES = 30
+
+
+def leaves_for(n: int, k: int = 1, room: int = TOP_LEAVES) -> int:
+    """How many leaves to draw of n items, so that k clusters can be told apart.
+
+    `room` is how many names fit. All n are drawn if they fit, or are few enough to be squeezed in.
+
+    >>> leaves_for(60), leaves_for(61), leaves_for(500, k=40), leaves_for(500, room=20)
+    (60, 30, 40, 20)
+    """
+    return n if n <= max(MOST_WHOLE, room) else max(min(TOP_LEAVES, room), k)
 
 
 def height_unit(tree: Tree) -> str:

@@ -4,11 +4,10 @@ import numpy as np
 
 from dendrostep.arrays import Floats, Ints
 from dendrostep.scene.axes import Scale
-from dendrostep.scene.dendrogram.branches import Branches
+from dendrostep.scene.dendrogram.branches import Branches, leaves_for
 from dendrostep.scene.dendrogram.leaves import LeafNames
-from dendrostep.scene.dendrogram.rules import TRUNK, branch_colour_numbers, leaves_for
-from dendrostep.scene.needs import LEAF_ROOM
 from dendrostep.scene.picture import Box, Picture
+from dendrostep.scene.sizes import LEAF_ROOM
 from dendrostep.scene.step_view import StepView
 
 MOST_UNZOOMED = 12
@@ -43,9 +42,8 @@ class Dendrogram:
         links, leaves = self.branches.links, self.branches.leaves
         stems = self.pixels(self.branches.stems(leaves))
         for nodes, paths in [(links, self.brackets(links)), (leaves, stems)]:
-            shades = branch_colour_numbers(self.branches, nodes, view.left_to_right, colours)
-            for colour in set(shades.tolist()) - {TRUNK}:
-                picture.lines(f"link-{colour}", paths[shades == colour])
+            is_inside = view.step.is_formed(nodes)
+            picture.coloured("link", paths[is_inside], colours[view.place_of(nodes[is_inside])])
 
     def draw_trunk(self, picture: Picture, view: StepView) -> None:
         """The links above the clusters."""

@@ -5,8 +5,8 @@ import numpy as np
 from dendrostep.scene.axes import Scale, draw_y_axis
 from dendrostep.scene.dendrogram.branches import Branches
 from dendrostep.scene.dendrogram.layout import LEFT, Dendrogram
-from dendrostep.scene.needs import AXIS_ROOM, LEAF_ROOM
 from dendrostep.scene.picture import Box, Picture
+from dendrostep.scene.sizes import AXIS_ROOM, LEAF_ROOM
 from dendrostep.tree import Tree
 from dendrostep.wording import capitalised
 

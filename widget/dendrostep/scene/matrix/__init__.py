@@ -6,19 +6,3 @@ from dendrostep.scene.matrix.markup import table_css, table_html
 from dendrostep.scene.matrix.panel import headers_for, matrix_table, opened_merge
 from dendrostep.scene.matrix.rows import neighbouring_item, shows_items
 from dendrostep.scene.matrix.table import Block, Cell, Header, Table
-
-__all__ = [
-    "Block",
-    "Cell",
-    "Header",
-    "Table",
-    "headers_for",
-    "item_at",
-    "matrix_table",
-    "neighbouring_item",
-    "opened_merge",
-    "shows_items",
-    "table_css",
-    "table_html",
-    "table_picture",
-]

@@ -6,7 +6,7 @@ import numpy as np
 
 from dendrostep.arrays import Ints
 from dendrostep.scene.matrix.table import Block, HeatMap
-from dendrostep.scene.raster import HEAT_COLOURS, Levels
+from dendrostep.scene.picture import HEAT_COLOURS, Levels
 from dendrostep.scene.step_view import StepView
 from dendrostep.tree import Tree
 

@@ -6,8 +6,7 @@ from dendrostep.html import Html, resource, tag
 from dendrostep.scene.matrix.grid import TOP, Grid, grid_for, label
 from dendrostep.scene.matrix.table import Cell, Header, HeatMap, Table
 from dendrostep.scene.pens import COLOURS, HEAT, HIGHLIGHTER, PENS, SHADES
-from dendrostep.scene.picture import Box
-from dendrostep.scene.raster import png_url
+from dendrostep.scene.picture import Box, png_url
 
 SPOKEN = {"next": "decides the next step", "tie": "tied", "right": "right", "wrong": "wrong"}
 """What a screen reader says of a cell's marks."""

@@ -17,9 +17,8 @@ from dendrostep.scene.matrix.rows import (
     whole_rows,
 )
 from dendrostep.scene.matrix.table import Cell, Header, Table
-from dendrostep.scene.needs import MOST_ROWS
 from dendrostep.scene.pens import GREY, SHADES
-from dendrostep.scene.sizes import Size
+from dendrostep.scene.sizes import MOST_ROWS, Size
 from dendrostep.scene.step_view import StepView
 from dendrostep.tree import Update, cell_texts, update_of
 from dendrostep.wording import capitalised, number

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from dendrostep.scene.pens import GREY
-from dendrostep.scene.raster import Levels
+from dendrostep.scene.picture import Levels
 from dendrostep.scene.sizes import USUAL_HEIGHT, USUAL_WIDTH, Size
 
 

@@ -14,9 +14,8 @@ from itertools import groupby, pairwise
 from math import nextafter, pi
 from typing import Any
 
-from dendrostep.figures.svg import picture_parts
+from dendrostep.figures.svg import picture_parts, style_rules
 from dendrostep.html import Html, join, page, resource, tag
-from dendrostep.scene.css import style_rules
 from dendrostep.scene.picture import REACH, Picture
 from dendrostep.scene.sizes import GAP, Size
 from dendrostep.ui.parts.canvas import overlay_html

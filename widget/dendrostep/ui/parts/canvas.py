@@ -9,8 +9,8 @@ import ipywidgets
 import numpy as np
 from traitlets import Any as AnyTrait
 
+from dendrostep.figures.svg import style_rules
 from dendrostep.html import Html, tag
-from dendrostep.scene.css import style_rules
 from dendrostep.scene.matrix import Table, table_html
 from dendrostep.scene.picture import Picture, Stroke, Text
 from dendrostep.ui.parts.changes import Changes

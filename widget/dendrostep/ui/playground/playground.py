@@ -11,7 +11,7 @@ from dendrostep.engine import NAMES, method_phrase, resolve, suits
 from dendrostep.errors import Advice, InputError
 from dendrostep.figures.results import evidence_html, profile_html
 from dendrostep.html import join, resource, tag
-from dendrostep.scene.dendrogram.rules import cut_colours
+from dendrostep.scene.colours import cut_colours
 from dendrostep.tree import Tree
 from dendrostep.ui.compare import Compare
 from dendrostep.ui.display import Still

@@ -6,19 +6,20 @@ from itertools import count
 import numpy as np
 import pandas as pd
 
-from dendrostep.scene.lettering import wrapped
-from dendrostep.scene.needs import panel_widths
-from dendrostep.scene.pens import FONTS
+from dendrostep.engine import method_name
+from dendrostep.scene.lettering import fitted_apart, text_width, wrapped
+from dendrostep.scene.pens import FONTS, SHADES
 from dendrostep.scene.picture import Box, Picture, Text
-from dendrostep.scene.scene import PANELS, Scene
-from dendrostep.scene.sheet.agreement import agreement_picture
-from dendrostep.scene.sizes import Arrangement, Size
+from dendrostep.scene.scene import Scene
+from dendrostep.scene.sizes import PANELS, Arrangement, Size, panel_widths
 from dendrostep.tree import Tree
 
 MARGIN, LINE_HEIGHT = 8, 17
 SLIDE_WIDTH = 960
 """In points, as in PowerPoint and Keynote. A slide is laid out smaller, and then magnified."""
 LEAST_PANEL = 200
+ROW, LONGEST_NAME = 20, 90
+"""In the table of agreement."""
 
 Layout = dict[str, Box]
 """The place of each panel, and of the "words"."""
@@ -33,13 +34,40 @@ def sheet_of(scene: Scene) -> Picture:
 
 def comparison_sheet(scene: Scene, scores: pd.DataFrame) -> Picture:
     """A slide of the methods' columns, over the narration and the table of their agreement."""
-    table = agreement_picture(scores) if len(scores) > 1 else Picture(0, 0)
+    table = _agreement_picture(scores) if len(scores) > 1 else Picture(0, 0)
     layout = _in_a_row(scene)
     words = layout["words"]
     layout["words"], layout["table"] = _columns(words, words.width - table.width, table.width)
     slide = slide_of(scene, layout, ["now", "subtitle"])  # the verdict, then the small print
     slide.paste(table, words.right - table.width, words.top)
     return slide
+
+
+def _agreement_picture(scores: pd.DataFrame) -> Picture:
+    """How far each two methods agree: the upper triangle, since the rest repeats it."""
+    names = fitted_apart([*map(method_name, scores.index)], "row", LONGEST_NAME)
+    left = max(text_width(name, "value") for name in ["Agreement", *names[:-1]]) + 8
+    cell = max(text_width(name, "column") for name in ["-0.00", *names[1:]]) + 10
+    picture = Picture(left + cell * (len(names) - 1), ROW * len(names))
+    picture.write("value", left - 8 - text_width("Agreement", "value") / 2, ROW / 2, "Agreement")
+    for column in range(1, len(names)):
+        x, y = left + cell * (column - 0.5), ROW * (column + 0.5)
+        picture.write("column", x, ROW / 2, names[column])
+        picture.write("row", left - 8, y, names[column - 1])
+        for row, score in enumerate(scores.iloc[:column, column], 1):
+            box = Box(x - cell / 2, ROW * row, x + cell / 2, ROW * (row + 1))
+            picture.boxes(f"shade-{round(max(score, 0) * (SHADES - 1))}", box.grown(-0.7))
+            picture.write("cell", x, ROW * (row + 0.5), score_text(score))
+    return picture
+
+
+def score_text(score: float) -> str:
+    """Only the very same clusters read as 1.00.
+
+    >>> score_text(1), score_text(0.999), score_text(-0.001)
+    ('1.00', '0.99', '0.00')
+    """
+    return f"{score if score == 1 else min(score, 0.99):z.2f}"
 
 
 def _in_a_row(scene: Scene, words_height: float | None = None) -> Layout:
