@@ -29,7 +29,6 @@ def run(monkeypatch):
     """Run cells as Run All does, up to the first that fails, in a shell that has lesson 1."""
     shell = InteractiveShell(config=Config({"HistoryManager": {"enabled": False}}))
     monkeypatch.setattr(stops, "get_ipython", lambda: shell)
-    monkeypatch.setattr(stops.Stops, "_watching", None)
     shell.run_cell("import dendrostep as ds; lesson = ds.lesson(1)", store_history=True)
     yield lambda *cells: all(shell.run_cell(cell, store_history=True).success for cell in cells)
     shell.restore_sys_module_state()

@@ -1,7 +1,9 @@
 """For authors: `python -m dendrostep.course` remakes the lessons' student copies."""
 
-from dendrostep.course.notebooks import write_student_copies
+from dendrostep.course.notebooks import folder, solution_notebooks, student_copy
+from dendrostep.storage import write
 
 if __name__ == "__main__":
-    for path in write_student_copies():
-        print(f"Wrote {path}")
+    for solution in solution_notebooks():
+        write(folder() / solution.name, student_copy(solution).encode())
+        print(f"Wrote {folder() / solution.name}")

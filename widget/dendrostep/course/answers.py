@@ -1,6 +1,5 @@
 """The kinds of answer that exercises ask for. Each `expect_` function raises Wrong or returns."""
 
-import math
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dendrostep.course.exercise import BLANK, NotAttempted, Unfinished, Wrong
+from dendrostep.course.exercise import BLANK, NotAttempted, Unfinished, Wrong, quote
 from dendrostep.data import Data
 from dendrostep.grading import grade
 from dendrostep.wording import sentence_list
@@ -20,24 +19,6 @@ TWO_DECIMALS = 0.0051
 """Room for an answer that was rounded to two decimals."""
 ROUNDED_WORKING = 0.011
 """The same, where the working has steps that are likely to be rounded too."""
-LONGEST_QUOTE = 400
-
-
-def quote(value: Any) -> str:
-    """A value as a student would type it, marked as code."""
-    text = repr(_plain(value)).replace("`", "'")
-    return f"`{text}`" if len(text) <= LONGEST_QUOTE else f"`{text[:LONGEST_QUOTE]}…`"
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
-    if isinstance(value, list | tuple):
-        items = map(_plain, value)
-        return tuple(items) if isinstance(value, tuple) else list(items)
-    if isinstance(value, float) and math.isfinite(value):
-        return int(value) if value.is_integer() else float(f"{value:.5g}")
-    return value
 
 
 def as_number(answer: Any) -> float:
@@ -84,36 +65,21 @@ def _bare(key: Any) -> str:
     return re.sub(r"[\s_]", "", str(key)).lower()
 
 
-def expect_choice(answer: Any, right: str, **why_not: str) -> None:
-    """One lettered option. Each wrong letter is a keyword, with the reason against it."""
-    if isinstance(answer, list | tuple | set) and len(answer) == 1:
-        (answer,) = answer
-    letter = answer.strip(" ().").lower() if isinstance(answer, str) else None
-    if letter in why_not:
-        raise Wrong(why_not[letter])
-    if letter != right:
-        letters = ", ".join(f'`"{option}"`' for option in sorted([right, *why_not]))
-        raise Wrong(f"Answer with one of {letters}, not {quote(answer)}.")
-
-
-def named_items(answer: Any, data: Data) -> frozenset[str]:
-    """Items of `data`, given as a list, or as text such as "AB" or "Book, Tablet"."""
-    known = {str(label).lower(): str(label) for label in data.labels}
+def named_items(answer: Any, labels: Iterable[Any]) -> frozenset[str]:
+    """Some of `labels`, given as a list, or as text such as "AB" or "Book, Tablet"."""
+    known = {str(label).lower(): str(label) for label in labels}
     parts = answer if isinstance(answer, Iterable) and not isinstance(answer, str) else [answer]
     text = re.sub(r"\band\b", " ", " ".join(str(part) for part in parts if part is not ...))
     are_letters = all(len(label) == 1 for label in known)
-    labels = set()
-    for label in re.findall(r"\w" if are_letters else r"\w+", text):
-        if (key := label.lower()) not in known:
-            raise Wrong(f"{quote(label)} is not one of the items: {sorted_list(known.values())}.")
-        labels.add(known[key])
-    return frozenset(labels)
+    names = re.findall(r"\w" if are_letters else r"\w+", text)
+    if unknown := [name for name in names if name.lower() not in known]:
+        raise Wrong(f"{quote(unknown[0])} is not one of the items: {listed(known.values())}.")
+    return frozenset(known[name.lower()] for name in names)
 
 
-def sorted_list(labels: Iterable[Any]) -> str:
+def listed(labels: Iterable[Any]) -> str:
     """In order, as in a sentence: A, B and C."""
-    words = sorted(map(str, labels))
-    return sentence_list(words, len(words))
+    return sentence_list(sorted(map(str, labels)))
 
 
 def expect_merges(answer: Any, data: Data, method: str, form: Any = None, **options: Any) -> None:

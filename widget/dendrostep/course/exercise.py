@@ -4,8 +4,9 @@ import sys
 import warnings
 from collections.abc import Callable, Mapping
 from contextlib import redirect_stderr
-from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
+
+import numpy as np
 
 Outcome = Literal["not attempted", "unfinished", "wrong", "right"]
 Check = Callable[[Any], str]
@@ -22,6 +23,7 @@ TITLES: dict[Outcome, str] = {
 }
 GO_ON = "What you have filled in is right. Go on to the next `...`."
 BLANK = "Replace each `...` with your answer, run that cell, and then run this check again."
+LONGEST_QUOTE = 400
 
 
 class Wrong(Exception):
@@ -36,19 +38,18 @@ class NotAttempted(Exception):
     """The answer is still as the student was given it, and the message says what to do."""
 
 
+class Right(str):
+    """The reply to the right option of a `choice`."""
+
+
 class Verdict(NamedTuple):
     outcome: Outcome
     message: str
 
 
-@dataclass(frozen=True)
-class Exercise:
+class Exercise(NamedTuple):
     check: Check
     hints: tuple[str, ...]
-
-    @property
-    def name(self) -> str:
-        return self.check.__name__
 
     def judge(self, answer: Any) -> Verdict:
         """The verdict on any answer at all: this does not raise."""
@@ -75,8 +76,40 @@ class Exercise:
 
 
 def exercise(*hints: str) -> Callable[[Check], Exercise]:
-    """Make a check into an exercise of the same name. Hints go from gentlest to plainest."""
+    """Make a check into an exercise. Hints go from gentlest to plainest."""
     return lambda check: Exercise(check, hints)
+
+
+def choice(*hints: str, **replies: str) -> Exercise:
+    """An exercise with lettered options. Each letter is a keyword, with the reply to it."""
+
+    def check(answer: Any) -> str:
+        if isinstance(answer, list | tuple | set) and len(answer) == 1:
+            (answer,) = answer
+        reply = replies.get(answer.strip(" ().").lower()) if isinstance(answer, str) else None
+        if isinstance(reply, Right):
+            return str(reply)
+        letters = ", ".join(f'`"{letter}"`' for letter in replies)
+        raise Wrong(reply or f"Answer with one of {letters}, not {quote(answer)}.")
+
+    return Exercise(check, hints)
+
+
+def quote(value: Any) -> str:
+    """A value as a student would type it, marked as code."""
+    text = repr(_plain(value)).replace("`", "'")
+    return f"`{text}`" if len(text) <= LONGEST_QUOTE else f"`{text[:LONGEST_QUOTE]}…`"
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        items = map(_plain, value)
+        return tuple(items) if isinstance(value, tuple) else list(items)
+    if isinstance(value, float):
+        return int(value) if value.is_integer() else float(f"{value:.5g}")
+    return value
 
 
 def _blanks(answer: Any) -> list[bool]:

@@ -8,25 +8,12 @@ from typing import Any
 from IPython.display import display
 
 from dendrostep.course.exercise import TITLES, Exercise, Outcome
-from dendrostep.course.notebooks import outline, solution_code
+from dendrostep.course.notebooks import outline, solution_code, solution_notebooks
 from dendrostep.course.notes import Line, Note
 from dendrostep.course.record import recall, remember
 from dendrostep.course.stops import Stop, Stops
 from dendrostep.errors import InputError, whole_number
 
-TOPICS = (
-    "merging",
-    "linkages",
-    "building",
-    "cutting",
-    "top_down",
-    "comparing",
-    "customers",
-    "documents",
-    "scale",
-    "evidence",
-    "sequences",
-)
 RECOUNT = "To check every answer as it now stands, choose Run ▸ Run All Cells."
 
 
@@ -52,13 +39,13 @@ def lesson(number: int) -> "Lesson":
     >>> first.passed("distance_by_hand")
     False
     """
-    return Lesson(whole_number(number, "The lesson", 1, len(TOPICS)))
+    return Lesson(whole_number(number, "The lesson", 1, len(solution_notebooks())))
 
 
 def exercises_of(number: int) -> dict[str, Exercise]:
     """A lesson's exercises by name, in the order they are set."""
-    module = import_module(f"{__package__}.checks.lesson{number}_{TOPICS[number - 1]}")
-    return {item.name: item for item in vars(module).values() if isinstance(item, Exercise)}
+    module = import_module(f"{__package__}.checks.lesson{number}")
+    return {name: item for name, item in vars(module).items() if isinstance(item, Exercise)}
 
 
 class Lesson:
@@ -103,7 +90,7 @@ class Lesson:
         """
         exercise = self._find(name)
         outcome, message = exercise.judge(answer)
-        # The answer is then an earlier one. nbgrader runs each cell once, so there it is not.
+        # A failed cell leaves its last answer behind, except in nbgrader, which runs it only once.
         if (stop := self._stops.in_answers.get(name)) and not _is_autograding():
             outcome, message = "wrong", _about_failure(stop)
         self._record(name, outcome)
@@ -116,13 +103,6 @@ class Lesson:
     def unanswered(self, name: str, answer: Any) -> bool:
         """Whether an answer is still the blank form that the notebook came with.
 
-        Parameters
-        ----------
-        name : str
-            The exercise.
-        answer : object
-            As for `check`.
-
         Examples
         --------
         >>> lesson(1).unanswered("distance_by_hand", ...)
@@ -133,25 +113,16 @@ class Lesson:
     def passed(self, name: str) -> bool:
         """Whether the latest answer to an exercise, in this run of the notebook, was right.
 
-        Parameters
-        ----------
-        name : str
-            The exercise.
-
         Examples
         --------
         >>> lesson(1).passed("distance_by_hand")
         False
         """
-        return self._outcomes.get(self._find(name).name) == "right"
+        self._find(name)
+        return self.outcomes[name] == "right"
 
     def hint(self, name: str) -> None:
         """Show one more hint than last time.
-
-        Parameters
-        ----------
-        name : str
-            The exercise.
 
         Examples
         --------
@@ -172,18 +143,14 @@ class Lesson:
     def solution(self, name: str) -> None:
         """Show the worked answer, from the lesson's solution notebook.
 
-        Parameters
-        ----------
-        name : str
-            The exercise.
-
         Examples
         --------
         >>> lesson(9).solution("matrix_memory_by_hand")
         Solution
         gigabytes = 50_000 * 49_999 / 2 * 8 / 1e9  # 10.0
         """
-        display(Note("help", "Solution", code=solution_code(self._number, self._find(name).name)))
+        self._find(name)
+        display(Note("help", "Solution", code=solution_code(self._number, name)))
 
     def progress(self) -> None:
         """Show where each exercise stands, and point to any cell at which Run All stops.

@@ -11,9 +11,6 @@ from pathlib import Path
 from textwrap import dedent
 from typing import Any, NamedTuple
 
-import dendrostep
-from dendrostep.storage import write
-
 START = "00-start-here.ipynb"
 ANSWER = re.compile(
     r"^(?P<guard>\nif lesson\.unanswered\(.*\):\n)?"
@@ -46,10 +43,8 @@ class Outline(NamedTuple):
 
 def folder() -> Path:
     """Where the notebooks are: inside the package in a wheel, at the top of a checkout."""
-    package = Path(dendrostep.__file__).parent
-    return (
-        packed if (packed := package / "notebooks").is_dir() else package.parents[1] / "notebooks"
-    )
+    packed = Path(__file__).parents[1] / "notebooks"
+    return packed if packed.is_dir() else Path(__file__).parents[3] / "notebooks"
 
 
 def solution_notebooks() -> list[Path]:
@@ -72,13 +67,11 @@ def outline(number: int) -> Outline:
 
 def solution_code(number: int, name: str) -> str:
     """The answer to an exercise: the whole cell for a function, or else just the marked lines."""
-    for cell in read_notebook(solution_notebooks()[number - 1])["cells"]:
-        if cell["metadata"].get("nbgrader", {}).get("grade_id") == name:
-            source = "".join(cell["source"])
-            (answer,) = ANSWER.finditer(source)
-            code = dedent(answer["code"]) if answer["guard"] else ANSWER.sub(r"\g<code>", source)
-            return code.rstrip()
-    raise LookupError(f"The solutions to lesson {number} have no cell {name!r}.")
+    cells = read_notebook(solution_notebooks()[number - 1])["cells"]
+    (source,) = ("".join(cell["source"]) for cell in cells if cell["id"] == name)
+    (answer,) = ANSWER.finditer(source)
+    code = dedent(answer["code"]) if answer["guard"] else ANSWER.sub(r"\g<code>", source)
+    return code.rstrip()
 
 
 def student_copy(solution: Path) -> str:
@@ -90,14 +83,6 @@ def student_copy(solution: Path) -> str:
         if cell["cell_type"] == "code":
             cell.update(outputs=[], execution_count=None)
     return json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
-
-
-def write_student_copies() -> list[Path]:
-    written = []
-    for solution in solution_notebooks():
-        written.append(folder() / solution.name)
-        write(written[-1], student_copy(solution).encode())
-    return written
 
 
 def with_source(notebook: bytes, source: str) -> bytes:

@@ -54,7 +54,8 @@ class CourseProgress:
                 place = lesson.places[standing.to_do[0]]
                 words = f"{lesson.title}, at {place.heading.partition(':')[0].lower()}"
                 return Line("Go on with lesson ", words, lesson.file + place.anchor)
-        return Line("You have finished the course. Take your own data to ", *_PLAYGROUND)
+        finished = "You have finished the course. Take your own data to "
+        return Line(finished, "the playground", "playground.ipynb")
 
     def __repr__(self) -> str:
         rows = [f"{standing.score:>8}  {standing.lesson.title}" for standing in self.standings]
@@ -77,21 +78,13 @@ class CourseProgress:
         return f"{right} of {total} exercises right"
 
 
-_PLAYGROUND = "the playground", "playground.ipynb"
-
-
 def course_progress(folder: str | PathLike[str] = ".") -> CourseProgress:
-    """How far a student has got in each lesson, and where to go on.
+    """How far a student has got in each lesson, and where to go on, as a table with links.
 
     Parameters
     ----------
     folder : str or path, default "."
         Where the student's notebooks are. The default suits a notebook of the course.
-
-    Returns
-    -------
-    CourseProgress
-        It displays as a table with links, and prints as text.
 
     Examples
     --------

@@ -19,31 +19,23 @@ class Stop(NamedTuple):
 class Stops:
     """The answer cells whose latest run failed, and any other cell that has just failed."""
 
-    _watching: "Stops | None" = None
-
     def __init__(self, places: Mapping[str, Place], on_failure: Callable[[str], None]) -> None:
         """`on_failure` is given the name of each exercise whose answer's cell fails."""
         self.in_answers: dict[str, Stop] = {}
         self.elsewhere: Stop | None = None
         self._places, self._on_failure = places, on_failure
         if (shell := get_ipython()) is not None:
-            if Stops._watching is None:
-                shell.events.register("pre_run_cell", Stops._before_cell)
-                shell.events.register("post_run_cell", Stops._after_cell)
-            Stops._watching = self
+            shell.events.register("pre_run_cell", self._before_cell)
+            shell.events.register("post_run_cell", self._after_cell)
 
-    @staticmethod
-    def _before_cell(info: Any) -> None:
+    def _before_cell(self, info: Any) -> None:
         """The cell may go on to check its own answer, so its last failure is forgotten first."""
-        if (stops := Stops._watching) and (name := stops._answered_by(info.raw_cell)):
-            stops.in_answers.pop(name, None)
+        if name := self._answered_by(info.raw_cell):
+            self.in_answers.pop(name, None)
 
-    @staticmethod
-    def _after_cell(result: Any) -> None:
-        if Stops._watching is not None and result is not None:
-            Stops._watching._note(result)
-
-    def _note(self, result: Any) -> None:
+    def _after_cell(self, result: Any) -> None:
+        if result is None:  # the cell was interrupted
+            return
         source, error = result.info.raw_cell, result.error_before_exec or result.error_in_exec
         name = self._answered_by(source)
         if error is not None:
@@ -61,8 +53,6 @@ class Stops:
     def _answered_by(self, source: str) -> str | None:
         """By the text, because a half-typed cell cannot be parsed."""
         for name, place in self._places.items():
-            if re.search(
-                rf"^(def {place.variable}\b|{place.variable} *=(?!=))", source, re.MULTILINE
-            ):
+            if re.search(rf"(?m)^(def {place.variable}\b|{place.variable} *=(?!=))", source):
                 return name
         return None

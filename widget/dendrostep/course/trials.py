@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 
 from dendrostep.arrays import Floats
-from dendrostep.course.answers import Mistakes, quote
-from dendrostep.course.exercise import NotAttempted, Wrong
+from dendrostep.course.answers import Mistakes
+from dendrostep.course.exercise import NotAttempted, Wrong, quote
 from dendrostep.reading import distances
 from dendrostep.tree import cluster
 

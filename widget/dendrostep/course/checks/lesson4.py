@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from dendrostep.course.answers import as_fields, expect_choice, expect_number
-from dendrostep.course.exercise import exercise
+from dendrostep.course.answers import as_fields, expect_number
+from dendrostep.course.exercise import Right, choice, exercise
 from dendrostep.course.trials import Trial, rounds
 from dendrostep.tree import cluster, widest_gap_count
 
@@ -16,10 +16,8 @@ from dendrostep.tree import cluster, widest_gap_count
 )
 def joining_heights(answer: Any) -> str:
     tree = cluster([0, 1, 5, 7, 15, 18, 30], "complete")
-    joins = np.asarray(tree.cophenetic())
-    pairs = ("A and D", "D and E")
-    for pair, given in zip(pairs, as_fields(answer, *pairs), strict=True):
-        right = joins[tree.data.labels.index(pair[0]), tree.data.labels.index(pair[-1])]
+    joins = {"A and D": 7, "D and E": 30}
+    for (pair, right), given in zip(joins.items(), as_fields(answer, *joins), strict=True):
         slips = [
             (height, f"No link at {height:g} has both {pair} under it. Keep climbing.")
             if height < right
@@ -67,19 +65,14 @@ def count_clusters_function(answer: Any) -> str:
     return "A threshold and a number of clusters are two ways to name the same cut."
 
 
-@exercise(
+threshold_or_k = choice(
     "Which stays the same from night to night: the number of groups, or what counts as alike?",
     "Recall what a height promises under single linkage, and what under complete linkage.",
+    a="A fixed k forces that many groups, however far apart the addresses are that night.",
+    b=Right("The rule is a distance, so cut by height, with the linkage that bounds every pair."),
+    c="Single linkage promises only short hops. A chain of them can be far longer than 2 km.",
+    d="The longest gap knows nothing of the 2 km rule, and may fall at any height.",
 )
-def threshold_or_k(answer: Any) -> str:
-    expect_choice(
-        answer,
-        "b",
-        a="A fixed k forces that many groups, however far apart the addresses are that night.",
-        c="Single linkage promises only short hops. A chain of them can be far longer than 2 km.",
-        d="The longest gap knows nothing of the 2 km rule, and may fall at any height.",
-    )
-    return "The rule is about distance, so cut by height, with the linkage that bounds every pair."
 
 
 @exercise(
@@ -106,16 +99,11 @@ def silhouette_by_hand(answer: Any) -> str:
     return "With a = 3 and b = 7, the item is clearly at home, though it is its cluster's edge."
 
 
-@exercise(
+evidence_for_clusters = choice(
     "What did the gap rule say about the points that had no clusters at all?",
     "Which of these would come out differently if the customers were one shapeless cloud?",
+    a="The gap rule suggests some k for any data, even for uniform noise.",
+    b="The algorithm returns a tree for any data, and Ward's always looks well branched.",
+    c="Cutting into k clusters always gives k. That is a request, not a finding.",
+    d=Right("A score means something only beside what shapeless data would have scored."),
 )
-def evidence_for_clusters(answer: Any) -> str:
-    expect_choice(
-        answer,
-        "d",
-        a="The gap rule suggests some k for any data, even for uniform noise.",
-        b="The algorithm returns a tree for any data, and Ward's always looks well branched.",
-        c="Cutting into k clusters always gives k. That is a request, not a finding.",
-    )
-    return "A score means something only beside what shapeless data would have scored."

@@ -6,14 +6,8 @@ from typing import Any
 import numpy as np
 
 from dendrostep.arrays import Floats
-from dendrostep.course.answers import (
-    ROUNDED_WORKING,
-    as_fields,
-    expect_choice,
-    expect_merges,
-    expect_number,
-)
-from dendrostep.course.exercise import exercise
+from dendrostep.course.answers import ROUNDED_WORKING, as_fields, expect_merges, expect_number
+from dendrostep.course.exercise import Right, choice, exercise
 from dendrostep.course.trials import Trial, rounds
 from dendrostep.engine import ward_factor
 from dendrostep.reading import points
@@ -71,19 +65,14 @@ def average_linkage_by_hand(answer: Any) -> str:
     return "Averaging the averages would have given 8 and 14 for the last two heights."
 
 
-@exercise(
+explain_an_inversion = choice(
     "Two distances are both at least h. Can their minimum, maximum or mean be less than h?",
     "Which linkage measures from a point that was not there before the merge?",
+    a="The closest pair did merge first. But a merge can create a still closer pair.",
+    b="However the sizes weight it, a mean of two distances is not below the smaller one.",
+    c="Complete linkage keeps the larger of two old distances, so its heights cannot fall.",
+    d=Right("An inversion points to a linkage that moves its prototypes, such as centroid."),
 )
-def explain_an_inversion(answer: Any) -> str:
-    expect_choice(
-        answer,
-        "d",
-        a="The closest pair did merge first. But a merge can create a still closer pair.",
-        b="However the sizes weight it, a mean of two distances is not below the smaller one.",
-        c="Complete linkage keeps the larger of two old distances, so its heights cannot fall.",
-    )
-    return "An inversion points to a linkage that moves its prototypes, such as centroid."
 
 
 @exercise(
@@ -125,16 +114,11 @@ def ward_height_function(answer: Any) -> str:
     return "Only sizes and centroids are needed. Lesson 9 uses that to cluster a million points."
 
 
-@exercise(
+living_with_ties = choice(
     "With so few possible answers, how many pairs of people will be at exactly the same distance?",
     "If several trees are equally valid, which parts of them would you be willing to report?",
+    a="That holds only without ties. Small whole numbers give many equal distances.",
+    b=Right("Both students may be right. What survives shuffling belongs to the data."),
+    c="Sorting makes the choice repeatable, but no better: another order is just as valid.",
+    d="Every linkage starts from the same matrix, with the same tied cells in it.",
 )
-def living_with_ties(answer: Any) -> str:
-    expect_choice(
-        answer,
-        "b",
-        a="That holds only without ties. Small whole numbers give many equal distances.",
-        c="Sorting makes the choice repeatable, but no better: another order is just as valid.",
-        d="Every linkage starts from the same matrix, with the same tied cells in it.",
-    )
-    return "Both students may be right. What survives shuffling belongs to the data."

@@ -3,14 +3,12 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from dendrostep.course.answers import as_fields, expect_choice, expect_number, quote
-from dendrostep.course.exercise import Wrong, exercise
+from dendrostep.course.answers import as_fields, expect_number
+from dendrostep.course.exercise import Right, Wrong, choice, exercise, quote
 from dendrostep.course.trials import Trial, rounds
 from dendrostep.engine import standard_name, ward_factor
 from dendrostep.errors import InputError
-from dendrostep.tree import cluster
 
 # For each job, the methods on offer: None for the one that suits, or else what goes wrong.
 JOBS = {
@@ -38,33 +36,24 @@ JOBS = {
 )
 def chaining_by_hand(answer: Any) -> str:
     count, widest = as_fields(answer, "clusters", "largest distance")
-    line = pd.Series([0, 2, 3, 5, 7, 11, 12])
-    tree = cluster(line.tolist(), "single")
-    slips = [(tree.count(height=1.9), "A merge at exactly 2 counts as made.")]
     rule = "A cluster ends only where the step to the next point is longer than 2."
-    expect_number(count, tree.count(height=2), rule, slips, within=0)
+    expect_number(count, 2, rule, [(5, "A merge at exactly 2 counts as made.")], within=0)
     slips = [
         (2, "The height limits each step of the chain, not the distance between its ends."),
-        (int(np.ptp(line)), "The points at 0 and 12 are in different clusters."),
+        (12, "The points at 0 and 12 are in different clusters."),
     ]
-    right = line.groupby(tree.cut(height=2)).agg(np.ptp).max()
-    expect_number(widest, right, "Measure the larger cluster from end to end.", slips)
+    expect_number(widest, 7, "Measure the larger cluster from end to end.", slips)
     return "The cut was at 2, yet two members are 7 apart. With more points there is no limit."
 
 
-@exercise(
+diagnose_a_dendrogram = choice(
     "Which method lets one cluster grow by picking up whatever is near its edge?",
     "The bridge data had two real groups. What sizes did that method report for it?",
+    a="Ward finds large clusters costly to grow, and so tends to give balanced sizes.",
+    b="The method is right. But it gave 91 and 1 on the bridge, which has two clear groups.",
+    c=Right("A staircase says more about the method than about the data. Try another linkage."),
+    d="Breaking a large cluster gives pieces of similar width, not one giant and some crumbs.",
 )
-def diagnose_a_dendrogram(answer: Any) -> str:
-    expect_choice(
-        answer,
-        "c",
-        a="Ward finds large clusters costly to grow, and so tends to give balanced sizes.",
-        b="The method is right. But it gave 91 and 1 on the bridge, which has two clear groups.",
-        d="Breaking a large cluster gives pieces of similar width, not one giant and some crumbs.",
-    )
-    return "A staircase says more about the method than about the data. Try another linkage."
 
 
 @exercise(

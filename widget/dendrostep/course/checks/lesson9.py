@@ -4,13 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from dendrostep.course.answers import expect_choice, expect_number, named_items, quote, sorted_list
-from dendrostep.course.exercise import Wrong, exercise
-from dendrostep.course.trials import Trial, rounds, square
-from dendrostep.reading import distances
-from dendrostep.tree import cluster
-
-FIVE_ITEMS = distances(square(2, 4, 10, 12, 3, 8, 11, 7, 9, 5))
+from dendrostep.course.answers import expect_number, listed, named_items
+from dendrostep.course.exercise import Right, Wrong, choice, exercise, quote
+from dendrostep.course.trials import Trial, rounds
 
 
 @exercise(
@@ -33,16 +29,14 @@ def matrix_memory_by_hand(answer: Any) -> str:
     "Five items need four cables. Think carefully about the third pair.",
 )
 def spanning_tree_by_hand(answer: Any) -> str:
-    labels, lengths = np.array(FIVE_ITEMS.labels), cluster(FIVE_ITEMS, "single").heights
-    ends = np.argwhere(np.isin(FIVE_ITEMS.square(), lengths))
-    right = {"".join(labels[np.sort(pair)]) for pair in ends}
+    right = {"AB", "BC", "DE", "CD"}  # the four shortest, without AC, which would close a loop
     pairs = answer.replace(",", " ").split() if isinstance(answer, str) else answer
-    given = {"".join(sorted(named_items(pair, FIVE_ITEMS))) for pair in pairs}
+    given = {"".join(sorted(named_items(pair, "ABCDE"))) for pair in pairs}
     if any(len(pair) != 2 for pair in given):
         raise Wrong('Give each cable by its two ends, as in `["AB", "AE"]`.')
     if extra := given - right:
         raise Wrong(
-            f"Leave out {sorted_list(extra)}. By the time you get that far along the table, "
+            f"Leave out {listed(extra)}. By the time you get that far along the table, "
             "shorter cables already connect the two ends."
         )
     if given != right:
@@ -50,19 +44,14 @@ def spanning_tree_by_hand(answer: Any) -> str:
     return "Their lengths, 2, 3, 5 and 7, are the heights of the single-linkage dendrogram."
 
 
-@exercise(
+explain_clink = choice(
     "Look again at the four pictures. What was the only thing that changed between the last three?",
     "Do Prim's algorithm and SLINK use a matrix? Are they approximate?",
+    a="There is one complete-linkage tree, but even a faultless CLINK need not find it.",
+    b="Complete linkage only picks among the given distances. It does no sums to round.",
+    c=Right("Shuffling the rows is a quick test of any clustering program."),
+    d="Prim's algorithm and SLINK do without the matrix, and are exact.",
 )
-def explain_clink(answer: Any) -> str:
-    expect_choice(
-        answer,
-        "c",
-        a="There is one complete-linkage tree, but even a faultless CLINK need not find it.",
-        b="Complete linkage only picks among the given distances. It does no sums to round.",
-        d="Prim's algorithm and SLINK do without the matrix, and are exact.",
-    )
-    return "Shuffling the rows is a quick test of any clustering program."
 
 
 @exercise(
@@ -85,16 +74,11 @@ def mutual_pairs_function(answer: Any) -> str:
     return "Merge all of those, search again, and repeat: that is the fast way to Ward's tree."
 
 
-@exercise(
+plan_a_large_job = choice(
     "Work out the size of half the matrix for 500,000 items.",
     "Of the three that fit in memory, which gives compact clusters and ignores the row order?",
+    a="Half of that matrix is still 1,000 GB.",
+    b="It would fit, but it would chain along the streets. And Ward can handle this many.",
+    c="It would fit, but its tree depends on the order of the rows.",
+    d=Right("Two Euclidean coordinates are the best case for centroids and a k-d tree."),
 )
-def plan_a_large_job(answer: Any) -> str:
-    expect_choice(
-        answer,
-        "d",
-        a="Half of that matrix is still 1,000 GB.",
-        b="It would fit, but it would chain along the streets. And Ward can handle this many.",
-        c="It would fit, but its tree depends on the order of the rows.",
-    )
-    return "Two Euclidean coordinates are the best case for centroids and a k-d tree."

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from dendrostep.course.answers import as_fields, expect_choice, expect_merges, expect_number
-from dendrostep.course.exercise import exercise
+from dendrostep.course.answers import as_fields, expect_merges, expect_number
+from dendrostep.course.exercise import Right, choice, exercise
 from dendrostep.course.trials import Trial, rounds, square
 from dendrostep.reading import distances
 
@@ -69,16 +69,11 @@ def unequal_rates_by_hand(answer: Any) -> str:
     return "So UPGMA joins P to R first, although P's closest relative is Q."
 
 
-@exercise(
+spot_a_broken_clock = choice(
     "Under a clock, how would an outsider's distances to two relatives compare?",
     "Did ten times as many sites rescue the tree with the fast lineage?",
+    a="UPGMA draws every leaf level, whatever the data. That is its assumption, not a finding.",
+    b="More sites remove chance, not bias. UPGMA would only grow surer of the same tree.",
+    c=Right("All three have had the same time to change, so one must have changed faster."),
+    d="Every linkage starts with the smallest distance, and that is the one that misleads.",
 )
-def spot_a_broken_clock(answer: Any) -> str:
-    expect_choice(
-        answer,
-        "c",
-        a="UPGMA draws every leaf level, whatever the data. That is its assumption, not a finding.",
-        b="More sites remove chance, not bias. UPGMA would only grow surer of the same tree.",
-        d="Every linkage starts with the smallest distance, and that is the one that misleads.",
-    )
-    return "All three have had the same time since they left the outsider, but one changed faster."

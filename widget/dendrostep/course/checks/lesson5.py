@@ -4,15 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from dendrostep.course.answers import (
-    as_fields,
-    expect_choice,
-    expect_merges,
-    expect_number,
-    named_items,
-    sorted_list,
-)
-from dendrostep.course.exercise import Wrong, exercise
+from dendrostep.course.answers import as_fields, expect_merges, expect_number, listed, named_items
+from dendrostep.course.exercise import Right, Wrong, choice, exercise
 from dendrostep.course.trials import Trial, random_matrix, rounds, square
 from dendrostep.reading import distances
 
@@ -44,12 +37,12 @@ def count_splits_function(answer: Any) -> str:
 def found_the_splinter_group(answer: Any) -> str:
     item, average = as_fields(answer, "item", "average")
     totals = FIVE_ITEMS.square().sum(axis=1)
-    given = named_items(item, FIVE_ITEMS)
+    given = named_items(item, FIVE_ITEMS.labels)
     if len(given) != 1 and item is not ...:
         raise Wrong('One item founds the splinter group. Give its letter, such as `"A"`.')
     if given - {FIVE_ITEMS.labels[totals.argmax()]}:
         raise Wrong(
-            f"Another item is farther from the rest than {sorted_list(given)} is. "
+            f"Another item is farther from the rest than {listed(given)} is. "
             "Compare whole rows, not single cells."
         )
     with_itself = (totals.max() / len(totals), "Divide by the four others, not by all five items.")
@@ -93,16 +86,11 @@ def urge_to_leave_function(answer: Any) -> str:
     return "DIANA is a loop around this function: move the keenest item while its urge is positive."
 
 
-@exercise(
+what_diana_promises = choice(
     "What does the height of a split measure?",
     "Test each promise on the six points, cut at height 12 into AB and CDEF.",
+    a=Right("Complete linkage makes the same promise, though it may keep it with other clusters."),
+    b="That is single linkage's promise. DIANA parted B from C, which are only 3 apart.",
+    c="On the six points, AGNES left A alone at that height, while DIANA put it with B.",
+    d="The splinter group is a heuristic. It missed the best split in some of the 40 sets.",
 )
-def what_diana_promises(answer: Any) -> str:
-    expect_choice(
-        answer,
-        "a",
-        b="That is single linkage's promise. DIANA parted B from C, which are only 3 apart.",
-        c="On the six points, AGNES left A alone at that height, while DIANA put it with B.",
-        d="The splinter group is a heuristic. It missed the best split in some of the 40 sets.",
-    )
-    return "Complete linkage makes the same promise, though it may keep it with other clusters."

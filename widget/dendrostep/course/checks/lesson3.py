@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from dendrostep.arrays import Floats
-from dendrostep.course.answers import ROUNDED_WORKING, expect_choice, expect_number, quote
-from dendrostep.course.exercise import Wrong, exercise
+from dendrostep.course.answers import ROUNDED_WORKING, expect_number
+from dendrostep.course.exercise import Right, Wrong, choice, exercise, quote
 from dendrostep.course.trials import Trial, random_matrix, rounds, square
 from dendrostep.engine import LINKAGES
 from dendrostep.reading import distances
@@ -152,19 +152,14 @@ def ward_update_by_hand(answer: Any) -> str:
     return "It exceeds both old distances, because a larger cluster costs more to merge."
 
 
-@exercise(
+cost_of_the_loop = choice(
     "Twice the items took 2 × 2 × 2 times the work. What about ten times the items?",
     "In one step, how many cells does the update write, and how many does the search read?",
+    a="There are ten times as many merges, but each also has a far larger matrix to search.",
+    b="One search takes 100 times as long, and there are also ten times as many searches.",
+    c="The time is right. But an update writes one row, while a search reads every row.",
+    d=Right("Fast programs remember each cluster's nearest neighbour instead of searching again."),
 )
-def cost_of_the_loop(answer: Any) -> str:
-    expect_choice(
-        answer,
-        "d",
-        a="There are ten times as many merges, but each also has a far larger matrix to search.",
-        b="One search takes 100 times as long, and there are also ten times as many searches.",
-        c="The time is right. But an update writes one row, while a search reads every row.",
-    )
-    return "Fast programs remember each cluster's nearest neighbour instead of searching again."
 
 
 @exercise(

@@ -6,15 +6,8 @@ from typing import Any
 import numpy as np
 
 from dendrostep import datasets
-from dendrostep.course.answers import (
-    as_fields,
-    expect_choice,
-    expect_merges,
-    expect_number,
-    named_items,
-    sorted_list,
-)
-from dendrostep.course.exercise import Wrong, exercise
+from dendrostep.course.answers import as_fields, expect_merges, expect_number, listed, named_items
+from dendrostep.course.exercise import Right, Wrong, choice, exercise
 from dendrostep.course.trials import Trial, rounds, square
 from dendrostep.reading import distances
 from dendrostep.tree import cluster
@@ -38,14 +31,9 @@ def _distance_slips(p: Any, q: Any) -> list[tuple[float, str]]:
     "The differences are 12 and 5. Square each, add the squares, and take the square root.",
 )
 def distance_by_hand(answer: Any) -> str:
-    products = datasets.products()
-    wallet, book = (products.coordinates[products.labels.index(x)] for x in ("Wallet", "Book"))
-    expect_number(
-        answer,
-        dist(wallet, book),
-        "Subtract length from length and width from width, then use Pythagoras' theorem.",
-        _distance_slips(wallet, book),
-    )
+    wallet, book = datasets.products().table.loc[["Wallet", "Book"]].to_numpy()
+    rule = "Subtract length from length and width from width, then use Pythagoras' theorem."
+    expect_number(answer, dist(wallet, book), rule, _distance_slips(wallet, book))
     return "You will find that number in the proximity matrix below."
 
 
@@ -66,18 +54,15 @@ def distance_function(answer: Any) -> str:
     "Put row A above row D. In each of the columns B, C and E, keep the smaller number.",
 )
 def update_one_row(answer: Any) -> str:
-    rows = {
-        method: cluster(VILLAGES, method).step(1).matrix.loc["AD"]
-        for method in ("single", "complete", "average")
-    }
+    from_a_and_d = VILLAGES.square()[[0, 3]]
     for other, given in zip("BCE", as_fields(answer, *"BCE"), strict=True):
-        right, larger, mean = (np.asarray(row[other]).item() for row in rows.values())
+        old = from_a_and_d[:, VILLAGES.labels.index(other)]
         rule = f"Single linkage keeps the smaller of d(A, {other}) and d(D, {other})."
         slips = [
-            (larger, f"For {other} you kept the larger distance. {rule}"),
-            (mean, f"For {other} you took the mean of the two distances. {rule}"),
+            (old.max(), f"For {other} you kept the larger distance. {rule}"),
+            (old.mean(), f"For {other} you took the mean of the two distances. {rule}"),
         ]
-        expect_number(given, right, rule, slips)
+        expect_number(given, old.min(), rule, slips)
     return "The matrix now has four rows: AD, B, C and E."
 
 
@@ -99,9 +84,9 @@ def read_the_dendrogram(answer: Any) -> str:
     tree = cluster(datasets.products(), "single")
     clusters = tree.step_with(tree.count(height=20)).clusters
     right = next(set(members) for members in clusters if "Wallet" in members)
-    given = named_items(answer, tree.data) | {"Wallet"}
+    given = named_items(answer, tree.data.labels) | {"Wallet"}
     if extra := given - right:
-        raise Wrong(f"To get from the wallet to {sorted_list(extra)}, you have to climb above 20.")
+        raise Wrong(f"To get from the wallet to {listed(extra)}, you have to climb above 20.")
     if given != right:
         raise Wrong(
             "There are more. Follow the wallet's branch up through every link below 20, "
@@ -110,16 +95,11 @@ def read_the_dendrogram(answer: Any) -> str:
     return "At height 20 there are three clusters: the small goods, the monitor and the rug."
 
 
-@exercise(
+merges_are_final = choice(
     "How does the algorithm get from five clusters to three?",
     "Think of both directions: what happens to a cluster as the line rises, and as it falls?",
+    a="A step merges two whole clusters. It never moves one product out of its cluster.",
+    b="Once two items share a cluster, their own distance is never consulted again.",
+    c=Right("Higher cuts only join clusters. She must cut below the link that joins the two."),
+    d="Three clusters will not do it. But at the very bottom, every product stands alone.",
 )
-def merges_are_final(answer: Any) -> str:
-    expect_choice(
-        answer,
-        "c",
-        a="A step merges two whole clusters. It never moves one product out of its cluster.",
-        b="Once two items share a cluster, their own distance is never consulted again.",
-        d="Three clusters will not do it. But at the very bottom, every product stands alone.",
-    )
-    return "Higher cuts only join clusters. She must cut below the link that joins the two."

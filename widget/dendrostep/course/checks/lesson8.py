@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from dendrostep.arrays import Floats
-from dendrostep.course.answers import expect_choice, expect_merges, expect_number
-from dendrostep.course.exercise import exercise
+from dendrostep.course.answers import expect_merges, expect_number
+from dendrostep.course.exercise import Right, choice, exercise
 from dendrostep.course.trials import Trial, rounds, square
 from dendrostep.reading import similarities
 
@@ -84,16 +84,11 @@ def tf_idf_by_hand(answer: Any) -> str:
     return "Five uses of a word that is in all 15 documents would weigh only 5."
 
 
-@exercise(
+interpret_a_cluster = choice(
     "Where in an email do those four words usually appear?",
     "Is the fault in how the clusters were merged, or in what the similarities measure?",
+    a="The emails are about other things. The customers did not choose those words.",
+    b=Right("When a cluster forms for the wrong reason, mend the data before the method."),
+    c="Every linkage works from the same matrix, in which these emails really are alike.",
+    d="The shared words would still be there, and the length of an email would count too.",
 )
-def interpret_a_cluster(answer: Any) -> str:
-    expect_choice(
-        answer,
-        "b",
-        a="The emails are about other things. The customers did not choose those words.",
-        c="Every linkage works from the same matrix, in which these emails really are alike.",
-        d="The shared words would still be there, and the length of an email would count too.",
-    )
-    return "When a cluster forms for the wrong reason, mend the data before the method."

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from dendrostep import datasets
-from dendrostep.course.answers import as_number, expect_choice, expect_number, quote
-from dendrostep.course.exercise import Wrong, exercise
+from dendrostep.course.answers import as_number, expect_number
+from dendrostep.course.exercise import Right, Wrong, choice, exercise, quote
 from dendrostep.course.trials import Trial, rounds
 from dendrostep.reading import points
 from dendrostep.tree import cluster
@@ -56,19 +56,14 @@ def scaled_distance_by_hand(answer: Any) -> str:
     )
 
 
-@exercise(
+prepare_a_table = choice(
     "For each column, ask: if two members differ by 10 here, are they less alike than if by 1?",
     "For the columns that pass, compare a typical difference in dollars with one in visits.",
+    a="Scaling would give the member number, which means nothing, a fifth of the say.",
+    b="The columns are right. But hundreds of dollars would drown a few visits a week.",
+    c=Right("First choose the columns that measure something, and then give them an equal say."),
+    d="A postcode is a name written in digits. The difference between two is no measurement.",
 )
-def prepare_a_table(answer: Any) -> str:
-    expect_choice(
-        answer,
-        "c",
-        a="Scaling would give the member number, which means nothing, a fifth of the say.",
-        b="The columns are right. But hundreds of dollars would drown a few visits a week.",
-        d="A postcode is a name written in digits. The difference between two is no measurement.",
-    )
-    return "First choose the columns that measure something, and then give them an equal say."
 
 
 @exercise(

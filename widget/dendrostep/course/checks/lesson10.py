@@ -4,14 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from dendrostep.course.answers import (
-    ROUNDED_WORKING,
-    as_fields,
-    expect_choice,
-    expect_number,
-    quote,
-)
-from dendrostep.course.exercise import Wrong, exercise
+from dendrostep.course.answers import ROUNDED_WORKING, as_fields, expect_number
+from dendrostep.course.exercise import Right, Wrong, choice, exercise, quote
 from dendrostep.course.trials import Trial, rounds
 
 
@@ -19,19 +13,14 @@ def _jaccard(one: set[Any], other: set[Any]) -> float:
     return len(one & other) / len(one | other)
 
 
-@exercise(
+a_circular_test = choice(
     "The test assumes that the groups were fixed before anybody looked at the incomes. Were they?",
     "What p-value did the table with no groups get?",
+    a="The table with no groups got a tiny p-value too. The test cannot tell them apart.",
+    b="More customers would only make the p-value smaller, with groups or without.",
+    c=Right("A column that took no part in the clustering would make a fair test."),
+    d="A useless test is no evidence against the clusters either. They may well be real.",
 )
-def a_circular_test(answer: Any) -> str:
-    expect_choice(
-        answer,
-        "c",
-        a="The table with no groups got a tiny p-value too. The test cannot tell them apart.",
-        b="More customers would only make the p-value smaller, with groups or without.",
-        d="A useless test is no evidence against the clusters either. They may well be real.",
-    )
-    return "A column that took no part in the clustering would make a fair test."
 
 
 @exercise(
@@ -138,16 +127,11 @@ def best_match_function(answer: Any) -> str:
     return "A cluster's stability is the mean of this number over many resamples."
 
 
-@exercise(
+weigh_the_evidence = choice(
     "Take the two findings one at a time. Which is about the table, and which about a cluster?",
     "What did a stability below 0.6 mean for the customers cut into seven?",
+    a="The gap says that the table has groups. It does not vouch for each one of them.",
+    b=Right("Say what held, what did not, and what you tried. That is a result one can defend."),
+    c="Stability is judged cluster by cluster. One that breaks up does not spoil the others.",
+    d="Try enough seeds and you will find a kind one. That only hides the doubt.",
 )
-def weigh_the_evidence(answer: Any) -> str:
-    expect_choice(
-        answer,
-        "b",
-        a="The gap says that the table has groups. It does not vouch for each one of them.",
-        c="Stability is judged cluster by cluster. One that breaks up does not spoil the others.",
-        d="Try enough seeds and you will find a kind one. That only hides the doubt.",
-    )
-    return "Say what held, what did not, and what you tried. That is a result one can defend."
