@@ -101,20 +101,23 @@ class Data(ABC):
         """What a proximity is, for an axis: "Euclidean distance", "similarity"."""
 
     @abstractmethod
-    def block(self, rows: Ints, columns: Ints) -> Floats:
-        """A new array of the dissimilarities between two lists of items."""
-
-    @abstractmethod
-    def among(self, items: Ints | slice) -> Blocks:
-        """Like `block`, for many blocks among the same items. A slice counts in their order."""
-
-    @abstractmethod
     def subset(self, rows: Ints) -> "Data":
         """Some of the items, which may repeat, as far apart as they are here."""
 
     @abstractmethod
+    def among(self, items: Ints | slice) -> Blocks:
+        """Some items, prepared for measuring many blocks. A slice counts in their own order."""
+
+    def block(self, rows: Ints, columns: Ints) -> Floats:
+        """A new array of the dissimilarities between two lists of items."""
+        if rows is columns:
+            return self.among(rows).once(slice(0, None), slice(0, None))
+        both = self.among(np.concatenate([rows, columns]).astype(np.intp, copy=False))
+        return both.once(slice(0, len(rows)), slice(len(rows), None))
+
     def square(self) -> Floats:
         """A new, exactly symmetric N x N array of dissimilarities, zero on the diagonal."""
+        return every_pair(self.among(slice(None)))
 
     @property
     def ceiling(self) -> float:
@@ -201,30 +204,8 @@ class Points(Data):
             return GappyAngles(rows, self.metric, self.names[items])
         return blocks_for(rows, self.metric, self.metric_options, self.has_gaps)
 
-    def block(self, rows: Ints, columns: Ints) -> Floats:
-        if rows is columns:
-            return self.among(rows).once(slice(0, None), slice(0, None))
-        both = self.among(np.concatenate([rows, columns]).astype(np.intp, copy=False))
-        return both.once(slice(0, len(rows)), slice(len(rows), None))
-
-    def square(self) -> Floats:
-        return every_pair(self.among(slice(None)))
-
     def terms(self, a: int, b: int) -> Floats | None:
-        """Each column's part in the distance of two items, or NaN where it does not count.
-
-        | Metric | A column's term | The distance |
-        |---|---|---|
-        | euclidean, sqeuclidean | the squared difference | their sum, or its root |
-        | cityblock, chebyshev, minkowski | the absolute difference | their sum, largest or p-norm |
-        | canberra | that over the sum of the two sizes | their sum |
-        | gower, hamming, jaccard | from 0 for alike to 1 | their mean |
-        | cosine, correlation, spearman | half the squared difference as unit vectors | their sum |
-        | haversine | sin²(Δlat / 2), and cos cos sin²(Δlon / 2) | 2 R asin √(their sum) |
-
-        With gaps, a sum in the first three rows is scaled up by all columns over those that
-        count. The other metrics give None.
-        """
+        """`terms_of` two items, or None for a metric that is left to SciPy."""
         if self.metric not in DEFINED:
             return None
         return terms_of(self.coordinates[a], self.coordinates[b], self.metric, self.metric_options)

@@ -168,17 +168,12 @@ class Step:
         return explanation(self._state)
 
     def arithmetic(self, one: Any, other: Any) -> str:
-        """The working for one cell of `matrix`.
+        """The working for one cell of `matrix`: a sum that gives its result from the digits shown.
 
         Parameters
         ----------
         one, other : label, str or list
             Each cluster, by its name ("BC", "Group 12"), by a label in it or by a list of them.
-
-        Returns
-        -------
-        str
-            A sum that gives its result from the digits shown.
 
         Examples
         --------

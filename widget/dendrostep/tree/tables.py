@@ -1,7 +1,7 @@
 """A tree's results as tables: the user's rows with their clusters, and the merges."""
 
 from collections.abc import Collection, Hashable, Mapping
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 import pandas as pd
@@ -15,11 +15,8 @@ from dendrostep.tree.hierarchy import Hierarchy
 
 def unused_name(name: str, taken: Collection[Hashable]) -> str:
     """A name for a new column that overwrites none of the user's."""
-    return (
-        name
-        if name not in taken
-        else next(n for i in count(2) if (n := f"{name} {i}") not in taken)
-    )
+    candidates = chain([name], (f"{name} {number}" for number in count(2)))
+    return next(candidate for candidate in candidates if candidate not in taken)
 
 
 def _insert(table: pd.DataFrame, place: int, name: str, values: Any) -> None:

@@ -158,12 +158,7 @@ class Tree:
         return Tree(self.data, self.rule, state.branch(state.find_tie(pair)))
 
     def merge_table(self) -> pd.DataFrame:
-        """A row for each step: the two clusters, their height, and their size together.
-
-        Returns
-        -------
-        DataFrame
-            The columns are `left`, `right`, `height` and `size`.
+        """A row for each step: its `left` and `right` clusters, their `height` and joint `size`.
 
         Examples
         --------
@@ -177,17 +172,14 @@ class Tree:
     def cut(self, k: int | None = None, height: float | None = None) -> "pd.Series[int]":
         """Each item's cluster, numbered from 0 in the order of their first members.
 
+        It has the index of your table, so `df["cluster"] = tree.cut(k=3)` is right.
+
         Parameters
         ----------
         k : int, optional
             The number of clusters, from 1 to n.
         height : float, optional
             Instead of `k`, stop at the first merge beyond this height. One at it is made.
-
-        Returns
-        -------
-        Series
-            It has the index of your table, so `df["cluster"] = tree.cut(k=3)` is right.
 
         Examples
         --------
@@ -243,7 +235,7 @@ class Tree:
         """The cluster that each new row is nearest, by the tree's own linkage, metric and scaling.
 
         The tree does not change, and new rows do not affect each other. A divisive tree takes the
-        least mean distance, as its splits do.
+        least mean distance, as its splits do. The numbers are `cut`'s, on the index of `rows`.
 
         Parameters
         ----------
@@ -252,11 +244,6 @@ class Tree:
             texts. For a matrix, each new item's distances or similarities to all the items.
         k, height : int or float
             The cut: give one of them, as for `cut`.
-
-        Returns
-        -------
-        Series
-            Numbers as `cut` gives them, on the index of `rows`.
 
         Examples
         --------
@@ -325,7 +312,7 @@ class Tree:
         return analysis.evidence_for(self, k, _seed(seed), evidence_html)
 
     def silhouettes(self, max_k: int = 10) -> "pd.Series[float]":
-        """The mean silhouette of each cut. Higher is better, up to 1.
+        """The mean silhouette of each cut, by k. Higher is better, up to 1.
 
         Past 20,000 items it is estimated from a sample, and warns of that.
 
@@ -333,11 +320,6 @@ class Tree:
         ----------
         max_k : int, default 10
             The cuts run from 2 to this, or to n - 1.
-
-        Returns
-        -------
-        Series
-            By k.
 
         Examples
         --------
@@ -410,8 +392,9 @@ class Tree:
     def stability(self, k: int, resamples: int = 100, seed: int = 0) -> "pd.Series[float]":
         """How much of each cluster comes back when the rows are resampled, as `fpc::clusterboot`.
 
-        From 0.75 a cluster is stable, and below 0.6 it should not be trusted. Noise can split in a
-        stable way too, so see `gap_statistic`. Past 20,000 items it draws that many, and warns.
+        A cluster's score is its mean Jaccard index with the likest cluster of each sample. From
+        0.75 it is stable, and below 0.6 it should not be trusted. Noise can split in a stable way
+        too, so see `gap_statistic`. Past 20,000 items it draws that many, and warns.
 
         Parameters
         ----------
@@ -421,11 +404,6 @@ class Tree:
             How many bootstrap samples to cluster.
         seed : int, default 0
             For the samples.
-
-        Returns
-        -------
-        Series
-            By cluster: the mean Jaccard index with the likest cluster of each sample.
 
         Examples
         --------
@@ -440,12 +418,7 @@ class Tree:
     # Judging the whole tree
 
     def cophenetic(self) -> pd.DataFrame:
-        """The height at which each two items meet, in the data's own units.
-
-        Returns
-        -------
-        DataFrame
-            N x N, by label, in the order of the input.
+        """The height at which each two items meet, in the data's own units: N x N, by label.
 
         Examples
         --------
@@ -459,12 +432,7 @@ class Tree:
     def cophenetic_correlation(self) -> float:
         """How closely the heights at which pairs meet follow their distances: 1 is perfectly.
 
-        Past 20,000 items it is an estimate, and warns of that.
-
-        Returns
-        -------
-        float
-            NaN if all heights are equal.
+        Past 20,000 items it is an estimate, and warns of that. If all heights are equal it is NaN.
 
         Examples
         --------
@@ -480,11 +448,7 @@ class Tree:
 
         It is near 1 when items first join far below the top of the tree. It grows with the number
         of items, and large sets of noise score near 1 too: to judge clusters, use `evidence`.
-
-        Returns
-        -------
-        float
-            NaN if all items are equal.
+        If all items are equal it is NaN.
 
         Examples
         --------
@@ -661,12 +625,9 @@ class Tree:
         return newick.to_newick(self.data.labels, self.hierarchy, self._distances)
 
     def to_scipy(self) -> Floats:
-        """SciPy's linkage matrix. Similarities become the distances `max(1, largest) - s`.
+        """SciPy's linkage matrix: a row for each merge, with two nodes, their height and size.
 
-        Returns
-        -------
-        ndarray
-            A row for each merge, from the bottom up: two nodes, their height and their size.
+        It runs from the bottom up. Similarities become the distances `max(1, largest) - s`.
 
         Examples
         --------
