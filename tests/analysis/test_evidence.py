@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from dendrostep import progress
-from dendrostep.analysis import gap, quality, resampling
+from dendrostep.analysis import quality
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from samples import blobs, book
@@ -82,8 +82,7 @@ def test_the_gap_statistic_follows_the_metric(columns):
 def test_large_inputs_are_sampled_and_say_so(monkeypatch):
     tree = ds.cluster(blobs(600))
     exact = tree.item_silhouettes(k=4)
-    for module in (gap, quality, resampling):
-        monkeypatch.setattr(module, "EXACT_UP_TO", 80)
+    monkeypatch.setattr(quality, "EXACT_UP_TO", 80)
     with pytest.warns(UserWarning, match="is an estimate") as warned:
         sampled = tree.item_silhouettes(k=4)
         assert tree.stability(2, resamples=3).min() > 0.9

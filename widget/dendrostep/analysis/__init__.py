@@ -1,6 +1,6 @@
 """Judging and using a tree: the choice of k, the evidence for it, profiles and new rows.
 
-A function named `sampled_...` works from as many items as it is told, and does not warn of it.
+A measure that is given a sample's size works from that many items, and does not warn of it.
 """
 
 from dendrostep.analysis.assigning import assign
@@ -21,40 +21,8 @@ from dendrostep.analysis.quality import (
     cophenetic,
     cophenetic_correlation,
     item_silhouettes,
-    sampled_cophenetic_correlation,
-    sampled_item_silhouettes,
     silhouettes,
     spread_places,
 )
 from dendrostep.analysis.recommendation import Recommendation, needs_scaling, recommend
 from dendrostep.analysis.resampling import stability
-
-__all__ = [
-    "Evidence",
-    "Recommendation",
-    "Trait",
-    "about_agreement",
-    "adjusted_rand_index",
-    "agreement",
-    "assign",
-    "cluster_each",
-    "coefficient",
-    "column_title",
-    "cophenetic",
-    "cophenetic_correlation",
-    "describe",
-    "evidence_for",
-    "first_disagreement",
-    "gap_statistic",
-    "item_silhouettes",
-    "methods_left_out",
-    "needs_scaling",
-    "profile",
-    "recommend",
-    "sampled_cophenetic_correlation",
-    "sampled_item_silhouettes",
-    "silhouettes",
-    "spread_places",
-    "stability",
-    "suggest_k",
-]

@@ -34,7 +34,7 @@ def suggest_k(tree: Tree, rule: Any) -> int:
     if name == "height ratio" or _is_one_cluster(tree):
         return tree.height_ratio_cut.k
     if name == "silhouette":
-        return best_k(quality.silhouettes(tree.data, tree.hierarchy, max_k_for(tree)))
+        return best_k(quality.silhouettes(tree, max_k_for(tree)))
     return best_k(gap.gap_statistic(tree, max_k_for(tree), REFERENCES, 0)["suggested"])
 
 

@@ -68,12 +68,8 @@ class HierarchicalClustering(ClusterMixin, BaseEstimator):
         if self.metric != "precomputed":
             _refuse_ids(X)
         data = self._as_data(validate_data(self, X, dtype=np.float64, ensure_min_samples=2))
-        k = (
-            0
-            if threshold is not None
-            else whole_number(self.n_clusters, "n_clusters", 1, len(data))
-        )
-
+        if threshold is None:
+            k = whole_number(self.n_clusters, "n_clusters", 1, len(data))
         self.tree_ = tree = cluster(data, self.linkage)
         if threshold is not None:
             k = count_below(tree.merges.heights, float(threshold), tree.tolerance)

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -12,7 +10,7 @@ import pandas as pd
 from dendrostep.analysis import gap, quality
 from dendrostep.analysis.choice import REFERENCES, best_k, max_k_for, suggest_k
 from dendrostep.analysis.recommendation import Recommendation, alternatives
-from dendrostep.analysis.resampling import sampled_stability
+from dendrostep.analysis.resampling import stability
 from dendrostep.engine import Custom
 from dendrostep.tree import Tree
 from dendrostep.wording import sentence_list
@@ -21,7 +19,12 @@ from dendrostep.wording import sentence_list
 ROWS, ROWS_FOR_A_FUNCTION = 1000, 100
 RESAMPLES, MOST_K = 50, 42
 # Kaufman and Rousseeuw's reading of a mean silhouette, and Hennig's of a mean Jaccard index.
-STRONG, REASONABLE, WEAK = 0.7, 0.5, 0.25
+SILHOUETTES = {
+    0.7: "are far apart",
+    0.5: "are fairly well apart",
+    0.25: "touch, or are not round",
+    -np.inf: "overlap, or are not round",
+}
 STABLE, UNSTABLE = 0.75, 0.6
 
 _tables: WeakKeyDictionary[Tree, dict[tuple[int, int], pd.DataFrame]] = WeakKeyDictionary()
@@ -53,7 +56,6 @@ class Evidence:
 
     Examples
     --------
-    >>> import dendrostep as ds
     >>> evidence = ds.cluster([0, 1, 2, 10, 11, 12, 20, 21, 22]).evidence()
     >>> evidence.k, evidence.doubtful, evidence.by_cluster["size"].tolist()
     (3, False, [3, 3, 3])
@@ -100,10 +102,9 @@ def evidence_for(
         suggestions["gap statistic"] = gap.k_by_gap(by_k.loc[:usual])
     sentences = [advice.reason, alternatives(tree)]
     if k > 1:
-        sentences += [
-            _about_silhouette(by_cluster, advice.doubtful),
-            _about_stability(by_cluster["stability"]),
-        ]
+        mean = np.average(by_cluster["silhouette"], weights=by_cluster["size"])
+        sentences.append(_about_silhouette(k, by_k["silhouette"].get(k, mean), advice.doubtful))
+        sentences.append(_about_stability(by_cluster["stability"]))
     verdict, basis = " ".join(filter(None, sentences)), _basis(tree, rows)
     return Evidence(
         k, advice.doubtful, verdict, advice, suggestions, by_k, by_cluster, basis, render
@@ -115,12 +116,10 @@ def _by_k(tree: Tree, max_k: int, seed: int, rows: int) -> pd.DataFrame:
     table = pd.DataFrame(index=pd.RangeIndex(1, max(min(max_k, n - 1), 1) + 1, name="k"))
     top = pd.Series(tree.merges.heights[::-1][:max_k] + data.ceiling)
     table["height ratio"] = (top.shift() / top).set_axis(top.index + 1)
-    size = min(ROWS, quality.sample_size(n))
-    table["silhouette"] = quality.sampled_silhouettes(data, tree.hierarchy, max_k, size)
+    table["silhouette"] = quality.silhouettes(tree, max_k, min(ROWS, quality.affordable(n)))
     if gap.why_no_gap(data):
         return table
-    gaps = gap.sampled_gaps(tree, max_k, REFERENCES, seed, rows)
-    return table.join(gaps[["gap", "se"]])
+    return table.join(gap.gap_statistic(tree, max_k, REFERENCES, seed, rows)[["gap", "se"]])
 
 
 def _by_cluster(tree: Tree, k: int, seed: int, rows: int) -> pd.DataFrame:
@@ -128,53 +127,40 @@ def _by_cluster(tree: Tree, k: int, seed: int, rows: int) -> pd.DataFrame:
     table = pd.DataFrame({"size": sizes}).rename_axis("cluster")
     if k == 1:
         return table.assign(silhouette=np.nan, stability=np.nan)
-    items = quality.sampled_item_silhouettes(tree.data, tree.hierarchy, k, ROWS, 20 * ROWS)
+    items = quality.item_silhouettes(tree, k, (ROWS, 20 * ROWS))
     return table.assign(
         silhouette=items.groupby("cluster")["silhouette"].mean(),
-        stability=sampled_stability(tree, k, RESAMPLES, seed, min(len(tree.data), rows)),
+        stability=stability(tree, k, RESAMPLES, seed, min(len(tree.data), rows)),
     )
 
 
-def _about_silhouette(by_cluster: pd.DataFrame, is_doubtful: bool) -> str:
-    mean = np.average(by_cluster["silhouette"], weights=by_cluster["size"])
-    readings = {
-        STRONG: "are far apart",
-        REASONABLE: "are fairly well apart",
-        WEAK: "touch, or are not round",
-        -np.inf: "overlap, or are not round",
-    }
-    reading = next(words for lowest, words in readings.items() if mean > lowest)
+def _about_silhouette(k: int, mean: float, is_doubtful: bool) -> str:
+    reading = next(words for lowest, words in SILHOUETTES.items() if mean > lowest)
     # The halves of one skewed cloud can score as well as real groups do.
     ending = "" if is_doubtful else f": the clusters {reading}"
-    return f"At k={len(by_cluster):,} the mean silhouette is {mean:z.2f}{ending}."
+    return f"At k={k:,} the mean silhouette is {mean:z.2f}{ending}."
 
 
 def _about_stability(scores: "pd.Series[float]") -> str:
     if scores.min() >= STABLE:
         return "Each cluster comes back when the rows are resampled."
-    named = partial(_clusters_where, scores)
-    parts = [
-        named(scores >= STABLE, "comes back", "come back"),
-        named(scores.between(UNSTABLE, STABLE, "left"), "is uncertain", "are uncertain"),
-        named(scores < UNSTABLE, "breaks up", "break up"),
-    ]
-    return f"When the rows are resampled, {'; '.join(filter(None, parts))}."
-
-
-def _clusters_where(scores: "pd.Series[float]", chosen: Any, one: str, many: str) -> str:
-    numbers = [str(number) for number in scores.index[chosen]]
-    if len(numbers) > 1:
-        return f"clusters {sentence_list(numbers)} {many}"
-    return f"cluster {numbers[0]} {one}" if numbers else ""
+    parts = []
+    for is_so, one, many in (
+        (scores >= STABLE, "comes back", "come back"),
+        (scores.between(UNSTABLE, STABLE, "left"), "is uncertain", "are uncertain"),
+        (scores < UNSTABLE, "breaks up", "break up"),
+    ):
+        if is_so.any():
+            named = sentence_list([str(number) for number in scores.index[is_so]])
+            parts.append(
+                f"clusters {named} {many}" if is_so.sum() > 1 else f"cluster {named} {one}"
+            )
+    return f"When the rows are resampled, {'; '.join(parts)}."
 
 
 def _basis(tree: Tree, rows: int) -> str:
-    n, reason = len(tree.data), gap.why_no_gap(tree.data)
-    sentences = [f"Stability is from {RESAMPLES} resamples"]
-    if reason:
-        sentences[0] += f". There is no gap statistic, because {reason}."
-    else:
-        sentences[0] += f", and the gap statistic from {REFERENCES} sets of noise."
-    if n > rows:
-        sentences.append(f"The figures are estimates from samples of {rows:,} of the {n:,} items.")
-    return " ".join(sentences)
+    n, of_gap = len(tree.data), f", and the gap statistic from {REFERENCES} sets of noise."
+    if reason := gap.why_no_gap(tree.data):
+        of_gap = f". There is no gap statistic, because {reason}."
+    of_samples = f" The figures are estimates from samples of {rows:,} of the {n:,} items."
+    return f"Stability is from {RESAMPLES} resamples{of_gap}{of_samples * (n > rows)}"

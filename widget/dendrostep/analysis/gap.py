@@ -1,12 +1,12 @@
 """The gap statistic of Tibshirani, Walther and Hastie: the tree against trees of uniform noise."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from dendrostep.analysis.quality import EXACT_UP_TO, warn_of_estimate
+from dendrostep.analysis.quality import sample_size
 from dendrostep.analysis.resampling import hierarchy_of
 from dendrostep.arrays import Floats
 from dendrostep.data import Data, Points
@@ -36,30 +36,28 @@ def why_no_gap(data: Data) -> str | None:
     return None
 
 
-def gap_statistic(tree: Tree, max_k: int, references: int, seed: int) -> pd.DataFrame:
-    """The table of R's `clusGap(d.power=2)`, with the k that it suggests."""
-    n = len(tree.data)
-    if reason := why_no_gap(tree.data):
+def gap_statistic(
+    tree: Tree, max_k: int, references: int, seed: int, size: int | None = None
+) -> pd.DataFrame:
+    """The table of R's `clusGap(d.power=2)` for up to `size` rows, with the k that it suggests."""
+    data, random = tree.data, np.random.default_rng(seed)
+    if reason := why_no_gap(data):
         raise InputError(
             f"The gap statistic compares the data with uniform noise, but {reason}. "
             "Use tree.stability(k) and tree.silhouettes() instead."
         )
-    if n > EXACT_UP_TO:
-        warn_of_estimate("gap statistic", f"clusters {EXACT_UP_TO:,} of the {n:,} items")
-    return sampled_gaps(tree, max_k, references, seed, EXACT_UP_TO)
-
-
-def sampled_gaps(tree: Tree, max_k: int, references: int, seed: int, size: int) -> pd.DataFrame:
-    """The same for up to `size` of the rows."""
-    data, random = tree.data, np.random.default_rng(seed)
+    size = size or sample_size("gap statistic", len(data), is_clustered=True)
     assert isinstance(data, Points)
     with progress("Clustering noise", references):
         if len(data) > size:
             data = data.subset(np.sort(random.choice(len(data), size, replace=False)))
         hierarchy = tree.hierarchy if data is tree.data else hierarchy_of(data, tree.rule)
         ks = pd.RangeIndex(1, min(max_k, len(data) - 1) + 1, name="k")
-        noise = uniform_references(data, references, random)
-        return gap_table(log_spreads(data, hierarchy, ks), noise_spreads(tree, noise, ks), ks)
+        noise = [
+            log_spreads(each, hierarchy_of(each, tree.rule), ks)
+            for each in uniform_references(data, references, random)
+        ]
+    return gap_table(log_spreads(data, hierarchy, ks), np.array(noise), ks)
 
 
 def uniform_references(data: Points, count: int, random: np.random.Generator) -> Iterator[Points]:
@@ -85,11 +83,6 @@ def _in_few_columns(data: Points) -> Points:
         squares, directions = np.linalg.eigh(values @ values.T)
         values = directions * np.sqrt(squares.clip(0))
     return replace(data, metric="cosine" if is_angular else data.metric).with_coordinates(values)
-
-
-def noise_spreads(tree: Tree, references: Iterable[Points], ks: pd.RangeIndex) -> Floats:
-    """`log_spreads` for each reference set, clustered by the tree's method."""
-    return np.array([log_spreads(each, hierarchy_of(each, tree.rule), ks) for each in references])
 
 
 def log_spreads(data: Points, hierarchy: Hierarchy, ks: pd.RangeIndex) -> Floats:

@@ -1,13 +1,13 @@
 """The cuts of a tree at which there are valleys between neighbouring clusters."""
 
 from collections.abc import Iterator
-from itertools import chain
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from dendrostep.analysis.valleys import sampled_points, valley_depth
-from dendrostep.arrays import Bools, Floats, Ints
+from dendrostep.arrays import Bools, Floats, Ints, cdist
 from dendrostep.threads import serial_blas
 from dendrostep.tree import Tree
 
@@ -82,9 +82,8 @@ def _level_at(
 ) -> Level | None:
     nodes = tree.hierarchy.clusters(k)
     sizes = np.array([clusters.size(node) for node in nodes])
-    is_outlying = sizes < max(
-        FEWEST_AT_A_JUMP if allowance else FEWEST_IN_A_GROUP, SMALL * sizes.max()
-    )
+    fewest = FEWEST_AT_A_JUMP if allowance else FEWEST_IN_A_GROUP
+    is_outlying = sizes < max(fewest, SMALL * sizes.max())
     large, small = nodes[~is_outlying], is_outlying & (sizes >= FEWEST_IN_A_SMALL_GROUP)
     if not 1 <= len(large) <= MOST_GROUPS:
         return None
@@ -100,9 +99,8 @@ def _level_at(
         else:
             return None
     for place in [] if may_touch else np.flatnonzero(small):
-        pairs = chain(
-            *(clusters.neighbours(nodes[[place]], each) for each in (large, nodes[small]))
-        )
+        one = nodes[[place]]
+        pairs = [*clusters.neighbours(one, large), *clusters.neighbours(one, nodes[small])]
         is_outlying[place] = any(clusters.depth(*pair) < bar + LUCKY for pair in pairs)
     groups, count = _count_parts(nodes[~is_outlying], touching), (~is_outlying).sum()
     if groups <= max(1, count / 2) or sizes[is_outlying].sum() > MOST_OUTLYING * sizes.sum():
@@ -127,31 +125,22 @@ class _SampledClusters:
         order = np.argsort(tree.hierarchy.starts[rows])
         self.points, self._places = points[order], tree.hierarchy.starts[rows[order]]
         self._hierarchy = tree.hierarchy
-        self._members: dict[int, Floats] = {}
-        self._depths: dict[tuple[int, int], float] = {}
+        self.members, self.depth = cache(self._members), cache(self._depth)
 
-    def members(self, node: int) -> Floats:
-        if node not in self._members:
-            start, size = self._hierarchy.starts[node], self._hierarchy.sizes[node]
-            self._members[node] = self.points[
-                slice(*self._places.searchsorted([start, start + size]))
-            ]
-        return self._members[node]
+    def _members(self, node: int) -> Floats:
+        start, size = self._hierarchy.starts[node], self._hierarchy.sizes[node]
+        return self.points[slice(*self._places.searchsorted([start, start + size]))]
+
+    def _depth(self, one: int, other: int) -> float:
+        return valley_depth(self.members(one), self.members(other))
 
     def size(self, node: int) -> int:
         return len(self.members(node))
 
-    def depth(self, one: int, other: int) -> float:
-        if (one, other) not in self._depths:
-            self._depths[one, other] = valley_depth(self.members(one), self.members(other))
-        return self._depths[one, other]
-
     def neighbours(self, nodes: Ints, others: Ints) -> Iterator[list[int]]:
         """Each node with the two others whose centres are nearest. The closest come first."""
-        here, there = (
-            [self.members(node).mean(axis=0) for node in each] for each in (nodes, others)
-        )
-        apart = np.linalg.norm(np.array(here)[:, None] - there, axis=2)
+        centres = {node: self.members(node).mean(axis=0) for node in {*nodes, *others}}
+        apart = cdist(*(np.array([centres[node] for node in each]) for each in (nodes, others)))
         apart[nodes[:, None] == others] = np.inf
         for place in np.argsort(apart.min(axis=1)):
             for other in others[np.argsort(apart[place])[:2]]:

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from dendrostep.analysis.quality import distance_strips, spread_places
-from dendrostep.arrays import Floats, Ints
+from dendrostep.arrays import Floats, Ints, squared_norms
 from dendrostep.data import Data, Documents, Points
 from dendrostep.reading import category_columns
 from dendrostep.tree import Tree, unused_name
@@ -47,6 +47,8 @@ class Profiles(NamedTuple):
     traits: list[Trait]
     """The most telling first, and those that were not clustered last."""
     typical: pd.Index
+    is_by_shape: bool
+    """Whether only the rows' shapes were clustered, so that those set a cluster apart."""
 
 
 def describe(tree: Tree, k: int, room: float = np.inf) -> Profiles:
@@ -56,21 +58,17 @@ def describe(tree: Tree, k: int, room: float = np.inf) -> Profiles:
     summing: Any = sparse.csr_array((np.ones(len(data)), (numbers, np.arange(len(data)))))
     typical = _typical_members(tree, k, numbers, summing)
     words, traits = pd.DataFrame({"size": sizes}).rename_axis("cluster"), []
+    is_by_shape = False
     if isinstance(data, Points):
         traits = [*_measurements(data, numbers, summing, typical), *_categories(data, numbers)]
-        if data.embedding and data.embedding.is_angle:
-            # Only the rows' shapes were clustered, so those are what sets a cluster apart.
-            shapes = _measurements(
-                data.with_coordinates(data.embedding.points), numbers, summing, typical
-            )
-            for place, shape in enumerate(shapes):
+        if data.embedding and (is_by_shape := data.embedding.is_angle):
+            shapes = data.with_coordinates(data.embedding.points)
+            for place, shape in enumerate(_measurements(shapes, numbers, summing, typical)):
                 traits[place] = traits[place]._replace(
                     contrasts=shape.contrasts, separation=shape.separation
                 )
         traits.sort(key=lambda trait: (not trait.is_used, -round(trait.separation, 12)))
-        words["stands out"] = _what_stands_out(
-            [trait for trait in traits if trait.is_used], k, room
-        )
+        words["stands out"] = _what_stands_out([each for each in traits if each.is_used], k, room)
     else:
         members = pd.Series(data.names.astype(str)).groupby(numbers)
         words["members"] = [_some(group.tolist()) for _, group in members]
@@ -79,12 +77,12 @@ def describe(tree: Tree, k: int, room: float = np.inf) -> Profiles:
             ", ".join(data.terms[row.indices[np.argsort(-row.data, kind="stable")[:TERMS_SHOWN]]])
             for row in sparse.csr_matrix(summing @ data.weights).sorted_indices()
         ]
-    return Profiles(words, traits, data.names[typical])
+    return Profiles(words, traits, data.names[typical], is_by_shape)
 
 
 def profile(tree: Tree, k: int) -> pd.DataFrame:
     """`describe` as one table. The user's columns keep their names, and ours give way."""
-    words, traits, typical = describe(tree, k, CELL_WIDTH)
+    words, traits, typical, _ = describe(tree, k, CELL_WIDTH)
     taken = {trait.name for trait in traits}
     columns: list[tuple[Hashable, Any]] = []
 
@@ -213,18 +211,14 @@ def _typical_members(tree: Tree, k: int, numbers: Ints, summing: Any) -> Ints:
     if isinstance(data, Points) and data.is_euclidean:
         centroids = summing @ data.coordinates / np.bincount(numbers)[:, None]
         offsets = data.coordinates - centroids[numbers]
-        return (
-            pd.Series(np.einsum("ij,ij->i", offsets, offsets)).groupby(numbers).idxmin().to_numpy()
-        )
+        return pd.Series(squared_norms(offsets)).groupby(numbers).idxmin().to_numpy()
     nodes = tree.hierarchy.clusters(k)
     typical = tree.hierarchy.firsts[nodes]
     for cluster in np.flatnonzero(tree.hierarchy.sizes[nodes] > 2):
         members = tree.hierarchy.members(nodes[cluster])
         members = members[spread_places(len(members), MEDOID_CANDIDATES)]
-        totals = [
-            strip.sum(axis=1)
-            for _, strip in distance_strips(data, members, np.arange(len(members)))
-        ]
+        strips = distance_strips(data, members, np.arange(len(members)))
+        totals = [strip.sum(axis=1) for _, strip in strips]
         typical[cluster] = members[np.concatenate(totals).argmin()]
     return typical
 

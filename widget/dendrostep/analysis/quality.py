@@ -12,22 +12,12 @@ from dendrostep.engine import RELATIVE, spans
 from dendrostep.errors import InputError
 from dendrostep.memory import require_memory
 from dendrostep.progress import advance, progress
-from dendrostep.tree import Hierarchy
+from dendrostep.tree import Hierarchy, Tree
 
 EXACT_UP_TO = 20_000
 FEWEST_SAMPLED = 400
 FEWEST_EACH = 50
 STRIP_CELLS = 1_000_000
-
-Strip = tuple[Ints, Floats]
-
-
-def warn_of_estimate(measure: str, how: str, exact_up_to: int = EXACT_UP_TO) -> None:
-    """For a function that a tree's method calls: the warning points at the user's line."""
-    warnings.warn(
-        f"The {measure} is an estimate: it {how}. Up to {exact_up_to:,} items it is exact.",
-        stacklevel=4,
-    )
 
 
 def spread_places(n: int, size: int) -> Ints:
@@ -36,18 +26,26 @@ def spread_places(n: int, size: int) -> Ints:
     return ((np.arange(size) + 0.5) * n / size).astype(np.intp)
 
 
-def sample_size(n: int) -> int:
+def affordable(n: int) -> int:
     """How many items to compare with all n: every one, or as many as take a few seconds."""
     return n if n <= EXACT_UP_TO else min(n, max(FEWEST_SAMPLED, EXACT_UP_TO**2 // (4 * n)))
 
 
-def _about_sample(n: int) -> str:
-    return f"compares a fixed sample of {sample_size(n):,} items with all {n:,}"
+def sample_size(measure: str, n: int, is_clustered: bool = False) -> int:
+    """How many items a measure works from. If not all, a warning points at the user's line."""
+    size = min(n, EXACT_UP_TO) if is_clustered else affordable(n)
+    if size < n:
+        warnings.warn(
+            f"The {measure} is an estimate, from a sample of {size:,} items of the {n:,}. "
+            f"Up to {EXACT_UP_TO:,} items it is exact.",
+            stacklevel=4,
+        )
+    return size
 
 
 def distance_strips(
     data: Data, order: Ints, places: Ints, others: Ints | None = None
-) -> Iterator[Strip]:
+) -> Iterator[tuple[Ints, Floats]]:
     """A few of `places` at a time, with their distances to `others`: by default, all places."""
     others = np.arange(len(order)) if others is None else others
     blocks = data.among(order[np.append(places, others)])
@@ -62,33 +60,23 @@ def distance_strips(
         advance(len(part))
 
 
-def silhouettes(data: Data, hierarchy: Hierarchy, max_k: int) -> "pd.Series[float]":
-    """The mean silhouette of the cut at each k from 2 to `max_k`."""
-    n = len(data)
-    if sample_size(n) < n:
-        warn_of_estimate("silhouette", _about_sample(n))
-    return sampled_silhouettes(data, hierarchy, max_k, sample_size(n))
-
-
-def sampled_silhouettes(
-    data: Data, hierarchy: Hierarchy, max_k: int, size: int
-) -> "pd.Series[float]":
-    """The same from `size` of the items, in one pass over the data."""
-    ks = pd.RangeIndex(2, min(max_k, len(data) - 1) + 1, name="k")
-    totals = np.zeros(len(ks))
-    if len(ks):
-        # In leaf order a cluster is a run of columns, and is made of the finest cut's runs.
-        starts = [np.sort(hierarchy.starts[hierarchy.clusters(k)]) for k in ks]
-        places = spread_places(len(data), size)
-        with progress("Silhouettes", len(places)):
-            for part, strip in distance_strips(data, hierarchy.leaf_order, places):
-                finest = np.add.reduceat(strip, starts[-1], axis=1)
-                for cut, edges in enumerate(starts):
-                    sums = np.add.reduceat(finest, np.searchsorted(starts[-1], edges), axis=1)
-                    own = np.searchsorted(edges, part, side="right") - 1
-                    scores, _ = _silhouette(sums, np.diff(edges, append=len(data)), own, True)
-                    totals[cut] += scores.sum() / len(places)
-    return pd.Series(totals, index=ks, name="silhouette")
+def silhouettes(tree: Tree, max_k: int, size: int | None = None) -> "pd.Series[float]":
+    """The mean silhouette of the cut at each k from 2 to `max_k`, in one pass over the data."""
+    n, hierarchy = len(tree.data), tree.hierarchy
+    ks = pd.RangeIndex(2, min(max_k, n - 1) + 1, name="k")
+    places, totals = spread_places(n, size or sample_size("silhouette", n)), np.zeros(len(ks))
+    # In leaf order a cluster is a run of columns, and is made of the finest cut's runs.
+    starts = [np.sort(hierarchy.starts[hierarchy.clusters(k)]) for k in ks]
+    with progress("Silhouettes", len(places)):
+        for part, strip in (
+            distance_strips(tree.data, hierarchy.leaf_order, places) if starts else ()
+        ):
+            finest = np.add.reduceat(strip, starts[-1], axis=1)
+            for cut, edges in enumerate(starts):
+                sums = np.add.reduceat(finest, np.searchsorted(starts[-1], edges), axis=1)
+                own = np.searchsorted(edges, part, side="right") - 1
+                totals[cut] += _silhouette(sums, np.diff(edges, append=n), own, True)[0].sum()
+    return pd.Series(totals / len(places), index=ks, name="silhouette")
 
 
 def _silhouette(
@@ -109,25 +97,19 @@ def _silhouette(
     return np.divide(nearest - within, larger, out=np.zeros(len(own)), where=is_defined), neighbours
 
 
-def item_silhouettes(data: Data, hierarchy: Hierarchy, k: int) -> pd.DataFrame:
-    """Each item's cluster, nearest other cluster and silhouette, in the order of the input."""
-    n = len(data)
-    compared = sample_size(n)
-    if compared < n:
-        warn_of_estimate("silhouette", f"compares each item with about {compared:,} others")
-    return sampled_item_silhouettes(data, hierarchy, k, n, compared).sort_index()
+def item_silhouettes(tree: Tree, k: int, sample: tuple[int, int] | None = None) -> pd.DataFrame:
+    """Each item's cluster, nearest other cluster and silhouette, in the order of the input.
 
-
-def sampled_item_silhouettes(
-    data: Data, hierarchy: Hierarchy, k: int, scored: int, compared: int
-) -> pd.DataFrame:
-    """The same for about `scored` items, each compared with about `compared`, by input row."""
+    A `sample` is about how many items to score, and how many others to compare each with.
+    """
+    data, hierarchy = tree.data, tree.hierarchy
     if k < 2:
         raise InputError("A silhouette compares an item's cluster with the next. Give k=2 or more.")
     nodes = hierarchy.clusters(k)
     numbers = np.argsort(hierarchy.starts[nodes])
     edges, sizes = hierarchy.starts[nodes][numbers], hierarchy.sizes[nodes][numbers]
-    places, others = (_places_in_each(edges, sizes, size) for size in (scored, compared))
+    sample = sample or (len(data), sample_size("silhouette", len(data)))
+    places, others = (_places_in_each(edges, sizes, size) for size in sample)
     runs = np.searchsorted(others, edges)
     counts, is_compared = np.diff(runs, append=len(others)), np.zeros(len(data), bool)
     is_compared[others] = True
@@ -139,7 +121,7 @@ def sampled_item_silhouettes(
             found.append((own, *_silhouette(sums, counts, own, is_compared[part])))
     own, scores, neighbours = (np.concatenate(column) for column in zip(*found, strict=True))
     columns = {"cluster": numbers[own], "neighbour": numbers[neighbours], "silhouette": scores}
-    return pd.DataFrame(columns, index=hierarchy.leaf_order[places])
+    return pd.DataFrame(columns, index=hierarchy.leaf_order[places]).sort_index()
 
 
 def _places_in_each(edges: Ints, sizes: Ints, size: int) -> Ints:
@@ -157,16 +139,16 @@ def _joins(hierarchy: Hierarchy) -> Ints:
     return joins
 
 
-def cophenetic(data: Data, hierarchy: Hierarchy, heights: Floats) -> pd.DataFrame:
+def cophenetic(tree: Tree) -> pd.DataFrame:
     """The height at which each two items meet, in the data's own units."""
-    n, places = len(data), hierarchy.starts[: len(data)]
+    data, n = tree.data, len(tree.data)
     require_memory(
         8 * n * n,
         f"The cophenetic matrix of {n:,} items",
         "tree.cophenetic_correlation() needs no matrix.",
     )
-    joins, heights = _joins(hierarchy), data.in_own_units(heights)
-    matrix, row = np.empty((n, n)), np.empty(n)
+    joins, heights = _joins(tree.hierarchy), data.in_own_units(tree.merges.heights)
+    matrix, row, places = np.empty((n, n)), np.empty(n), tree.hierarchy.starts[:n]
     with progress("Cophenetic matrix", n):
         for item, place in enumerate(places.tolist()):
             row[place + 1 :] = heights[np.maximum.accumulate(joins[place:])]
@@ -177,30 +159,20 @@ def cophenetic(data: Data, hierarchy: Hierarchy, heights: Floats) -> pd.DataFram
     return pd.DataFrame(matrix, index=data.names, columns=data.names, copy=False)
 
 
-def cophenetic_correlation(data: Data, hierarchy: Hierarchy, heights: Floats) -> float:
-    """The correlation, over all pairs, between their distance and the height where they join."""
-    n = len(data)
-    if sample_size(n) < n:
-        warn_of_estimate("cophenetic correlation", _about_sample(n))
-    return sampled_cophenetic_correlation(data, hierarchy, heights, sample_size(n))
+def cophenetic_correlation(tree: Tree, size: int | None = None) -> float:
+    """The correlation between two items' distance and the height where they join.
 
-
-def sampled_cophenetic_correlation(
-    data: Data, hierarchy: Hierarchy, heights: Floats, size: int
-) -> float:
-    """The same over the pairs that hold one of `size` items."""
-    n = len(data)
+    It is over all the pairs that hold one of `size` items.
+    """
+    n, hierarchy, heights = len(tree.data), tree.hierarchy, tree.merges.heights
     if n < 3 or np.ptp(heights) <= RELATIVE * np.abs(heights).max():
         return np.nan
-    joins = _joins(hierarchy)
-    pairs = hierarchy.sizes[hierarchy.children].prod(axis=1)
-    centre = np.average(heights, weights=pairs)
-    heights = heights - centre
-    count, shift = 0, None
-    sums, products = np.zeros(2), np.zeros(3)
-    places = spread_places(n, size)
+    joins, pairs = _joins(hierarchy), hierarchy.sizes[hierarchy.children].prod(axis=1)
+    heights = heights - np.average(heights, weights=pairs)
+    count, shift, sums, products = 0, None, np.zeros(2), np.zeros(3)
+    places = spread_places(n, size or sample_size("cophenetic correlation", n))
     with progress("Cophenetic correlation", len(places)):
-        for part, strip in distance_strips(data, hierarchy.leaf_order, places):
+        for part, strip in distance_strips(tree.data, hierarchy.leaf_order, places):
             shift = strip[0, -1] if shift is None else shift  # keeps the sums of squares accurate
             for place, row in zip(part.tolist(), strip, strict=True):
                 sides = [(row[place + 1 :], joins[place:])]

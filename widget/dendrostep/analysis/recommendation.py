@@ -43,10 +43,8 @@ def recommend(tree: Tree) -> Recommendation:
     if k == 1:
         return Recommendation(1, True, f"{NO_CLUSTERS} no merge is higher than those before it.")
     if n < FEWEST_TESTED:
-        reason = (
-            f"The height jumps most at {k} clusters, but {n} items are too few to tell from chance."
-        )
-        return Recommendation(k, False, reason)
+        but = f"but {n} items are too few to tell from chance"
+        return Recommendation(k, False, f"The height jumps most at {k} clusters, {but}.")
     if not (levels := levels_of(tree)):
         sizes = tree.hierarchy.sizes[tree.hierarchy.clusters(k)]
         is_small = sizes <= max(FEW * n, 1)
@@ -118,18 +116,15 @@ def alternatives(tree: Tree) -> str:
     """A sentence if the other choice of scaling, or else another method, finds more groups."""
     if len(tree.data) < FEWEST_TESTED:
         return ""
-    sample, is_doubtful = (
-        tree.data.subset(_sampled_rows(len(tree.data))),
-        tree.recommendation.doubtful,
-    )
+    sample, advice = tree.data.subset(_sampled_rows(len(tree.data))), tree.recommendation
     method = None if isinstance(tree.rule, Custom) else tree.method
     tries = []
     if other := _scaled_the_other_way(sample):
         tries.append((f"With{'out' * bool(other.scaling)} scaling, there are", other, method))
-    for name in ("ward", "single") * is_doubtful:
+    for name in ("ward", "single") * advice.doubtful:
         if name != method and suits(name, sample):
             tries.append((f"But {method_phrase(name)} finds", sample, name))
-    own = 1 if is_doubtful else tree.recommendation.k
+    own = 1 if advice.doubtful else advice.k
     for opening, data, method in tries:
         if (groups := _groups_in(data, method)[0]) > own:
             return f"{opening} {groups} clusters that stand out."

@@ -40,6 +40,10 @@ def _bar(value: float, length: float, is_best: bool = False, error: str = "") ->
     return tag("td.figure", tag("b", content) if is_best else content)
 
 
+def _tint(colour: str, strength: float) -> str:
+    return f"background:rgba({colour},{min(strength, 1) * 0.32:.2f})"
+
+
 def _cluster_name(cluster: int, colours: Sequence[str]) -> Html:
     dot = tag("span.dot", style=f"background:{colours[cluster]}") if colours else None
     return tag("span.figure", dot, cluster)
@@ -75,9 +79,9 @@ def measures_html(evidence: Evidence, colours: Sequence[str]) -> Html:
         _aside(
             note,
             f"Bold marks the named rules' choices ({choices}).",
-            "The height ratio is how many times higher the next",
-            "merge is than the last. A silhouette, up to 1, says how much nearer an item is to its",
-            "own cluster than to the next.",
+            "The height ratio is how many times higher the next merge is than the last; its rule",
+            "passes over strays and the first merges. A silhouette, up to 1, says how much nearer",
+            "an item is to its own cluster than to the next.",
             "The gap says how much tighter the clusters are than those of uniform noise."
             * ("gap" in evidence.by_k),
             "Stability, up to 1, is how much of a cluster comes back when the rows are resampled.",
@@ -117,31 +121,24 @@ def cross_table_html(numbers: Ints, groups: "pd.Series[Any]", colours: Sequence[
     for code in shown:
         counts = np.bincount(numbers[codes == code], minlength=len(colours))
         cells = [
-            tag("td", f"{count:,}" if count else "·", style=f"background:rgba({LOW},{tint:.2f})")
-            for count, tint in zip(
-                counts[clusters], 0.35 * counts[clusters] / counts.sum(), strict=True
-            )
+            tag("td", f"{count:,}" if count else "·", style=_tint(LOW, count / counts.sum()))
+            for count in counts[clusters]
         ]
         rows.append(row(str(kinds[code]), *cells))
     name = "Group" if groups.name is None else str(groups.name)
     index = tag("b", f"{adjusted_rand_index(codes, numbers):z.2f}")
+    meaning = ", where 1 is full agreement and 0 is chance."
+    headings = [name, *(_cluster_name(cluster, colours) for cluster in clusters)]
     return _section(
-        tag(
-            "p",
-            f"{name}: the adjusted Rand index is ",
-            index,
-            ", where 1 is full agreement and 0 is chance.",
-        ),
-        _scrolling_table(
-            f"{name} by cluster", [name, *(_cluster_name(c, colours) for c in clusters)], rows
-        ),
+        tag("p", f"{name}: the adjusted Rand index is ", index, meaning),
+        _scrolling_table(f"{name} by cluster", headings, rows),
         _aside(note, more),
     )
 
 
 def profile_html(tree: Tree, k: int, colours: Sequence[str] = ()) -> Html:
     """Each cluster in words, then the columns by cluster. `colours` has a CSS colour for each."""
-    words, traits, typical = describe(tree, tree.count(k))
+    words, traits, typical, is_by_shape = describe(tree, tree.count(k))
     shown, note = _largest(words["size"], MOST_CLUSTERS)
     rows = [
         row(_cluster_name(cluster, colours), f"{size:,}", *texts, str(typical[cluster]))
@@ -151,11 +148,13 @@ def profile_html(tree: Tree, k: int, colours: Sequence[str] = ()) -> Html:
     return _section(
         _scrolling_table("The clusters", headings, rows),
         _aside(note),
-        _by_trait(traits, words["size"], colours) if traits else None,
+        _by_trait(traits, words["size"], colours, is_by_shape) if traits else None,
     )
 
 
-def _by_trait(traits: list[Trait], sizes: Iterable[int], colours: Sequence[str]) -> Html:
+def _by_trait(
+    traits: list[Trait], sizes: Iterable[int], colours: Sequence[str], is_by_shape: bool
+) -> Html:
     clusters, note = _largest(sizes, MOST_SIDE_BY_SIDE)
     used = [trait for trait in traits if trait.is_used]
     unused = [trait for trait in traits if not trait.is_used]
@@ -173,7 +172,7 @@ def _by_trait(traits: list[Trait], sizes: Iterable[int], colours: Sequence[str])
         _aside(
             "The columns that differ most between the clusters come first, as mean ± standard",
             "deviation or as the commonest category. Orange is above the other clusters, and blue",
-            "below.",
+            "below, for the row's own level." if is_by_shape else "below.",
             f"Left out: {counted(hidden, 'less telling column')}." * (hidden > 0),
             note,
         ),
@@ -186,10 +185,10 @@ def _trait_cell(trait: Trait, cluster: int) -> Html:
         return tag("td", value)
     if np.isnan(value):
         return tag("td.aside", "no values")
-    tint = f"rgba({HIGH if contrast > 0 else LOW},{min(abs(contrast) / 2, 1) * 0.32:.2f})"
+    tint = _tint(HIGH if contrast > 0 else LOW, abs(contrast) / 2)
     deviation = trait.deviations[cluster]
     spread = None if np.isnan(deviation) else tag("span.aside", f" ± {_rounded(deviation, trait)}")
-    return tag("td.figure", _rounded(value, trait), spread, style=f"background:{tint}")
+    return tag("td.figure", _rounded(value, trait), spread, style=tint)
 
 
 def _rounded(value: float, trait: Trait) -> str:

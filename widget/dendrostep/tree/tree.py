@@ -328,7 +328,7 @@ class Tree:
         """
         from dendrostep import analysis
 
-        return analysis.silhouettes(self.data, self.hierarchy, self._max_k(max_k))
+        return analysis.silhouettes(self, self._max_k(max_k))
 
     def item_silhouettes(self, k: int | None = None, height: float | None = None) -> pd.DataFrame:
         """How well each item sits in its cluster, from -1 to 1, as R's `silhouette` gives it.
@@ -353,7 +353,7 @@ class Tree:
         """
         from dendrostep import analysis
 
-        items = analysis.item_silhouettes(self.data, self.hierarchy, self.count(k, height))
+        items = analysis.item_silhouettes(self, self.count(k, height))
         columns = {name: items[name].to_numpy() for name in items.columns}
         return tables.on_users_rows(self.data, columns)
 
@@ -427,7 +427,7 @@ class Tree:
         """
         from dendrostep import analysis
 
-        return analysis.cophenetic(self.data, self.hierarchy, self.merges.heights)
+        return analysis.cophenetic(self)
 
     def cophenetic_correlation(self) -> float:
         """How closely the heights at which pairs meet follow their distances: 1 is perfectly.
@@ -441,7 +441,7 @@ class Tree:
         """
         from dendrostep import analysis
 
-        return analysis.cophenetic_correlation(self.data, self.hierarchy, self.merges.heights)
+        return analysis.cophenetic_correlation(self)
 
     def coefficient(self) -> float:
         """The agglomerative or divisive coefficient of R's `cluster` package.

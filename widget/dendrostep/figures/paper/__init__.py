@@ -5,12 +5,3 @@ from dendrostep.figures.paper.heatmap import plot_heatmap
 from dendrostep.figures.paper.report import figure_bytes, report_page
 from dendrostep.figures.paper.silhouettes import draw_silhouettes
 from dendrostep.figures.paper.tanglegrams import tanglegram
-
-__all__ = [
-    "draw_silhouettes",
-    "figure_bytes",
-    "plot_heatmap",
-    "plot_tree",
-    "report_page",
-    "tanglegram",
-]

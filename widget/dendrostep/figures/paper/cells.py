@@ -59,7 +59,9 @@ def cells_of(tree: Tree, scale: bool | None, cluster_columns: bool | None) -> He
     if cluster_columns is None:
         cluster_columns = not _are_times(names)
     if cluster_columns and table.shape[1] > 1:
-        column_tree = _tree_of_columns(tree, values)
+        # By the Euclidean distance between the columns as shown, and the tree's own method.
+        filled = np.where(np.isnan(values), _means(values), values)
+        column_tree = cluster(points(filled.T), tree.method if tree.method in NAMES else "average")
         across = column_tree.hierarchy.leaf_order
         names, values = [names[place] for place in across], values[:, across]
     return HeatCells(values, meaning, names, column_tree, "; ".join(notes))
@@ -110,10 +112,8 @@ def _one_column_a_category(data: Points, place: int) -> pd.DataFrame:
 
 def _most_telling(values: Floats) -> Ints:
     """The columns whose variance is most a matter of where in the tree a row lies."""
-    filled = _filled(values)
-    shared = np.einsum(
-        "ij,ij->j", *(rows - filled.mean(axis=0) for rows in (filled[1:], filled[:-1]))
-    )
+    centred = np.nan_to_num(values - _means(values))
+    shared = np.einsum("ij,ij->j", centred[1:], centred[:-1])
     return np.sort(np.argsort(-shared, kind="stable")[:MOST_COLUMNS])
 
 
@@ -125,13 +125,6 @@ def _in_bands(values: Floats) -> Floats:
     return pd.DataFrame(values).groupby(bands).mean().to_numpy()
 
 
-def _filled(values: Floats) -> Floats:
-    """With each gap at its column's mean."""
-    gaps = np.isnan(values)
-    means = np.nansum(values, axis=0) / np.maximum((~gaps).sum(axis=0), 1)
-    return np.where(gaps, means, values)
-
-
-def _tree_of_columns(tree: Tree, values: Floats) -> Tree:
-    """By the Euclidean distance between the columns as shown, and the tree's own method."""
-    return cluster(points(_filled(values).T), tree.method if tree.method in NAMES else "average")
+def _means(values: Floats) -> Floats:
+    """Of each column, skipping gaps. One that is all gaps has 0."""
+    return np.nansum(values, axis=0) / np.maximum((~np.isnan(values)).sum(axis=0), 1)

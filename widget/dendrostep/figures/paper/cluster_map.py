@@ -1,9 +1,12 @@
 """The items on the stepper's flat map, coloured by cluster."""
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 
 from dendrostep.analysis import spread_places
+from dendrostep.arrays import Floats
 from dendrostep.figures.paper import canvas
 from dendrostep.figures.paper.canvas import SMALL_SIZE, TITLE_SIZE, lettered, one_line
 from dendrostep.figures.paper.dendrogram_lines import MOST_NUMBERED, badge, cut_title, item_names
@@ -11,7 +14,7 @@ from dendrostep.scene.colours import cut_colours
 from dendrostep.scene.scatter.plane import flatten
 from dendrostep.tree import Tree
 
-MOST_DRAWN, MOST_NAMED = 3000, 16
+MOST_DRAWN, MOST_NAMED = 3000, 30
 
 
 def plot_map(tree: Tree, k: int) -> Figure:
@@ -23,11 +26,6 @@ def plot_map(tree: Tree, k: int) -> Figure:
     colours = np.array(cut_colours(tree, k))
     ax = canvas.new_figure(5.4, 4, False, "constrained").add_subplot()
     ax.scatter(*plane.xy.T, np.clip(3000 / n, 5, 36), colours[numbers], linewidths=0, alpha=0.85)
-    for name, place in zip(
-        item_names(tree, rows[: n * (n <= MOST_NAMED)], 20), plane.xy, strict=False
-    ):
-        text, font = lettered(name, SMALL_SIZE + 1)
-        ax.annotate(text, place, (0, -11), textcoords="offset points", ha="center", **font)
     for number in range(k * (k <= MOST_NUMBERED)):
         badge(ax, np.median(plane.xy[numbers == number], axis=0), number, colours[number], 11)
     canvas.keep_spines(ax, "left", "bottom")
@@ -37,5 +35,22 @@ def plot_map(tree: Tree, k: int) -> Figure:
         else:
             axis.set_ticks([])
     ax.margins(0.1)
+    if not plane.is_exact:  # a slight second axis, if stretched, would seem to part the items
+        ax.set_aspect("equal", "datalim")
     ax.set_title(*lettered("\n".join([cut_title(tree, k), *plane.captions[1:]]), TITLE_SIZE - 1))
+    if n <= MOST_NAMED:
+        _name_dots(ax, item_names(tree, rows, 20), plane.xy)
     return ax.figure  # type: ignore[return-value]
+
+
+def _name_dots(ax: Axes, names: list[str], places: Floats) -> None:
+    """A name that would run into an earlier one is left out."""
+    ax.figure.draw_without_rendering()
+    boxes: list[Bbox] = []
+    for name, place in zip(names, places, strict=True):
+        text, font = lettered(name, SMALL_SIZE + 1)
+        label = ax.annotate(text, place, (0, -11), textcoords="offset points", ha="center", **font)
+        if (box := label.get_window_extent()).count_overlaps(boxes):
+            label.remove()
+        else:
+            boxes.append(box)

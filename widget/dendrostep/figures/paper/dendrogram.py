@@ -11,10 +11,9 @@ from pandas.api.types import is_integer_dtype
 
 from dendrostep.errors import InputError, whole_number
 from dendrostep.figures.paper import canvas
-from dendrostep.figures.paper.canvas import MUTED, POINTS, TEXT_SIZE, TITLE_SIZE, lettered, widest
+from dendrostep.figures.paper.canvas import POINTS, TEXT_SIZE, TITLE_SIZE, lettered, widest
 from dendrostep.figures.paper.dendrogram_lines import DendrogramLines, cut_title, item_names
 from dendrostep.figures.paper.groups import KnownGroups, Legend, as_ink, strips_of
-from dendrostep.scene.colours import cut_colours
 from dendrostep.scene.dendrogram.branches import TOP_LEAVES, height_unit, leaves_for
 from dendrostep.scene.sizes import MOST_WHOLE
 from dendrostep.tree import Tree
@@ -47,26 +46,28 @@ def plot_tree(
     known, legend = strips[0] if strips else None, Legend.of(strips)
     is_numbered = is_integer_dtype(tree.data.names)
     leaves = _leaf_count(tree, k, leaves, is_cramped=ax is not None or (is_upright and is_numbered))
-    lines = DendrogramLines.of(tree, leaves, "top" if is_upright else "left")
-    count = len(lines.branches.leaves)
+    lines = DendrogramLines(tree, leaves, "top" if is_upright else "left")
+    count = len(lines.leaves)
     names = _leaf_names(lines, is_ours=ax is None)
     band = BAND if count == len(tree.data) else MIXED_BAND
     bands = len(strips) * (BAND_GAP + band)
     if ax is None:
-        size = (_upright_size if is_upright else _sideways_size)(count, names, bands, legend)
+        wide, tall = (_upright_size if is_upright else _sideways_size)(count, names, bands)
+        size = wide + legend.width, max(tall, legend.height + 0.7)
         ax = canvas.new_figure(*size, is_shown, "constrained").add_subplot()
 
     lines.draw(ax, lines.colours(k, known), 1.5 if count <= MOST_WHOLE else 0.8, margin=0.2)
     if k is not None:
-        colours = cut_colours(tree, k) if known is None else [MUTED] * k
-        lines.number_clusters(ax, k, lines.draw_cut(ax, k, height), colours)
+        lines.draw_cut(ax, k, height, is_coloured=not strips)
     ax.set_title(*lettered(cut_title(tree, k) if title is None else title, TITLE_SIZE))
     canvas.keep_spines(ax, "left" if is_upright else "bottom")
     unit = fill(height_unit(tree), 44)
     (ax.set_ylabel if is_upright else ax.set_xlabel)(*lettered(unit))
-    _name_leaves(ax, lines, names, bands)
+    beside = _name_leaves(ax, lines, names, bands)
     if strips:
         _show_groups(ax, lines, strips, band)
+        corner = offset_copy(ax.transAxes, ax.figure, beside)  # type: ignore[arg-type]
+        legend.draw(ax, bbox_to_anchor=(1, 1), bbox_transform=corner)
     return ax
 
 
@@ -79,7 +80,7 @@ def _leaf_count(tree: Tree, k: int | None, asked: int | None, is_cramped: bool) 
 
 def _leaf_names(lines: DendrogramLines, is_ours: bool) -> list[str]:
     """Labels stay whole, except under upright axes that cannot grow to hold them."""
-    tree, leaves = lines.branches.tree, lines.branches.leaves
+    tree, leaves = lines.tree, lines.leaves
     is_upright = lines.root == "top"
     if len(leaves) > (MOST_NAMED_ROWS if is_ours and not is_upright else MOST_NAMED):
         return []
@@ -108,35 +109,24 @@ def _upright_lettering(names: list[str], width: float) -> tuple[float, float]:
     return float(np.clip(0.85 * room * POINTS, 4, TEXT_SIZE)), 90
 
 
-def _upright_size(
-    count: int, names: list[str], bands: float, legend: Legend
-) -> tuple[float, float]:
+def _upright_size(count: int, names: list[str], bands: float) -> tuple[float, float]:
     width = max(5.6 if count <= 20 else 7.2, 0.125 * len(names))
     size, rotation = _upright_lettering(names, width)
-    below = widest(names, size) if rotation else 0.15
-    tall = max(TREE_HEIGHT + bands + below, 0.2 * len(legend.names))
-    return width + 0.8 + legend.width, tall + 0.7
+    return width + 0.8, TREE_HEIGHT + bands + (widest(names, size) if rotation else 0.15) + 0.7
 
 
-def _sideways_size(
-    count: int, names: list[str], bands: float, legend: Legend
-) -> tuple[float, float]:
+def _sideways_size(count: int, names: list[str], bands: float) -> tuple[float, float]:
     pitch, size = canvas.row_pitch(count)
-    below = 0.1 + 0.2 * -(-len(legend.names) // _legend_columns(legend)) if legend.names else 0
     rows = max(count * pitch, 1) if names else 8
-    return TREE_WIDTH + bands + widest(names, size) + 0.4, rows + 0.9 + below
+    return TREE_WIDTH + bands + widest(names, size) + 0.4, rows + 0.9
 
 
-def _legend_columns(legend: Legend) -> int:
-    """Several kinds of group would run together if they were set in columns."""
-    return 1 if "none" in legend.colours[1:] else max(1, int(TREE_WIDTH / legend.width))
-
-
-def _name_leaves(ax: Axes, lines: DendrogramLines, names: list[str], bands: float) -> None:
-    n, count = len(lines.branches.tree.data), len(lines.branches.leaves)
+def _name_leaves(ax: Axes, lines: DendrogramLines, names: list[str], bands: float) -> float:
+    """Returns how far they reach to the right of the axes."""
+    n, count = len(lines.tree.data), len(lines.leaves)
     width, height = np.divide(ax.bbox.size, ax.figure.dpi)
     if lines.root == "top":
-        axis = ax.xaxis
+        axis, reach = ax.xaxis, 0.1
         canvas.name_ticks(axis, names, *_upright_lettering(names, width))
         if count < n:
             axis.set_label_text(*lettered(f"{n:,} items; (n) counts those under a leaf"))
@@ -145,22 +135,22 @@ def _name_leaves(ax: Axes, lines: DendrogramLines, names: list[str], bands: floa
         axis.set(ticks_position="right", label_position="right")
         size = np.clip(height / count * POINTS, 4, canvas.row_pitch(count)[1])
         canvas.name_ticks(axis, names, size)
+        reach = bands + max(widest(names, size), 0.15) + 0.15
     clearance = 3.5 + bands * POINTS
     axis.set_tick_params(pad=clearance)
     if not names:
         axis.set_label_text(*lettered(f"{n:,} items"))
         axis.labelpad = clearance
+    return reach
 
 
 def _show_groups(ax: Axes, lines: DendrogramLines, strips: list[KnownGroups], band: float) -> None:
     """Bands along the leaves, shared out within a leaf as its items are, and coloured names."""
-    is_upright, legend = lines.root == "top", Legend.of(strips)
+    is_upright = lines.root == "top"
     corner = ScaledTranslation(0 if is_upright else 1, 0, ax.transAxes)  # type: ignore[arg-type]
     inches = ax.figure.dpi_scale_trans + corner
     frame = (ax.transData, inches) if is_upright else (inches, ax.transData)
-    tallies = [
-        known.counts(lines.branches.tree.hierarchy, lines.branches.leaves) for known in strips
-    ]
+    tallies = [known.counts(lines.tree.hierarchy, lines.leaves) for known in strips]
     for place, (known, counts) in enumerate(zip(strips, tallies, strict=True)):
         shares = band * counts / counts.sum(axis=1, keepdims=True)
         places, codes = np.nonzero(counts)
@@ -172,12 +162,6 @@ def _show_groups(ax: Axes, lines: DendrogramLines, strips: list[KnownGroups], ba
         patches = PolyCollection(list(corners), color=np.array(known.colours)[codes], linewidth=0)
         patches.set(transform=blended_transform_factory(*frame), clip_on=False, in_layout=False)
         ax.add_collection(patches, autolim=False)
-    if is_upright:
-        legend.draw(ax, loc="upper left", bbox_to_anchor=(1, 1))
-    else:
-        below = offset_copy(ax.transAxes, ax.figure, y=-0.42)  # type: ignore[arg-type]
-        anchor = {"loc": "upper left", "bbox_to_anchor": (0, 0), "bbox_transform": below}
-        legend.draw(ax, ncols=_legend_columns(legend), **anchor)
     labels = ax.get_xticklabels() if is_upright else ax.get_yticklabels()
     for label, row in zip(labels, tallies[0], strict=False):
         if np.count_nonzero(row) == 1:

@@ -1,7 +1,6 @@
 """A dendrogram's branches on matplotlib axes. Every figure for a paper draws its trees so."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
@@ -13,7 +12,7 @@ from dendrostep.arrays import Floats
 from dendrostep.engine import method_phrase
 from dendrostep.figures.paper.canvas import LONGEST_TEXT, MUTED, one_line
 from dendrostep.figures.paper.groups import KnownGroups
-from dendrostep.scene.colours import branch_colours
+from dendrostep.scene.colours import branch_colours, cut_colours
 from dendrostep.scene.dendrogram.branches import Branches
 from dendrostep.tree import Tree
 from dendrostep.wording import capitalised, counted
@@ -22,25 +21,21 @@ RootSide = Literal["top", "left", "right"]
 MOST_NUMBERED = 12
 
 
-@dataclass(frozen=True)
-class DendrogramLines:
-    """The top of a tree, with its root on one side. The first leaf is at the left, or the top."""
+class DendrogramLines(Branches):
+    """The top of a tree, with its root on one side. The first leaf is at the left, or the top.
 
-    branches: Branches
-    root: RootSide
-    is_to_scale: bool = False
-    """Whether a leaf is as wide as its items, to stand beside them, and not one unit."""
+    If it `is_to_scale`, a leaf is as wide as its items, to stand beside them, and not one unit.
+    """
 
-    @classmethod
-    def of(
-        cls, tree: Tree, leaves: int, root: RootSide, is_to_scale: bool = False
-    ) -> "DendrogramLines":
-        return cls(Branches(tree, [tree.hierarchy.root], leaves), root, is_to_scale)
+    def __init__(self, tree: Tree, leaves: int, root: RootSide, is_to_scale: bool = False) -> None:
+        super().__init__(tree, [tree.hierarchy.root], leaves)
+        self.root, self.is_to_scale = root, is_to_scale
+        self.nodes = np.append(self.links, self.leaves)
 
     def points(self, corners: Floats) -> Floats:
         """Places across and heights, as the axes' x and y."""
         if self.is_to_scale:
-            hierarchy, leaves = self.branches.tree.hierarchy, self.branches.leaves
+            hierarchy, leaves = self.tree.hierarchy, self.leaves
             middles = hierarchy.starts[leaves] + (hierarchy.sizes[leaves] - 1) / 2
             across = np.interp(corners[..., 0], np.arange(len(leaves)), middles)
             corners = np.stack([across, corners[..., 1]], axis=-1)
@@ -48,52 +43,45 @@ class DendrogramLines:
 
     def colours(self, k: int | None, groups: KnownGroups | None = None) -> list[str]:
         """By the cut, or by the groups, so that a colour means one thing in a figure."""
-        nodes = np.append(self.branches.links, self.branches.leaves)
         if groups is None:
-            return branch_colours(self.branches.tree, nodes, k)
-        counts = groups.counts(self.branches.tree.hierarchy, nodes)
+            return branch_colours(self.tree, self.nodes, k)
+        counts = groups.counts(self.tree.hierarchy, self.nodes)
         is_pure = np.count_nonzero(counts, axis=1) == 1
         return np.where(is_pure, np.array(groups.colours)[counts.argmax(axis=1)], MUTED).tolist()
 
     def draw(self, ax: Axes, colours: Sequence[str] | str, width: float, margin: float = 0) -> None:
         """Draw the branches, and fit the axes to them with `margin` more at each end."""
-        branches = self.branches
-        nodes = np.append(branches.links, branches.leaves)
-        own = np.broadcast_to(np.array(colours), nodes.shape)
-        brackets = self.points(branches.brackets(branches.links))
+        nodes, own = self.nodes, np.broadcast_to(np.array(colours), self.nodes.shape)
+        brackets = self.points(self.brackets(self.links))
         # A part keeps its colour up to the link above it, so that leg is drawn apart.
-        order, hierarchy = np.argsort(nodes), branches.tree.hierarchy
-        parts = order[nodes[order].searchsorted(hierarchy.children[branches.links - hierarchy.n])]
+        order, hierarchy = np.argsort(nodes), self.tree.hierarchy
+        parts = order[nodes[order].searchsorted(hierarchy.children[self.links - hierarchy.n])]
         differs = own[parts] != own[: len(brackets), None]
         legs = brackets.reshape(-1, 2, 2, 2)[differs]
         brackets[:, [0, 3]] = np.where(differs[..., None], brackets[:, 1:3], brackets[:, [0, 3]])
-        paths = [*brackets, *self.points(branches.stems(branches.leaves)), *legs]
+        paths = [*brackets, *self.points(self.stems(self.leaves)), *legs]
         lines = LineCollection(paths, colors=[*own, *own[parts][differs]], linewidths=width)
         # Unclipped, or a link at about zero would vanish at the edge of the axes.
         lines.set(joinstyle="miter", capstyle="projecting", clip_on=False, in_layout=False)
         ax.add_collection(lines, autolim=False)
-        count = len(branches.tree.data) if self.is_to_scale else len(branches.leaves)
-        across, heights = (-0.5 - margin, count - 0.5 + margin), branches.height_range()
+        count = len(self.tree.data) if self.is_to_scale else len(self.leaves)
+        across, heights = (-0.5 - margin, count - 0.5 + margin), self.height_range()
         if self.root == "top":
             ax.set(xlim=across, ylim=heights)
         else:
             ax.set(ylim=across[::-1], xlim=heights[::-1] if self.root == "left" else heights)
 
-    def draw_cut(self, ax: Axes, k: int, height: float | None = None) -> float:
-        """A dashed line that leaves k clusters. Returns its height."""
-        level = sum(self.branches.gap(k)) / 2 if height is None else height
+    def draw_cut(self, ax: Axes, k: int, height: float | None, is_coloured: bool) -> None:
+        """A dashed line, with the clusters' numbers on it so as to be read beside a profile."""
+        level = sum(self.gap(k)) / 2 if height is None else height
         line = ax.axhline if self.root == "top" else ax.axvline
         line(level, color=MUTED, linestyle=(0, (4, 3)), linewidth=0.8)
-        return level
-
-    def number_clusters(self, ax: Axes, k: int, level: float, colours: Sequence[str]) -> None:
-        """The numbers that `cut` gives, so that the figure can be read beside a profile."""
-        if k > min(MOST_NUMBERED, len(self.branches.leaves)):
-            return
-        places = self.branches.tops(self.branches.tree.hierarchy.clusters(k))
-        places[:, 1] = level
-        for number, place in enumerate(self.points(places)):
-            badge(ax, place, number, colours[number])
+        if k <= min(MOST_NUMBERED, len(self.leaves)):
+            places = self.tops(self.tree.hierarchy.clusters(k))
+            places[:, 1] = level
+            colours = cut_colours(self.tree, k) if is_coloured else [MUTED] * k
+            for number, place in enumerate(self.points(places)):
+                badge(ax, place, number, colours[number])
 
 
 def badge(ax: Axes, place: Floats, number: int, colour: str, lift: float = 0) -> None:
@@ -104,10 +92,8 @@ def badge(ax: Axes, place: Floats, number: int, colour: str, lift: float = 0) ->
     ax.text(place[0], place[1], str(number), transform=above, bbox=ring, **font)
 
 
-def item_names(
-    tree: Tree, rows: Sequence[int] | np.ndarray, longest: int = LONGEST_TEXT
-) -> list[str]:
-    """The labels of some items, whole unless they are longer than `longest`."""
+def item_names(tree: Tree, rows: Any, longest: int = LONGEST_TEXT) -> list[str]:
+    """The labels of some rows, whole unless they are longer than `longest`."""
     return [one_line(label, longest) or "(blank)" for label in tree.data.names[rows].tolist()]
 
 

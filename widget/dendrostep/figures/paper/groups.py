@@ -80,8 +80,11 @@ class Legend(NamedTuple):
 
     @property
     def width(self) -> float:
-        """Of one column, in inches."""
         return 1.1 * widest(self.names, TEXT_SIZE) + 0.45 * bool(self.names)
+
+    @property
+    def height(self) -> float:
+        return 0.2 * len(self.names)
 
     def draw(self, holder: Axes | Figure, **placement: Any) -> None:
         """The names are set afterwards: matplotlib would drop one that starts with "_"."""
@@ -90,7 +93,8 @@ class Legend(NamedTuple):
             ["name"] * len(self.names),
             frameon=False,
             handlelength=0.9,
-            columnspacing=1.2,
+            loc="upper left",
+            borderaxespad=0,
             fontsize=TEXT_SIZE,
             **placement,
         )
@@ -143,7 +147,7 @@ def _gradient(values: "pd.Series[Any]", cmap: str) -> tuple[list[str], list[str]
         for tick in MaxNLocator(5, steps=[1, 2, 5]).tick_values(*levels[[0, -1]]):
             if levels[0] <= tick <= levels[-1]:
                 names[int(shade(tick))] = number(tick)
-    return names, [*map(to_hex, colormaps[cmap](np.linspace(0.2, 1, len(names))))], codes
+    return names, [*map(to_hex, colormaps[cmap](np.linspace(0.3, 1, len(names))))], codes
 
 
 def _categories(values: "pd.Series[Any]", colours: list[str]) -> tuple[list[str], list[str], Ints]:

@@ -13,19 +13,15 @@ from dendrostep.analysis import spread_places
 from dendrostep.arrays import Floats
 from dendrostep.errors import InputError
 from dendrostep.figures.paper import canvas
-from dendrostep.figures.paper.canvas import (
-    MUTED,
-    TEXT_SIZE,
-    TITLE_SIZE,
-    axes_at,
-    lettered,
-    one_line,
-    widest,
-)
+from dendrostep.figures.paper.canvas import MUTED, TITLE_SIZE, axes_at, lettered, one_line, widest
 from dendrostep.figures.paper.cells import MOST_ROWS, HeatCells, cells_of
-from dendrostep.figures.paper.dendrogram_lines import DendrogramLines, cut_title, item_names
+from dendrostep.figures.paper.dendrogram_lines import (
+    DendrogramLines,
+    RootSide,
+    cut_title,
+    item_names,
+)
 from dendrostep.figures.paper.groups import UNKNOWN, KnownGroups, Legend, strips_of
-from dendrostep.scene.colours import cut_colours
 from dendrostep.tree import Tree
 from dendrostep.wording import counted, did_you_mean
 
@@ -67,12 +63,12 @@ def plot_heatmap(
     top = HEADING + COLUMN_TREE + GAP
     right = left + wide + (widest(rows, row_size) if rows else 0.25) + 0.1
     titles = [one_line(each.title, 14) for each in strips if len(strips) > 1]
-    below = max(widest(columns, size) if rotation else 0.2, widest(titles, TEXT_SIZE))
+    below = max(widest(columns, size) if rotation else 0.2, widest(titles, canvas.TEXT_SIZE))
     footing = 0.25 if cells.note else 0.1
     heading = lettered(cut_title(tree, k) if title is None else title, TITLE_SIZE)
     figure = canvas.new_figure(
         max(right + legend.width, MARGIN + widest(heading[:1], TITLE_SIZE)) + MARGIN,
-        top + max(tall + below + footing, 0.2 * len(legend.names)) + MARGIN,
+        top + max(tall + below + footing, legend.height) + MARGIN,
         is_shown,
     )
     across, up = figure.get_size_inches()
@@ -85,20 +81,25 @@ def plot_heatmap(
     ax.yaxis.set(ticks_position="right", label_position="right")
     canvas.name_ticks(ax.yaxis, rows, row_size)
     canvas.name_ticks(ax.xaxis, columns, size, rotation)
-    _count_unnamed(ax, tree, cells)
+    noun = "item" if cells.column_tree is tree else "column"
+    ax.set_ylabel(*lettered(counted(n, "item") * (n > MOST_NAMED)))
+    ax.set_xlabel(*lettered(cells.note or counted(m, noun) * (m > MOST_NAMED)))
     _rule(ax, tree, k, cells)
 
-    _side_tree(axes_at(figure, MARGIN, top, ROW_TREE, tall), tree, k, height, known)
+    beside = axes_at(figure, MARGIN, top, ROW_TREE, tall)
+    lines = _draw_tree(beside, tree, "left", k, known)
+    if k is not None:
+        lines.draw_cut(beside, k, height, is_coloured=not strips)
     if cells.column_tree is not None:
         above = axes_at(figure, left, HEADING, wide, COLUMN_TREE)
-        _top_tree(above, cells.column_tree, k if cells.column_tree is tree else None, known)
+        _draw_tree(
+            above, cells.column_tree, "top", *((k, known) if cells.column_tree is tree else ())
+        )
     for place, each in enumerate(strips):
         start = MARGIN + ROW_TREE + GAP + (BAND + GAP) * place
         _strip(axes_at(figure, start, top, BAND, tall), tree, each, titles[place : place + 1])
     if strips:
-        legend.draw(
-            figure, loc="upper left", bbox_to_anchor=(right / across, 1 - top / up), borderaxespad=0
-        )
+        legend.draw(figure, bbox_to_anchor=(right / across, 1 - top / up))
     _colour_key(axes_at(figure, MARGIN + 0.1, top - 0.4, KEY_WIDTH, KEY_HEIGHT), image, cells)
     return figure
 
@@ -120,13 +121,6 @@ def _width(columns: int, pitch: float, has_row_names: bool) -> float:
     return max(columns * pitch, min(columns * widest_column, widest_table))
 
 
-def _count_unnamed(ax: Axes, tree: Tree, cells: HeatCells) -> None:
-    n, m = len(tree.data), len(cells.columns)
-    noun = "item" if cells.column_tree is tree else "column"
-    ax.set_ylabel(*lettered(counted(n, "item") * (n > MOST_NAMED)))
-    ax.set_xlabel(*lettered(cells.note or counted(m, noun) * (m > MOST_NAMED)))
-
-
 def _colouring(cells: HeatCells, cmap: Any, tree: Tree) -> dict[str, Any]:
     """Red and blue about a white zero for values of both signs, and otherwise one ramp."""
     if isinstance(cmap, str) and cmap not in matplotlib.colormaps:
@@ -141,10 +135,6 @@ def _colouring(cells: HeatCells, cmap: Any, tree: Tree) -> dict[str, Any]:
         low, high, usual = min(low, -high), max(high, -low), "RdBu_r"
     colours: Colormap = matplotlib.colormaps.get_cmap(usual if cmap is None else cmap)
     return {"cmap": colours.with_extremes(bad=UNKNOWN), "norm": Normalize(low, high)}
-
-
-def _line_width(leaves: int) -> float:
-    return 1.3 if leaves <= MOST_RULED else 0.8
 
 
 def _rule(ax: Axes, tree: Tree, k: int | None, cells: HeatCells) -> None:
@@ -163,40 +153,29 @@ def _rule(ax: Axes, tree: Tree, k: int | None, cells: HeatCells) -> None:
             ax.vlines(edges, *rows, "white", linewidth=width)
 
 
-def _side_tree(
-    ax: Axes, tree: Tree, k: int | None, height: float | None, known: KnownGroups | None
-) -> None:
-    lines = DendrogramLines.of(tree, MOST_LEAVES, "left", is_to_scale=True)
+def _draw_tree(
+    ax: Axes, tree: Tree, root: RootSide, k: int | None = None, known: KnownGroups | None = None
+) -> DendrogramLines:
+    lines = DendrogramLines(tree, MOST_LEAVES, root, is_to_scale=True)
     colours = MUTED if k is None and known is None else lines.colours(k, known)
-    lines.draw(ax, colours, _line_width(len(tree.data)))
-    if k is not None:
-        rings = cut_colours(tree, k) if known is None else [MUTED] * k
-        lines.number_clusters(ax, k, lines.draw_cut(ax, k, height), rings)
+    lines.draw(ax, colours, 1.3 if len(tree.data) <= MOST_RULED else 0.8)
     ax.set_axis_off()
-
-
-def _top_tree(ax: Axes, tree: Tree, k: int | None, known: KnownGroups | None) -> None:
-    lines = DendrogramLines.of(tree, MOST_LEAVES, "top", is_to_scale=True)
-    lines.draw(ax, MUTED if k is None else lines.colours(k, known), _line_width(len(tree.data)))
-    ax.set_axis_off()
+    return lines
 
 
 def _strip(ax: Axes, tree: Tree, known: KnownGroups, title: list[str]) -> None:
     rows = tree.hierarchy.leaf_order[spread_places(len(tree.data), MOST_ROWS)]
-    ax.imshow(
-        to_rgba_array(known.colours)[known.codes[rows], None], aspect="auto", interpolation="none"
-    )
+    colours = to_rgba_array(known.colours)[known.codes[rows], None]
+    ax.imshow(colours, aspect="auto", interpolation="none")
     canvas.keep_spines(ax)
-    canvas.name_ticks(ax.xaxis, title, TEXT_SIZE, 90)
+    canvas.name_ticks(ax.xaxis, title, canvas.TEXT_SIZE, 90)
     ax.set_yticks([])
 
 
 def _colour_key(ax: Axes, image: Any, cells: HeatCells) -> None:
     below, above = (cells.values < image.norm.vmin).any(), (cells.values > image.norm.vmax).any()
     extend = [["neither", "max"], ["min", "both"]][int(below)][int(above)]
-    key = ax.figure.colorbar(
-        image, ax, orientation="horizontal", extend=extend, ticks=MaxNLocator(4)
-    )
+    key = ax.figure.colorbar(image, ax, location="bottom", extend=extend, ticks=MaxNLocator(4))
     key.outline.set_visible(False)
     ax.tick_params(labelsize=canvas.SMALL_SIZE, length=2, pad=2, color=MUTED)
     ax.xaxis.get_offset_text().set_fontsize(canvas.SMALL_SIZE)

@@ -10,10 +10,9 @@ import matplotlib.style
 import numpy as np
 from matplotlib.figure import Figure
 
-from dendrostep.analysis import sampled_cophenetic_correlation
+from dendrostep.analysis import cophenetic_correlation
 from dendrostep.data import Points
 from dendrostep.engine import method_phrase
-from dendrostep.errors import InputError
 from dendrostep.figures.paper.cluster_map import plot_map
 from dendrostep.figures.paper.dendrogram import plot_tree
 from dendrostep.figures.paper.dendrogram_lines import cut_title
@@ -28,7 +27,6 @@ from dendrostep.scene.sizes import MOST_WHOLE
 from dendrostep.tree import Tree
 from dendrostep.wording import capitalised, counted, number
 
-KINDS, SUFFIXES = ("dendrogram", "heatmap", "silhouettes", "map"), (".png", ".svg", ".pdf")
 DPI = 200
 MOST_SHARES, MOST_CROSSED = 20, 12
 MOST_LISTED, COPHENETIC_ROWS = 1000, 400
@@ -52,9 +50,7 @@ HOW = {
 def figure_bytes(
     tree: Tree, kind: str, k: int | None = None, suffix: str = ".png", groups: Any = None
 ) -> bytes:
-    """The file of one of `KINDS` of figure, in the format of one of `SUFFIXES`."""
-    if kind not in KINDS or suffix not in SUFFIXES:
-        raise InputError(f"Choose from {', '.join(KINDS)}, and from {', '.join(SUFFIXES)}.")
+    """A "dendrogram", "heatmap", "silhouettes" or "map", as a ".png", ".svg" or ".pdf" file."""
     file = BytesIO()
     with matplotlib.style.context(["default", SETTINGS]):
         figure = _figure(tree, kind, k, groups)
@@ -127,7 +123,7 @@ def _method(tree: Tree) -> Html:
     ]
     if isinstance(data, Points) and data.scaling is not None:
         sentences.append("Each column was first scaled to a mean of 0 and a deviation of 1.")
-    fit = sampled_cophenetic_correlation(data, tree.hierarchy, tree.merges.heights, COPHENETIC_ROWS)
+    fit = cophenetic_correlation(tree, COPHENETIC_ROWS)
     if not np.isnan(fit):
         sentences.append(
             f"The cophenetic correlation is {'about ' * (len(data) > COPHENETIC_ROWS)}"

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from dendrostep.analysis import sampled_item_silhouettes
+from dendrostep.analysis import item_silhouettes
 from dendrostep.figures.fonts import plain_text
 from dendrostep.figures.paper import canvas
 from dendrostep.figures.paper.canvas import MUTED, TEXT_SIZE, TITLE_SIZE, lettered, widest
@@ -25,12 +25,9 @@ def draw_silhouettes(
 ) -> Axes:
     """`Tree.plot_silhouettes`. The clusters are in leaf order, each with its best item first."""
     n, hierarchy = len(tree.data), tree.hierarchy
-    items = sampled_item_silhouettes(tree.data, hierarchy, k, MOST_SCORED, MOST_COMPARED)
-    is_named, nodes, colours = (
-        n <= (MOST_NAMED if ax is None else MOST_WHOLE),
-        hierarchy.clusters(k),
-        cut_colours(tree, k),
-    )
+    items = item_silhouettes(tree, k, (MOST_SCORED, MOST_COMPARED))
+    is_named = n <= (MOST_NAMED if ax is None else MOST_WHOLE)
+    nodes, colours = hierarchy.clusters(k), cut_colours(tree, k)
     pitch, size = canvas.row_pitch(n)
     if ax is None:
         names = item_names(tree, range(n)) if is_named else []
@@ -41,9 +38,10 @@ def draw_silhouettes(
     # However small a cluster is, it has room for its caption.
     space, least = (0.5, 1.0) if is_named else (n / 15 / max(k, 4), n / 18 * (k <= MOST_CAPTIONED))
     start, total, places, rows = 0.0, 0.0, [], []
-    for number, group in items.groupby("cluster", sort=False):
-        scores = group["silhouette"].sort_values(ascending=False, kind="stable")
-        count, colour = int(hierarchy.sizes[nodes[number]]), colours[number]  # type: ignore[index]
+    for number in np.argsort(hierarchy.starts[nodes]):
+        scores = items["silhouette"][items["cluster"] == number]
+        scores = scores.sort_values(ascending=False, kind="stable")
+        count, colour = int(hierarchy.sizes[nodes[number]]), colours[number]
         room = max(count, least / max(1, k / 10))
         edges = start + (room - count) / 2 + np.linspace(0, count, len(scores) + 1)
         if is_named:

@@ -65,7 +65,6 @@ def tanglegram(
 
     Examples
     --------
-    >>> import dendrostep as ds
     >>> products = ds.datasets.products()
     >>> figure = ds.tanglegram(ds.cluster(products, "single"), ds.cluster(products, "complete"))
     """
@@ -75,10 +74,8 @@ def tanglegram(
         raise InputError("titles= takes two headings, such as ('Unscaled', 'Scaled').")
     n, partners = len(tree.data), _partners(tree, other)
     if n > MOST_ITEMS:
-        raise InputError(
-            f"A tanglegram holds up to {MOST_ITEMS:,} items. Cluster a sample of them."
-        )
-    k = tree.suggest_k("height ratio") if k is None else tree.count(k)
+        raise InputError(f"A tanglegram holds up to {MOST_ITEMS:,} items. Cluster a sample.")
+    k = tree.recommendation.k if k is None else tree.count(k)
     titles = titles or _headings(tree, other)
     orders = untangled(tree.hierarchy, other.hierarchy, partners, turn_both)
     colours, numbers = cut_colours(tree, k), tree.numbers(k)
@@ -100,7 +97,7 @@ def tanglegram(
         (right, "right", _reordered(other, orders.right), facing),
     ]
     for (ax, side, each, rows), title in zip(sides, titles, strict=True):
-        dendrogram = DendrogramLines.of(each, MOST_LEAVES, side, is_to_scale=True)
+        dendrogram = DendrogramLines(each, MOST_LEAVES, side, is_to_scale=True)
         clusters = KnownGroups("", [""] * k, colours, numbers[rows])
         dendrogram.draw(ax, dendrogram.colours(None, clusters), 1.4 if names else 0.8)
         canvas.keep_spines(ax, "bottom")
