@@ -6,6 +6,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from dendrostep.course.exercise import TITLES
 from dendrostep.course.lessons import exercises_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -323,7 +324,8 @@ def test_a_half_filled_answer_is_checked_as_far_as_it_goes(name, answer, outcome
     ],
 )
 def test_a_right_part_of_a_tree_is_encouraged(rest, words):
-    assert words in EXERCISES["single_linkage_by_hand"].judge([("A", "D", 3), *rest]).message
+    outcome, message = EXERCISES["single_linkage_by_hand"].judge([("A", "D", 3), *rest])
+    assert words in message and f"{TITLES[outcome]} {message}".lower().count("right so far") == 1
 
 
 @pytest.mark.slow

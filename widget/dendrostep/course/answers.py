@@ -94,4 +94,5 @@ def expect_merges(answer: Any, data: Data, method: str, form: Any = None, **opti
     if result.mistake == "not attempted":
         raise Wrong("There is no step here. Write each as `(one cluster, the other, height)`.")
     if not result.correct:
-        raise (Unfinished if result.is_right_so_far else Wrong)(result.message)
+        message = result.message.removeprefix("Right so far: ")  # the verdict's title says that
+        raise (Unfinished if result.is_right_so_far else Wrong)(message)

@@ -66,7 +66,8 @@ class CourseProgress:
         if not self.is_begun:
             again = "If you are coming back, run this cell again to see your progress."
             return Note("help", "Welcome.", (self.way_on, again))._repr_html_()
-        title = f"On {datetime.now().astimezone():%d %B at %H:%M %Z} you had {self._score}."
+        now = datetime.now().astimezone()
+        title = f"On {now.day} {now:%B at %H:%M %Z} you had {self._score}."
         again = "Run this cell again to count the work that you have done since."
         note, rows = Note("help", title, (again, self.way_on)), map(_lesson_row, self.standings)
         return join(note._repr_html_(), table((), rows, style="margin:8px 0;font-size:inherit"))
