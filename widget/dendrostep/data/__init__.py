@@ -8,7 +8,7 @@ or `Data.square`. Behind those, `definitions.py` has the metrics as the books gi
 from dendrostep.data.alignments import Alignment, looks_like_sequences, make_sequences
 from dendrostep.data.blocks import Squares
 from dendrostep.data.definitions import ANGLES, EARTH_RADIUS, ranks
-from dendrostep.data.embedding import Embedding
+from dendrostep.data.embedding import Embedding, FromSquares
 from dendrostep.data.labels import (
     as_labels,
     default_labels,

@@ -13,7 +13,7 @@ import numpy as np
 
 from dendrostep.arrays import EPSILON, PRECISION, Bools, Floats, cdist, squared_norms, strips
 from dendrostep.data.definitions import Options, by_definition
-from dendrostep.data.embedding import roots
+from dendrostep.data.embedding import FromSquares, roots
 from dendrostep.data.metrics import WHOLE_ROWS
 from dendrostep.errors import InputError
 from dendrostep.wording import quoted
@@ -46,7 +46,7 @@ class Blocks:
 
     def __init__(self, rows: Floats, metric: str, options: Options, has_gaps: bool) -> None:
         self.rows, self.metric, self.options, self.has_gaps = rows, metric, options, has_gaps
-        self.width = rows.shape[1]
+        self.width = rows.shape[1] if rows.ndim > 1 else 1
         self.doubt = (4 + self.width**0.5) * EPSILON / PRECISION
         """A sum that comes out below this share of its terms has too few digits left."""
 
@@ -118,7 +118,7 @@ class Blocks:
 
 
 class ByFunction(Blocks):
-    """Rows that a function measures a block at a time, or looks up if they are items' numbers."""
+    """Rows, or just the numbers of items, for which a function gives a block of distances."""
 
     def __init__(self, rows: Any, measure: Callable[[Any, Any], Floats]) -> None:
         super().__init__(rows, "custom", {}, has_gaps=False)
@@ -131,9 +131,7 @@ class ByFunction(Blocks):
 class Squares(Blocks):
     """Any function of the squared Euclidean distance, by |x - y|² = |x|² + |y|² - 2 x·y."""
 
-    def __init__(
-        self, rows: Floats, from_squares: Callable[[Floats], Floats], has_gaps: bool = False
-    ) -> None:
+    def __init__(self, rows: Floats, from_squares: FromSquares, has_gaps: bool = False) -> None:
         super().__init__(rows, "sqeuclidean", {}, has_gaps)
         self.from_squares = from_squares
         self.uses_products = has_gaps or self.width >= PRODUCTS_FROM

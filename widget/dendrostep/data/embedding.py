@@ -9,15 +9,16 @@ from dendrostep.arrays import Floats, squared_norms, strips
 from dendrostep.data.definitions import ANGLES, SAME_DIRECTION, arc, ranks
 from dendrostep.threads import in_threads
 
+FromSquares = Callable[[Floats], Floats]
+"""A metric's distances from the squared ones, whose array it may reuse. As a function of the
+straight-line distance it is convex, so a mean of them is at least that of the mean."""
+
 
 class Embedding(NamedTuple):
     """Points whose straight-line distances are in the same order as the metric's."""
 
     points: Floats
-    from_squares: Callable[[Floats], Floats]
-    """The metric's distances from the squared ones, whose array it may reuse. As a function of
-    the straight-line distance it is convex, so a mean of them is at least that of the mean.
-    """
+    from_squares: FromSquares
 
     @property
     def is_angle(self) -> bool:

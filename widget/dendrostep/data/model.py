@@ -273,8 +273,7 @@ class Matrix(Data):
         return self.in_own_units(self.values[np.ix_(rows, columns)])
 
     def among(self, items: Ints | slice) -> Blocks:
-        numbers = np.arange(len(self))[items, None]
-        return ByFunction(numbers, lambda here, there: self.block(here[:, 0], there[:, 0]))
+        return ByFunction(np.arange(len(self))[items], self.block)
 
     def subset(self, rows: Ints) -> "Matrix":
         return Matrix(

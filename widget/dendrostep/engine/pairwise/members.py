@@ -1,10 +1,9 @@
 """Clusters of points that are measured from their members."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from dendrostep.arrays import Floats, Ints, cdist, plain_view, squared_norms
+from dendrostep.data import FromSquares
 from dendrostep.engine.groups import FOLDS, Folding, Groups, batches, fold_runs, spans
 from dendrostep.engine.linkages import Linkage
 from dendrostep.engine.search import Centres
@@ -16,9 +15,7 @@ LARGE_BLOCK = 800
 class Members:
     """Starts with a cluster for each of some distinct points, whose size counts its copies."""
 
-    def __init__(
-        self, points: Centres, from_squares: Callable[[Floats], Floats], linkage: Linkage
-    ) -> None:
+    def __init__(self, points: Centres, from_squares: FromSquares, linkage: Linkage) -> None:
         self.points, self.from_squares, self.linkage = points, from_squares, linkage
         self.fold = FOLDS[linkage.looks_at]
         self.sizes, self.items = points.sizes.copy(), points.items
@@ -106,9 +103,7 @@ class Means(Members):
 
     spreads: Floats
 
-    def __init__(
-        self, points: Centres, from_squares: Callable[[Floats], Floats], linkage: Linkage
-    ) -> None:
+    def __init__(self, points: Centres, from_squares: FromSquares, linkage: Linkage) -> None:
         super().__init__(points, from_squares, linkage)
         self.spreads = np.zeros(len(points))
 
