@@ -1,6 +1,6 @@
-"""Measure the choice of k, race R's resampling, and time every public call of a tree.
+"""Race R's resampling, and time every public call of a tree.
 
-python benchmarks/analysis.py [k] [R] [calls]      all three by default; R needs cluster and fpc
+python benchmarks/analysis.py [R] [calls]      both by default; R needs cluster and fpc
 """
 
 import shutil
@@ -18,10 +18,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from dendrostep import progress
-from scipy.spatial.distance import cdist
 
-METHODS = ("single", "complete", "average", "ward", "divisive")
-SETS = 40
 # Rows, columns and metric.
 TABLES = [
     (200, 5, "euclidean"),
@@ -51,52 +48,11 @@ def show(title, rows):
     print(f"\n{title}\n{pd.DataFrame(rows).to_string()}", flush=True)
 
 
-def round_groups(random, apart):
-    """3 to 9 groups of 20 to 50 points, their centres at least `apart` deviations apart."""
-    k, columns = random.integers(3, 10), random.integers(2, 5)
-    side, centres = 2 * apart * k ** (1 / columns), np.zeros((1, columns))
-    while len(centres) < k:
-        centre = random.uniform(0, side, (1, columns))
-        if cdist(centre, centres).min() >= apart:
-            centres = np.vstack([centres, centre])
-    points = np.repeat(centres, random.integers(20, 51, k), axis=0)
-    return k, random.permutation(points + random.normal(size=points.shape))
-
-
 def table_of(rows, columns, seed=0):
     random = np.random.default_rng(seed)
     centres = 3 * random.normal(size=(4, columns))
     values = centres[random.integers(4, size=rows)] + random.normal(size=(rows, columns))
     return pd.DataFrame(values).add_prefix("x")
-
-
-def doubts(tree):
-    with warnings.catch_warnings(record=True, action="always") as caught:
-        tree.suggest_k()
-    return bool(caught)
-
-
-def choice_of_k():
-    random = np.random.default_rng(2027)
-    for apart in (12, 8):
-        sets, right = [round_groups(random, apart) for _ in range(SETS)], {}
-        for method in METHODS:
-            trees = [(k, ds.cluster(points, method)) for k, points in sets]
-            right[method] = {
-                rule: sum(tree.suggest_k(rule) == k for k, tree in trees)
-                for rule in ("height ratio", "longest gap", "silhouette")
-            }
-            right[method]["wrongly doubted"] = sum(doubts(tree) for _, tree in trees)
-        show(f"Right k in {SETS} sets of groups {apart} deviations apart", right)
-    noise = [random.random((150, columns)) for columns in (2, 3, 5, 10) for _ in range(5)]
-    doubted = {method: [sum(doubts(ds.cluster(x, method)) for x in noise)] for method in METHODS}
-    show(f"Sets of uniform noise that suggest_k() doubts, of {len(noise)}", doubted)
-    shapes = (ds.datasets.moons(), ds.datasets.rings())
-    print("\nMoons and rings, single:", [ds.cluster(x, "single").suggest_k() for x in shapes])
-    tree = ds.cluster(table_of(1_000_000, 2))
-    for rule in (None, "longest gap"):
-        taken = seconds(lambda rule=rule: tree.suggest_k(rule))
-        print(f"suggest_k({rule!r}) on a million points: {1000 * taken:.0f} ms")
 
 
 def against_r():
@@ -181,6 +137,6 @@ def every_call():
 if __name__ == "__main__":
     plt.switch_backend("Agg")
     progress.QUIET_SECONDS = float("inf")
-    parts = {"k": choice_of_k, "R": against_r, "calls": every_call}
+    parts = {"R": against_r, "calls": every_call}
     for part in sys.argv[1:] or parts:
         parts[part]()

@@ -120,4 +120,4 @@ def k_by_gap(table: pd.DataFrame) -> int:
     """
     gaps, errors = table[["gap", "se"]].to_numpy().T
     best = gaps.argmax()
-    return int(table.index[np.argmax(gaps >= gaps[best] - STANDARD_ERRORS * errors[best])])
+    return int(table.index[int(np.argmax(gaps >= gaps[best] - STANDARD_ERRORS * errors[best]))])

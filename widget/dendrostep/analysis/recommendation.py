@@ -118,16 +118,13 @@ def alternatives(tree: Tree) -> str:
         return ""
     sample, advice = tree.data.subset(_sampled_rows(len(tree.data))), tree.recommendation
     method = None if isinstance(tree.rule, Custom) else tree.method
-    tries = []
-    if other := _scaled_the_other_way(sample):
-        tries.append((f"With{'out' * bool(other.scaling)} scaling, there are", other, method))
-    for name in ("ward", "single") * advice.doubtful:
-        if name != method and suits(name, sample):
-            tries.append((f"But {method_phrase(name)} finds", sample, name))
     own = 1 if advice.doubtful else advice.k
-    for opening, data, method in tries:
-        if (groups := _groups_in(data, method)[0]) > own:
-            return f"{opening} {groups} clusters that stand out."
+    if (other := _scaled_the_other_way(sample)) and (found := _groups_in(other, method)[0]) > own:
+        opening = "With" if other.scaling else "Without"
+        return f"{opening} scaling, there are {found} clusters that stand out."
+    for name in ("ward", "single") if advice.doubtful else ():
+        if name != method and suits(name, sample) and (found := _groups_in(sample, name)[0]) > 1:
+            return f"But {method_phrase(name)} finds {found} clusters that stand out."
     return ""
 
 

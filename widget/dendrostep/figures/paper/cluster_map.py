@@ -14,7 +14,7 @@ from dendrostep.scene.colours import cut_colours
 from dendrostep.scene.scatter.plane import flatten
 from dendrostep.tree import Tree
 
-MOST_DRAWN, MOST_NAMED = 3000, 30
+MOST_DRAWN, MOST_NAMED = 3000, 16
 
 
 def plot_map(tree: Tree, k: int) -> Figure:
@@ -24,8 +24,9 @@ def plot_map(tree: Tree, k: int) -> Figure:
     rows = np.union1d(rows, hierarchy.firsts[hierarchy.clusters(min(k, MOST_DRAWN))])
     plane, numbers = flatten(tree.data.subset(rows)), tree.numbers(k)[rows]
     colours = np.array(cut_colours(tree, k))
-    ax = canvas.new_figure(5.4, 4, False, "constrained").add_subplot()
-    ax.scatter(*plane.xy.T, np.clip(3000 / n, 5, 36), colours[numbers], linewidths=0, alpha=0.85)
+    figure = canvas.new_figure(5.4, 4, False, "constrained")
+    ax, (x, y) = figure.add_subplot(), plane.xy.T
+    ax.scatter(x, y, np.clip(3000 / n, 5, 36), colours[numbers], linewidths=0, alpha=0.85)
     for number in range(k * (k <= MOST_NUMBERED)):
         badge(ax, np.median(plane.xy[numbers == number], axis=0), number, colours[number], 11)
     canvas.keep_spines(ax, "left", "bottom")
@@ -39,13 +40,13 @@ def plot_map(tree: Tree, k: int) -> Figure:
         ax.set_aspect("equal", "datalim")
     ax.set_title(*lettered("\n".join([cut_title(tree, k), *plane.captions[1:]]), TITLE_SIZE - 1))
     if n <= MOST_NAMED:
+        figure.draw_without_rendering()  # settles where the dots are
         _name_dots(ax, item_names(tree, rows, 20), plane.xy)
-    return ax.figure  # type: ignore[return-value]
+    return figure
 
 
 def _name_dots(ax: Axes, names: list[str], places: Floats) -> None:
     """A name that would run into an earlier one is left out."""
-    ax.figure.draw_without_rendering()
     boxes: list[Bbox] = []
     for name, place in zip(names, places, strict=True):
         text, font = lettered(name, SMALL_SIZE + 1)

@@ -141,16 +141,15 @@ def _reordered(tree: Tree, order: Ints) -> Tree:
 def _headings(*trees: Tree) -> list[str]:
     """Each tree's method, with whatever else tells the two apart."""
     facts = [_facts(tree) for tree in trees]
-    differing = [0, *(place for place in (1, 2, 3) if facts[0][place] != facts[1][place])]
-    return [capitalised(", ".join(filter(None, (own[at] for at in differing)))) for own in facts]
+    shared = set(facts[0][1:]) & set(facts[1][1:])
+    return [capitalised(", ".join(fact for fact in own if fact not in shared)) for own in facts]
 
 
-def _facts(tree: Tree) -> tuple[str, str, str, str]:
-    data, scaled, columns = tree.data, "", ""
+def _facts(tree: Tree) -> list[str]:
+    data, facts = tree.data, [method_phrase(tree.method), tree.data.unit]
     if isinstance(data, Points):
-        scaled = "unscaled" if data.scaling is None else "scaled"
-        columns = counted(len(data.columns), "column")
-    return method_phrase(tree.method), data.unit, scaled, columns
+        facts += ["scaled" if data.scaling else "unscaled", counted(len(data.columns), "column")]
+    return facts
 
 
 def _join_leaves(ax: Axes, places: Ints, colours: Any) -> None:
