@@ -120,7 +120,7 @@ def alternatives(tree: Tree) -> str:
     method = None if isinstance(tree.rule, Custom) else tree.method
     own = 1 if advice.doubtful else advice.k
     if (other := _scaled_the_other_way(sample)) and (found := _groups_in(other, method)[0]) > own:
-        opening = "With" if other.scaling else "Without"
+        opening = "Without" if other.scaling else "With"  # it keeps the tree's own `scaling`
         return f"{opening} scaling, there are {found} clusters that stand out."
     for name in ("ward", "single") if advice.doubtful else ():
         if name != method and suits(name, sample) and (found := _groups_in(sample, name)[0]) > 1:
