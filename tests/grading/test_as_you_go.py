@@ -5,7 +5,7 @@ from bisect import bisect
 import dendrostep as ds
 import numpy as np
 import pytest
-from dendrostep import grading
+from dendrostep.grading import as_you_go
 from samples import book
 
 LINE = [2, 6, 9, 15, 25]
@@ -29,17 +29,17 @@ SIMILAR = ds.similarities([[1, 0.9, 0.1], [0.9, 1, 0.2], [0.1, 0.2, 1]])
 def test_a_wrong_cell_is_named(data, method, step, other, written, mistake, words):
     state = ds.cluster(data, method).state(step)
     true = state.proximity(state.last_node, other)
-    found = grading.diagnose_cell(state, other, written)
+    found = as_you_go.diagnose_cell(state, other, written)
     assert found.mistake == mistake and words in found.message
     assert f"{true:.3g}" not in found.message
-    assert grading.diagnose_cell(state, other, round(true, 2)) is None
+    assert as_you_go.diagnose_cell(state, other, round(true, 2)) is None
 
 
 def test_a_pair():
     state = ds.cluster([1, 2, 3, 9], "single").state(0)
-    assert grading.diagnose_pair(state, 2, 1) is None
-    assert grading.diagnose_pair(state, 0, 2).mistake == "wrong pair"
-    assert grading.diagnose_pair(state, 0, 3).mistake == "distance read as similarity"
+    assert as_you_go.diagnose_pair(state, 2, 1) is None
+    assert as_you_go.diagnose_pair(state, 0, 2).mistake == "wrong pair"
+    assert as_you_go.diagnose_pair(state, 0, 3).mistake == "distance read as similarity"
 
 
 @pytest.mark.parametrize(
@@ -56,20 +56,20 @@ def test_a_pair():
 )
 def test_a_move(splinter, item, mistake):
     state = ds.cluster(book(), "divisive").state(0)
-    found = grading.diagnose_move(state, state.next_node, splinter, item)
+    found = as_you_go.diagnose_move(state, splinter, item)
     assert (found and found.mistake) == mistake
 
 
 def test_the_widest_cluster():
     state = ds.cluster(book(), "divisive").state(1)
-    narrow, wide = state.nodes
-    assert grading.diagnose_widest(state, wide) is None
-    assert grading.diagnose_widest(state, narrow).mistake == "not the widest cluster"
+    found = [as_you_go.diagnose_diameter(state, *ends) for ends in [(2, 4), (0, 1), (2, 3), (0, 3)]]
+    assert found[0] is None and found[1].mistake == "not the widest cluster"
+    assert "farther apart" in found[2].message and "parted already" in found[3].message
 
 
 def test_copying_the_wrong_one_of_two_close_cells_is_caught():
     state = ds.cluster([0, 0.04, 2.48, 9, 20], "complete").state(1)
-    verdicts = [grading.diagnose_cell(state, 2, typed) for typed in (2.48, 2.5, 2.44)]
+    verdicts = [as_you_go.diagnose_cell(state, 2, typed) for typed in (2.48, 2.5, 2.44)]
     assert verdicts[:2] == [None, None] and verdicts[2].mistake == "single linkage"
 
 
@@ -87,25 +87,25 @@ def test_stopping_at_the_centroid_distance_in_ward_is_named():
                 p.table.iloc[tree.hierarchy.members(node)].mean()
                 for node in (state.last_node, other)
             )
-            found = grading.diagnose_cell(state, other, round(np.linalg.norm(here - there), 2))
+            found = as_you_go.diagnose_cell(state, other, round(np.linalg.norm(here - there), 2))
             assert "two centroids" in found.message or "centroid linkage" in found.message
 
 
 def test_the_nearest_mistake_is_named_and_another_that_fits_is_too():
     state = ds.cluster(ds.problem(3, 4, "ward")).state(1)
     for other, typed in [(1, 4.03), (2, 4.72)]:
-        assert grading.diagnose_cell(state, other, typed).mistake == "centroid linkage"
-    both = grading.diagnose_cell(ds.cluster(LINE, "average").state(2), 3, 7.5)
+        assert as_you_go.diagnose_cell(state, other, typed).mistake == "centroid linkage"
+    both = as_you_go.diagnose_cell(ds.cluster(LINE, "average").state(2), 3, 7.5)
     assert both.message.endswith("(Other mistakes give this too: matrix not updated.)")
 
 
 @pytest.mark.parametrize("method", ["single", "complete", "average", "ward"])
 def test_the_reply_changes_only_at_a_boundary(method):
     for state, other in cells_of(ds.cluster(ds.problem(1, 4, method, "coordinates"))):
-        bounds = grading.cell_boundaries(state, other)
+        bounds = as_you_go.cell_boundaries(state, other)
         for typed in (np.arange(0, 3000, 3) / 100).tolist():
             at = bisect(bounds, typed)
             if typed not in bounds and 0 < at < len(bounds):
                 between = (bounds[at - 1] * 0.5123456789012) + (bounds[at] * 0.4876543210988)
-                replies = [grading.diagnose_cell(state, other, one) for one in (typed, between)]
+                replies = [as_you_go.diagnose_cell(state, other, one) for one in (typed, between)]
                 assert replies[0] == replies[1]

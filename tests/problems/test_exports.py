@@ -12,7 +12,7 @@ from zipfile import ZipFile
 import dendrostep as ds
 import openpyxl
 import pytest
-from dendrostep.grading import mistaken_answers
+from dendrostep.grading.rules.mistakes import mistaken_answers
 from dendrostep.problems import KINDS
 from grading.brute_force import steps_of
 from PIL import Image

@@ -6,8 +6,8 @@ import dendrostep as ds
 import numpy as np
 import pandas as pd
 import pytest
-from dendrostep.grading import mistaken_answers, steps_showing
-from dendrostep.problems import KINDS, problem_exposing
+from dendrostep.grading.rules.mistakes import mistaken_answers
+from dendrostep.problems import KINDS
 from dendrostep.problems.kinds.seeding import letters_of
 from grading.brute_force import all_answers, in_letters, steps_of
 from samples import MAIN_METHODS
@@ -199,14 +199,6 @@ def test_which_dendrogram_is_which():
     assert ds.grade(p, f"Q3: D3 {c}, D1 {a}, D2 {b}").correct
     assert ds.grade(p, f"1 {a}, 2 compelte, 3 {c}").needs_reading
     assert ds.grade(p, pd.Series([a, c, b], [1, 2, 3])).score == pytest.approx(1 / 3)
-
-
-def test_practice_leans_towards_a_mistake():
-    def shown(mistakes):
-        trees = (ds.cluster(problem_exposing(mistakes, seed=seed)) for seed in range(5))
-        return sum(steps_showing(tree)["averaging averages"] for tree in trees)
-
-    assert shown(["averaging averages"]) > shown([])
 
 
 @pytest.mark.parametrize(

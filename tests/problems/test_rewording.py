@@ -163,3 +163,10 @@ def test_a_tree_under_a_name_that_is_no_method_needs_reading():
     p = ds.problem(1, 5, "average", "two linkages")
     result = ds.grade(p, {"avg": p.solution["average"], "single": p.solution["single"]})
     assert (result.score, result.doubt) == (0.5, "What stands under 'avg' was passed over.")
+
+
+def test_linkages_in_order_are_trusted_only_with_no_other_word():
+    p = ds.problem(1, kind="dendrograms")
+    a, b, c = p.solution
+    assert ds.grade(p, f"{b}, {c}, and one is {a}").needs_reading
+    assert not ds.grade(p, f"{b}, {c}, {a}").needs_reading

@@ -2,8 +2,8 @@
 
 import os
 import shutil
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from os import PathLike
 from pathlib import Path
 from uuid import uuid4
@@ -19,7 +19,7 @@ def write(path: Path, content: bytes, *, is_the_sets_own: bool = False) -> None:
     """
     target = Path(os.path.realpath(path))  # a link stays a link
     partial = target.parent / f".{uuid4().hex}.partial"
-    try:
+    with writing(path):
         if not is_the_sets_own:
             _spare_problem_sets(target)
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -30,23 +30,24 @@ def write(path: Path, content: bytes, *, is_the_sets_own: bool = False) -> None:
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Turn the system's errors into one that names this path."""
+    try:
+        yield
     except OSError as error:
-        raise unwritable(path, error) from None
-
-
-def unwritable(path: Path, error: OSError) -> InputError:
-    return InputError(f"Cannot write {str(path)!r}: {error.strerror or error}.")
+        raise InputError(f"Cannot write {str(path)!r}: {error.strerror or error}.") from None
 
 
 def destination(path: str | PathLike[str], suffixes: Sequence[str]) -> Path:
     """The path that a user asked to save to, checked before any work is done."""
     path = with_suffix_among(path, suffixes)
-    try:
+    with writing(path):
         if not path.parent.is_dir():
             raise InputError(f"Cannot save {path.name!r}: there is no folder {str(path.parent)!r}.")
         _spare_problem_sets(path)
-    except OSError as error:
-        raise unwritable(path, error) from None
     return path
 
 
@@ -61,7 +62,5 @@ def with_suffix_among(path: str | PathLike[str], suffixes: Sequence[str]) -> Pat
 
 def _spare_problem_sets(path: Path) -> None:
     if folder := owning_set(path):
-        raise InputError(
-            f"Cannot save {path.name!r}: that name belongs to the problem set in "
-            f"{str(folder)!r}. Choose another."
-        )
+        why = f"that name belongs to the problem set in {str(folder)!r}"
+        raise InputError(f"Cannot save {path.name!r}: {why}. Choose another.")

@@ -5,6 +5,8 @@ import re
 import dendrostep as ds
 import numpy as np
 import pytest
+from dendrostep.grading.review import steps_showing
+from dendrostep.grading.rules.replay import pairs_of
 from dendrostep.problems.worksheet.practice import Practice
 from dendrostep.problems.worksheet.summary import summary_lines
 from dendrostep.problems.worksheet.work import work_on
@@ -182,17 +184,29 @@ def test_the_dendrogram_is_the_same_whatever_is_still_to_come(method, one, other
     assert not marks & {"next", "tie"}
 
 
-def test_the_next_problem_leans_towards_the_mistakes(monkeypatch):
-    asked = []
+def test_the_next_problem_is_drawn_for_the_mistakes_so_far(monkeypatch):
+    asked, drawn_like = [], Practice.drawn_like
 
-    def exposing(mistakes, n, method, kind):
-        asked.append((mistakes, n, method, kind))
-        return ds.problem(1, n, method)
+    def recording(self, data, mistakes):
+        asked.append(mistakes)
+        return drawn_like(self, data, mistakes)
 
-    monkeypatch.setattr("dendrostep.problems.worksheet.practice.problem_exposing", exposing)
+    monkeypatch.setattr(Practice, "drawn_like", recording)
     practice = Practice(ds.distances(cdist(*[np.c_[LINE]] * 2)), "average", None, False, {})
     practice.work.enter("pair", 0, 1)
     practice.work.enter("cell", 2, "3")
     practice.another()
     practice.another()
-    assert asked == [(["single linkage"], 5, "average", "merges")] * 2
+    assert asked == [["single linkage"]] * 2
+    tree = practice.work.tree
+    assert (len(tree.data), tree.method, tree.data.unit) == (5, "average", "distance")
+
+
+def test_practice_leans_towards_a_mistake():
+    practice = Practice(None, "average", None, False, {})
+
+    def shown(mistakes):
+        trees = (practice.drawn_like(None, mistakes, str(seed)) for seed in range(5))
+        return sum(steps_showing(tree, pairs_of(tree))["averaging averages"] for tree in trees)
+
+    assert shown(["averaging averages"]) > shown([])

@@ -3,23 +3,17 @@
 Each function returns None for a right entry. No message gives the right value away.
 """
 
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
+import numpy as np
+
+from dendrostep.grading.diagnosis import TOO_ROUND, Cause, Diagnosis, best_fit
 from dendrostep.grading.rounding import JUST_OVER, Margin, is_rounding_of
 from dendrostep.grading.rules.merging import Merging, Sheet
-from dendrostep.grading.rules.mistakes import (
-    TAKES,
-    TOO_ROUND,
-    Diagnosis,
-    Mistake,
-    best_fit,
-    known_mistakes,
-    right_rule,
-)
-from dendrostep.grading.rules.replay import Group, group_of, pairs_of
+from dendrostep.grading.rules.mistakes import TAKES, Mistake, known_mistakes, right_rule
+from dendrostep.grading.rules.replay import group_of, pairs_of
 from dendrostep.grading.rules.splitting import Splitting
 from dendrostep.tree import State, Tree
 from dendrostep.wording import capitalised
@@ -32,7 +26,6 @@ COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", 
 def diagnose_cell(state: State, other: int, written: float) -> Diagnosis | None:
     """The cell of the cluster that has just been made with another node.
 
-    >>> import dendrostep as ds
     >>> state = ds.cluster([2, 6, 9, 15, 25], "average").state(2)
     >>> diagnose_cell(state, 3, 10.25).mistake
     'averaging averages'
@@ -71,7 +64,7 @@ def cell_boundaries(state: State, other: int) -> list[float]:
 
 
 @lru_cache(maxsize=4)
-def _mistaken_cells(state: State, other: int, from_centres: bool) -> list[tuple[float, Diagnosis]]:
+def _mistaken_cells(state: State, other: int, from_centres: bool) -> list[Cause]:
     """What each known mistake makes of a cell, from rows that were right until now.
 
     A student who measures between centres works from the points, and not from those rows.
@@ -82,8 +75,7 @@ def _mistaken_cells(state: State, other: int, from_centres: bool) -> list[tuple[
     sheet, cell, causes = Sheet(right, earlier), (a | b, group_of(tree, other)), []
     # A wrong update is likelier here than other units: the rows in view are in the right ones.
     usual = "centroid linkage" if tree.method == "ward" else ""
-    mistakes = known_mistakes(tree, right)
-    for one in sorted(mistakes, key=lambda one: (one.is_of_units, one.name != usual)):
+    for one in sorted(known_mistakes(tree), key=lambda one: (one.is_of_units, one.name != usual)):
         assert isinstance(one.rule, Merging)
         if from_centres and one.name in BY_CENTRES:
             value = [*one.rule.follow([*earlier, (a, b), cell])][-1].height
@@ -136,28 +128,30 @@ def diagnose_pair(state: State, a: int, b: int) -> Diagnosis | None:
     return Diagnosis("wrong pair", f"Another pair is {closer}. Look for the {best} value.")
 
 
-def diagnose_widest(state: State, node: int) -> Diagnosis | None:
-    """The cluster that was chosen to split next."""
-    tree = state.tree
-    if node in tree.hierarchy.parents[state.options[:, 0]]:
+def diagnose_diameter(state: State, a: int, b: int) -> Diagnosis | None:
+    """Two items, chosen as the farthest apart in the cluster that splits next."""
+    tree, names, sizes = state.tree, state.names, state.tree.hierarchy.sizes
+    node, other = state.nodes[tree.hierarchy.assignment(state.nodes)[[a, b]]].tolist()
+    if node != other:
+        why = f"{names[a]} and {names[b]} have parted already. A diameter lies inside a cluster."
+        return Diagnosis("height not diameter", why)
+    if node not in tree.hierarchy.parents[state.options[:, 0]]:
+        is_largest = sizes[node] == sizes[state.nodes].max()
+        name = f"{names[node]} {'has the most members, but' if is_largest else 'must wait:'}"
+        why = f"{name} another cluster is wider. Compare the two farthest members of each."
+        return Diagnosis("not the widest cluster", why)
+    if state.are_tied(np.array(state.proximity(a, b))):
         return None
-    sizes, name = tree.hierarchy.sizes, tree.names[node]
-    if sizes[node] == 1:
-        return Diagnosis("not a cluster", f"{name} stands alone already.")
-    is_largest = sizes[node] == sizes[state.nodes].max()
-    most = "has the most members, but" if is_largest else "must wait:"
-    why = f"{name} {most} another cluster is wider. Compare the two farthest members of each."
-    return Diagnosis("not the widest cluster", why)
+    farther = "less similar" if tree.data.is_similarity else "farther apart"
+    why = f"Two other members of that cluster are {farther} than {names[a]} and {names[b]}."
+    return Diagnosis("height not diameter", why)
 
 
-def diagnose_move(
-    state: State, node: int, splinter: Iterable[int], item: int | None
-) -> Diagnosis | None:
-    """The item moved to the splinter group of this cluster, or None to say that nobody moves."""
-    tree, right = state.tree, right_rule(state.tree)
-    assert isinstance(right, Splitting)
-    gone: Group = frozenset(splinter)
-    rest = group_of(tree, node) - gone
+def diagnose_move(state: State, splinter: list[int], item: int | None) -> Diagnosis | None:
+    """The item moved from the rest to the splinter group, or None to say that nobody moves."""
+    tree, right, gone = state.tree, right_rule(state.tree), frozenset(splinter)
+    assert isinstance(right, Splitting) and state.next_node is not None
+    rest = group_of(tree, state.next_node) - gone
     if item in (moves := right.next_moves(gone, rest)):
         return None
     if item is None:
@@ -166,14 +160,9 @@ def diagnose_move(
         why = "Somebody still has an urge above zero. Work the averages out again after each move."
         return Diagnosis("stopped early", why)
     name = tree.names[item]
-    if item not in rest:
-        return Diagnosis("not a cluster", f"{name} is not among those who remain.")
-    if len(rest) == 1:
-        return Diagnosis("moved too many", f"{name} is the only one left, so it stays.")
     if not gone:
-        most = (
-            "lowest average similarity" if tree.data.is_similarity else "largest average distance"
-        )
+        is_similarity = tree.data.is_similarity
+        most = "lowest average similarity" if is_similarity else "largest average distance"
         founder = f"The founder has the {most} to all the others."
         if any(right.rows[item][other] == right.diameter(rest) for other in rest - {item}):
             why = f"{name} is one of the two farthest items, but that does not decide it. {founder}"

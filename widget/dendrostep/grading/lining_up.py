@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from dendrostep.grading.answers.entries import Entry
 from dendrostep.grading.answers.notation import ClusterNotation
+from dendrostep.grading.diagnosis import Diagnosis
 from dendrostep.grading.rounding import Margin
 from dendrostep.grading.rules.merging import Merging, Sheet
-from dendrostep.grading.rules.mistakes import NOT_UPDATED, Diagnosis
-from dendrostep.grading.rules.replay import Group, Pair, count_buildable, in_order
+from dendrostep.grading.rules.mistakes import NOT_UPDATED
+from dendrostep.grading.rules.replay import Group, Pair, in_order
 from dendrostep.grading.rules.splitting import Splitting
 
 MOST_LISTED = 12
@@ -35,11 +36,8 @@ def line_up(
 ) -> list[Attempt]:
     top_down, n = isinstance(right, Splitting), len(right.matrix)
     pairs = [(one.sides[0], one.sides[1]) for one in entries if len(one.sides) == 2]
-    is_reversed = (
-        len(pairs) == len(entries)
-        and count_buildable(pairs, n, top_down) == 0
-        and count_buildable(pairs, n, not top_down) > 1
-    )
+    is_reversed = len(pairs) == len(entries) > 1 and _can_open(pairs[:2], n, not top_down)
+    is_reversed = is_reversed and not _can_open(pairs[:1], n, top_down)
     lines = _Merges(right, notation, margin) if isinstance(right, Merging) else _Splits(n, notation)
     for entry in reversed(entries) if is_reversed else entries:
         lines.add(entry)
@@ -49,6 +47,16 @@ def line_up(
         flaw = Diagnosis("wrong direction", f"the steps run the wrong way. Start by {start}.")
         attempts[0] = attempts[0]._replace(pair_flaw=flaw)
     return attempts
+
+
+def _can_open(pairs: Sequence[Pair], n: int, top_down: bool) -> bool:
+    """Whether each of these first steps merges or splits clusters that stand at the time."""
+    standing = {frozenset(range(n))} if top_down else {frozenset([row]) for row in range(n)}
+    for a, b in pairs:
+        if a & b or not standing >= ({a | b} if top_down else {a, b}):
+            return False
+        standing ^= {a, b, a | b}
+    return True
 
 
 class _Lines:

@@ -4,10 +4,8 @@ Half of a step's marks are for the pair and half for the height. Each step is ju
 clusters that the student had at that point, and a slip is charged where it first shows.
 """
 
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
-from itertools import takewhile
 from typing import Any
 
 from dendrostep.data import Points
@@ -16,21 +14,13 @@ from dendrostep.errors import InputError
 from dendrostep.grading.answers.entries import FORM, read_entries
 from dendrostep.grading.answers.newick import read_newick
 from dendrostep.grading.answers.notation import ClusterNotation
-from dendrostep.grading.faults import about_wrong_height, about_wrong_pair
+from dendrostep.grading.diagnosis import TOO_ROUND, Diagnosis, about_step, first_of
 from dendrostep.grading.halving import halve
 from dendrostep.grading.lining_up import Attempt, line_up
 from dendrostep.grading.result import FOLLOWS, MISSING, NO_HEIGHT, RIGHT, Grade, StepMark
 from dendrostep.grading.rounding import Margin, is_rounding_of
 from dendrostep.grading.rules.merging import Merging, Sheet
-from dendrostep.grading.rules.mistakes import (
-    TOO_ROUND,
-    Diagnosis,
-    Mistake,
-    carried_forward,
-    first_of,
-    known_mistakes,
-    right_rule,
-)
+from dendrostep.grading.rules.mistakes import Mistake, carried_forward, known_mistakes, right_rule
 from dendrostep.grading.rules.replay import Pair, Rule, pairs_of
 from dendrostep.grading.rules.slips import slips_giving
 from dendrostep.reading import as_data
@@ -103,19 +93,13 @@ def tree_by_hand(data: Any, method: MethodLike, most: int) -> Tree:
     return cluster(data if method is None else items, method)
 
 
-def _leading(conditions: Iterable[bool]) -> int:
-    """How many hold before the first that does not."""
-    return sum(takewhile(bool, conditions))
-
-
 class Marking:
     """One answer, held against the right rule and then against the wrong ones."""
 
     def __init__(self, tree: Tree, merges: Any) -> None:
         self.tree, self.margin = tree, Margin.of(tree)
         self.notation, self.right = ClusterNotation(tree), right_rule(tree)
-        newick = read_newick(merges, tree, self.notation)
-        entries, doubt = newick or read_entries(merges, self.notation, tree.is_divisive)
+        entries, doubt = read_newick(merges, self.notation) or read_entries(merges, self.notation)
         self.doubts = [*(one.doubt or one.trouble for one in entries), doubt]
         self.attempts = line_up(entries, self.right, self.notation, self.margin)
         self.pairs = [one.pair for one in self.attempts if one.pair]
@@ -159,8 +143,9 @@ class Marking:
             for at, (one, mark) in enumerate(zip(listed, marks, strict=True))
             if mark.is_fault and one.pair and (one.pair in barred or one.pair_flaw)
         ]
-        is_near = len(wrong) == len(barred) == 2 and all(map(self._is_second_closest, barred))
-        if len(wrong) < 2 or is_near or self._is_one_mistake_throughout:
+        if len(wrong) < 2 or (len(wrong) == len(barred) == 2 and all(map(self._is_near, barred))):
+            return marks
+        if any(one.is_common and len(at) == len(self.attempts) for one, at in self._suspects):
             return marks
         forced = sum(len(a | b) == 2 for a, b in self.pairs) if self.tree.is_divisive else 1
         share = 1 - len(wrong) / max(self.notation.steps - forced, len(wrong))
@@ -173,15 +158,13 @@ class Marking:
             for at, (one, mark) in enumerate(zip(listed, marks, strict=True))
         ]
 
-    @property
-    def _is_one_mistake_throughout(self) -> bool:
-        return any(one.is_common and len(at) == len(self.attempts) for one, at in self._suspects)
-
-    def _is_second_closest(self, pair: Pair) -> bool:
+    def _is_near(self, pair: Pair) -> bool:
+        """Whether it was the second or third closest, and in the closer half of its matrix."""
         if not isinstance(self.right, Merging):
             return False
         sheet = Sheet(self.right, self.pairs[: self.pairs.index(pair)])
-        return sum(cell < sheet[pair] for cell in sheet.cells.values()) == 1
+        closer = sum(cell < sheet[pair] for cell in sheet.cells.values())
+        return closer < min(3, len(sheet.cells) / 2)
 
     def _mark(self, attempt: Attempt, step: int) -> StepMark:
         flaw, written = attempt.pair_flaw, attempt.height
@@ -189,7 +172,7 @@ class Marking:
             return StepMark("", None, None, 0, *flaw)
         turn = self.turns[step]
         shown = self.notation.both(self.pairs[step]), written, turn.height
-        has_height = self._is_height_right(step)
+        has_height = self._is_height_right[step]
         if turn.allowed and has_height and not flaw:
             return StepMark(*shown, 1, RIGHT)
         if turn.allowed and has_height and self._is_misnamed_before:
@@ -234,28 +217,21 @@ class Marking:
             copied = {pair: height for pair, height in written if height is not None}
             self._followed.append(self._explained_by(replace(self.right, copied=copied)))
 
-    def _is_height_right(self, step: int) -> bool:
-        is_given = self.heights[step] is not None
-        return is_given and (
-            self._fits(step, self.turns[step].height) or step < self._right_if_rounded
-        )
-
     def _fits(self, step: int, height: float) -> bool:
         written = self.heights[step]
         return written is None or self.margin.accepts(written, height)
 
     @cached_property
-    def _right_if_rounded(self) -> int:
-        """How many of the first heights come from working with one decimal fewer throughout."""
-        decimals = self.margin.decimals - 1
-        counts = (
-            _leading(
-                written is not None and is_rounding_of(written, rough.height, decimals)
-                for written, rough in zip(self.heights, rule.follow(self.pairs), strict=True)
-            )
-            for rule in carried_forward(self.right, decimals)
-        )
-        return max(counts, default=0)
+    def _is_height_right(self) -> list[bool]:
+        """For each step. Working with one decimal fewer from the start is right too."""
+        written, fewer, turns = self.heights, self.margin.decimals - 1, enumerate(self.turns)
+        right = [written[at] is not None and self._fits(at, turn.height) for at, turn in turns]
+        for rule in carried_forward(self.right, fewer):
+            for step, turn in enumerate(rule.follow(self.pairs)):
+                if (h := written[step]) is None or not is_rounding_of(h, turn.height, fewer):
+                    break
+                right[step] = True
+        return right
 
     def _is_overlooked_again(self, step: int) -> bool:
         """Whether the pair is the right one but for those whose oversight has been charged."""
@@ -305,17 +281,13 @@ class Marking:
     def _suspects(self) -> list[tuple[Mistake, set[int]]]:
         """The known mistakes that explain more steps than the right rule does, the best first."""
         least = len(self._explained_by(self.right))
-        mistakes = known_mistakes(self.tree, self.right)
-        found = [(one, self._explained_by(one.rule)) for one in mistakes]
+        found = [(one, self._explained_by(one.rule)) for one in known_mistakes(self.tree)]
         return sorted((one for one in found if len(one[1]) > least), key=lambda one: -len(one[1]))
 
     def _diagnose(self, step: int, has_pair: bool) -> tuple[Diagnosis, Mistake | None]:
         """Name the mistake that accounts for this step, and for most of the others."""
         pair, turn, written = self.pairs[step], self.turns[step], self.heights[step]
-        if has_pair and written is not None:
-            fault = about_wrong_height(self.tree, self.notation, pair, turn, written)
-        else:
-            fault = about_wrong_pair(self.tree, self.notation, pair, turn)
+        fault = about_step(self.notation, pair, turn, written if has_pair else None)
         suspects = [(one, len(steps)) for one, steps in self._suspects if step in steps]
         most = suspects[0][1] if suspects else 0
         if step in self._roughly_right and len(self._roughly_right) > most:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice, zip_longest
+from itertools import islice
 from typing import Any
 
 from dendrostep.engine import MethodLike, method_phrase
@@ -12,7 +12,7 @@ from dendrostep.grading.marking import tree_by_hand
 from dendrostep.grading.rounding import Margin
 from dendrostep.grading.rules.merging import Merging, Sheet
 from dendrostep.grading.rules.mistakes import known_mistakes, right_rule
-from dendrostep.grading.rules.replay import Pair, Rule, Turn, pairs_of
+from dendrostep.grading.rules.replay import Pair, Rule, pairs_of
 from dendrostep.html import join, tag
 from dendrostep.tree import Tree
 from dendrostep.wording import capitalised, counted, sentence_list
@@ -125,20 +125,18 @@ def _close_calls(tree: Tree, right: Merging) -> list[int]:
     return steps
 
 
-def steps_showing(tree: Tree, pairs: Sequence[Pair] | None = None) -> Counter[str]:
+def steps_showing(tree: Tree, pairs: Sequence[Pair]) -> Counter[str]:
     """For each common mistake, at how many steps of a right answer it gives something else."""
     right, margin = right_rule(tree), Margin.of(tree)
-    pairs = pairs_of(tree) if pairs is None else pairs
     turns = list(right.follow(pairs))
 
-    def differs(true: Turn | None, wrong: Turn | None) -> bool:
-        return not (true and wrong and wrong.allowed and margin.accepts(wrong.height, true.height))
-
     def count(rule: Rule) -> int:
-        return sum(differs(*both) for both in zip_longest(turns, rule.follow(pairs)))
+        both = zip(turns, rule.follow(pairs), strict=False)  # a rule may stop short
+        same = (one.allowed and margin.accepts(one.height, true.height) for true, one in both)
+        return len(turns) - sum(same)
 
     counts = Counter[str]()
-    for mistake in known_mistakes(tree, right):
+    for mistake in known_mistakes(tree):
         if mistake.is_common:
             shown = count(mistake.rule)
             counts[mistake.name] = min(counts.get(mistake.name, shown), shown)

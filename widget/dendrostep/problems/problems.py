@@ -2,9 +2,8 @@
 
 import secrets
 import unicodedata
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import islice, permutations
+from collections.abc import Sequence
+from itertools import permutations
 from numbers import Integral
 from typing import Any, NamedTuple
 
@@ -13,34 +12,20 @@ import pandas as pd
 from dendrostep.data import Data
 from dendrostep.engine import MAIN_NAMES, standard_name
 from dendrostep.errors import InputError, whole_number
-from dendrostep.grading import pairs_of, steps_showing
+from dendrostep.grading.rules.replay import pairs_of
+from dendrostep.problems.kinds import seeding
 from dendrostep.problems.kinds.base import Problem
-from dendrostep.problems.kinds.seeding import (
-    RIVALS,
-    RandomSample,
-    choose_cut,
-    choose_items,
-    fair_draws,
-    letters_of,
-)
 from dendrostep.problems.kinds.short_questions import CopheneticProblem, CutProblem, WhichLinkage
 from dendrostep.problems.kinds.whole_trees import TreeProblem, TwoLinkages
-from dendrostep.problems.own_data import data_of, printed_table
+from dendrostep.problems.stored_data import as_json, from_json
 from dendrostep.reading import as_data, distances, points, similarities
 from dendrostep.tree import cluster
 from dendrostep.wording import did_you_mean, sentence_list
 
-KINDS = (
-    "merges",
-    "similarities",
-    "coordinates",
-    "two linkages",
-    "cut",
-    "cophenetic",
-    "dendrograms",
-)
+TREE_KINDS = dict.fromkeys(["merges", "similarities", "coordinates"], TreeProblem)
+TREE_KINDS["two linkages"] = TwoLinkages
+KINDS = (*TREE_KINDS, "cut", "cophenetic", "dendrograms")
 FEWEST_ITEMS, MOST_ITEMS = 4, 12
-CANDIDATES = 8
 
 
 class Question(NamedTuple):
@@ -64,11 +49,10 @@ class Question(NamedTuple):
         if name not in KINDS:
             hint = did_you_mean(name, KINDS)
             raise InputError(f"There is no kind {kind!r}.{hint} Use {', '.join(KINDS)}.")
-        methods = tuple(
-            map(_problem_method, method if isinstance(method, list | tuple) else [method])
-        )
+        listed = method if isinstance(method, list | tuple) else [method]
+        methods = tuple(map(_problem_method, listed))
         if name == "dendrograms":
-            return cls(name, RIVALS, n, bool(halved))
+            return cls(name, seeding.RIVALS, n, bool(halved))
         if name == "two linkages" and len(methods) == 1:
             methods += ("complete" if methods == ("single",) else "single",)
         if len(set(methods)) != len(methods) or len(methods) != 1 + (name == "two linkages"):
@@ -84,41 +68,42 @@ class Question(NamedTuple):
         data = as_data(data)
         n = whole_number(len(data), "The number of items in a question", FEWEST_ITEMS, MOST_ITEMS)
         kind = "two linkages" if isinstance(method, list | tuple) and len(method) > 1 else "merges"
-        return cls.checked(kind, method, n, halved)._replace(given=printed_table(data))
+        return cls.checked(kind, method, n, halved)._replace(given=as_json(data))
 
     def drawn_from(self, seed: str) -> Problem:
         kind, methods, n, halved, given = self
-        found: Problem
         if given:
-            trees = [cluster(data_of(given), method) for method in methods]
+            trees = [cluster(from_json(given), method) for method in methods]
             steps = [list(zip(pairs_of(one), one.heights.tolist(), strict=True)) for one in trees]
-            posed = TwoLinkages if kind == "two linkages" else TreeProblem
-            found = posed(trees[0].data, methods, kind, steps)
+            found: Problem = TREE_KINDS[kind](trees[0].data, methods, kind, steps)
         else:
-            gives_points = kind == "coordinates" or "ward" in methods
-            draws = fair_draws(seed, n, methods, kind, gives_points)
-            found = next(filter(None, (self._posed(sample, gives_points) for sample in draws)))
+            found = next(filter(None, map(self._posed, seeding.fair_draws(seed, n, methods, kind))))
         return found.with_halved_heights() if halved else found
 
-    def _posed(self, sample: RandomSample, gives_points: bool) -> Problem | None:
+    def _posed(self, sample: seeding.RandomSample) -> Problem | None:
         """None if these numbers have nothing worth asking."""
-        kind, methods, steps = self.kind, self.methods, sample.solutions[0]
-        given = _given_data(sample, kind, gives_points), methods, kind
+        kind, methods, solutions = self.kind, self.methods, sample.solutions
+        labels = list(seeding.letters_of(range(self.n)))
+        data: Data
+        if seeding.gives_points(kind, methods):
+            data = points(pd.DataFrame(sample.points, labels, ["x", "y"]))
+        elif kind == "similarities":
+            data = similarities((100 - sample.distances) / 100, labels)
+            solutions = [[(pair, (100 - gap) / 100) for pair, gap in solutions[0]]]
+        else:
+            data = distances(sample.distances, labels)
+        given = data, methods, kind, solutions
         match kind:
-            case "two linkages":
-                return TwoLinkages(*given, sample.solutions)
-            case "similarities":
-                return TreeProblem(*given, [[(pair, (100 - gap) / 100) for pair, gap in steps]])
             case "cut":
-                height = choose_cut(sample, methods[0])
-                return CutProblem(*given, height, steps) if height else None
+                height = seeding.choose_cut(sample, methods[0])
+                return CutProblem(*given, height) if height else None
             case "cophenetic":
-                items = choose_items(sample, methods[0])
-                return CopheneticProblem(*given, items, steps) if items else None
+                items = seeding.choose_items(sample, methods[0])
+                return CopheneticProblem(*given, items) if items else None
             case "dendrograms":
                 orders = list(permutations(methods))
                 return WhichLinkage(*given, orders[sample.luck % len(orders)])
-        return TreeProblem(*given, [steps])
+        return TREE_KINDS[kind](*given)
 
 
 def problem(
@@ -165,28 +150,8 @@ def problem(
     >>> cut.grade(cut.solution).correct
     True
     """
-    return Question.checked(kind, method, n, halved).drawn_from(_seed_text(seed))
-
-
-def problem_exposing(
-    mistakes: Iterable[str],
-    n: int = 6,
-    method: str = "average",
-    kind: str = "merges",
-    seed: int | str | None = None,
-) -> Problem:
-    """Of several problems, the one in which these mistakes show at most steps.
-
-    The mistakes go by the names that `grade` gives. One that is listed twice counts twice.
-    """
-    question, text, weights = Question.checked(kind, method, n), _seed_text(seed), Counter(mistakes)
-    candidates = (question.drawn_from(f"{text}/{attempt}") for attempt in range(CANDIDATES))
-
-    def exposure(candidate: Problem) -> int:
-        shown = steps_showing(candidate.trees[0])
-        return sum(weight * shown[name] for name, weight in weights.items())
-
-    return max(islice(candidates, CANDIDATES if weights else 1), key=exposure)
+    text = secrets.token_hex(16) if seed is None else as_text(seed, "A seed")
+    return Question.checked(kind, method, n, halved).drawn_from(text)
 
 
 def as_text(name: Any, what: str) -> str:
@@ -198,21 +163,8 @@ def as_text(name: Any, what: str) -> str:
     raise InputError(f"{what} must be a whole number or some text, not {name!r}.")
 
 
-def _seed_text(seed: Any) -> str:
-    return secrets.token_hex(16) if seed is None else as_text(seed, "A seed")
-
-
 def _problem_method(method: Any) -> str:
     name = None if callable(method) else standard_name(method)
     if name is None or name not in MAIN_NAMES:
         raise InputError(f"Problems are set for {', '.join(MAIN_NAMES)}; not for {method!r}.")
     return name
-
-
-def _given_data(sample: RandomSample, kind: str, gives_points: bool) -> Data:
-    labels = list(letters_of(range(len(sample.points))))
-    if gives_points:
-        return points(pd.DataFrame(sample.points, labels, ["x", "y"]))
-    if kind == "similarities":
-        return similarities((100 - sample.distances) / 100, labels)
-    return distances(sample.distances, labels)

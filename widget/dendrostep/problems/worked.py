@@ -1,24 +1,24 @@
 """A tree worked out in full, for a notebook or a printer."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from dendrostep import storage
 from dendrostep.data import Points
 from dendrostep.engine import method_phrase
 from dendrostep.errors import InputError
-from dendrostep.grading import halve
+from dendrostep.grading.halving import halve
 from dendrostep.html import tag
 from dendrostep.problems.kinds.base import Problem
 from dendrostep.problems.pages import exhibits
-from dendrostep.problems.pages.blocks import Beside, Block, Paragraph, PrintedPage, Section
+from dendrostep.problems.pages.blocks import Beside, Block, Page, Paragraph, Section
 from dendrostep.problems.pages.latex import FIRST_LINE, latex_file
 from dendrostep.problems.pages.web import html_file, html_for_cell
-from dendrostep.tree import State, Step, Tree, sum_text, term_texts, update_of
+from dendrostep.problems.worksheet.hints import urge_sum
+from dendrostep.tree import State, Step, Tree, update_of
 from dendrostep.wording import capitalised, counted, number
 
 MOST_ITEMS = 15
@@ -30,16 +30,14 @@ WARD_NOTE = (
 )
 
 
+@dataclass(frozen=True, eq=False)
 class WorkedSolution:
     """Shows in a notebook, prints as plain text, and saves as a web page or as LaTeX."""
 
-    def __init__(
-        self, trees: Sequence[Tree], task: str = "", conclusion: str = "", halved: bool = False
-    ) -> None:
-        self._trees = {tree: halve(tree) if halved else tree for tree in trees}
-        """Each tree that is worked, with the same at the heights that are asked for."""
-        self._task = task
-        self._conclusion = conclusion
+    _trees: Mapping[Tree, Tree]
+    """Each tree that is worked, with the same at the heights that are asked for."""
+    _task: str = ""
+    _conclusion: str = ""
 
     def save(self, path: str | PathLike[str]) -> Path:
         """Write one file that needs no other. Only an earlier worked solution is replaced.
@@ -55,13 +53,10 @@ class WorkedSolution:
 
         Examples
         --------
-        >>> import dendrostep as ds
         >>> ds.worked_solution(ds.problem(1)).save("solution.tex")  # doctest: +SKIP
         """
         if str(path).lower().endswith(".pdf"):
-            raise InputError(
-                "For a PDF, save as .html and print it, or save as .tex and compile it."
-            )
+            raise InputError("For a PDF, save as .html and print it, or as .tex and compile it.")
         path = storage.with_suffix_among(path, (".html", ".htm", ".tex"))
         if path.suffix.lower() == ".tex":
             signature = f"% {TITLE}\n{FIRST_LINE}"
@@ -69,12 +64,9 @@ class WorkedSolution:
         else:
             content = html_file(TITLE, self._pages())
             signature = f"{tag('title', TITLE)}<style>"
-        try:
-            is_another = path.exists() and signature.encode() not in path.read_bytes()[:300]
-        except OSError as error:
-            raise storage.unwritable(path, error) from None
-        if is_another:
-            raise InputError(f"{path} exists and is not a worked solution. Choose another name.")
+        with storage.writing(path):
+            if path.exists() and signature.encode() not in path.read_bytes()[:300]:
+                raise InputError(f"{path} is not a worked solution. Choose another name.")
         storage.write(path, content.encode())
         return path
 
@@ -84,29 +76,25 @@ class WorkedSolution:
             parts += [_facts_line(tree), self._task * (at == 0)]
             for step in _states(tree):
                 matrix = Step(step).matrix.to_string(float_format=step.text)
-                parts.append(
-                    "\n".join([_heading(step), matrix, *_reasons(step, answer), *_sums(step)])
-                )
+                lines = [_heading(step), matrix, *_reasons(step, answer), *_sums(step)]
+                parts.append("\n".join(lines))
         return "\n\n".join(filter(None, [*parts, self._conclusion]))
 
     def _repr_html_(self) -> str:
         return html_for_cell(self._pages())
 
-    def _pages(self) -> Iterator[PrintedPage]:
+    def _pages(self) -> Iterator[Page]:
         for at, (tree, answer) in enumerate(self._trees.items()):
             notes = [Paragraph(self._task)] if self._task and at == 0 else []
             notes.append(Paragraph(exhibits.matrix_legend(tree), "note"))
             notes += [Paragraph(WARD_NOTE, "note")] * (tree.method == "ward")
-            result: list[Block] = [
-                Beside(exhibits.answer_table(answer), [exhibits.dendrogram(answer)])
-            ]
+            given = [Beside(one, notes) for one in exhibits.data_tables(tree)]
+            figure = exhibits.dendrogram(answer, (270, 180))
+            result: list[Block] = [Beside(exhibits.answer_table(answer), [figure])]
             if self._conclusion and at == len(self._trees) - 1:
                 result.append(Paragraph(self._conclusion))
-            opening = Section("", [Beside(exhibits.data_table(tree), notes)])
             steps = (_step_section(step, answer) for step in _states(tree))
-            yield PrintedPage(
-                TITLE, _facts_line(tree), [opening, *steps, Section("Result", result)]
-            )
+            yield Page(TITLE, _facts_line(tree), [("", given or notes), *steps, ("Result", result)])
 
 
 def worked_solution(source: Any, *, halved: bool = False) -> WorkedSolution:
@@ -126,7 +114,6 @@ def worked_solution(source: Any, *, halved: bool = False) -> WorkedSolution:
 
     Examples
     --------
-    >>> import dendrostep as ds
     >>> print(worked_solution(ds.cluster([0, 2, 7], "single")))  # doctest: +ELLIPSIS
     Single linkage · 3 items · Euclidean distance
     ...
@@ -135,8 +122,8 @@ def worked_solution(source: Any, *, halved: bool = False) -> WorkedSolution:
     """
     if isinstance(source, Problem):
         source = source.with_halved_heights() if halved else source
-        halved = source.answer_trees != source.trees
-        return WorkedSolution(source.trees, source.task, source.conclusion, halved)
+        trees = dict(zip(source.trees, source.answer_trees, strict=True))
+        return WorkedSolution(trees, source.task, source.conclusion)
     if not isinstance(source, Tree):
         raise InputError(
             f"worked_solution takes a problem or a tree, not a {type(source).__name__}. "
@@ -147,7 +134,7 @@ def worked_solution(source: Any, *, halved: bool = False) -> WorkedSolution:
             f"A worked solution prints every matrix, so it takes 2 to {MOST_ITEMS} items, and "
             f"this tree has {len(source.data):,}. ds.Stepper goes through trees of any size."
         )
-    return WorkedSolution([source], halved=halved)
+    return WorkedSolution({source: halve(source) if halved else source})
 
 
 def _states(tree: Tree) -> list[State]:
@@ -172,9 +159,8 @@ def _reasons(step: State, answer: Tree) -> list[str]:
     lines = Step(step).explanation.splitlines()[1:]
     if answer is not step.tree:
         levels, height = [0.0] * len(answer.data) + [*answer.heights], answer.heights[step.number]
-        branches = (
-            f"{number(height - levels[x])} to {step.names[x]}" for x in step.pair_nodes or ()
-        )
+        parts = answer.hierarchy.parts(len(answer.data) + step.number)
+        branches = (f"{number(height - levels[part])} to {step.names[part]}" for part in parts)
         half = f"{number(2 * height)} / 2 = {number(height)}"
         lines.append(f"The node's height is {half}, so its branches are {' and '.join(branches)}.")
     return lines[:-1] if len(step.moves) == 1 else lines  # two items need no splinter group
@@ -183,40 +169,23 @@ def _reasons(step: State, answer: Tree) -> list[str]:
 def _sums(step: State) -> list[str]:
     """A sentence, and then the arithmetic that it brings in."""
     if step.tree.is_divisive:
-        averages = list(_deciding_averages(step))
-        return ["The averages behind each move:", *averages] if averages else []
+        items = [move.item for move in step.moves]
+        lines = [urge_sum(step, item, items[:at]) for at, item in enumerate(items)]
+        return ["The average, and then each urge, that decides:", *lines] if len(items) > 1 else []
     update = update_of(step)
     cells = [cell.sentence for cell in update.cells]
     centroid = ""
-    if step.tree.method in ("ward", "centroid") and exhibits.data_table(step.tree):
+    if step.tree.method in ("ward", "centroid") and exhibits.data_tables(step.tree):
         place = ", ".join(map(number, step.centre(update.merged)))
         centroid = f", whose centroid is ({place})"
     opening = f"The row of {step.names.sized(update.merged)}{centroid}. {update.rule}"
     return [opening, *cells] if cells else []
 
 
-def _deciding_averages(step: State) -> Iterator[str]:
-    assert step.next_node is not None
-    data, rest = step.tree.data, step.tree.hierarchy.members(step.next_node).tolist()
-    splinter: list[int] = []
-    for move in step.moves if len(rest) > 2 else ():
-        rest.remove(move.item)
-        for side, others in {"the rest": rest, "the splinter group": splinter}.items():
-            if len(others) > 1:
-                terms = data.in_own_units(data.block(np.array([move.item]), np.array(others)))[0]
-                total = sum_text(term_texts(terms, np.mean, terms.mean()))
-                name = step.names.items[move.item]
-                yield f"{name} to {side}: ({total}) / {len(others)} = {number(terms.mean())}"
-        splinter.append(move.item)
-
-
 def _step_section(step: State, answer: Tree) -> Section:
-    matrix, reasons = (
-        exhibits.step_matrix(step),
-        [Paragraph(line) for line in _reasons(step, answer)],
-    )
-    lines = _sums(step)
+    matrix, lines = exhibits.step_matrix(step), _sums(step)
+    reasons = [Paragraph(line) for line in _reasons(step, answer)]
     sums = [Paragraph(line, "sum" if at else "") for at, line in enumerate(lines)]
     if max(map(len, lines[1:]), default=0) <= LONGEST_BESIDE:
-        return Section(_heading(step), [Beside(matrix, [*reasons, *sums])])
-    return Section(_heading(step), [Beside(matrix, reasons), *sums])
+        return _heading(step), [Beside(matrix, [*reasons, *sums])]
+    return _heading(step), [Beside(matrix, reasons), *sums]

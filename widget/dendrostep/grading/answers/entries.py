@@ -13,9 +13,10 @@ import pandas as pd
 
 from dendrostep.errors import InputError
 from dendrostep.grading.answers.doubts import doubt_about, two_ways
-from dendrostep.grading.answers.notation import ClusterNotation, excerpt
+from dendrostep.grading.answers.notation import ClusterNotation
 from dendrostep.grading.answers.sentences import HEIGHT, MEASURE, STUDENT_ID, readings, split_steps
 from dendrostep.grading.rules.replay import Group
+from dendrostep.wording import quoted
 
 MOST_LINES = 1_000
 FORM = "Write each step as two clusters and a height, such as (['X', 'Y'], 'Z', 5.5)."
@@ -36,7 +37,7 @@ Reading = tuple[list[Entry], str]
 """The steps, and any doubt about the answer as a whole."""
 
 
-def read_entries(given: Any, notation: ClusterNotation, top_down: bool) -> Reading:
+def read_entries(given: Any, notation: ClusterNotation) -> Reading:
     """A line that is no step, such as a header, a greeting or a name, is an aside."""
     try:
         steps = notation.tell_apart(_listed_steps(given, notation))
@@ -45,14 +46,16 @@ def read_entries(given: Any, notation: ClusterNotation, top_down: bool) -> Readi
     read: list[tuple[Any, Entry]] = []
     asides, readable = [], 0
     for step in steps:
-        entry = _read_entry(step, len(read) + 1, notation, top_down)
-        is_list = _only_lists_the_items(entry, notation) and readable != notation.steps - 1
-        if is_list or _is_aside(step, entry, notation, is_first=not read):
+        entry = _read_entry(step, len(read) + 1, notation)
+        # Students often open with "A, B, C, D" or close with "ABCD", which is no merge.
+        is_list = entry.height is None and [*map(len, entry.sides)] == [notation.steps + 1]
+        is_last = readable == notation.steps - 1
+        if (is_list and not is_last) or _is_aside(step, entry, notation, is_first=not read):
             asides.append(step)
             continue
         read.append((step, entry))
         readable += bool(entry.sides)
-        if entry.sides and not top_down:
+        if entry.sides and not notation.tree.is_divisive:
             notation.learn(frozenset().union(*entry.sides), readable)
     if readable >= notation.steps:  # the steps are all there, so any other text is an aside
         asides += [step for step, entry in read if isinstance(step, str) and not entry.sides]
@@ -70,39 +73,31 @@ def _is_aside(step: Any, entry: Entry, notation: ClusterNotation, is_first: bool
     return bool(is_unrelated or STUDENT_ID.search(step) or is_header)
 
 
-def _only_lists_the_items(entry: Entry, notation: ClusterNotation) -> bool:
-    """Students often open with "A, B, C, D" or close with "ABCD", which is no merge."""
-    return entry.height is None and [*map(len, entry.sides)] == [notation.steps + 1]
-
-
 def read_number(given: Any) -> float:
     """A number as it is typed. After any working, the last figure counts.
 
     >>> read_number("5,5"), read_number("7/2"), read_number("√9"), read_number("37/3 = 12.33")
     (5.5, 3.5, 3.0, 12.33)
     """
-    value = math.nan
+    value, is_text = math.nan, isinstance(given, str)
     with suppress(ArithmeticError):
         if isinstance(given, Real | Decimal) and not isinstance(given, bool):
             value = float(given)
-        elif isinstance(given, str) and (
-            found := HEIGHT.fullmatch(re.split("[=≈]", given)[-1].strip())
-        ):
-            parts = {
-                name: (part or "").replace(",", ".") for name, part in found.groupdict().items()
-            }
-            top = float(parts["square"]) ** 0.5 if parts["square"] else float(parts["top"])
-            value = (-top if parts["minus"] else top) / float(parts["bottom"] or 1)
+        elif is_text and (found := HEIGHT.fullmatch(last_figure(given).replace(",", "."))):
+            top = float(found["square"]) ** 0.5 if found["square"] else float(found["top"])
+            value = (-top if found["minus"] else top) / float(found["bottom"] or 1)
     if not (value == 0 or 1e-100 < abs(value) < 1e100):
-        raise InputError(f"{excerpt(given)} is not a number, such as 5.5 or 28/3.")
+        raise InputError(f"{quoted(given)} is not a number, such as 5.5 or 28/3.")
     return value
+
+
+def last_figure(working: str) -> str:
+    return re.split("[=≈]", working)[-1].strip()
 
 
 def is_unanswered(thing: Any) -> bool:
     """Whether this is what an untouched template or an empty spreadsheet cell holds."""
-    if isinstance(thing, list | tuple):
-        return all(map(_is_empty_cell, thing))
-    return _is_empty_cell(thing)
+    return all(map(_is_empty_cell, thing if isinstance(thing, list | tuple) else [thing]))
 
 
 def _is_empty_cell(thing: Any) -> bool:
@@ -121,7 +116,7 @@ def _listed_steps(given: Any, notation: ClusterNotation) -> list[Any]:
         return []
     is_ordered = isinstance(given, Iterable) and not isinstance(given, Mapping | set | frozenset)
     if not is_ordered or getattr(given, "ndim", 1) == 0:
-        raise InputError(f"the answer must be a list of steps, not {excerpt(given)}. {FORM}")
+        raise InputError(f"the answer must be a list of steps, not {quoted(given)}. {FORM}")
     steps = list(islice(given, MOST_LINES + 1))
     if len(steps) > MOST_LINES:
         raise InputError(f"the answer has more than {MOST_LINES:,} steps.")
@@ -137,37 +132,38 @@ def _unnumbered(step: Any, place: int) -> Any:
     return step[1:] if has_four and str(step[0]) in (f"{place}", f"{place}.0") else step
 
 
-def _read_entry(step: Any, place: int, notation: ClusterNotation, top_down: bool) -> Entry:
+def _read_entry(step: Any, place: int, notation: ClusterNotation) -> Entry:
     try:
         if isinstance(step, str):
-            return _read_sentence(step, place, notation, top_down)
-        return _read_row(step, notation, top_down)
+            return _read_sentence(step, place, notation)
+        return _read_row(step, notation)
     except InputError as error:
         return Entry(trouble=str(error))
     except (TypeError, ValueError, RecursionError):
         return Entry(trouble=f"this is not a step. {FORM}")
 
 
-def _read_row(step: Any, notation: ClusterNotation, top_down: bool) -> Entry:
+def _read_row(step: Any, notation: ClusterNotation) -> Entry:
     parts = list(step) if isinstance(step, Iterable) else []
     is_ordered = not isinstance(step, Mapping | set | frozenset)
-    if len(parts) < 2 or not is_ordered or (top_down and len(parts) > 3):
-        raise InputError(f"{excerpt(step)} is not two clusters and a height. {FORM}")
+    if len(parts) < 2 or not is_ordered or (notation.tree.is_divisive and len(parts) > 3):
+        raise InputError(f"{quoted(step)} is not two clusters and a height. {FORM}")
     *clusters, height = parts if len(parts) > 2 else [*parts, None]
     if any(map(is_unanswered, clusters)):
         raise InputError("one of the two clusters is empty.")
     sides = tuple(map(notation.read, clusters if len(clusters) == 2 else [clusters]))
     try:
-        doubt = doubt_about(height, re.split("[=≈]", height)[-1]) if isinstance(height, str) else ""
+        doubt = doubt_about(height, last_figure(height)) if isinstance(height, str) else ""
         return Entry(sides, None if is_unanswered(height) else read_number(height), "", doubt)
     except InputError as error:
         return Entry(sides, trouble=f"the height {error}")
 
 
-def _read_sentence(line: str, place: int, notation: ClusterNotation, top_down: bool) -> Entry:
+def _read_sentence(line: str, place: int, notation: ClusterNotation) -> Entry:
     """The first reading that names real items. Failing that, what is wrong with the first."""
     errors, has_digits = [], notation.has_names_with_digits(line)
-    for clusters, height in readings(line, str(place) if has_digits else r"\d+", top_down):
+    numbering = str(place) if has_digits else r"\d+"
+    for clusters, height in readings(line, numbering, notation.tree.is_divisive):
         try:
             sides = tuple(map(notation.read, clusters))
             # With nothing but letters to go by, "Hi" is not the cluster of H and I.
@@ -184,4 +180,4 @@ def _read_sentence(line: str, place: int, notation: ClusterNotation, top_down: b
 
 
 def _not_a_step(line: Any) -> str:
-    return f"{excerpt(line)} is not two clusters and a height, such as 'XY, Z, 5.5'."
+    return f"{quoted(line)} is not two clusters and a height, such as 'XY, Z, 5.5'."

@@ -2,7 +2,6 @@
 
 import re
 from functools import reduce
-from typing import NamedTuple
 
 from dendrostep.errors import InputError
 from dendrostep.grading.answers.entries import Entry, Reading, read_number
@@ -11,29 +10,25 @@ from dendrostep.grading.halving import BranchLengths
 from dendrostep.grading.rounding import Margin
 from dendrostep.grading.rules.mistakes import right_rule
 from dendrostep.grading.rules.replay import Group
-from dendrostep.tree import Tree
 
 PIECE = re.compile(r"\(|(\)[^(),:;]*|'(?:[^']|'')*'|[^(),:;\s][^(),:;]*)\s*(?::([^(),;]*))?")
 """An opening bracket; or a closing one or a label, with the length of the branch above it."""
 DOUBT = "The heights and their order were worked out from a tree in Newick format."
 
-
-class Branch(NamedTuple):
-    items: Group
-    length: float | None
-    """From its top down to its leaves, unless lengths are missing or disagree."""
+Branch = tuple[Group, float | None]
+"""Its items, and its length down to them, unless lengths are missing or disagree."""
 
 
-def read_newick(given: object, tree: Tree, notation: ClusterNotation) -> Reading | None:
+def read_newick(given: object, notation: ClusterNotation) -> Reading | None:
     """None unless this is one tree of all the items. A height is the path between two leaves."""
     if not isinstance(given, str) or not re.fullmatch(r"\s*\(.*\)[^(),]*", given, re.DOTALL):
         return None
     try:
-        entries = _merges_in(given, tree, notation)
+        entries = _merges_in(given, notation)
     except (InputError, IndexError, TypeError):  # brackets that are empty, or do not match
         return None
     # Newick has no order of steps, so they are put as the method would take them.
-    pairs = [(one.sides[0], one.sides[1]) for one in entries]
+    tree, pairs = notation.tree, [(one.sides[0], one.sides[1]) for one in entries]
     step = -1 if tree.is_divisive else 1
     levels: dict[Group, float] = {}
     for (a, b), turn in zip(pairs, [*right_rule(tree).follow(pairs[::step])][::step], strict=True):
@@ -42,17 +37,17 @@ def read_newick(given: object, tree: Tree, notation: ClusterNotation) -> Reading
     return sorted(entries, key=lambda one: levels[one.sides[0] | one.sides[1]])[::step], DOUBT
 
 
-def _merges_in(text: str, tree: Tree, notation: ClusterNotation) -> list[Entry]:
-    data, margin, entries = tree.data, Margin.of(tree), []
+def _merges_in(text: str, notation: ClusterNotation) -> list[Entry]:
+    data, margin, entries = notation.tree.data, Margin.of(notation.tree), []
     path = 1 if isinstance(data, BranchLengths) else 2
 
     def joined(one: Branch, other: Branch) -> Branch:
-        lengths = [side.length for side in (one, other) if side.length is not None]
+        lengths = [length for _, length in (one, other) if length is not None]
         heights = [data.in_own_units(path * length - data.ceiling) for length in lengths]
         is_level = bool(heights) and margin.accepts(heights[0], heights[-1])
         trouble = "" if is_level or not heights else "the two branches reach different heights."
-        entries.append(Entry((one.items, other.items), heights[0] if is_level else None, trouble))
-        return Branch(one.items | other.items, lengths[0] if is_level else None)
+        entries.append(Entry((one[0], other[0]), heights[0] if is_level else None, trouble))
+        return one[0] | other[0], lengths[0] if is_level else None
 
     unclosed: list[list[Branch]] = [[]]
     for piece in PIECE.finditer(text):
@@ -63,10 +58,12 @@ def _merges_in(text: str, tree: Tree, notation: ClusterNotation) -> list[Entry]:
             items, below = reduce(joined, unclosed.pop())
         else:
             label = name[1:-1].replace("''", "'") if name.startswith("'") else name.strip()
-            items, below = notation.read_item(label), 0.0
+            if (row := notation.item(label)) is None:
+                raise InputError("this is not an item.")
+            items, below = frozenset([row]), 0.0
         length = None if below is None or not piece[2] else below + read_number(piece[2])
-        unclosed[-1].append(Branch(items, length))
-    ends = [len(branch.items) for branches in unclosed for branch in branches]
+        unclosed[-1].append((items, length))
+    ends = [len(items) for branches in unclosed for items, _ in branches]
     if ends != [len(data)] or len(entries) != notation.steps:
         raise InputError("this is not one tree of all the items.")
     return entries

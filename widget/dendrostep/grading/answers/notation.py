@@ -7,22 +7,18 @@ from numbers import Real
 from typing import Any
 
 from dendrostep.errors import InputError
-from dendrostep.grading.rules.replay import Group, Pair, group_of, in_order
-from dendrostep.tree import Tree, shorten
+from dendrostep.grading.rules.replay import Group, Pair, group_of, in_order, pairs_of
+from dendrostep.tree import Tree
+from dendrostep.wording import quoted
 
 BETWEEN_ITEMS = re.compile(r"""(?:[-–\s,;+&/∪{}()\[\]'"‘’“”]|\band\b)""")
-DEEPEST = 250
-
-
-def excerpt(thing: Any) -> str:
-    return shorten(repr(thing), 60)
 
 
 class ClusterNotation:
     """Reads and writes clusters of one tree's items."""
 
     def __init__(self, tree: Tree) -> None:
-        self._tree = tree
+        self.tree = tree
         self._items = tree.names.items
         self.steps = len(tree.heights)
         labels = [str(label).strip() for label in tree.data.labels]
@@ -31,6 +27,7 @@ class ClusterNotation:
         exact |= {label: row for row, label in reversed(list(enumerate(labels))) if label}
         folded = Counter(name.lower() for name in exact)
         self._rows = {name.lower(): exact[name] for name in exact if folded[name.lower()] == 1}
+        self._rows |= {name.replace(" ", "_"): row for name, row in exact.items()}  # as in Newick
         self._rows |= exact
         names = sorted(exact, key=len, reverse=True)
         # "12" is 1 and 2 only where no label has two digits.
@@ -44,24 +41,19 @@ class ClusterNotation:
 
     def learn(self, cluster: Group, number: object) -> None:
         """Let this cluster go by a name such as "Group 3" or "G3"."""
-        word = self._tree.names.group_word.lower()
+        word = self.tree.names.group_word.lower()
         self._numbered[f"{word}{number}"] = self._numbered[f"{word[0]}{number}"] = cluster
 
     def tell_apart(self, steps: list[Any]) -> list[Any]:
         """Where labels repeat, the tree's own `pair`s stand for the tree's own items."""
-        tree = self._tree
-        if tree.data.names.is_unique or len(steps) != len(tree.heights):
+        tree = self.tree
+        if tree.data.names.is_unique:
             return steps
-        named = []
-        for number, step in enumerate(steps):
-            own = tree.state(number)
-            if not isinstance(step, list | tuple) or str(tuple(step[:2])) != str(
-                tree.step(number).pair
-            ):
-                return steps
-            sides = (tree.hierarchy.members(node) for node in own.pair_nodes or ())
-            named.append([*([self._items[row] for row in side] for side in sides), *step[2:]])
-        return named
+        given = [str(tuple(step[:2])) for step in steps if isinstance(step, list | tuple)]
+        if len(given) < len(steps) or given != [str(tree.step(s).pair) for s in range(self.steps)]:
+            return steps
+        own = ([[self._items[row] for row in side] for side in pair] for pair in pairs_of(tree))
+        return [[*pair, *step[2:]] for pair, step in zip(own, steps, strict=True)]
 
     def write(self, cluster: Group) -> str:
         names = [self._items[row] for row in sorted(cluster)]
@@ -74,24 +66,21 @@ class ClusterNotation:
         return " and ".join(map(self.write, in_order(*pair)))
 
     def read(self, written: Any) -> Group:
-        rows = self._find(written, DEEPEST)
+        rows = self._find(written)
         if not rows:
             raise InputError("one of the two clusters is empty.")
         row, times = Counter(rows).most_common(1)[0]
         if times > 1:
-            raise InputError(f"{excerpt(written)} names {self._items[row]} twice. {self._offer()}")
+            raise self._error(written, f"names {self._items[row]} twice")
         return frozenset(rows)
 
-    def read_item(self, label: str) -> Group:
-        """One item. As in Newick, an underscore may stand for a space."""
-        for name in (label, label.replace("_", " ")):
-            if (row := self._row(name)) is not None:
-                return frozenset([row])
-        raise InputError(f"{excerpt(label)} is not an item. {self._offer()}")
+    def item(self, label: str) -> int | None:
+        """The row of one item, in any case that leaves no doubt."""
+        return self._rows.get(label, self._rows.get(label.lower()))
 
     def has_names_with_digits(self, text: str) -> bool:
         """Whether a digit in this text may belong to a name, and not to a height."""
-        word = re.escape(self._tree.names.group_word)
+        word = re.escape(self.tree.names.group_word)
         numbered = re.search(rf"\b(?:{word} ?|{word[0]})\d", text, re.IGNORECASE)
         return self._has_digits or bool(numbered)
 
@@ -101,23 +90,18 @@ class ClusterNotation:
         words = re.sub(r"\bI (?=[a-z])|\d{5,}", "", line[:1000])
         return bool(re.search(rf"(?<!\w)(?:{names}){{1,12}}(?!\w)", words))
 
-    def _offer(self) -> str:
-        more = "…" if len(self._items) > 12 else "."
-        return f"The items are {', '.join(self._items[:12])}{more}"
+    def _error(self, written: Any, fault: str) -> InputError:
+        items = ", ".join(self._items[:12]) + ("…" if len(self._items) > 12 else ".")
+        return InputError(f"{quoted(written)} {fault}. The items are {items}")
 
-    def _row(self, name: str) -> int | None:
-        return self._rows.get(name, self._rows.get(name.lower()))
-
-    def _find(self, written: Any, depth: int) -> list[int]:
-        if depth == 0:
-            raise InputError("the brackets go too deep.")
+    def _find(self, written: Any) -> list[int]:
         text = str(written).strip()
-        if (row := self._row(text)) is not None:
+        if (row := self.item(text)) is not None:
             return [row]
         if isinstance(written, Real) and text.endswith(".0"):
             text = text[:-2]  # a table with float heights makes floats of numbered labels too
         elif isinstance(written, Iterable) and not isinstance(written, str | bytes):
-            return [row for part in written for row in self._find(part, depth - 1)]
+            return [row for part in written for row in self._find(part)]
         if numbered := self._numbered.get(text.lower().replace(" ", "")):
             return sorted(numbered)
         return self._spell_out(text)
@@ -126,14 +110,12 @@ class ClusterNotation:
         rows, at = [], 0
         while at < len(text):
             item, gap = self._item.match(text, at), BETWEEN_ITEMS.match(text, at)
-            row = self._row(item[0]) if item else None
+            row = self.item(item[0]) if item else None
             if item and row is not None and not (gap and gap.end() > item.end()):
                 rows.append(row)
                 at = item.end()
             elif gap:
                 at = gap.end()
             else:
-                raise InputError(
-                    f"{excerpt(text)} is not an item or a list of items. {self._offer()}"
-                )
+                raise self._error(text, "is not an item or a list of items")
         return rows

@@ -13,10 +13,11 @@ import pandas as pd
 
 from dendrostep.errors import InputError
 from dendrostep.grading.answers.doubts import doubt_about, two_ways
-from dendrostep.grading.answers.entries import read_number
-from dendrostep.grading.answers.notation import ClusterNotation, excerpt
+from dendrostep.grading.answers.entries import last_figure, read_number
+from dendrostep.grading.answers.notation import ClusterNotation
 from dendrostep.grading.answers.sentences import HEIGHT
 from dendrostep.grading.rules.replay import Group
+from dendrostep.wording import quoted
 
 LONGEST_ANSWER = 2_000
 METHOD_WORD = re.compile(
@@ -57,16 +58,13 @@ def read_clusters(answer: Any, notation: ClusterNotation) -> tuple[frozenset[Gro
         raise InputError("the answer must be a list of clusters, such as ['XY', 'Z'].")
     parts = list(answer.values() if isinstance(answer, Mapping) else answer)
     if len(parts) == notation.steps + 1 and all(isinstance(part, Integral) for part in parts):
-        return _numbered_clusters(parts), doubt
+        numbered = (frozenset(row for row, b in enumerate(parts) if a == b) for a in parts)
+        return frozenset(numbered), doubt
     clusters = frozenset(map(notation.read, parts))
     times = Counter(row for cluster in clusters for row in cluster)
     if twice := [row for row in times if times[row] > 1]:
         raise InputError(f"{notation.write(frozenset(twice[:1]))} is in more than one cluster.")
     return clusters, doubt
-
-
-def _numbered_clusters(numbers: list[Any]) -> frozenset[Group]:
-    return frozenset(frozenset(i for i, b in enumerate(numbers) if a == b) for a in numbers)
 
 
 def _clusters_in(text: str, notation: ClusterNotation) -> list[str]:
@@ -91,10 +89,10 @@ def read_height(answer: Any) -> tuple[float, str]:
     """
     if not isinstance(answer, str):
         return read_number(answer), ""
-    result = re.split("[=≈]", NO_HEIGHTS.sub(" ", answer[:LONGEST_ANSWER]))[-1]
+    result = last_figure(NO_HEIGHTS.sub(" ", answer[:LONGEST_ANSWER]))
     numbers = {read_number(found[0]): found[0] for found in HEIGHT.finditer(result)}
     if len(numbers) != 1:
-        raise InputError(f"{excerpt(answer)} is not one number, such as 5.5 or 28/3.")
+        raise InputError(f"{quoted(answer)} is not one number, such as 5.5 or 28/3.")
     return next(iter(numbers)), doubt_about(answer, *numbers.values())
 
 
@@ -103,7 +101,10 @@ def read_matches(answer: Any) -> tuple[dict[int, str], str]:
     whole = str(answer.to_dict() if isinstance(answer, pd.Series) else answer).lower()
     text = re.sub(QUESTION_NUMBER, "", whole[:LONGEST_ANSWER])
     names = [name.replace("upgma", "average") for name in METHOD_WORD.findall(text)]
-    places = [int(place) for place in re.findall(r"(?<!\d)[123](?!\d)", text)] or [1, 2, 3]
+    numbers = [int(place) for place in re.findall(r"(?<!\d)[123](?!\d)", text)]
+    places, rest = numbers or [1, 2, 3], METHOD_WORD.sub(" ", whole)
     if not len(names) == len(places) == len(set(places)):
         raise InputError("name one linkage for each of 1, 2 and 3.")
-    return dict(zip(places, names, strict=True)), doubt_about(METHOD_WORD.sub(" ", whole), *places)
+    is_plain = numbers or not re.search(r"\w", rest)  # or any word may be telling the order
+    doubt = doubt_about(rest, *places) if is_plain else two_ways(answer)
+    return dict(zip(places, names, strict=True)), doubt

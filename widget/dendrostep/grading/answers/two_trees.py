@@ -25,8 +25,7 @@ def read_halves(answer: Any, trees: Sequence[Tree]) -> tuple[Sequence[Any], str]
     methods, count = [tree.method for tree in trees], len(trees[0].heights)
 
     def holds_a_step(text: str) -> bool:
-        read = (read_entries(text, ClusterNotation(one), one.is_divisive)[0] for one in trees)
-        return any(entry.sides for entries in read for entry in entries)
+        return any(one.sides for t in trees for one in read_entries(text, ClusterNotation(t))[0])
 
     answer = table_as_text(answer)
     if isinstance(answer, list | tuple):
@@ -67,10 +66,8 @@ def _one_after_the_other(text: str, methods: list[str]) -> str:
     names = METHOD_WORD.findall(header) or methods
     if len(rows) < 2 or len(names) != 2:
         return text
-    columns = zip(names, zip(*rows, strict=True), strict=True)
-    return "\n".join(
-        [METHOD_WORD.sub("", header), *("\n".join([n, *steps]) for n, steps in columns)]
-    )
+    trees = map("\n".join, zip(names, *rows, strict=True))
+    return "\n".join([METHOD_WORD.sub("", header), *trees])
 
 
 def _by_method(named: list[tuple[Any, Any]], methods: list[str]) -> tuple[list[Any], str]:

@@ -1,9 +1,8 @@
 """The right way to build a tree by hand, and the known wrong ways, as rules to replay."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from math import isclose
 from statistics import fmean
 from typing import NamedTuple
 
@@ -12,14 +11,13 @@ import numpy as np
 from dendrostep.data import Data, Points
 from dendrostep.engine import LINKAGES, Custom, Divisive, Linkage, suits
 from dendrostep.grading.halving import BranchLengths
-from dendrostep.grading.rounding import Margin, is_rounding_of, round_half_up
+from dendrostep.grading.rounding import round_half_up
 from dendrostep.grading.rules.merging import Merging, keeps_row
-from dendrostep.grading.rules.replay import Group, Pair, Rule, unchanged
+from dendrostep.grading.rules.replay import Group, Rule, Solution, unchanged
 from dendrostep.grading.rules.splitting import AroundFarthestPair, Splitting, UpsideDown
 from dendrostep.tree import Tree
 
 NOT_UPDATED = "matrix not updated"
-TOO_ROUND = "rounded too far"
 
 TAKES = {
     "single": "their closest two members",
@@ -40,32 +38,6 @@ class Mistake(NamedTuple):
     """Work in other units, or from other distances, can be right from there on."""
     is_common: bool = True
     """False for a rule that allows the right answer too, and so serves only to name a wrong one."""
-
-
-class Diagnosis(NamedTuple):
-    """What is wrong with one entry: the mistake's name, and words for the student."""
-
-    mistake: str
-    message: str
-
-
-def first_of(fitting: Sequence[Diagnosis]) -> Diagnosis:
-    """The first of several explanations that fit equally well, with the others' names."""
-    name, message = fitting[0]
-    others = "; ".join(dict.fromkeys(one.mistake for one in fitting if one.mistake != name))
-    return Diagnosis(
-        name, f"{message} (Other mistakes give this too: {others}.)" if others else message
-    )
-
-
-def best_fit(
-    written: float, causes: Iterable[tuple[float, Diagnosis]], margin: Margin
-) -> Diagnosis | None:
-    """Of causes that each give a value, the nearest, and any that rounds to `written` too."""
-    near = [cause for cause in causes if margin.accepts(written, cause[0])]
-    near.sort(key=lambda cause: round(abs(written - cause[0]) / margin.around(0), 6))
-    fitting = [why for v, why in near if isclose(v, near[0][0]) or is_rounding_of(written, v)]
-    return first_of(fitting) if fitting else None
 
 
 def right_rule(tree: Tree) -> Merging | Splitting:
@@ -89,8 +61,9 @@ def carried_forward(right: Merging | Splitting, decimals: int) -> Iterator[Rule]
         yield replace(right, matrix=matrix, carry=rounded)
 
 
-def known_mistakes(tree: Tree, right: Merging | Splitting) -> Iterator[Mistake]:
+def known_mistakes(tree: Tree) -> Iterator[Mistake]:
     """The likeliest first, since two mistakes can give the same answer."""
+    right = right_rule(tree)
     if isinstance(right, Splitting):
         yield from _misreadings(tree, right)
         yield from _wrong_splits(right)
@@ -101,15 +74,22 @@ def known_mistakes(tree: Tree, right: Merging | Splitting) -> Iterator[Mistake]:
     yield from _wrong_updates(tree, right)
 
 
-def mistaken_answers(tree: Tree) -> Iterator[tuple[Mistake, list[tuple[Pair, float]]]]:
+def right_answers(tree: Tree) -> Iterator[Solution]:
+    """Every order of steps that the ties allow."""
+    return _solutions(right_rule(tree))
+
+
+def mistaken_answers(tree: Tree) -> Iterator[tuple[Mistake, Solution]]:
     """The steps that a student ends up with, who makes one common mistake throughout."""
-    for mistake in known_mistakes(tree, right_rule(tree)):
-        rule = mistake.rule
+    for one in known_mistakes(tree):
         # The other rules can only judge a split, and not make one.
-        if mistake.is_common and (isinstance(rule, Merging) or type(rule) is Splitting):
-            pairs = next(rule.answers())
-            heights = (turn.height for turn in rule.follow(pairs))
-            yield mistake, list(zip(pairs, heights, strict=True))
+        if one.is_common and (isinstance(one.rule, Merging) or type(one.rule) is Splitting):
+            yield one, next(_solutions(one.rule))
+
+
+def _solutions(rule: Merging | Splitting) -> Iterator[Solution]:
+    for pairs in rule.answers():
+        yield list(zip(pairs, (turn.height for turn in rule.follow(pairs)), strict=True))
 
 
 def _misreadings(tree: Tree, right: Merging | Splitting) -> Iterator[Mistake]:

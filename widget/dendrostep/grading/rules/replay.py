@@ -8,6 +8,7 @@ from dendrostep.tree import Tree
 Group = frozenset[int]
 """A cluster, as input rows."""
 Pair = tuple[Group, Group]
+Solution = list[tuple[Pair, float]]
 
 
 class Turn(NamedTuple):
@@ -45,15 +46,3 @@ def pairs_of(tree: Tree) -> list[Pair]:
     """The tree's own steps."""
     nodes = tree.hierarchy.children[::-1] if tree.is_divisive else tree.hierarchy.children
     return [in_order(group_of(tree, a), group_of(tree, b)) for a, b in nodes.tolist()]
-
-
-def count_buildable(pairs: Sequence[Pair], n: int, top_down: bool) -> int:
-    """How many of the first pairs merge or split clusters that stand at the time."""
-    standing = {frozenset(range(n))} if top_down else {frozenset([row]) for row in range(n)}
-    done = 0
-    for a, b in pairs:
-        if a & b or not standing >= ({a | b} if top_down else {a, b}):
-            break
-        standing ^= {a, b, a | b}
-        done += 1
-    return done

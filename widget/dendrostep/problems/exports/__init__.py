@@ -1,1 +1,1 @@
-"""A set for other programs: Moodle XML, QTI for Canvas, and marks for a gradebook."""
+"""A set for the learning platforms: Moodle XML, and QTI for Canvas."""

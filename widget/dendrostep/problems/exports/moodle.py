@@ -6,28 +6,20 @@ from collections.abc import Sequence
 from html import escape
 from xml.etree.ElementTree import Element
 
-from dendrostep.html import Html, tag
-from dendrostep.problems.exports.online import (
-    NUMBER_NOTATION,
-    answer_feedback,
-    decimal_text,
-    element,
-    platform_html,
-    platform_table,
-    xml_file,
-)
+from dendrostep.html import Html
+from dendrostep.problems.exports import online
+from dendrostep.problems.exports.online import decimal_text, element
 from dendrostep.problems.kinds.base import Problem
 from dendrostep.problems.kinds.blanks import Blank, ChoiceBlank, NumberBlank, PairBlank
+from dendrostep.problems.pages.blocks import Table
 from dendrostep.progress import advance
 
 PAIR_NOTATION = (
     "Write the two clusters with a comma between them, as in {}, Z. Either may come first. Keep "
     "each cluster's members in the table's order, and join them as in the example."
 )
-BETWEEN_CLUSTERS = [f"{a}{sign}{b}" for sign in ",+-" for a in ("", " ") for b in (" ", "")] + [
-    " ",
-    " and ",
-]
+BETWEEN_CLUSTERS = [f"{a}{sign}{b}" for sign in ",+-" for a in ("", " ") for b in (" ", "")]
+BETWEEN_CLUSTERS += [" ", " and "]
 
 
 def moodle_xml(title: str, questions: Sequence[Sequence[Problem]]) -> bytes:
@@ -36,13 +28,12 @@ def moodle_xml(title: str, questions: Sequence[Sequence[Problem]]) -> bytes:
     quiz = element("quiz")
     for at, versions in enumerate(questions, 1):
         path = f"$course$/top/ {name.replace('/', '//')} /Question {at}"
-        quiz.append(
-            element("question", element("category", element("text", path)), type="category")
-        )
+        category = element("category", element("text", path))
+        quiz.append(element("question", category, type="category"))
         for version, problem in enumerate(versions, 1):
             quiz.append(_cloze(f"{name}, question {at}, version {version:03}", problem))
             advance()
-    return xml_file(quiz)
+    return online.xml_file(quiz)
 
 
 def _cloze(name: str, problem: Problem) -> Element:
@@ -54,23 +45,24 @@ def _cloze(name: str, problem: Problem) -> Element:
         files.append(element("file", content, name=file, path="/", encoding="base64"))
         return f"@@PLUGINFILE@@/{file}"
 
-    parts, forms = [platform_html(problem.blocks(), attach)], problem.forms
-    pair, *_ = last_row = forms[0].rows[-1][1]
-    if asks_for_pairs := isinstance(pair, PairBlank):
-        parts.append(
-            tag("p", PAIR_NOTATION.format("X+Y" if "+" in "".join(pair.right[0]) else "XY"))
-        )
-    parts += [tag("p", NUMBER_NOTATION)] * isinstance(last_row[-1], NumberBlank)
+    parts, forms = [online.statement_html(problem, attach)], problem.forms
+    _, blanks = forms[0].rows[-1]
+    if isinstance(pair := blanks[0], PairBlank):
+        example = "X+Y" if "+" in "".join(pair.right[0]) else "XY"
+        parts.append(online.paragraphs(PAIR_NOTATION.format(example)))
+    parts.append(online.paragraphs(online.NUMBER_NOTATION * isinstance(blanks[-1], NumberBlank)))
     width = sum(len(str(label)) + 1 for label in problem.data.labels)
     for columns, rows, caption in forms:
-        columns = [columns[0], "The two clusters", columns[-1]] if asks_for_pairs else columns
+        if isinstance(pair, PairBlank):
+            columns = [columns[0], "The two clusters", columns[-1]]
         gaps = [(step, [Html(_gap(one, width)) for one in blanks]) for step, blanks in rows]
-        parts.append(platform_table(columns, gaps, caption))
+        table = Table.of(columns, gaps, caption=caption * (len(forms) > 1))
+        parts.append(online.platform_table(table))
     return element(
         "question",
         element("name", element("text", name)),
         element("questiontext", element("text", *parts), *files, format="html"),
-        element("generalfeedback", element("text", answer_feedback(problem)), format="html"),
+        element("generalfeedback", element("text", online.answer_feedback(problem)), format="html"),
         type="cloze",
     )
 

@@ -1,8 +1,8 @@
 """What the learning platforms share: a problem as HTML with no style sheet, and XML elements."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from functools import partial
-from xml.etree import ElementTree
+from xml.etree.ElementTree import Element, indent, tostring
 
 import numpy as np
 
@@ -10,14 +10,7 @@ from dendrostep import html
 from dendrostep.figures.export import picture_file
 from dendrostep.html import Html, tag
 from dendrostep.problems.kinds.base import Problem, method_in_task
-from dendrostep.problems.pages.blocks import (
-    Beside,
-    Block,
-    Figure,
-    Flow,
-    Paragraph,
-    PrintedTable,
-)
+from dendrostep.problems.pages.blocks import Table
 from dendrostep.problems.pages.exhibits import answer_table
 from dendrostep.wording import capitalised, printable
 
@@ -28,46 +21,34 @@ NUMBER_NOTATION = "Write a number with a decimal point, as in 5.25: not 5,25 or 
 CELL_STYLE = "border:1px solid #999;padding:4px 8px;text-align:right"
 
 
-def platform_html(blocks: Iterable[Block], attach: Attach) -> Html:
-    return html.join(_platform_block(block, attach) for block in blocks)
+def statement_html(problem: Problem, attach: Attach) -> Html:
+    images = []
+    for picture, description in problem.figures:
+        source = attach(picture_file(picture, ".png", description))  # they may refuse SVG
+        images.append(tag("img", src=source, alt=description, width=round(1.2 * picture.width)))
+    given = tag("p", problem.task), platform_table(problem.printed_table)
+    return html.join(given, images and tag("p", images))
 
 
-def _platform_block(block: Block, attach: Attach) -> Html:
-    match block:
-        case Paragraph(words):
-            return tag("p", words)
-        case PrintedTable(columns, rows, _, caption):
-            cells = [(row.heading, [cell.words for cell in row.cells]) for row in rows]
-            return platform_table(columns, cells, caption)
-        case Figure(picture, description):
-            source = attach(picture_file(picture, ".png", description))  # they may refuse SVG
-            return tag("img", src=source, alt=description, width=round(1.2 * picture.width))
-        case Beside(left, right):
-            return platform_html([*right, *filter(None, [left])], attach)
-        case Flow(blocks):
-            return tag("p", platform_html(blocks, attach))
-
-
-def platform_table(
-    columns: Sequence[str], rows: Iterable[tuple[str, Sequence[str]]], caption: str = ""
-) -> Html:
+def platform_table(table: Table) -> Html:
     cell = partial(tag, style=CELL_STYLE)
-    table = html.table(
-        (cell("th", column, scope="col") for column in columns),
-        (
-            html.row(cell("th", name, scope="row"), *(cell("td", one) for one in cells))
-            for name, cells in rows
-        ),
-        style="border-collapse:collapse;margin-bottom:1em",
+    headings = (cell("th", column, scope="col") for column in table.columns)
+    rows = (
+        html.row(cell("th", name, scope="row"), *(cell("td", one.words) for one in cells))
+        for name, cells, _ in table.rows
     )
-    return html.join(caption and tag("p", tag("strong", caption)), table)
+    grid = html.table(headings, rows, style="border-collapse:collapse;margin-bottom:1em")
+    return html.join(table.caption and tag("p", tag("strong", table.caption)), grid)
 
 
 def answer_feedback(problem: Problem) -> Html:
     """The right answer, for a student who has finished."""
-    blocks: list[Block] = [Paragraph(problem.conclusion)] if problem.conclusion else []
-    blocks += [answer_table(t, capitalised(method_in_task(t.method))) for t in problem.answer_trees]
-    return platform_html(blocks, attach=lambda _: "")
+    tables = (answer_table(t, capitalised(method_in_task(t.method))) for t in problem.answer_trees)
+    return html.join(paragraphs(problem.conclusion), map(platform_table, tables))
+
+
+def paragraphs(*texts: str) -> Html:
+    return html.join(tag("p", text) for text in texts if text)
 
 
 def decimal_text(value: float) -> str:
@@ -75,16 +56,14 @@ def decimal_text(value: float) -> str:
     return np.format_float_positional(value, 7, fractional=False, trim="-")
 
 
-def element(
-    name: str, /, *content: ElementTree.Element | str, **attributes: str
-) -> ElementTree.Element:
+def element(name: str, /, *content: Element | str, **attributes: str) -> Element:
     """An attribute that is a word of Python's takes a trailing underscore."""
-    made = ElementTree.Element(name, {k.rstrip("_"): printable(v) for k, v in attributes.items()})
+    made = Element(name, {k.rstrip("_"): printable(v) for k, v in attributes.items()})
     made.text = printable("".join(part for part in content if isinstance(part, str))) or None
     made.extend([part for part in content if not isinstance(part, str)])
     return made
 
 
-def xml_file(root: ElementTree.Element) -> bytes:
-    ElementTree.indent(root)
-    return ElementTree.tostring(root, "UTF-8", xml_declaration=True)
+def xml_file(root: Element) -> bytes:
+    indent(root)
+    return tostring(root, "UTF-8", xml_declaration=True)

@@ -12,18 +12,10 @@ from xml.etree.ElementTree import Element
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from dendrostep.html import tag
-from dendrostep.problems.exports.online import (
-    NUMBER_NOTATION,
-    Attach,
-    answer_feedback,
-    decimal_text,
-    element,
-    platform_html,
-    xml_file,
-)
+from dendrostep.problems.exports import online
+from dendrostep.problems.exports.online import Attach, decimal_text, element, paragraphs, xml_file
 from dendrostep.problems.kinds.base import Problem
 from dendrostep.problems.kinds.blanks import ChoiceBlank, NumberBlank
-from dendrostep.problems.pages.blocks import Paragraph
 from dendrostep.progress import advance
 
 QTI = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
@@ -109,21 +101,21 @@ def _group(ident: str, at: int, versions: Sequence[Problem], attach: Attach) -> 
 def _item(ident: str, title: str, problem: Problem, attach: Attach) -> Element:
     advance()
     prompt, blank = problem.sole_blank()
-    notes = [prompt, NUMBER_NOTATION * isinstance(blank, NumberBlank)]
-    html = platform_html([*problem.blocks(), *map(Paragraph, filter(None, notes))], attach)
-    feedback: dict[str, str] = {"general_fb": answer_feedback(problem)}
+    notes = paragraphs(prompt, online.NUMBER_NOTATION * isinstance(blank, NumberBlank))
+    html = tag("div", online.statement_html(problem, attach), notes)
+    feedback: dict[str, str] = {"general_fb": online.answer_feedback(problem)}
     conditions = [_condition(element("other"), feedback="general_fb")]
     if isinstance(blank, NumberBlank):
         kind, response = "numerical_question", _number_box()
         right = list(starmap(_within_margin, blank.right))
-        said = [Paragraph(f"If you got {value:.4g}: {why}") for value, _, why in blank.mistakes]
-        feedback["general_incorrect_fb"] = platform_html(said, attach)
+        said = [f"If you got {value:.4g}: {why}" for value, _, why in blank.mistakes]
+        feedback["general_incorrect_fb"] = paragraphs(*said)
     else:
         kind, response = "multiple_choice_question", _options(blank)
         right = [_is_equal(str(blank.right + 1))]
         for at, (_, why) in enumerate(blank.options, 1):
             if why:
-                feedback[f"{at}_fb"] = platform_html([Paragraph(why)], attach)
+                feedback[f"{at}_fb"] = paragraphs(why)
                 conditions.append(_condition(_is_equal(str(at)), feedback=f"{at}_fb"))
     conditions += map(_condition, right)
     if feedback.get("general_incorrect_fb"):
@@ -132,7 +124,7 @@ def _item(ident: str, title: str, problem: Problem, attach: Attach) -> Element:
     return element(
         "item",
         element("itemmetadata", _metadata(question_type=kind, points_possible="1")),
-        element("presentation", _material(tag("div", html)), response),
+        element("presentation", _material(html), response),
         element("resprocessing", element("outcomes", score), *conditions),
         *(
             element("itemfeedback", element("flow_mat", _material(words)), ident=name)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
 from textwrap import fill
@@ -14,17 +14,11 @@ import pandas as pd
 from dendrostep.data import Data, Points
 from dendrostep.engine import method_phrase
 from dendrostep.errors import InputError
-from dendrostep.grading import Grade
-from dendrostep.problems.kinds.blanks import AnswerForm, SoleBlank
-from dendrostep.problems.pages.blocks import (
-    Beside,
-    Block,
-    Paragraph,
-    PrintedPage,
-    PrintedTable,
-    Section,
-    plain_row,
-)
+from dendrostep.grading.halving import halve
+from dendrostep.grading.result import Grade
+from dendrostep.grading.rules.replay import Solution
+from dendrostep.problems.kinds.blanks import AnswerForm, ChoiceBlank, NumberBlank
+from dendrostep.problems.pages.blocks import Beside, Block, Figure, Flow, Page, Paragraph, Table
 from dendrostep.problems.pages.web import html_for_cell
 from dendrostep.tree import Tree, cluster
 
@@ -57,11 +51,15 @@ class Problem(ABC):
         The methods that the task calls for. `method` is the first, and for most kinds the only one.
     kind : str
         One of the kinds that `problem` lists.
+    halved : bool
+        Whether the heights asked for are half the distances.
     """
 
     data: Data
     methods: tuple[str, ...]
     kind: str
+    _solutions: Sequence[Solution]
+    halved: bool = field(default=False, kw_only=True)
     notation: ClassVar[str]
     """How to write the answer, with an example. Each handout prints it."""
 
@@ -89,8 +87,8 @@ class Problem(ABC):
         """The tables that the student fills in."""
 
     @abstractmethod
-    def sole_blank(self) -> SoleBlank:
-        """The one thing to ask, where only one can be asked."""
+    def sole_blank(self) -> tuple[str, NumberBlank | ChoiceBlank]:
+        """Any further prompt and one blank, for a platform whose questions cannot have several."""
 
     def with_halved_heights(self) -> "Problem":
         raise InputError(f"halved=True is for the steps of a tree, and not for {self.kind!r}.")
@@ -110,10 +108,10 @@ class Problem(ABC):
         """The right tree for each of `methods`."""
         return tuple(cluster(self.data, method) for method in self.methods)
 
-    @property
+    @cached_property
     def answer_trees(self) -> tuple[Tree, ...]:
         """The same trees, at the heights that the student is asked for."""
-        return self.trees
+        return tuple(map(halve, self.trees)) if self.halved else self.trees
 
     @property
     def table(self) -> pd.DataFrame:
@@ -130,26 +128,29 @@ class Problem(ABC):
         """The task and its table, as plain text."""
         return f"{fill(self.task, 80)}\n\n{self.table.to_string()}"
 
-    def blocks(self) -> list[Block]:
-        """The statement, for a page."""
+    @property
+    def printed_table(self) -> Table:
         given = self.table
         decimals = next(d for d in count() if np.allclose(given.round(d), given, 1e-9, 0))
-        rows = [
-            plain_row(name, [f"{x:.{decimals}f}" for x in line]) for name, line in given.iterrows()
-        ]
-        return [Beside(PrintedTable(["", *given.columns], rows), [Paragraph(self.task)])]
+        cells = given.map(lambda value: f"{value:.{decimals}f}")
+        return Table.of(["", *given.columns], cells.iterrows())
+
+    @property
+    def figures(self) -> list[Figure]:
+        """Any that the student is given."""
+        return []
+
+    def blocks(self) -> list[Block]:
+        """The statement, for a page."""
+        given, figures = Beside(self.printed_table, [Paragraph(self.task)]), self.figures
+        return [given, Flow(figures)] if figures else [given]
 
     def __repr__(self) -> str:
         return self.statement
 
     def _repr_html_(self) -> str:
-        return html_for_cell(
-            [
-                PrintedPage(
-                    "Problem", "", [Section("", [*self.blocks(), Paragraph(self.notation, "note")])]
-                )
-            ]
-        )
+        blocks = [*self.blocks(), Paragraph(self.notation, "note")]
+        return html_for_cell([Page("Problem", "", [("", blocks)])])
 
     @property
     def _given(self) -> str:
@@ -160,12 +161,6 @@ class Problem(ABC):
         if self.data.is_similarity:
             return f"The table gives the similarities between {n} items: larger means closer."
         return f"The table gives the distances between {n} items."
-
-    @property
-    def _instruction(self) -> str:
-        """The opening of a task that asks for less than the whole tree."""
-        height = f" The height is {HEIGHTS[self.method]}." * (self.method in ("ward", "divisive"))
-        return f"{self._given} Cluster them with {method_in_task(self.method)}.{height}"
 
 
 def method_in_task(method: str) -> str:

@@ -1,10 +1,11 @@
 """What a student fills in. Paper leaves each blank empty; a learning platform marks it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
-from dendrostep.grading import Diagnosis, Margin, best_fit
-from dendrostep.problems.pages.blocks import PrintedTable, plain_row
+from dendrostep.grading.diagnosis import Cause, best_fit
+from dendrostep.grading.rounding import Margin
+from dendrostep.problems.pages.blocks import Table
 
 
 class NumberBlank(NamedTuple):
@@ -12,19 +13,6 @@ class NumberBlank(NamedTuple):
     """A value and its margin. Ties may allow several."""
     mistakes: Sequence[tuple[float, float, str]] = ()
     """What known mistakes give, each with its margin and its advice."""
-
-    @classmethod
-    def of(
-        cls, right: Sequence[float], margin: Margin, causes: Sequence[tuple[float, Diagnosis]]
-    ) -> Self:
-        """A wrong number gets the advice for the nearest mistake, since no two margins overlap."""
-        missing = (v for v, _ in causes if not any(margin.accepts(v, one) for one in right))
-        wrong, mistakes = {round(value, margin.decimals) for value in missing}, []
-        for value in sorted(wrong):
-            within = min([margin.around(value), *(abs(value - v) / 2 for v in wrong - {value})])
-            if why := best_fit(value, causes, margin):
-                mistakes.append((value, within, why.message))
-        return cls([(value, margin.around(value)) for value in right], mistakes)
 
 
 class PairBlank(NamedTuple):
@@ -48,17 +36,21 @@ class AnswerForm(NamedTuple):
     caption: str = ""
 
 
-def on_paper(forms: Sequence[AnswerForm]) -> PrintedTable:
+def number_blank(right: Sequence[float], margin: Margin, causes: Sequence[Cause]) -> NumberBlank:
+    """A wrong number gets the advice for the nearest mistake, since no two margins overlap."""
+    missing = (v for v, _ in causes if not any(margin.accepts(v, one) for one in right))
+    wrong, mistakes = {round(value, margin.decimals) for value in missing}, []
+    for value in sorted(wrong):
+        within = min([margin.around(value), *(abs(value - v) / 2 for v in wrong - {value})])
+        if why := best_fit(value, causes, margin):
+            mistakes.append((value, within, why.message))
+    return NumberBlank([(value, margin.around(value)) for value in right], mistakes)
+
+
+def on_paper(forms: Sequence[AnswerForm]) -> Table:
     """One empty table. Two trees stand side by side, each with its clusters in one column."""
     columns = list(forms[0].columns)
     if len(forms) > 1:
         columns[1:] = (name for form in forms for name in (form.caption, form.columns[-1]))
-    rows = [plain_row(heading, [""] * (len(columns) - 1)) for heading, _ in forms[0].rows]
-    return PrintedTable(columns, rows, "blank")
-
-
-class SoleBlank(NamedTuple):
-    """A whole problem as one blank, for a platform whose questions cannot have several."""
-
-    prompt: str
-    blank: NumberBlank | ChoiceBlank
+    rows = ((heading, [""] * (len(columns) - 1)) for heading, _ in forms[0].rows)
+    return Table.of(columns, rows, style="blank")

@@ -16,17 +16,9 @@ import numpy as np
 
 from dendrostep.arrays import Floats, Ints
 from dendrostep.engine import LINKAGES, Tolerance
-from dendrostep.grading import (
-    AroundFarthestPair,
-    Group,
-    Merging,
-    Pair,
-    Rule,
-    Sheet,
-    Splitting,
-    UpsideDown,
-    keeps_row,
-)
+from dendrostep.grading.rules.merging import Merging, Sheet, keeps_row
+from dendrostep.grading.rules.replay import Group, Rule, Solution
+from dendrostep.grading.rules.splitting import AroundFarthestPair, Splitting, UpsideDown
 
 # Odd values, so that no simple fraction lands on them and leaves the last bit to decide.
 CLEAR_CHOICE = 0.19317
@@ -37,8 +29,6 @@ SIMILARITY_SIDE, SIMILARITY_MISS = 66, 1.1317
 """Similarities are 1 less a hundredth of the distance, so the distances may reach 92."""
 RIVALS = ("single", "complete", "average")
 EXACT = Tolerance(0.0)
-
-Solution = list[tuple[Pair, float]]
 
 
 class RandomSample(NamedTuple):
@@ -51,29 +41,31 @@ class RandomSample(NamedTuple):
     """A random number, for any choice that is left."""
 
 
-def fair_draws(
-    seed: str, n: int, methods: Sequence[str], kind: str, gives_points: bool
-) -> Iterator[RandomSample]:
+def gives_points(kind: str, methods: Sequence[str]) -> bool:
+    return kind == "coordinates" or "ward" in methods
+
+
+def fair_draws(seed: str, n: int, methods: Sequence[str], kind: str) -> Iterator[RandomSample]:
     """The seed's candidates that have one answer, which the common mistakes miss."""
     side = max(10, n + 4) if methods == ("ward",) else max(24, 3 * n)
-    side, miss = (
-        (SIMILARITY_SIDE, SIMILARITY_MISS) if kind == "similarities" else (side, CLEAR_MISS)
-    )
+    miss = CLEAR_MISS
+    if kind == "similarities":
+        side, miss = SIMILARITY_SIDE, SIMILARITY_MISS
     recipe = methods[0] if kind == "merges" else "/".join([kind, *methods])
     for attempt in count():
         digest = shake_256(f"{recipe}/{n}/{attempt}/{seed}".encode()).digest(4 * n + 4)
         points = np.frombuffer(digest[:-4], ">u2").astype(np.intp).reshape(n, 2) % side
         distances = np.sqrt(((points[:, None] - points) ** 2).sum(axis=2))
-        if not gives_points:
+        if not gives_points(kind, methods):
             distances = np.ceil(distances)  # unlike rounding, this keeps the triangle inequality
         if np.count_nonzero(distances) < n * (n - 1):
             continue
         solutions = list(takewhile(bool, (_only_answer(distances, method) for method in methods)))
-        if len(solutions) < len(methods) or not _all_differ(solutions):
+        if len({frozenset(dict(one)) for one in solutions}) < len(methods):  # a tree for each
             continue
         # Three dendrograms are told apart by their shapes alone, so no mistake need show in them.
-        if kind == "dendrograms" or all(
-            _misses(mistake, solution, miss)
+        if kind == "dendrograms" or not any(
+            _can_give(mistake, solution, miss)
             for method, solution in zip(methods, solutions, strict=True)
             for mistake in _rivals(distances, method)
         ):
@@ -131,7 +123,14 @@ def _only_answer(distances: Floats, method: str) -> Solution:
     """Empty if some choice in it is a close call."""
     if method == "divisive":
         return _only_splits(Splitting(distances, EXACT))
-    return _only_merges(Merging(distances, LINKAGES[method], EXACT))
+    sheet, solution = Sheet(Merging(distances, LINKAGES[method], EXACT)), []
+    while sheet.cells:
+        if _is_close_call(sorted(sheet.cells.values())):
+            return []
+        pair = sheet.closest()
+        solution.append((pair, sheet[pair]))
+        sheet.merge(*pair)
+    return solution
 
 
 def _some_answer(distances: Floats, method: str) -> Solution:
@@ -144,29 +143,8 @@ def _some_answer(distances: Floats, method: str) -> Solution:
     return solution
 
 
-def _all_differ(solutions: list[Solution]) -> bool:
-    return len({frozenset(pair for pair, _ in one) for one in solutions}) == len(solutions)
-
-
-def _rivals(distances: Floats, method: str) -> Iterator[Rule]:
-    if method == "divisive":
-        return _splitting_mistakes(Splitting(distances, EXACT))
-    return _merging_mistakes(Merging(distances, LINKAGES[method], EXACT), method)
-
-
 def _is_close_call(values: list[float]) -> bool:
     return len(values) > 1 and abs(values[0] - values[1]) < CLEAR_CHOICE
-
-
-def _only_merges(rule: Merging) -> Solution:
-    sheet, solution = Sheet(rule), []
-    while sheet.cells:
-        if _is_close_call(sorted(sheet.cells.values())):
-            return []
-        pair = sheet.closest()
-        solution.append((pair, sheet[pair]))
-        sheet.merge(*pair)
-    return solution
 
 
 def _only_splits(rule: Splitting) -> Solution:
@@ -185,30 +163,25 @@ def _only_splits(rule: Splitting) -> Solution:
     return solution
 
 
-def _merging_mistakes(right: Merging, method: str) -> Iterator[Rule]:
-    for name in ("weighted", "average", "single", "complete", "centroid", "median", "ward"):
-        if name != method:
-            yield replace(right, linkage=LINKAGES[name])
-    yield replace(right, linkage=keeps_row(second=False))
-    yield replace(right, linkage=keeps_row(second=True))
+def _rivals(distances: Floats, method: str) -> Iterator[Rule]:
+    """Other units, and taking the largest cell first, miss on any data of this size."""
+    if method == "divisive":
+        yield Splitting(distances, EXACT, stops="at once")
+        if len(distances) > 4:  # hardly any four items catch all of these at once
+            yield UpsideDown(Merging(distances, LINKAGES["complete"], EXACT))
+            yield AroundFarthestPair(distances, EXACT)
+            yield Splitting(distances, EXACT, sums=True)
+        return
+    names = ("weighted", "average", "single", "complete", "centroid", "median", "ward")
+    linkages = [LINKAGES[name] for name in names if name != method]
+    linkages += [keeps_row(second=False), keeps_row(second=True)]
     if method == "ward":
-        yield replace(right, linkage=replace(LINKAGES["ward"], looks_at="all pairs"))
-    # Other units, and taking the largest cell first, miss on any data of this size.
+        linkages.append(replace(LINKAGES["ward"], looks_at="all pairs"))
+    yield from (Merging(distances, linkage, EXACT) for linkage in linkages)
 
 
-def _splitting_mistakes(right: Splitting) -> Iterator[Rule]:
-    yield replace(right, stops="at once")
-    if len(right.matrix) > 4:  # hardly any four items catch all of these at once
-        yield UpsideDown(Merging(right.matrix, LINKAGES["complete"], EXACT))
-        yield AroundFarthestPair(right.matrix, EXACT)
-        yield replace(right, sums=True)
-
-
-def _misses(mistake: Rule, solution: Solution, by: float) -> bool:
-    """Whether the mistake cannot give the solution, however its ties are broken."""
-    turns = mistake.follow([pair for pair, _ in solution])
-    for _, height in solution:
-        turn = next(turns, None)
-        if turn is None or not turn.allowed or abs(turn.height - height) > by:
-            return True
-    return False
+def _can_give(mistake: Rule, solution: Solution, within: float) -> bool:
+    """Whether the mistake gives the solution, for some way of breaking its ties."""
+    both = zip(mistake.follow([pair for pair, _ in solution]), solution, strict=False)
+    fits = (turn.allowed and abs(turn.height - height) <= within for turn, (_, height) in both)
+    return sum(takewhile(bool, fits)) == len(solution)

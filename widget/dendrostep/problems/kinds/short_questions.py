@@ -7,36 +7,19 @@ from itertools import permutations
 from typing import Any
 
 from dendrostep.errors import InputError
-from dendrostep.grading import (
-    MISSING,
-    RIGHT,
-    TOO_ROUND,
-    ClusterNotation,
-    Diagnosis,
-    Grade,
-    Group,
-    Margin,
-    StepMark,
-    best_fit,
-    is_rounding_of,
-    is_unanswered,
-    mistaken_answers,
-    read_clusters,
-    read_height,
-    read_matches,
-    table_as_text,
-)
-from dendrostep.problems.kinds.base import Problem
-from dendrostep.problems.kinds.blanks import (
-    AnswerForm,
-    ChoiceBlank,
-    NumberBlank,
-    SoleBlank,
-)
-from dendrostep.problems.kinds.seeding import Solution, cut_of, letters_of, meeting_height
-from dendrostep.problems.pages.blocks import Block, Flow
-from dendrostep.problems.pages.exhibits import dendrogram, steps_in_words
-from dendrostep.tree import Tree
+from dendrostep.grading.answers import short
+from dendrostep.grading.answers.entries import is_unanswered
+from dendrostep.grading.answers.notation import ClusterNotation
+from dendrostep.grading.diagnosis import TOO_ROUND, Cause, Diagnosis, best_fit, first_of
+from dendrostep.grading.result import MISSING, RIGHT, Grade, StepMark
+from dendrostep.grading.rounding import Margin, is_rounding_of
+from dendrostep.grading.rules.mistakes import mistaken_answers
+from dendrostep.grading.rules.replay import Group
+from dendrostep.problems.kinds.base import HEIGHTS, Problem, method_in_task
+from dendrostep.problems.kinds.blanks import AnswerForm, ChoiceBlank, NumberBlank, number_blank
+from dendrostep.problems.kinds.seeding import cut_of, letters_of, meeting_height
+from dendrostep.problems.pages.blocks import Figure
+from dendrostep.problems.pages.exhibits import dendrogram
 from dendrostep.wording import capitalised, number, sentence_list
 
 MOST_OPTIONS = 6
@@ -61,12 +44,17 @@ class ShortProblem(Problem):
         if is_unanswered(answer):
             return _one_mark("", 0, MISSING, f"there is no answer yet. {self.notation}")
         try:
-            given, doubt = self._read(table_as_text(answer))
+            given, doubt = self._read(short.table_as_text(answer))
         except InputError as error:
             marks, doubt = _one_mark("", 0, "unreadable", str(error)), capitalised(str(error))
         else:
             marks = self._mark(given)
         return replace(marks, doubt=doubt)
+
+    @property
+    def _instruction(self) -> str:
+        height = f" The height is {HEIGHTS[self.method]}." * (self.method in ("ward", "divisive"))
+        return f"{self._given} Cluster them with {method_in_task(self.method)}.{height}"
 
 
 def _written_out(clusters: Iterable[Group]) -> str:
@@ -78,7 +66,6 @@ class CutProblem(ShortProblem):
     """Give the clusters at a height."""
 
     height: float
-    _steps: Solution
     notation = "Write each cluster as its letters, with commas between clusters: VW, XZ, Y"
 
     @property
@@ -98,30 +85,23 @@ class CutProblem(ShortProblem):
 
     @property
     def _clusters(self) -> Partition:
-        return cut_of(self._steps, self.height)
+        return cut_of(self._solutions[0], self.height)
 
-    def _wrong_cuts(self) -> Iterator[tuple[Partition, Diagnosis]]:
+    def _wrong_cuts(self) -> dict[Partition, Diagnosis]:
+        """Those of other methods, and then the nearest other levels."""
+        (steps,), found = self._solutions, dict[Partition, Diagnosis]()
         why = f"That is this tree at another height. Keep just the links below {self.height:g}."
-        levels = sorted(
-            {0, *(height for _, height in self._steps)}, key=lambda h: abs(h - self.height)
-        )
-        others = [(cut_of(self._steps, level), Diagnosis("wrong level", why)) for level in levels]
-        mistaken = [
-            (cut_of(steps, self.height), Diagnosis(mistake.name, mistake.advice))
-            for mistake, steps in mistaken_answers(self.trees[0])
-            if not mistake.is_of_units and "read as" not in mistake.name
-        ]
-        # Another linkage may well give another level of the same tree, and then either is likely.
-        levelled = dict(others)
-        for cut, diagnosis in mistaken:
-            if cut in levelled:
-                advice = f"{why} (Other mistakes give this too: {diagnosis.mistake}.)"
-                diagnosis = Diagnosis("wrong level", advice)
-            yield cut, diagnosis
-        yield from others
+        heights = sorted({0, *dict(steps).values()}, key=lambda height: abs(height - self.height))
+        levels = {cut_of(steps, height): Diagnosis("wrong level", why) for height in heights}
+        for mistake, wrong in mistaken_answers(self.trees[0]):
+            if not mistake.is_of_units and "read as" not in mistake.name:
+                cut, own = cut_of(wrong, self.height), Diagnosis(mistake.name, mistake.advice)
+                # Another linkage may well give another level of the same tree: either is likely.
+                found.setdefault(cut, first_of([levels[cut], own]) if cut in levels else own)
+        return found | {cut: levels[cut] for cut in levels if cut not in found}
 
     def _read(self, answer: Any) -> tuple[Partition, str]:
-        return read_clusters(answer, ClusterNotation(self.trees[0]))
+        return short.read_clusters(answer, ClusterNotation(self.trees[0]))
 
     def _mark(self, given: Partition) -> Grade:
         right, written = self._clusters, _written_out(given)
@@ -131,25 +111,20 @@ class CutProblem(ShortProblem):
         if given < right:
             why = "right so far. List the other clusters too, single items included."
             return _one_mark(written, score, "incomplete", why)
-        found = (diagnosis for cut, diagnosis in self._wrong_cuts() if cut == given)
-        name, advice = next(found, Diagnosis("wrong clusters", ""))
+        name, advice = self._wrong_cuts().get(given, ("wrong clusters", ""))
         return _one_mark(written, score, name, f"{self.conclusion} {advice}".strip())
 
-    def _choice(self) -> ChoiceBlank:
-        feedback = {_written_out(self._clusters): "Correct."}
-        for cut, diagnosis in self._wrong_cuts():
-            if len(feedback) < MOST_OPTIONS:
-                feedback.setdefault(_written_out(cut), diagnosis.message)
-        options = sorted(feedback)
-        right = options.index(_written_out(self._clusters))
-        return ChoiceBlank([(option, feedback[option]) for option in options], right)
+    def sole_blank(self) -> tuple[str, ChoiceBlank]:
+        right = _written_out(self._clusters), "Correct."
+        wrong = {_written_out(cut): why.message for cut, why in self._wrong_cuts().items()}
+        wrong.pop(right[0])
+        options = sorted([right, *wrong.items()][:MOST_OPTIONS])
+        return "", ChoiceBlank(options, options.index(right))
 
     @property
     def forms(self) -> list[AnswerForm]:
-        return [AnswerForm(["Height", "Clusters"], [(f"{self.height:g}", [self._choice()])])]
-
-    def sole_blank(self) -> SoleBlank:
-        return SoleBlank("", self._choice())
+        _, blank = self.sole_blank()
+        return [AnswerForm(["Height", "Clusters"], [(f"{self.height:g}", [blank])])]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -157,7 +132,6 @@ class CopheneticProblem(ShortProblem):
     """Give the height at which two items meet."""
 
     _pair: tuple[int, int]
-    _steps: Solution
     notation = "Write one number, and nothing else: 5.25"
 
     @property
@@ -174,21 +148,21 @@ class CopheneticProblem(ShortProblem):
 
     @property
     def solution(self) -> float:
-        return meeting_height(self._steps, self._pair)
+        return meeting_height(self._solutions[0], self._pair)
 
     @property
     def conclusion(self) -> str:
         return f"The link that joins {sentence_list(self.items)} is at {number(self.solution)}."
 
-    def _wrong_heights(self) -> Iterator[tuple[float, Diagnosis]]:
+    def _wrong_heights(self) -> Iterator[Cause]:
         why = "That is their own distance. They are joined only when their two clusters are."
         yield float(self.data.square()[self._pair]), Diagnosis("direct distance", why)
         for mistake, steps in mistaken_answers(self.trees[0]):
             yield meeting_height(steps, self._pair), Diagnosis(mistake.name, mistake.advice)
         why = "That is the height of another link. Follow both items up until their paths meet."
-        yield from ((height, Diagnosis("wrong level", why)) for _, height in self._steps)
+        yield from ((height, Diagnosis("wrong level", why)) for _, height in self._solutions[0])
 
-    _read = staticmethod(read_height)
+    _read = staticmethod(short.read_height)
 
     def _mark(self, written: float) -> Grade:
         margin, true = Margin.of(self.trees[0]), self.solution
@@ -202,17 +176,13 @@ class CopheneticProblem(ShortProblem):
         message = f"{self.conclusion} {advice}".strip()
         return Grade.of([StepMark(*shown, (name == TOO_ROUND) / 2, name, message)], noun="")
 
-    def _number(self) -> NumberBlank:
-        margin, true = Margin.of(self.trees[0]), self.solution
-        return NumberBlank.of([true], margin, list(self._wrong_heights()))
+    def sole_blank(self) -> tuple[str, NumberBlank]:
+        return "", number_blank([self.solution], Margin.of(self.trees[0]), [*self._wrong_heights()])
 
     @property
     def forms(self) -> list[AnswerForm]:
-        row = sentence_list(self.items), [self._number()]
+        row = sentence_list(self.items), [self.sole_blank()[1]]
         return [AnswerForm(["Items", "Cophenetic distance"], [row])]
-
-    def sole_blank(self) -> SoleBlank:
-        return SoleBlank("", self._number())
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -220,9 +190,7 @@ class WhichLinkage(ShortProblem):
     """Match three dendrograms to their linkages."""
 
     _order: tuple[str, ...]
-    notation = (
-        "Write each number and then its linkage, in this form: 1 single, 2 complete, 3 average"
-    )
+    notation = "Write each number and its linkage, in this form: 1 single, 2 complete, 3 average"
 
     @property
     def task(self) -> str:
@@ -240,48 +208,39 @@ class WhichLinkage(ShortProblem):
         return f"The dendrograms are: {_with_places(self._order)}."
 
     @property
-    def _shown(self) -> list[Tree]:
-        return [self.trees[self.methods.index(method)] for method in self._order]
+    def figures(self) -> list[Figure]:
+        trees = dict(zip(self.methods, self.trees, strict=True))
+        return [
+            dendrogram(trees[method], (190, 170), f"Dendrogram {at}", by_step=True)
+            for at, method in enumerate(self._order, 1)
+        ]
 
     @property
     def statement(self) -> str:
-        lines = (
-            f"Dendrogram {at}: {steps_in_words(tree)}" for at, tree in enumerate(self._shown, 1)
-        )
-        return "\n".join([super().statement, "", *lines])
+        return "\n".join([super().statement, "", *(one.description for one in self.figures)])
 
-    def blocks(self) -> list[Block]:
-        figures = [
-            dendrogram(tree, f"Dendrogram {at}", by_step=True, size=(190, 170))
-            for at, tree in enumerate(self._shown, 1)
-        ]
-        return [*super().blocks(), Flow(figures)]
-
-    _read = staticmethod(read_matches)
+    _read = staticmethod(short.read_matches)
 
     def _mark(self, given: dict[int, str]) -> Grade:
-        marks = []
-        for at, right in enumerate(self._order, 1):
-            named = given.get(at, "")
-            verdict = RIGHT if named == right else "wrong match" if named else MISSING
+        def mark(named: str, right: str) -> StepMark:
+            if named == right:
+                return StepMark(named, None, None, 1, RIGHT)
             why = f"this is {right} linkage, not {named}." if named else "this one is missing."
-            is_right = verdict == RIGHT
-            marks.append(StepMark(named, None, None, is_right, verdict, "" if is_right else why))
+            return StepMark(named, None, None, 0, "wrong match" if named else MISSING, why)
+
+        marks = [mark(given.get(at, ""), right) for at, right in enumerate(self._order, 1)]
         return Grade.of(marks, noun="Dendrogram")
 
     @property
     def forms(self) -> list[AnswerForm]:
-        names = sorted(self._order)
-        rows = [
-            (str(at), [ChoiceBlank([(name, "") for name in names], names.index(right))])
-            for at, right in enumerate(self._order, 1)
-        ]
-        return [AnswerForm(["Number", "Linkage"], rows)]
+        options = [(name, "") for name in sorted(self._order)]
+        blanks = ([ChoiceBlank(options, options.index((right, "")))] for right in self._order)
+        return [AnswerForm(["Number", "Linkage"], list(zip("123", blanks, strict=True)))]
 
-    def sole_blank(self) -> SoleBlank:
+    def sole_blank(self) -> tuple[str, ChoiceBlank]:
         orders = sorted(permutations(self._order))
         options = [(_with_places(order), "") for order in orders]
-        return SoleBlank("", ChoiceBlank(options, orders.index(self._order)))
+        return "", ChoiceBlank(options, orders.index(self._order))
 
 
 def _with_places(methods: Sequence[str]) -> str:

@@ -1,8 +1,8 @@
 """Problems whose answer is every step of a tree, or of two."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from itertools import combinations, islice, product
 from typing import Any
 
@@ -10,22 +10,15 @@ import numpy as np
 
 from dendrostep.data import Points
 from dendrostep.engine import method_phrase
-from dendrostep.grading import (
-    Diagnosis,
-    Grade,
-    Group,
-    Margin,
-    grade,
-    halve,
-    known_mistakes,
-    mistaken_answers,
-    pairs_of,
-    read_halves,
-    right_rule,
-)
+from dendrostep.grading.answers.two_trees import read_halves
+from dendrostep.grading.diagnosis import Cause, Diagnosis
+from dendrostep.grading.marking import grade
+from dendrostep.grading.result import Grade
+from dendrostep.grading.rounding import Margin
+from dendrostep.grading.rules.mistakes import known_mistakes, mistaken_answers, right_answers
+from dendrostep.grading.rules.replay import Group, Solution, pairs_of
 from dendrostep.problems.kinds.base import HEIGHTS, SIMILARITY_HEIGHTS, Problem, method_in_task
-from dendrostep.problems.kinds.blanks import AnswerForm, Blank, NumberBlank, PairBlank, SoleBlank
-from dendrostep.problems.kinds.seeding import Solution
+from dendrostep.problems.kinds.blanks import AnswerForm, NumberBlank, PairBlank, number_blank
 from dendrostep.problems.pages.exhibits import answer_columns
 from dendrostep.tree import Tree
 from dendrostep.wording import capitalised
@@ -37,12 +30,9 @@ BY_LINE = "each step as two clusters and a number, with + between a cluster's me
 Merge = tuple[str | list[str], str | list[str], float]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class TreeProblem(Problem):
     """Give every merge, or every split."""
 
-    _solutions: Sequence[Solution]
-    halved: bool = False
     notation = f"Write {BY_LINE}: X+Y, Z, 5.25"
 
     def with_halved_heights(self) -> "TreeProblem":
@@ -51,19 +41,9 @@ class TreeProblem(Problem):
         return halved
 
     @cached_property
-    def answer_trees(self) -> tuple[Tree, ...]:
-        return tuple(map(halve, self.trees)) if self.halved else self.trees
-
-    @cached_property
     def right_answers(self) -> list[list[Solution]]:
         """For each tree, every answer that its ties allow, up to one more than `MOST_ANSWERS`."""
-        return [
-            [
-                [(pair, turn.height) for pair, turn in zip(pairs, rule.follow(pairs), strict=True)]
-                for pairs in islice(rule.answers(), MOST_ANSWERS + 1)
-            ]
-            for rule in map(right_rule, self.answer_trees)
-        ]
+        return [[*islice(right_answers(tree), MOST_ANSWERS + 1)] for tree in self.answer_trees]
 
     @property
     def has_ties(self) -> bool:
@@ -114,12 +94,9 @@ class TreeProblem(Problem):
 
     @cached_property
     def forms(self) -> list[AnswerForm]:
-        return [
-            _form(tree, answers, capitalised(method_phrase(tree.method)) * (len(self.trees) > 1))
-            for tree, answers in zip(self.answer_trees, self.right_answers, strict=True)
-        ]
+        return [*map(_form, self.answer_trees, self.right_answers)]
 
-    def sole_blank(self) -> SoleBlank:
+    def sole_blank(self) -> tuple[str, NumberBlank]:
         asked, sums, within = [], [], 0.0
         for tree, answers in zip(self.answer_trees, self.right_answers, strict=True):
             steps, action = _telling_steps(tree), "split" if tree.is_divisive else "merge"
@@ -128,7 +105,7 @@ class TreeProblem(Problem):
             sums.append({round(sum(one[step][1] for step in steps), 12) for one in answers})
             within += sum(Margin.of(tree).around(tree.heights[step]) for step in steps)
         prompt = f"Do that on paper, and enter here only one number: {' plus '.join(asked)}."
-        return SoleBlank(prompt, NumberBlank([(sum(parts), within) for parts in product(*sums)]))
+        return prompt, NumberBlank([(sum(parts), within) for parts in product(*sums)])
 
 
 class TwoLinkages(TreeProblem):
@@ -162,31 +139,28 @@ class TwoLinkages(TreeProblem):
         return replace(marks, doubt=doubt or marks.doubt)
 
     def _grade_in_order(self, halves: Sequence[Any]) -> Grade:
-        return Grade.joined(
-            {
-                capitalised(method_in_task(name)): grade(self.data, name, half, halved=self.halved)
-                for name, half in zip(self.methods, halves, strict=True)
-            }
-        )
+        titles = (capitalised(method_in_task(name)) for name in self.methods)
+        grades = map(partial(grade, self.data, halved=self.halved), self.methods, halves)
+        return Grade.joined(dict(zip(titles, grades, strict=True)))
 
 
-def _form(tree: Tree, answers: list[Solution], caption: str) -> AnswerForm:
+def _form(tree: Tree, answers: list[Solution]) -> AnswerForm:
     pairs, margin, labels = pairs_of(tree), Margin.of(tree), list(map(str, tree.data.labels))
     joint = "" if all(len(label) == 1 and label.isalpha() for label in labels) else "+"
-    causes: list[list[tuple[float, Diagnosis]]] = [[] for _ in pairs]
-    for mistake in known_mistakes(tree, right_rule(tree)):
+    causes: list[list[Cause]] = [[] for _ in pairs]
+    for mistake in known_mistakes(tree):
         for step, turn in enumerate(mistake.rule.follow(pairs)):
             causes[step].append((turn.height, Diagnosis(mistake.name, mistake.advice)))
 
     def written(cluster: Group) -> str:
         return joint.join(labels[row] for row in sorted(cluster))
 
-    rows: list[tuple[str, list[Blank]]] = []
+    rows = []
     for step, right in enumerate(map(dict, zip(*answers, strict=True))):
         heights = sorted({round(one[step][1], 12) for one in answers})
         pair = PairBlank([(written(a), written(b)) for a, b in right])
-        rows.append((str(step + 1), [pair, NumberBlank.of(heights, margin, causes[step])]))
-    return AnswerForm(answer_columns(tree), rows, caption)
+        rows.append((str(step + 1), (pair, number_blank(heights, margin, causes[step]))))
+    return AnswerForm(answer_columns(tree), rows, capitalised(method_phrase(tree.method)))
 
 
 def _telling_steps(tree: Tree) -> tuple[int, ...]:

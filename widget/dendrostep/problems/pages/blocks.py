@@ -1,37 +1,39 @@
 """What a page is made of. All text in here is plain: whoever sets it does the escaping."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, NamedTuple, Self
 
 from dendrostep.scene.picture import Picture
 
 
-@dataclass(frozen=True)
-class Paragraph:
+class Paragraph(NamedTuple):
     words: str
     style: Literal["", "note", "sum"] = ""
 
 
-class PrintedCell(NamedTuple):
+class Cell(NamedTuple):
     words: str
-    border: Literal["", "best", "tied"] = ""
+    border: str = ""  # "best" or "tied"
     is_shaded: bool = False
 
 
-class PrintedRow(NamedTuple):
+class Row(NamedTuple):
     heading: str
-    cells: Sequence[PrintedCell]
+    cells: Sequence[Cell]
     has_rule_above: bool = False
 
 
-@dataclass(frozen=True)
-class PrintedTable:
+class Table(NamedTuple):
     columns: Sequence[str]
     """The first heads the rows' own headings."""
-    rows: Sequence[PrintedRow]
+    rows: Sequence[Row]
     style: Literal["numbers", "steps", "blank"] = "numbers"
     caption: str = ""
+
+    @classmethod
+    def of(cls, columns: Sequence[str], rows: Iterable[tuple[Any, Any]], **more: Any) -> Self:
+        """From each row's heading and words, with no cell marked."""
+        return cls(columns, [Row(str(name), [*map(Cell, words)]) for name, words in rows], **more)
 
     @property
     def widest_cell(self) -> int:
@@ -41,39 +43,31 @@ class PrintedTable:
 class Figure(NamedTuple):
     picture: Picture
     description: str
+    """For a reader who cannot see it."""
 
 
-@dataclass(frozen=True)
-class Beside:
+class Beside(NamedTuple):
     """A table with other blocks next to it, or under it if the table is wide."""
 
-    left: PrintedTable | None
+    left: Table
     right: "Sequence[Block]"
 
 
-@dataclass(frozen=True)
-class Flow:
+class Flow(NamedTuple):
     """Small tables or figures, as many to a line as fit."""
 
-    blocks: Sequence[PrintedTable | Figure]
+    blocks: Sequence[Table | Figure]
 
 
-Block = Paragraph | PrintedTable | Figure | Beside | Flow
+Block = Paragraph | Table | Figure | Beside | Flow
+Section = tuple[str, Sequence[Block]]
+"""A heading, which may be empty, and what stands under it."""
 
 
-class Section(NamedTuple):
-    heading: str
-    blocks: Sequence[Block] = ()
-
-
-class PrintedPage(NamedTuple):
+class Page(NamedTuple):
     """What starts on a new sheet of paper."""
 
     title: str
     subtitle: str
     sections: Sequence[Section]
     has_name_line: bool = False
-
-
-def plain_row(heading: object, cells: Sequence[object]) -> PrintedRow:
-    return PrintedRow(str(heading), [PrintedCell(str(cell)) for cell in cells])

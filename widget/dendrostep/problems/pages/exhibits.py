@@ -1,16 +1,11 @@
 """The tables and the dendrogram of a tree's working, which keys and worked solutions share."""
 
-from typing import Literal
-
 from dendrostep.data import Points
-from dendrostep.grading import ClusterNotation, Splitting, pairs_of, right_rule
-from dendrostep.problems.pages.blocks import (
-    Figure,
-    PrintedCell,
-    PrintedRow,
-    PrintedTable,
-    plain_row,
-)
+from dendrostep.grading.answers.notation import ClusterNotation
+from dendrostep.grading.rules.mistakes import right_rule
+from dendrostep.grading.rules.replay import pairs_of
+from dendrostep.grading.rules.splitting import Splitting
+from dendrostep.problems.pages.blocks import Cell, Figure, Row, Table
 from dendrostep.scene.dendrogram.plain import plain_dendrogram
 from dendrostep.tree import State, Tree, shorten
 from dendrostep.wording import number
@@ -18,54 +13,49 @@ from dendrostep.wording import number
 MOST_COLUMNS = 8
 
 
-def dendrogram(
-    tree: Tree, title: str = "", by_step: bool = False, size: tuple[int, int] = (270, 180)
-) -> Figure:
+def dendrogram(tree: Tree, size: tuple[int, int], title: str = "", by_step: bool = False) -> Figure:
     """`by_step` spaces the merges evenly, so that only their order can be read."""
-    picture = plain_dendrogram(tree, title, by_step, size)
-    return Figure(picture, f"{title or 'Dendrogram'}: {steps_in_words(tree)}")
-
-
-def steps_in_words(tree: Tree) -> str:
-    """For a reader who cannot see the dendrogram."""
     pairs = (tree.state(step).pair_nodes or () for step in range(len(tree.heights)))
-    return ", then ".join(" + ".join(tree.names[node] for node in pair) for pair in pairs)
+    steps = ", then ".join(" + ".join(tree.names[node] for node in pair) for pair in pairs)
+    return Figure(plain_dendrogram(tree, title, by_step, size), f"{title or 'Dendrogram'}: {steps}")
 
 
-def data_table(tree: Tree) -> PrintedTable | None:
-    """The coordinates as they are clustered, unless there are none or too many."""
+def data_tables(tree: Tree) -> list[Table]:
+    """One of the coordinates as they are clustered, unless there are none or too many."""
     data = tree.data
     if not isinstance(data, Points) or len(data.columns) > MOST_COLUMNS:
-        return None
-    columns = [shorten(str(column), 18) for column in data.columns]
-    if data.columns == tuple(range(len(columns))):
-        columns = [f"x{place + 1}" for place in range(len(columns))]
-    points = zip(tree.names.items, data.coordinates, strict=True)
-    return PrintedTable(["", *columns], [plain_row(a, [*map(number, xs)]) for a, xs in points])
+        return []
+    rows = zip(tree.names.items, data.coordinates, strict=True)
+    columns = [shorten(column, 18) for column in column_names(data)]
+    return [Table.of(["", *columns], ((name, map(number, row)) for name, row in rows))]
 
 
-def step_matrix(step: State, caption: str = "") -> PrintedTable:
+def column_names(data: Points) -> list[str]:
+    is_unnamed = data.columns == tuple(range(len(data.columns)))
+    return [f"x{at}" if is_unnamed else str(name) for at, name in enumerate(data.columns, 1)]
+
+
+def step_matrix(step: State, caption: str = "") -> Table:
     columns, rows = (_split_matrix if step.tree.is_divisive else _merge_matrix)(step)
-    return PrintedTable(["", *columns], rows, caption=caption)
+    return Table(["", *columns], rows, caption=caption)
 
 
-def _merge_matrix(step: State) -> tuple[list[str], list[PrintedRow]]:
+def _merge_matrix(step: State) -> tuple[list[str], list[Row]]:
     """The lower triangle, with the next pair boxed and the recomputed cells shaded."""
     nodes, values = step.nodes.tolist(), step.proximities(step.nodes)
     names = [step.names[node] for node in nodes]
-    borders: dict[frozenset[int], Literal["", "best", "tied"]]
     borders = {frozenset(pair): "tied" for pair in step.tie_nodes.tolist()}
     borders[frozenset(step.pair_nodes or ())] = "best"
 
-    def cell(i: int, j: int) -> PrintedCell:
+    def cell(i: int, j: int) -> Cell:
         pair = frozenset((nodes[i], nodes[j]))
-        return PrintedCell(step.text(values[i, j]), borders.get(pair, ""), step.last_node in pair)
+        return Cell(step.text(values[i, j]), borders.get(pair, ""), step.last_node in pair)
 
-    rows = [PrintedRow(names[i], [cell(i, j) for j in range(i)]) for i in range(1, len(nodes))]
+    rows = [Row(names[i], [cell(i, j) for j in range(i)]) for i in range(1, len(nodes))]
     return names[:-1], rows
 
 
-def _split_matrix(step: State) -> tuple[list[str], list[PrintedRow]]:
+def _split_matrix(step: State) -> tuple[list[str], list[Row]]:
     """The matrix of the cluster that splits, and under it the figures that decide each move."""
     tree, rule = step.tree, right_rule(step.tree)
     assert step.next_node is not None and isinstance(rule, Splitting)
@@ -73,25 +63,21 @@ def _split_matrix(step: State) -> tuple[list[str], list[PrintedRow]]:
     items, ends = members.tolist(), set(step.diameter_ends(step.next_node))
     names, values = [tree.names[item] for item in items], step.proximities(members)
 
-    def cell(i: int, j: int) -> PrintedCell:
+    def cell(i: int, j: int) -> Cell:
         is_diameter = i > j and {items[i], items[j]} == ends
-        return PrintedCell(
-            "·" if i == j else step.text(values[i, j]), "best" if is_diameter else ""
-        )
+        return Cell("·" if i == j else step.text(values[i, j]), "best" * is_diameter)
 
     places = range(len(items))
-    rows = [PrintedRow(names[i], [cell(i, j) for j in places]) for i in places]
+    rows = [Row(names[i], [cell(i, j) for j in places]) for i in places]
     splinter, noise = frozenset[int](), rule.slack(frozenset(items))
     for count, move in enumerate(step.moves if len(items) > 2 else ()):
         shown = {
             item: number(0 if abs(urge) <= noise else urge if count else rule.report(urge))
             for item, urge in rule.urges(splinter, frozenset(items) - splinter).items()
         }
-        line = [
-            PrintedCell(shown.get(i, ""), "best" if i == move.item and move.leaves else "", True)
-            for i in items
-        ]
-        rows.append(PrintedRow(f"urge {count}" if count else "average", line, count == 0))
+        leaver = move.item if move.leaves else None
+        line = [Cell(shown.get(item, ""), "best" * (item == leaver), True) for item in items]
+        rows.append(Row(f"urge {count}" if count else "average", line, count == 0))
         splinter |= {move.item}
     return names, rows
 
@@ -120,10 +106,7 @@ def answer_columns(tree: Tree) -> list[str]:
     return ["Step", "One cluster", "Other cluster", last]
 
 
-def answer_table(tree: Tree, caption: str = "") -> PrintedTable:
-    write, steps = ClusterNotation(tree).write, zip(pairs_of(tree), tree.heights, strict=True)
-    rows = [
-        plain_row(step, [*map(write, pair), number(height)])
-        for step, (pair, height) in enumerate(steps, 1)
-    ]
-    return PrintedTable(answer_columns(tree), rows, "steps", caption)
+def answer_table(tree: Tree, caption: str = "") -> Table:
+    write, steps = ClusterNotation(tree).write, enumerate(pairs_of(tree))
+    rows = ((at + 1, [*map(write, pair), number(tree.heights[at])]) for at, pair in steps)
+    return Table.of(answer_columns(tree), rows, style="steps", caption=caption)

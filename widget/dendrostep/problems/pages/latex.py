@@ -3,19 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import starmap
 
 import numpy as np
 
-from dendrostep.problems.pages.blocks import (
-    Beside,
-    Block,
-    Figure,
-    Flow,
-    Paragraph,
-    PrintedCell,
-    PrintedPage,
-    PrintedTable,
-)
+from dendrostep.problems.pages.blocks import Beside, Block, Figure, Flow, Page, Paragraph, Table
 from dendrostep.scene.pens import FONTS, PENS
 from dendrostep.scene.picture import Picture
 from dendrostep.wording import printable
@@ -82,7 +74,7 @@ PREAMBLE = r"""\documentclass[10pt]{article}
 """
 
 
-def latex_file(pages: Iterable[PrintedPage]) -> str:
+def latex_file(pages: Iterable[Page]) -> str:
     body = "\n\\clearpage\n".join(map(_latex_page, pages))
     document = f"\\begin{{document}}\n{body}\n\\end{{document}}\n"
     return FIRST_LINE + PREAMBLE + _foreign_letters(body) + document
@@ -123,7 +115,7 @@ def _foreign_letters(body: str) -> str:
     return "\n".join(lines)
 
 
-def _latex_page(page: PrintedPage) -> str:
+def _latex_page(page: Page) -> str:
     lines = [
         rf"{{\LARGE\bfseries {latex_text(page.title)}\par}}",
         rf"{{\large {latex_text(page.subtitle)}\par}}",
@@ -140,21 +132,21 @@ def _latex_block(block: Block) -> str:
         case Paragraph(words, style):
             setting = {"": "", "note": r"\small ", "sum": r"\small\parskip=1pt\leftskip=4mm "}
             return rf"{{{setting[style]}{latex_text(words)}\par}}"
-        case PrintedTable() | Figure():
+        case Table() | Figure():
             return rf"\hung{{\fitted{{{_latex_box(block)}}}}}\par"
         case Beside(left, right):
             rest = "\n".join(map(_latex_block, right))
-            return f"\\beside{{{_latex_box(left)}}}{{%\n{rest}}}" if left else rest
+            return f"\\beside{{{_latex_box(left)}}}{{%\n{rest}}}"
         case Flow(blocks):
             boxes = "\\hspace{5mm}\n".join(rf"\hung{{\fitted{{{_latex_box(b)}}}}}" for b in blocks)
             return rf"{{\small\lineskip=8pt {boxes}\par}}"
 
 
-def _latex_box(block: PrintedTable | Figure) -> str:
-    return _tabular(block) if isinstance(block, PrintedTable) else _tikz(block.picture)
+def _latex_box(block: Table | Figure) -> str:
+    return _tabular(block) if isinstance(block, Table) else _tikz(block.picture)
 
 
-def _tabular(table: PrintedTable) -> str:
+def _tabular(table: Table) -> str:
     count, is_blank = len(table.columns) - 1, table.style == "blank"
     width = rf"\dimexpr(\linewidth-26mm)/{count}-2\tabcolsep-1pt\relax"
     shape = {
@@ -173,15 +165,15 @@ def _tabular(table: PrintedTable) -> str:
         lines.insert(0, rf"\multicolumn{{{count + 1}}}{{l}}{{{latex_text(table.caption)}}} \\")
     for row in table.rows:
         room = r"\rule[-2.5mm]{0pt}{7.5mm}" * is_blank
-        cells = [*map(_latex_cell, row.cells), *[""] * (count - len(row.cells))]
+        cells = [*starmap(_latex_cell, row.cells), *[""] * (count - len(row.cells))]
         heading = r"\hline" * row.has_rule_above + rf"{room}\textbf{{{latex_text(row.heading)}}}"
         lines.append(" & ".join([heading, *cells]) + r" \\" + r" \hline" * is_blank)
     return "\n".join([rf"\begin{{tabular}}{{{shape}}}", *lines, r"\end{tabular}"])
 
 
-def _latex_cell(cell: PrintedCell) -> str:
-    words = latex_text(cell.words)
-    return r"\shaded " * cell.is_shaded + (rf"\{cell.border}{{{words}}}" if cell.border else words)
+def _latex_cell(words: str, border: str, is_shaded: bool) -> str:
+    words = latex_text(words)
+    return r"\shaded " * is_shaded + (rf"\{border}{{{words}}}" if border else words)
 
 
 def _tikz(picture: Picture) -> str:

@@ -1,26 +1,25 @@
-"""A class's answers, matched to their students and marked."""
+"""A class's answers, matched to their students, marked, and put in a gradebook."""
 
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
 from dendrostep.errors import InputError
-from dendrostep.grading import Grade, is_unanswered
+from dendrostep.grading.answers.entries import is_unanswered
+from dendrostep.grading.answers.short import table_as_text
+from dendrostep.grading.result import Grade
 from dendrostep.problems.kinds.base import Problem
 from dendrostep.problems.sets.roster import plain_name
-from dendrostep.wording import counted, did_you_mean, sentence_list
+from dendrostep.spreadsheets import delimited_file, rows_of, workbook_file
+from dendrostep.wording import counted, did_you_mean, printable, sentence_list
 
 MOST_FAULTS = 20
 
-
-class Script(NamedTuple):
-    """One student's answers and their grades, question by question."""
-
-    answers: Sequence[Any]
-    grades: Sequence[Grade]
+Script = list[tuple[Any, Grade]]
+"""One student's answer to each question, with its grade."""
 
 
 def mark_class(
@@ -54,17 +53,16 @@ def mark_class(
 
 
 def _marked(paper: Sequence[Problem], answers: Sequence[Any]) -> Script:
-    return Script(answers, [one.grade(answer) for one, answer in zip(paper, answers, strict=True)])
+    return [(answer, one.grade(answer)) for one, answer in zip(paper, answers, strict=True)]
 
 
 def _named_rows(answers: Any, count: int) -> Iterable[tuple[Any, Any]]:
     if isinstance(answers, Mapping | pd.Series):
         return answers.items()
-    is_table = isinstance(answers, pd.DataFrame) and not isinstance(answers.index, pd.RangeIndex)
-    is_table = is_table or (isinstance(answers, pd.DataFrame) and answers.index.name is not None)
-    if is_table and answers.shape[1] == count:
-        rows = answers.to_numpy(object).tolist()
-        return zip(answers.index, rows if count > 1 else [row[0] for row in rows], strict=True)
+    if isinstance(answers, pd.DataFrame) and answers.shape[1] == count:
+        index, rows = answers.index, answers.to_numpy(object).tolist()
+        if index.name is not None or not isinstance(index, pd.RangeIndex):
+            return zip(index, rows if count > 1 else [row[0] for row in rows], strict=True)
     columns = '"answer"' if count == 1 else str([f"Q{at}" for at in range(1, count + 1)])
     raise InputError(
         "Give the answers by student. From a table, that is "
@@ -102,7 +100,8 @@ def _about_nameless(row: int, parts: Sequence[Any], silent: Mapping[str, Sequenc
 def marks_table(scripts: Mapping[str, Script]) -> pd.DataFrame:
     """A row for each student: the whole paper, and then each question if there are several."""
     rows = []
-    for _, grades in scripts.values():
+    for script in scripts.values():
+        grades = [grade for _, grade in script]
         titled = {f"Question {at}": grade for at, grade in enumerate(grades, 1)}
         whole = Grade.joined(titled) if len(grades) > 1 else grades[0]
         step = next((grade.step for grade in grades if not grade), None)
@@ -111,9 +110,7 @@ def marks_table(scripts: Mapping[str, Script]) -> pd.DataFrame:
         doubts = [f"{title}: {one.doubt}" for title, one in titled.items() if one.needs_reading]
         row |= {"needs reading": bool(doubts), "doubt": " ".join(doubts)}
         for at, grade in enumerate(grades if len(grades) > 1 else (), 1):
-            row |= {
-                f"{part} {at}": getattr(grade, part) for part in ("score", "mistake", "message")
-            }
+            row |= {f"{key} {at}": getattr(grade, key) for key in ("score", "mistake", "message")}
         rows.append(row)
     table = pd.DataFrame(rows, pd.Index(list(scripts), name="student")).astype({"step": "Int64"})
     if unread := table.index[table["needs reading"]].tolist():
@@ -123,3 +120,26 @@ def marks_table(scripts: Mapping[str, Script]) -> pd.DataFrame:
             stacklevel=3,
         )
     return table
+
+
+def gradebook_file(marks: pd.DataFrame, scripts: Mapping[str, Script], suffix: str) -> bytes:
+    """The marks beside the answers, in which whatever people typed stays text."""
+    marks.insert(2, "status", marks["needs reading"].map({True: "provisional", False: "final"}))
+    questions = list(zip(*scripts.values(), strict=True))
+    for at, question in enumerate(questions, 1):
+        title = f"answer {at}" if len(questions) > 1 else "answer"
+        marks[title] = [_as_typed(answer) for answer, _ in question]
+    marks = marks.round(4).reset_index()
+    if suffix == ".csv":
+        return delimited_file(rows_of(marks))
+    steps = {
+        (student, at): grade.steps
+        for student, script in scripts.items()
+        for at, (_, grade) in enumerate(script, 1)
+    }
+    every_step = pd.concat(steps, names=["student", "question"]).reset_index()
+    return workbook_file({"Marks": marks, "Steps": every_step})
+
+
+def _as_typed(answer: Any) -> str:
+    return "" if is_unanswered(answer) else printable(str(table_as_text(answer)))

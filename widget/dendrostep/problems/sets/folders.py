@@ -14,7 +14,7 @@ from dendrostep.set_files import HANDOUTS, PRIVATE, page_paths
 def claim_folder(folder: Path, old: SetRecord | None, record: SetRecord) -> None:
     """Save the record, unless its new pages would be mistaken for files that are already there."""
     ours, private = page_paths(old.batches) if old else {}, folder / PRIVATE
-    try:
+    with storage.writing(folder):
         taken = [path for path in (folder, folder / HANDOUTS, private) if path.is_file()]
         new = [folder / path for path in page_paths(record.batches) if path not in ours]
         taken += [path for path in new if path.exists()]
@@ -22,29 +22,20 @@ def claim_folder(folder: Path, old: SetRecord | None, record: SetRecord) -> None
             # A lone .gitignore is what an earlier attempt leaves on a full disk.
             taken += [path for path in private.iterdir() if path.name != ".gitignore"]
         if taken:
-            raise InputError(
-                f"{taken[0]} is in the way, and is not part of this set. Use a new folder."
-            )
+            raise InputError(f"{taken[0]} is in the way, and not of this set. Use a new folder.")
         if not old:
             private.mkdir(parents=True, exist_ok=True)
             private.chmod(0o700)
             storage.write(private / ".gitignore", b"*\n")
-    except OSError as error:
-        raise storage.unwritable(folder, error) from None
     record.save(folder, old)
 
 
 def is_page_missing(path: Path) -> bool:
     """Whether the page is not there, or is one of ours that was cut short."""
-    try:
-        page = path.read_bytes()
-    except (FileNotFoundError, NotADirectoryError):
-        return True
-    except OSError as error:
-        raise storage.unwritable(path, error) from None
-    return (
-        OPENING.encode().startswith(page[: len(OPENING)]) and CLOSING.strip().encode() not in page
-    )
+    with storage.writing(path):
+        page = path.read_bytes() if path.exists() else b""
+    is_ours = OPENING.encode().startswith(page[: len(OPENING)])
+    return is_ours and CLOSING.strip().encode() not in page
 
 
 def write_pages(pages: Mapping[Path, str]) -> None:

@@ -1,13 +1,11 @@
 """A problem's two printed pages: the student's, and the marker's."""
 
-from typing import NamedTuple
-
-from dendrostep.grading import Margin
+from dendrostep.grading.rounding import Margin
 from dendrostep.problems.kinds.base import Problem, method_in_task
 from dendrostep.problems.kinds.blanks import on_paper
 from dendrostep.problems.kinds.whole_trees import TreeProblem
 from dendrostep.problems.pages import exhibits
-from dendrostep.problems.pages.blocks import Beside, Block, Flow, Paragraph, PrintedPage, Section
+from dendrostep.problems.pages.blocks import Beside, Block, Flow, Page, Paragraph, Section
 from dendrostep.wording import capitalised
 
 MOST_ITEMS_WITH_ROOM = 10
@@ -16,44 +14,34 @@ MOST_ITEMS_WORKED = 6
 """The matrices of a larger problem do not fit on its key's one page."""
 
 
-class Heading(NamedTuple):
-    title: str
-    student: str
-    question: str
-    """Such as "Question 2 of 3", or nothing if there is only one."""
-
-    @property
-    def paper(self) -> str:
-        return f"Paper {self.student}" if self.student.isdigit() else f"Paper for {self.student}"
-
-
-def handout_page(problem: Problem, heading: Heading) -> PrintedPage:
-    sections = [
-        Section(heading.question or "Problem", problem.blocks()),
-        Section("Your answer", [Paragraph(problem.notation, "note"), on_paper(problem.forms)]),
+def handout_page(problem: Problem, title: str, student: str, question: str) -> Page:
+    """`question` is such as "Question 2 of 3", or empty if there is only one."""
+    sections: list[Section] = [
+        (question or "Problem", problem.blocks()),
+        ("Your answer", [Paragraph(problem.notation, "note"), on_paper(problem.forms)]),
     ]
-    sections += [Section("Your working")] * (len(problem.data) <= MOST_ITEMS_WITH_ROOM)
-    return PrintedPage(heading.title, heading.paper, sections, has_name_line=True)
+    sections += [("Your working", [])] * (len(problem.data) <= MOST_ITEMS_WITH_ROOM)
+    paper = f"Paper {student}" if student.isdigit() else f"Paper for {student}"
+    return Page(title, paper, sections, has_name_line=True)
 
 
-def key_page(problem: Problem, heading: Heading) -> PrintedPage:
+def key_page(problem: Problem, title: str, student: str, question: str) -> Page:
     trees, n = problem.trees, len(problem.data)
     answer: list[Block] = [Paragraph(problem.conclusion)] if problem.conclusion else []
     for tree in problem.answer_trees:
         table = exhibits.answer_table(tree, capitalised(method_in_task(tree.method)))
-        answer.append(Beside(table, [exhibits.dendrogram(tree, size=(270, 205 - 25 * len(trees)))]))
+        answer.append(Beside(table, [exhibits.dendrogram(tree, (270, 205 - 25 * len(trees)))]))
     if isinstance(problem, TreeProblem) and problem.has_ties:
         answer.append(Paragraph("This is one of several right answers: ties may go either way."))
-    sections = [Section("Answer", [*answer, Paragraph(_marking_scheme(problem), "note")])]
+    sections: list[Section] = [("Answer", [*answer, Paragraph(_marking_scheme(problem), "note")])]
     if n <= MOST_ITEMS_WORKED and len(trees) == 1:
         (tree,) = trees
         tables = [exhibits.step_matrix(tree.state(s), f"Step {s + 1}") for s in range(n - 1)]
-        flow = Flow([*filter(None, [exhibits.data_table(tree)]), *tables])
-        sections.append(Section("Working", [Paragraph(exhibits.matrix_legend(tree), "note"), flow]))
+        flow = Flow([*exhibits.data_tables(tree), *tables])
+        sections.append(("Working", [Paragraph(exhibits.matrix_legend(tree), "note"), flow]))
     elif len(trees) == 1 or n <= MOST_ITEMS_WORKED:
-        sections.append(Section("Problem", problem.blocks()[:1]))
-    subtitle = " · ".join(filter(None, [heading.title, heading.question]))
-    return PrintedPage(f"Key: {heading.student}", subtitle, sections)
+        sections.append(("Problem", problem.blocks()[:1]))
+    return Page(f"Key: {student}", " · ".join(filter(None, [title, question])), sections)
 
 
 def _marking_scheme(problem: Problem) -> str:

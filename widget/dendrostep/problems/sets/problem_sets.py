@@ -13,25 +13,19 @@ import pandas as pd
 
 from dendrostep import storage
 from dendrostep.errors import InputError
-from dendrostep.problems.exports.gradebook import gradebook_file
 from dendrostep.problems.exports.moodle import moodle_xml
 from dendrostep.problems.exports.qti import qti_package
 from dendrostep.problems.kinds.base import Problem
 from dendrostep.problems.kinds.whole_trees import MOST_ANSWERS, TreeProblem
-from dendrostep.problems.pages.blocks import PrintedPage
+from dendrostep.problems.pages.blocks import Page
 from dendrostep.problems.pages.latex import latex_file
 from dendrostep.problems.pages.web import html_file
 from dendrostep.problems.problems import Question, as_text
 from dendrostep.problems.sets import folders
-from dendrostep.problems.sets.class_marks import mark_class, marks_table
-from dendrostep.problems.sets.handouts import Heading, handout_page, key_page
+from dendrostep.problems.sets.class_marks import gradebook_file, mark_class, marks_table
+from dendrostep.problems.sets.handouts import handout_page, key_page
 from dendrostep.problems.sets.record import SetRecord, read_set_record
-from dendrostep.problems.sets.roster import (
-    STUDENT,
-    newcomers_among,
-    plain_name,
-    students_by_plain_name,
-)
+from dendrostep.problems.sets.roster import STUDENT, by_plain_name, newcomers_among, plain_name
 from dendrostep.progress import advance, progress
 from dendrostep.set_files import HANDOUTS, PRIVATE, page_paths
 from dendrostep.wording import counted, did_you_mean, sentence_list
@@ -51,9 +45,7 @@ class ProblemSet(Mapping[str, Any]):
 
     def __init__(self, folder: Path, record: SetRecord) -> None:
         self.folder = folder
-        self._record = record
-        self._names = students_by_plain_name(record)
-        self._papers = _draw_papers(record)
+        self._open(record)
 
     def __repr__(self) -> str:
         record = self._record
@@ -70,10 +62,8 @@ class ProblemSet(Mapping[str, Any]):
         return iter(self._papers)
 
     def __getitem__(self, student: str | int) -> Any:
-        paper = (
-            self._papers.get(str(student))
-            or self._papers[self._names.get(plain_name(student), str(student))]
-        )
+        name = self._names.get(plain_name(student), str(student))
+        paper = self._papers.get(str(student)) or self._papers[name]
         return paper if len(paper) > 1 else paper[0]
 
     def grade(self, answers: Any) -> pd.DataFrame:
@@ -188,7 +178,7 @@ class ProblemSet(Mapping[str, Any]):
         # Read afresh: students may have been added since this object was made.
         stored = read_set_record(self.folder)
         before = stored or self._record
-        names, name = students_by_plain_name(before), as_text(new, STUDENT)
+        names, name = by_plain_name(before), as_text(new, STUDENT)
         if (student := names.get(plain_name(old))) is None:
             raise InputError(f"{old!r} is not in this set.{did_you_mean(old, before.students)}")
         if names.get(plain_name(name), student) != student:
@@ -196,34 +186,34 @@ class ProblemSet(Mapping[str, Any]):
         first_names = dict(before.first_names)
         first_names[name] = first_names.pop(student, student)
         batches = [[name if one == student else one for one in batch] for batch in before.batches]
-        after = ProblemSet(self.folder, replace(before, batches=batches, first_names=first_names))
-        paths = page_paths(after._record.batches)
-        after._record.save(self.folder, stored)
-        after._write_pages({path: batch for path, batch in paths.items() if name in batch})
-        for path in page_paths(before.batches).keys() - paths.keys():
-            # On a disk that ignores case, the old name may be the new file.
-            old_page, new_page = self.folder / path, self.folder / _own_page(paths, name)
-            if old_page.exists() and not old_page.samefile(new_page):
-                old_page.unlink()
-        self._record, self._names, self._papers = after._record, after._names, after._papers
+        record = replace(before, batches=batches, first_names=first_names)
+        record.save(self.folder, stored)
+        self._open(record)
+        paths, old_paths = page_paths(record.batches), page_paths(before.batches)
+        self._write_pages({path: batch for path, batch in paths.items() if name in batch})
+        for old_path, path in zip(old_paths, paths, strict=True):
+            # On a disk that ignores case, another name may be the same file.
+            page = self.folder / old_path
+            if old_path != path and page.exists() and not page.samefile(self.folder / path):
+                page.unlink()
 
-    def _pages(self, students: Iterable[str], are_keys: bool) -> Iterator[PrintedPage]:
+    def _open(self, record: SetRecord) -> None:
+        self._record, self._names = record, by_plain_name(record)
+        self._papers = _draw_papers(record)
+
+    def _pages(self, students: Iterable[str], are_keys: bool) -> Iterator[Page]:
         for student in students:
             paper = self._papers[student]
             for at, problem in enumerate(paper, 1):
                 question = f"Question {at} of {len(paper)}" if len(paper) > 1 else ""
-                heading = Heading(self._record.title, student, question)
-                yield (key_page if are_keys else handout_page)(problem, heading)
+                page = key_page if are_keys else handout_page
+                yield page(problem, self._record.title, student, question)
             advance()
 
     def _write_pages(self, paths: Mapping[Path, Sequence[str]]) -> None:
         with progress("Writing handouts and keys", sum(map(len, paths.values()))):
-            pages = {
-                self.folder / path: html_file(
-                    self._record.title, self._pages(students, path.parent == PRIVATE)
-                )
-                for path, students in paths.items()
-            }
+            sheets = {path: self._pages(who, path.parent == PRIVATE) for path, who in paths.items()}
+            pages = {self.folder / p: html_file(self._record.title, sheets[p]) for p in paths}
         folders.write_pages(pages)
 
 
@@ -275,9 +265,7 @@ def problem_set(
     folder = Path(folder).expanduser()
     old = read_set_record(folder)
     if old is None and students is None:
-        raise InputError(
-            f"There is no problem set in {folder}. To make one, give the students too."
-        )
+        raise InputError(f"There is no problem set in {folder}. To make one, give the students.")
     given = {"kind": kind, "method": method, "n": n}
     asked = _asked(questions, {key: one for key, one in given.items() if one is not None}, old)
     record = old or SetRecord(secrets.token_hex(16), str(title or folder.resolve().name), asked)
@@ -315,9 +303,8 @@ def _asked(questions: Any, given: dict[str, Any], old: SetRecord | None) -> tupl
 def _question(settings: Mapping[str, Any], defaults: dict[str, Any]) -> Question:
     keys = ["data", "method", "halved"] if "data" in settings else list(DEFAULTS)
     if unknown := [key for key in settings if key not in keys]:
-        raise InputError(
-            f"This question takes {sentence_list([*map(repr, keys)])}, not {unknown[0]!r}."
-        )
+        takes = sentence_list([*map(repr, keys)])
+        raise InputError(f"This question takes {takes}, not {unknown[0]!r}.")
     make: Any = Question.own if "data" in settings else Question.checked
     return make(*(settings.get(key, defaults.get(key)) for key in keys))
 
@@ -340,7 +327,3 @@ def _draw_papers(record: SetRecord) -> dict[str, tuple[Problem, ...]]:
             student: tuple(fresh(student, *one) for one in enumerate(record.questions, 1))
             for student in record.students
         }
-
-
-def _own_page(paths: Mapping[Path, list[str]], student: str) -> Path:
-    return next(p for p, batch in paths.items() if batch == [student] and p.name[0].isdigit())

@@ -7,8 +7,8 @@ from typing import Any
 
 from dendrostep import storage
 from dendrostep.errors import InputError
-from dendrostep.problems.own_data import data_of
 from dendrostep.problems.problems import Question
+from dendrostep.problems.stored_data import from_json
 from dendrostep.set_files import RECORD
 
 VERSION = 3
@@ -37,12 +37,11 @@ class SetRecord:
         content = json.dumps(stored, indent=2, ensure_ascii=False).encode()
         lock = folder / RECORD.with_suffix(".lock")
         busy = f"Another process has been changing the set in {folder}. Make the same call again."
-        try:
-            lock.mkdir()
-        except FileExistsError:
-            raise InputError(f"{busy} If none is running, delete {lock}.") from None
-        except OSError as error:
-            raise storage.unwritable(folder / RECORD, error) from None
+        with storage.writing(folder / RECORD):
+            try:
+                lock.mkdir()
+            except FileExistsError:
+                raise InputError(f"{busy} If none is running, delete {lock}.") from None
         try:
             if read_set_record(folder) != old:
                 raise InputError(busy)
@@ -57,16 +56,14 @@ def read_set_record(folder: Path) -> SetRecord | None:
         stored = json.loads(path.read_bytes())
         version = stored.get("version", 1)
         if version <= VERSION:
-            return _from_json(stored if version > 1 else _from_version_1(stored))
+            return _checked(stored if version > 1 else _from_version_1(stored))
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
         raise InputError(f"Cannot read {str(path)!r}: {error.strerror}.") from None
     except (ValueError, TypeError, KeyError, AttributeError):
-        raise InputError(
-            f"{path} is damaged, or is not a problem set's. Restore it from a copy, "
-            "or use another folder."
-        ) from None
+        what = f"{path} is damaged, or is not a problem set's"
+        raise InputError(f"{what}. Restore it from a copy, or use another folder.") from None
     raise InputError(f"{path} was made by a newer dendrostep. Upgrade to open it.")
 
 
@@ -75,23 +72,22 @@ def _from_version_1(stored: dict[str, Any]) -> dict[str, Any]:
     return stored | {"questions": [question], "first_names": {}}
 
 
-def _from_json(stored: dict[str, Any]) -> SetRecord:
+def _checked(stored: dict[str, Any]) -> SetRecord:
     questions = tuple(
-        Question.own(data_of(q["given"]), q["methods"], q.get("halved"))
+        Question.own(from_json(q["given"]), q["methods"], q.get("halved"))
         if "given" in q
         else Question.checked(q["kind"], q["methods"], q["n"], q.get("halved"))
         for q in stored["questions"]
     )
-    record = SetRecord(
-        stored["secret"], stored["title"], questions, stored["batches"], stored["first_names"]
-    )
-    names = [record.secret, *record.students, *record.first_names.values()]
+    secret, title = stored["secret"], stored["title"]
+    record = SetRecord(secret, title, questions, stored["batches"], stored["first_names"])
+    names = [secret, *record.students, *record.first_names.values()]
     is_sound = (
         questions
         and record.batches
         and all(isinstance(batch, list) and batch for batch in record.batches)
         and all(isinstance(name, str) and name.strip() for name in names)
-        and isinstance(record.title, str)
+        and isinstance(title, str)
         and len(set(record.students)) == len(record.students)
     )
     if not is_sound:

@@ -27,7 +27,7 @@ def plain_name(student: object) -> str:
     return (name.lstrip("0") or "0") if name.isdigit() else name
 
 
-def students_by_plain_name(record: SetRecord) -> dict[str, str]:
+def by_plain_name(record: SetRecord) -> dict[str, str]:
     """A name that was corrected still finds its student, since papers may bear it."""
     former = {plain_name(first): student for student, first in record.first_names.items()}
     return former | {plain_name(student): student for student in record.students}
@@ -35,7 +35,7 @@ def students_by_plain_name(record: SetRecord) -> dict[str, str]:
 
 def newcomers_among(students: Any, record: SetRecord) -> list[str]:
     """Those who are not in the set yet. One who looks like a corrected name is refused."""
-    names, known = _listed_students(students), students_by_plain_name(record)
+    names, known = _listed_students(students), by_plain_name(record)
     listed = {known.get(plain_name(name)) for name in names}
     reused = _reused_names(names, known, record)
     newcomers = [name for name in names if plain_name(name) not in known or name in reused]
@@ -68,12 +68,9 @@ def _reused_names(names: list[str], known: dict[str, str], record: SetRecord) ->
     times = Counter(students.values())
     former = [name for name, one in students.items() if plain_name(name) != plain_name(one)]
     for name in (name for name in former if times[students[name]] == 1):
-        if not any(
-            students[name] in batch and times.keys() >= {*batch} for batch in record.batches
-        ):
-            raise InputError(
-                f"{name!r} was renamed {students[name]!r}. To add another {name!r}, list both."
-            )
+        now = students[name]
+        if not any(now in batch and times.keys() >= {*batch} for batch in record.batches):
+            raise InputError(f"{name!r} was renamed {now!r}. To add another {name!r}, list both.")
     return [name for name in former if times[students[name]] > 1]
 
 
@@ -97,7 +94,5 @@ def _listed_students(students: Any) -> list[str]:
         raise InputError("The list of students is empty.")
     times = Counter(map(plain_name, names))
     if repeated := [repr(name) for name in dict.fromkeys(names) if times[plain_name(name)] > 1]:
-        raise InputError(
-            f"Each student needs a name of their own. Repeated: {sentence_list(repeated)}."
-        )
+        raise InputError(f"Each student needs their own name. Repeated: {sentence_list(repeated)}.")
     return names

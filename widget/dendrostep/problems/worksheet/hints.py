@@ -4,25 +4,17 @@ import numpy as np
 
 from dendrostep.arrays import Floats
 from dendrostep.data import Points
-from dendrostep.tree import (
-    State,
-    bracketed,
-    cell_arithmetic,
-    has_few_coordinates,
-    sum_text,
-    term_texts,
-    update_of,
-)
+from dendrostep.tree import State, cell_arithmetic, has_few_coordinates, update_of
+from dendrostep.tree.explain.digits import bracketed, sum_text, term_texts
 from dendrostep.wording import capitalised, counted, number
 
 STAGES = 3
 
 
 def for_pair(step: State) -> list[str]:
-    assert step.pair_nodes is not None
+    assert step.pair_nodes is not None and step.height is not None
     a, b = (step.names[node] for node in step.pair_nodes)
     best = "largest similarity" if step.tree.data.is_similarity else "smallest value"
-    assert step.height is not None
     return [
         f"Find the {best} in the matrix, leaving out the diagonal.",
         f"Look along the row of {a}.",
@@ -80,14 +72,11 @@ def for_diameter(step: State) -> list[str]:
 
 
 def for_move(step: State, splinter: list[int]) -> list[str]:
-    assert step.next_node is not None
-    rest = [row for row in step.tree.hierarchy.members(step.next_node) if row not in splinter]
     is_similarity = step.tree.data.is_similarity
     average = f"average {'similarity' if is_similarity else 'distance'}"
     if splinter:
-        first, second = ["the others who remain", "the splinter group"][
-            :: -1 if is_similarity else 1
-        ]
+        sides = "the others who remain", "the splinter group"
+        first, second = sides[::-1] if is_similarity else sides
         rule = (
             f"An item's urge to leave is its {average} to {first}, minus that to {second}. "
             "If the largest urge is above zero, that item moves."
@@ -96,7 +85,7 @@ def for_move(step: State, splinter: list[int]) -> list[str]:
         extreme = "lowest" if is_similarity else "largest"
         rule = f"The item with the {extreme} {average} to the others founds the splinter group."
     what = "urge" if splinter else "average"
-    sums = [f"{step.names[item]}: {_urge_sum(step, item, rest, splinter)}" for item in rest]
+    sums = [urge_sum(step, item, splinter) for item in _remaining(step, splinter)]
     return [
         rule,
         f"Here is the {what} of {sums[0]}. Do the same for the others.",
@@ -104,9 +93,14 @@ def for_move(step: State, splinter: list[int]) -> list[str]:
     ]
 
 
-def _urge_sum(step: State, item: int, rest: list[int], splinter: list[int]) -> str:
-    """For example `(3 + 5 + 11 + 12) / 4 − 7 = 0.75`. With no splinter group, only the mean."""
-    data, others = step.tree.data, [row for row in rest if row != item]
+def _remaining(step: State, gone: list[int]) -> list[int]:
+    assert step.next_node is not None
+    return [row for row in step.tree.hierarchy.members(step.next_node) if row not in gone]
+
+
+def urge_sum(step: State, item: int, splinter: list[int]) -> str:
+    """For example `B: (3 + 5 + 11 + 12) / 4 − 7 = 0.75`. With no splinter group, only the mean."""
+    data, others = step.tree.data, _remaining(step, [*splinter, item])
     sides = [side for side in (others, splinter) if side][:: -1 if data.is_similarity else 1]
     terms = data.in_own_units(data.block(np.array([item]), np.concatenate(sides))[0])
     count = len(sides[0])
@@ -122,7 +116,7 @@ def _urge_sum(step: State, item: int, rest: list[int], splinter: list[int]) -> s
         for some in (texts[:count], texts[count:])
         if some
     ]
-    return f"{' − '.join(means)} = {number(urge(terms))}"
+    return f"{step.names[item]}: {' − '.join(means)} = {number(urge(terms))}"
 
 
 def about_points(step: State) -> str:

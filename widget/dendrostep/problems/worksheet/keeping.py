@@ -11,12 +11,9 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from dendrostep import storage
-from dendrostep.data import Data, Points
+from dendrostep.data import Data
 from dendrostep.errors import InputError
-from dendrostep.reading import distances, points, similarities
 
 FOLDER = ".dendrostep-worksheets"
 VERSION = 1
@@ -86,23 +83,3 @@ def fingerprint(data: Data | None, method: str, name: str | None) -> str:
         cells = [f"{value + 0.0:.6g}" for value in data.square().ravel().tolist()]
         parts += [list(map(str, data.labels)), data.is_similarity, cells]
     return sha256(json.dumps(parts).encode()).hexdigest()[:16]
-
-
-def problem_record(data: Data) -> dict[str, Any]:
-    """A drawn problem is stored whole, so that it does not depend on how problems are drawn."""
-    record: dict[str, Any] = {"labels": list(data.labels)}
-    if isinstance(data, Points):
-        record |= {"columns": list(data.columns), "metric": data.metric}
-        return {**record, "points": data.coordinates.tolist()}
-    kind = "similarities" if data.is_similarity else "distances"
-    return {**record, kind: data.table.to_numpy().tolist()}
-
-
-def problem_from(record: dict[str, Any]) -> Data:
-    labels = record["labels"]
-    if "points" in record:
-        table = pd.DataFrame(record["points"], labels, record["columns"])
-        return points(table, metric=record["metric"])
-    if "similarities" in record:
-        return similarities(record["similarities"], labels)
-    return distances(record["distances"], labels)

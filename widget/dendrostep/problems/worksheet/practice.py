@@ -1,19 +1,22 @@
 """All of a worksheet's state: the problem in hand, the work on it, and the mistakes before it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from dendrostep.data import Data, Points
 from dendrostep.engine import LINKAGES, MAIN_NAMES, Custom, standard_name
 from dendrostep.errors import InputError
-from dendrostep.problems import problem_exposing
-from dendrostep.problems.problems import FEWEST_ITEMS, MOST_ITEMS
-from dendrostep.problems.worksheet.keeping import Keeper, problem_from, problem_record
+from dendrostep.grading.review import steps_showing
+from dendrostep.grading.rules.replay import pairs_of
+from dendrostep.problems.problems import FEWEST_ITEMS, MOST_ITEMS, problem
+from dendrostep.problems.stored_data import as_json, from_json
+from dendrostep.problems.worksheet.keeping import Keeper
 from dendrostep.problems.worksheet.work import Entry, Reply, Work, work_on
 from dendrostep.reading import as_data
 from dendrostep.tree import Tree, cluster
 
 USUAL_ITEMS = 6
+CANDIDATES = 8
 REMEMBERED = 12
 """The next problem leans towards this many of the latest mistakes."""
 LEFT_OFF = "This is where you left off."
@@ -89,29 +92,34 @@ class Practice:
     def _go_on_to(self, work: Work) -> None:
         self.earlier, self.work = self._latest_mistakes(), work
 
-    def drawn_like(
-        self, data: Data | None, mistakes: Iterable[str] = (), seed: str | None = None
-    ) -> Tree:
-        """A problem of the same size and kind. A rarer linkage borrows its nearest relation's."""
+    def drawn_like(self, data: Data | None, mistakes: Sequence[str] = (), seed: str = "") -> Tree:
+        """Of several problems of this size and kind, the one in which the mistakes show most."""
+
+        def exposure(tree: Tree) -> int:
+            shown = steps_showing(tree, pairs_of(tree))
+            return sum(shown[name] for name in mistakes)
+
         method = self.method
-        if method not in MAIN_NAMES:
+        if method not in MAIN_NAMES:  # a rarer linkage borrows its nearest relation's problems
             method = "ward" if LINKAGES[method].squared else "average"
         n = USUAL_ITEMS if data is None else max(len(data), FEWEST_ITEMS)
         kind = "similarities" if data is not None and data.is_similarity else "merges"
         kind = "coordinates" if isinstance(data, Points) else kind
-        return cluster(problem_exposing(mistakes, n, method, kind, seed).data, self.method)
+        seeds = [f"{seed}/{at}" if seed else None for at in range(CANDIDATES if mistakes else 1)]
+        trees = (cluster(problem(one, n, method, kind).data, self.method) for one in seeds)
+        return max(trees, key=exposure)
 
     def _record(self) -> dict[str, Any]:
         record = {"problem": None, "entries": list(self.work.entries), "earlier": self.earlier}
         if self.is_on_given:
             return record
-        return record | {"problem": problem_record(self.work.tree.data), "given": self._on_given}
+        return record | {"problem": as_json(self.work.tree.data), "given": self._on_given}
 
     def _restore(self, record: dict[str, Any]) -> None:
         """Nothing changes unless the whole record is good."""
-        problem = record["problem"]
-        given = self.given if problem is None else None
-        work = _resumed(given or cluster(problem_from(problem), self.method), record["entries"])
+        given = self.given if record["problem"] is None else None
+        tree = given or cluster(from_json(record["problem"]), self.method)
+        work = _resumed(tree, record["entries"])
         on_given = _resumed(self.given, record.get("given", [])).entries if self.given else []
         self.earlier = [str(name) for name in record["earlier"]]
         self.work, self._on_given = work, on_given

@@ -4,19 +4,11 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from typing import Any, Literal, NamedTuple
 
-import numpy as np
-
 from dendrostep.errors import InputError
-from dendrostep.grading import (
-    Diagnosis,
-    diagnose_cell,
-    diagnose_move,
-    diagnose_pair,
-    diagnose_widest,
-    read_number,
-)
+from dendrostep.grading import as_you_go, read_number
+from dendrostep.grading.diagnosis import Diagnosis
 from dendrostep.problems.worksheet import hints
-from dendrostep.tree import Choice, Tree, explanation
+from dendrostep.tree import Choice, State, Tree, explanation
 
 Entry = list[Any]
 """`["pair", row, row]`, `["cell", row, text]`, `["move", row or None]` or `["hint"]`.
@@ -118,10 +110,10 @@ class Work(ABC):
         self.solved.append(self.task)
         self.selected, self.reply = (), Reply(f"Right. {text}", "right")
 
-    def _wrong(self, diagnosis: Diagnosis) -> None:
+    def _wrong(self, diagnosis: Diagnosis, *selected: int) -> None:
         self.missed.add(self.task)
         self.slips.append(Slip(self.step.number + 1, *diagnosis))
-        self.reply = Reply(diagnosis.message, "wrong")
+        self.selected, self.reply = selected, Reply(diagnosis.message, "wrong")
 
     def _follow(self, choice: Choice) -> None:
         """Take the student's side of a tie."""
@@ -129,8 +121,9 @@ class Work(ABC):
             tree = Tree(self.tree.data, self.tree.rule, self.step.branch(choice))
             self.step = tree.state(self.step.number)
 
-    def _advance(self) -> None:
-        self.step = self.tree.state(self.step.number + 1)
+    @property
+    def _next_step(self) -> State:
+        return self.tree.state(self.step.number + 1)
 
     def _out_of_turn(self) -> InputError:
         return InputError(f"That is not what is asked now. {self.prompt}")
@@ -184,13 +177,12 @@ class MergeWork(Work):
     def _judge_pair(self, a: int, b: int) -> None:
         if a == b:
             raise InputError("Those are one cluster. Choose two.")
-        if diagnosis := diagnose_pair(self.step, a, b):
-            self.selected = a, b
-            self._wrong(diagnosis)
+        if diagnosis := as_you_go.diagnose_pair(self.step, a, b):
+            self._wrong(diagnosis, a, b)
             return
         a, b = sorted([a, b], key=self.tree.hierarchy.firsts.item)
         self._follow((a, b))
-        self._right(explanation.what_happened(self.tree.state(self.step.number + 1)))
+        self._right(explanation.what_happened(self._next_step))
         self.blanks = {node: "" for node in self.step.nodes.tolist() if node not in (a, b)}
         self._next_blank()
 
@@ -203,7 +195,7 @@ class MergeWork(Work):
         except InputError as error:  # a typing slip is no mistake in the method
             self.reply = Reply(str(error), "wrong")
             return
-        if diagnosis := diagnose_cell(self.tree.state(self.step.number + 1), other, written):
+        if diagnosis := as_you_go.diagnose_cell(self._next_step, other, written):
             self._wrong(diagnosis)
             return
         self._right(f"{hints.cell_worked(self.step, other)}.")
@@ -213,7 +205,7 @@ class MergeWork(Work):
     def _next_blank(self) -> None:
         self.cell = next(iter(self.blanks), None)
         if self.cell is None:
-            self._advance()
+            self.step = self._next_step
 
 
 class SplitWork(Work):
@@ -268,36 +260,19 @@ class SplitWork(Work):
     def _judge_diameter(self, a: int, b: int) -> None:
         if a == b:
             raise InputError("That is one item. Choose two.")
-        node = self.cluster_of(a)
-        if diagnosis := self._diagnose_ends(node, a, b):
-            self.selected = a, b
-            self._wrong(diagnosis)
+        if diagnosis := as_you_go.diagnose_diameter(self.step, a, b):
+            self._wrong(diagnosis, a, b)
             return
-        self._follow(self.tree.hierarchy.parts(node))
+        self._follow(self.tree.hierarchy.parts(self.cluster_of(a)))
         node = self.cluster_of(a)
         height = self.step.text(self.step.height_of(node))
         found = f"{self.step.names[node]} splits at {height}"
         if self.tree.hierarchy.sizes[node] == 2:
             self._right(f"{found}: a cluster of two simply falls apart.")
-            self._advance()
+            self.step = self._next_step
         else:
             self._right(f"{found}.")
             self.splinter = []
-
-    def _diagnose_ends(self, node: int, a: int, b: int) -> Diagnosis | None:
-        step, names = self.step, self.step.names
-        if node != self.cluster_of(b):
-            why = (
-                f"{names[a]} and {names[b]} have parted already. A diameter lies inside a cluster."
-            )
-            return Diagnosis("height not diameter", why)
-        if diagnosis := diagnose_widest(step, node):
-            return diagnosis
-        if step.are_tied(np.array(step.proximity(a, b))):
-            return None
-        farther = "less similar" if self.tree.data.is_similarity else "farther apart"
-        why = f"Two other members of that cluster are {farther} than {names[a]} and {names[b]}."
-        return Diagnosis("height not diameter", why)
 
     def _judge_move(self, splinter: list[int], item: int | None) -> None:
         step, node = self.step, self.step.next_node
@@ -307,7 +282,7 @@ class SplitWork(Work):
             raise InputError(f"{step.names[item]} is not among those who remain. {self.prompt}")
         if item not in ((move.item, *move.tied) if move.leaves else (None,)):
             at_zero = Diagnosis("moved too many", "An item moves only if its urge is above zero.")
-            self._wrong(diagnose_move(step, node, splinter, item) or at_zero)
+            self._wrong(as_you_go.diagnose_move(step, splinter, item) or at_zero)
             return
         if item is not None and item != move.item:
             self._follow(step.tied_move(len(splinter), item))
@@ -316,7 +291,7 @@ class SplitWork(Work):
             splinter.append(item)
         if item is None or len(splinter) == self.tree.hierarchy.sizes[node] - 1:
             self.splinter = None
-            self._advance()
+            self.step = self._next_step
             done = f"{self.reply.text} {explanation.what_happened(self.step)}"
             self.reply = self.reply._replace(text=done)
 
