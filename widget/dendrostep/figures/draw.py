@@ -14,21 +14,23 @@ from matplotlib.image import BboxImage
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox, Transform, TransformedBbox
-from PIL import Image
+from PIL import Image, ImageColor
 
 from dendrostep.figures.fonts import drawable, plain_text
 from dendrostep.progress import advance, progress
-from dendrostep.scene.pens import FONTS, PENS, THEMED, on_white
+from dendrostep.scene.pens import COLOURS, FONTS, HEAT, HIGHLIGHTER, PENS, THEMED, on_white
 from dendrostep.scene.picture import HEAT_COLOURS, Picture, Stroke, Text
 
 PRINT_DPI, SCREEN_DPI = 144, 96
 LAST_PAUSE = 3000
+TINTS = 17
+"""How many steps from white to each colour a GIF has."""
 ALIGNMENTS = {"start": "left", "middle": "center", "end": "right"}
 
 
 def as_png(picture: Picture) -> bytes:
     file = BytesIO()
-    _as_image(picture, PRINT_DPI).save(file, "PNG", dpi=(PRINT_DPI, PRINT_DPI))
+    _as_image(picture, _canvas(PRINT_DPI)).save(file, "PNG", dpi=(PRINT_DPI, PRINT_DPI))
     return file.getvalue()
 
 
@@ -43,17 +45,21 @@ def as_pdf(pages: Sequence[Picture], title: str) -> bytes:
         progress("Drawing the pages", len(pages)),
     ):
         for page in pages:
-            document.savefig(_as_figure(page, PRINT_DPI), dpi=PRINT_DPI, facecolor="auto")
+            document.savefig(_drawn(page, Figure()), dpi=PRINT_DPI, facecolor="auto")
             advance()
     return file.getvalue()
 
 
 def as_gif(pictures: Sequence[Picture], pause: int) -> bytes:
     """Each picture shows for `pause` milliseconds, and the last for longer."""
+    # With one palette, a frame holds only the pixels that changed. One canvas measures a text once.
+    colours = [ImageColor.getrgb(each) for each in (*COLOURS, *THEMED.values(), HEAT, HIGHLIGHTER)]
+    palette, canvas = Image.new("P", (1, 1)), _canvas(SCREEN_DPI)
+    palette.putpalette(np.linspace(255, colours, TINTS).round().astype(np.uint8).tobytes())
 
     def drawn() -> Iterator[Image.Image]:
         for picture in pictures:
-            yield _as_image(picture, SCREEN_DPI).quantize(255, Image.Quantize.MAXCOVERAGE)
+            yield _as_image(picture, canvas).quantize(palette=palette, dither=Image.Dither.NONE)
             advance()
 
     file, frames = BytesIO(), drawn()
@@ -63,18 +69,22 @@ def as_gif(pictures: Sequence[Picture], pause: int) -> bytes:
     return file.getvalue()
 
 
-def _as_image(picture: Picture, dpi: int) -> Image.Image:
-    canvas: Any = FigureCanvasAgg(_as_figure(picture, dpi))
+def _canvas(dpi: int) -> Any:
+    return FigureCanvasAgg(Figure(dpi=dpi))
+
+
+def _as_image(picture: Picture, canvas: Any) -> Image.Image:
+    _drawn(picture, canvas.figure)
     canvas.draw()
     return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
 
 
-def _as_figure(picture: Picture, dpi: int) -> Figure:
+def _drawn(picture: Picture, figure: Figure) -> Figure:
     width, height, zoom = picture.width, picture.height, picture.zoom
+    figure.clear()
+    figure.set(facecolor=THEMED["paper"], layout_engine="none")
     # A hair over, since matplotlib rounds the number of pixels down.
-    inches = width * zoom / 72 + 1e-9, height * zoom / 72 + 1e-9
-    figure = Figure(inches, dpi, facecolor=THEMED["paper"])
-    figure.set_layout_engine("none")
+    figure.set_size_inches(width * zoom / 72 + 1e-9, height * zoom / 72 + 1e-9)
     flip = Affine2D().scale(1 / width, -1 / height).translate(0, 1)
     place = flip + figure.transFigure
     for (left, top, right, bottom), levels in picture.rasters:
