@@ -132,7 +132,7 @@ def _column(
     layout.draw_trunk(picture, view)
     layout.draw_leaf_dots(picture, colours[view.place_of(branches.leaves)])
     if is_named:
-        placement.labels[0].draw(picture)
+        placement.labels.draw(picture)
         layout.names.write(picture, layout.box.bottom)
     y = layout.level(view)
     picture.line("next", [(room.left, y), (room.right, y)])

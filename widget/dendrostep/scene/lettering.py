@@ -1,33 +1,29 @@
 """Fit text into the room it has. Widths are estimates that err on the wide side."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from unicodedata import category, east_asian_width
 
-from dendrostep.arrays import Floats
 from dendrostep.scene.pens import BADGE, FONTS
 from dendrostep.scene.picture import Picture
 from dendrostep.tree import State, cell_texts, shorten_apart
 
 
-def _width_in_ems(text: str) -> float:
-    def width(letter: str) -> float:
-        if category(letter) in ("Mn", "Me", "Cf"):
-            return 0.0
-        if east_asian_width(letter) in "WF" or letter in "MWmw@…":
-            return 1.0
-        if letter in " .,:;'|!()ijlftrI-":
-            return 0.35
-        if letter.isdigit():
-            return 0.64
-        return 0.72 if letter.isupper() or letter in "+#<>=" else 0.61
-
-    return sum(map(width, text))
+def _width_in_ems(letter: str) -> float:
+    if category(letter) in ("Mn", "Me", "Cf"):
+        return 0.0
+    if east_asian_width(letter) in "WF" or letter in "MWmw@…":
+        return 1.0
+    if letter in " .,:;'|!()ijlftrI-":
+        return 0.35
+    if letter.isdigit():
+        return 0.64
+    return 0.72 if letter.isupper() or letter in "+#<>=" else 0.61
 
 
 @lru_cache(maxsize=8192)
 def text_width(text: str, font: str) -> float:
-    return _width_in_ems(text) * FONTS[font].size * (1.1 if FONTS[font].bold else 1.0)
+    return sum(map(_width_in_ems, text)) * FONTS[font].size * (1.1 if FONTS[font].bold else 1.0)
 
 
 def fitted(text: str, font: str, room: float) -> str:
@@ -37,7 +33,7 @@ def fitted(text: str, font: str, room: float) -> str:
 
 def fitted_apart(texts: Sequence[str], font: str, room: float) -> list[str]:
     """The texts, shortened until all fit, in such a way that those which differed still do."""
-    return list(_fitted_apart(tuple(texts), font, room))
+    return _fitted_apart(tuple(texts), font, room)
 
 
 @lru_cache(maxsize=256)
@@ -45,12 +41,11 @@ def _fitted_apart(texts: tuple[str, ...], font: str, room: float) -> list[str]:
     lines = [" ".join(text.split()) for text in texts]
     short = list(lines)
     longest = min(max(map(len, lines), default=0), int(room / FONTS[font].size * 3))
-    while longest >= 3 and (wide := [text_width(text, font) > room for text in short]).count(True):
+    while longest >= 3 and any(text_width(text, font) > room for text in short):
         # Each text stops shrinking once it fits, unless that leaves it the same as another.
         tighter = shorten_apart(lines, longest)
-        short = [
-            new if is_wide else old for old, new, is_wide in zip(short, tighter, wide, strict=True)
-        ]
+        pairs = zip(short, tighter, strict=True)
+        short = [new if text_width(old, font) > room else old for old, new in pairs]
         short = short if len(set(short)) == len(set(lines)) else tighter
         longest -= 1
     return short
@@ -94,9 +89,9 @@ def badge_width(words: object) -> float:
     return BADGE if len(str(words)) <= 2 else text_width(str(words), "badge") + 8
 
 
-def write_badge(picture: Picture, xy: Floats, words: object, colour: int) -> None:
+def write_badge(picture: Picture, xy: Iterable[float], words: object, colour: int) -> None:
     """A number or a name, ringed in a cluster's colour."""
-    reach = max(badge_width(words) - BADGE, 0.5) / 2
+    (x, y), reach = xy, max(badge_width(words) - BADGE, 0.5) / 2
     for pen in (f"badge-{colour}", "badge"):
-        picture.line(pen, [xy - (reach, 0), xy + (reach, 0)])
-    picture.write("badge", xy[0], xy[1], str(words))
+        picture.line(pen, [(x - reach, y), (x + reach, y)])
+    picture.write("badge", x, y, str(words))

@@ -39,8 +39,8 @@ class Box(NamedTuple):
         return self.bottom - self.top
 
     @property
-    def centre(self) -> Floats:
-        return np.array([self.left + self.right, self.top + self.bottom]) / 2
+    def centre(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
 
     def grown(self, margin: float) -> "Box":
         return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)

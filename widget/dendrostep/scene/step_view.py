@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from dendrostep.arrays import Ints
-from dendrostep.engine import Move
 from dendrostep.scene.pens import GREY
 from dendrostep.scene.scatter.placement import Placement
 from dendrostep.scene.sizes import Arrangement, Size, arrange
@@ -64,6 +63,11 @@ class StepView:
         self.pair = None if hidden else self.step.pair_nodes
         self.is_opened = bool(focus.moves and self.pair) and not self.tree.is_divisive
         """Whether the matrix shows how the next merge's row is worked out."""
+        self.moves = self.step.moves[: focus.moves] if focus.moves and self.pair else ()
+        """The splinter group's moves so far."""
+        self.moving = tuple(move.item for move in self.moves[-1:])
+        self.tied_items = tuple(self.moves[-1].tied) if self.moves else ()
+        """The item that made the latest move, and those that could as well have made it."""
         self.left_to_right = self.step.nodes[np.argsort(self.hierarchy.starts[self.step.nodes])]
         """The clusters in the finished dendrogram's order."""
 
@@ -95,20 +99,15 @@ class StepView:
         nodes = np.asarray(nodes, np.intp)
         return nodes[np.argsort(self.starts[nodes])]
 
-    @cached_property
+    @property
     def ties(self) -> Ints:
-        if self.pair is None:
-            return np.empty((0, 2), np.intp)
-        return self.step.tie_nodes
+        return self.step.tie_nodes if self.pair else np.empty((0, 2), np.intp)
 
-    @property
-    def moves(self) -> tuple[Move, ...]:
-        return self.step.moves[: self.focus.moves] if self.focus.moves and self.pair else ()
-
-    @property
-    def tied_items(self) -> tuple[int, ...]:
-        """The items that could as well have made the splinter group's latest move."""
-        return tuple(self.moves[-1].tied) if self.moves else ()
+    def share_items(self, some: Any, others: Any) -> Any:
+        """Whether nodes have an item in common, which means that one holds the other."""
+        starts, sizes = self.hierarchy.starts, self.hierarchy.sizes
+        lead = starts[some] - starts[others]
+        return (-sizes[some] < lead) & (lead < sizes[others])
 
     def place_of(self, nodes: Any) -> Any:
         """The position in `left_to_right` of the cluster that holds each node's first leaf."""

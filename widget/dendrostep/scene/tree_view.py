@@ -6,7 +6,7 @@ import numpy as np
 
 from dendrostep.arrays import Ints
 from dendrostep.scene.colours import node_colours
-from dendrostep.scene.picture import Box
+from dendrostep.scene.picture import HEAT_COLOURS, Box, Levels
 from dendrostep.scene.scatter.placement import Frame, Placement
 from dendrostep.scene.scatter.plane import Plane, evenly_sampled, flatten
 from dendrostep.scene.sizes import MATRIX_HEIGHT, Size, panel_widths
@@ -14,6 +14,7 @@ from dendrostep.tree import Tree
 
 MOST_STEPPED_ITEMS = 2000
 TOP_STEPS = 200
+MOST_SHADED = 100
 
 
 class TreeView:
@@ -60,6 +61,19 @@ class TreeView:
         hierarchy = self.tree.hierarchy
         sample = evenly_sampled(hierarchy.n, MOST_STEPPED_ITEMS)
         return np.union1d(sample, hierarchy.firsts[hierarchy.clusters(self.most_clusters)])
+
+    @cached_property
+    def shades(self) -> tuple[Ints, Levels]:
+        """For the heat map: items at even steps along the dendrogram, and each pair's shade."""
+        n = len(self.tree.data)
+        places = np.linspace(0, n - 1, min(n, MOST_SHADED)).round().astype(np.intp)
+        items = self.tree.hierarchy.leaf_order[places]
+        distances = self.tree.data.block(items, items)
+        # A few far outliers must not leave all the other pairs in one shade.
+        near, far = np.quantile(distances[np.triu_indices(len(items), 1)], [0, 0.9])
+        nearness = ((far - distances) / (far - near or 1)).clip(0, 1) ** 1.5
+        np.fill_diagonal(nearness, 1)
+        return items, np.rint(nearness * (len(HEAT_COLOURS) - 1)).astype(np.uint8)
 
     def _place(self, size: Size) -> Placement:
         right, bottom = size.width - 8, size.height

@@ -78,11 +78,9 @@ class Branches:
 
     def tops(self, nodes: Ints) -> Floats:
         """For each node, its place across and its height in the data's units."""
-        n = len(self.tree.data)
-        heights = np.full(len(nodes), self.ground)
-        heights[nodes >= n] = self.tree.data.in_own_units(
-            self.tree.merges.heights[nodes[nodes >= n] - n]
-        )
+        merges, heights = nodes - len(self.tree.data), np.full(len(nodes), self.ground)
+        own = self.tree.data.in_own_units
+        heights[merges >= 0] = own(self.tree.merges.heights[merges[merges >= 0]])
         return np.column_stack([[self._places[node] for node in nodes.tolist()], heights])
 
     def brackets(self, links: Ints) -> Floats:

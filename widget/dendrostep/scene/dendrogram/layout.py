@@ -1,5 +1,7 @@
 """Which part of a tree a dendrogram shows, and how it is fitted into its box."""
 
+from typing import Any
+
 import numpy as np
 
 from dendrostep.arrays import Floats, Ints
@@ -36,6 +38,9 @@ class Dendrogram:
 
     def brackets(self, links: Ints) -> Floats:
         return self.pixels(self.branches.brackets(links))
+
+    def tops(self, nodes: Any) -> Floats:
+        return self.pixels(self.branches.tops(np.asarray(nodes)))
 
     def draw_coloured(self, picture: Picture, view: StepView, colours: Ints) -> None:
         """The links inside each cluster. `colours` are those of `view.left_to_right`."""

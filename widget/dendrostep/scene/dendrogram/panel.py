@@ -12,6 +12,8 @@ from dendrostep.scene.picture import Box, Picture
 from dendrostep.scene.scatter.panel import MOST_NUMBERED, steps_so_far
 from dendrostep.scene.step_view import StepView
 
+KNOB = np.array([[(-5, -2), (5, -2), (0, -9)], [(-5, 2), (5, 2), (0, 9)]])
+
 
 def dendrogram_picture(view: StepView) -> Picture:
     picture, layout = Picture(*view.sizes["dendrogram"]), dendrogram_for(view)
@@ -40,8 +42,9 @@ def dendrogram_picture(view: StepView) -> Picture:
         picture.write("value", x, corners[1, 1] - 9, value)
     if view.focus.cut:
         _draw_cut(picture, layout, view)
-    elif view.placement.nest:
-        _number_links(picture, layout, view)
+    elif view.placement.nest and layout.box.width / len(branches.leaves) >= 1.5 * BADGE:
+        for number, node, colour in steps_so_far(view):  # as on the nested outlines
+            write_badge(picture, layout.tops([node])[0], number, colour)
     subtitles = _subtitles(view, branches)
     write_heading(picture, "Dendrogram", *subtitles, in_line=picture.width >= WIDE)
     return picture
@@ -77,20 +80,10 @@ def _draw_leaves(picture: Picture, layout: Dendrogram, view: StepView) -> None:
     layout.names.write(picture, layout.box.bottom, mentioned)
 
 
-def _number_links(picture: Picture, layout: Dendrogram, view: StepView) -> None:
-    """The numbers that the nested outlines have, if the links have room for them."""
-    if layout.box.width / len(layout.branches.leaves) >= 1.5 * BADGE:
-        for number, node, colour in steps_so_far(view):
-            write_badge(
-                picture, layout.pixels(layout.branches.tops(np.array([node])))[0], number, colour
-            )
-
-
-def _places_under(layout: Dendrogram, view: StepView, node: int) -> Ints:
-    """The positions of the leaves that share an item with a node."""
-    leaves, starts, sizes = layout.branches.leaves, view.hierarchy.starts, view.hierarchy.sizes
-    start, end = starts[node], starts[node] + sizes[node]
-    return np.flatnonzero((starts[leaves] < end) & (starts[leaves] + sizes[leaves] > start))
+def _span_under(layout: Dendrogram, view: StepView, node: int) -> Floats:
+    """The places of the first and the last leaf that share an item with a node, if any do."""
+    places = np.flatnonzero(view.share_items(layout.branches.leaves, node))
+    return np.append(places[:1], places[-1:]).astype(float)
 
 
 def _draw_unsplit(picture: Picture, layout: Dendrogram, view: StepView) -> None:
@@ -98,8 +91,8 @@ def _draw_unsplit(picture: Picture, layout: Dendrogram, view: StepView) -> None:
     sizes = view.hierarchy.sizes
 
     def triangle(node: int) -> Floats:
-        left, right = layout.across(_places_under(layout, view, node)[[0, -1]] + (-0.3, 0.3))
-        peak = layout.pixels(layout.branches.tops(np.array([node])))[0]
+        left, right = layout.across(_span_under(layout, view, node) + (-0.3, 0.3))
+        peak = layout.tops([node])[0]
         return np.array([peak, (right, layout.box.bottom), (left, layout.box.bottom), peak])
 
     clusters = np.unique(view.cluster_of(layout.branches.leaves))
@@ -112,14 +105,12 @@ def _draw_unsplit(picture: Picture, layout: Dendrogram, view: StepView) -> None:
 
 
 def _draw_selection(picture: Picture, layout: Dendrogram, view: StepView, links: Ints) -> None:
-    starts, sizes, ground = view.hierarchy.starts, view.hierarchy.sizes, layout.box.bottom
     for node in dict.fromkeys([*view.focus.selected, *view.focus.chosen]):
-        start, end = starts[node], starts[node] + sizes[node]
-        under = (starts[links] >= start) & (starts[links] + sizes[links] <= end)
-        picture.lines("selected-line", layout.brackets(links[under]))
-        if len(places := _places_under(layout, view, node)):
-            left, right = layout.across(places[[0, -1]])
-            picture.boxes("selected", Box(left, ground, right, ground).grown(7))
+        under = links[view.share_items(links, node) & (links <= node)]
+        picture.lines("selected-line", layout.brackets(under))
+        if len(span := layout.across(_span_under(layout, view, node))):
+            ground = layout.box.bottom
+            picture.boxes("selected", Box(span[0], ground, span[1], ground).grown(7))
 
 
 def _draw_cut(picture: Picture, layout: Dendrogram, view: StepView) -> None:
@@ -128,13 +119,10 @@ def _draw_cut(picture: Picture, layout: Dendrogram, view: StepView) -> None:
         below, above = layout.up(np.array(layout.branches.gap(view.tree_view.longest_gap_k)))
         picture.boxes("gap", Box(box.left, above, box.right, below))
     picture.line("cut", [(box.left, y), (box.right, y)])
-    x = box.right
-    picture.lines(
-        "knob", [[(x - 5, y + 2 * s), (x + 5, y + 2 * s), (x, y + 9 * s)] for s in (-1, 1)]
-    )
+    picture.lines("knob", KNOB + (box.right, y))
     clusters = view.step.nodes
     if 1 < len(clusters) <= MOST_NUMBERED:
-        xs = layout.across(layout.branches.tops(clusters)[:, 0])
+        xs = layout.tops(clusters)[:, 0]
         if np.diff(np.sort(xs)).min() >= BADGE - 2:
             for number, (x, colour) in enumerate(zip(xs, view.colour_of(clusters), strict=True)):
-                write_badge(picture, np.array([x, y]), number, colour)
+                write_badge(picture, (x, y), number, colour)

@@ -9,16 +9,9 @@ from dendrostep.scene.matrix.grid import DOT_ROOM, LINE, PADDING, SLANT, Grid, g
 from dendrostep.scene.matrix.table import HeatMap, Table
 from dendrostep.scene.picture import Box, Picture, Raster
 
-MARK_PENS = {
-    "next": ("next-cell", -0.7),
-    "tie": ("tie", -1.5),
-    "selected": ("selected-cell", -0.7),
-    "source": ("selected-cell", -0.7),
-    "worked": ("selected", -0.7),
-    "diagonal": ("grid", -0.7),
-    "spent": ("grid", -0.7),
-}
-"""The pen for each mark of a cell, and how far it stands from the cell's edge."""
+MARK_PENS = {"next": "next-cell", "tie": "tie", "worked": "selected"}
+MARK_PENS |= {"selected": "selected-cell", "source": "selected-cell"}
+FAINT = {"diagonal", "spent"}
 
 
 def table_picture(table: Table) -> Picture:
@@ -43,24 +36,24 @@ def _draw_cells(picture: Picture, table: Table, grid: Grid) -> None:
     boxes, small = defaultdict(list), "-small" * grid.is_small
     for row, cells in enumerate(table.cells):
         for column, cell in enumerate(cells):
-            box = grid.box(range(row, row + 1), range(column, column + 1))
-            if cell.shade is not None:
-                boxes[f"shade-{cell.shade}"].append(box.grown(-0.7))
-            for pen, margin in (MARK_PENS[mark] for mark in cell.marks if mark in MARK_PENS):
-                boxes[pen].append(box.grown(margin))
+            box, is_faint = grid.box(row, row + 1, column, column + 1), FAINT & {*cell.marks}
+            pens = [MARK_PENS[mark] for mark in cell.marks if mark in MARK_PENS]
+            pens += ["grid"] if is_faint else [] if cell.shade is None else [f"shade-{cell.shade}"]
+            for pen in pens:
+                boxes[pen].append(box.grown(-1.5 if pen == "tie" else -0.7))
             if cell.text:
                 font = f"cell-next{small}" if "next" in cell.marks else f"cell{small}"
-                is_faint = "diagonal" in cell.marks or "spent" in cell.marks
-                x, y = box.centre
-                picture.write("diagonal" if is_faint else font, x, y, grid.texts[row][column])
+                picture.write(
+                    "diagonal" if is_faint else font, *box.centre, grid.texts[row][column]
+                )
     for pen, some in boxes.items():
         picture.boxes(pen, some)
 
 
 def _write_names(picture: Picture, table: Table, grid: Grid) -> None:
-    chips, columns = [], range(len(table.columns))
+    chips = []
     for row, header in enumerate(grid.row_names):
-        band = grid.box(range(row, row + 1), columns)
+        band = grid.box(row, row + 1, 0, 0)
         y, text = band.centre[1], label(header)
         chips.append((grid.left - DOT_ROOM / 2, y))
         picture.write("row" + "-small" * grid.is_small, grid.left - DOT_ROOM - PADDING / 2, y, text)

@@ -16,7 +16,7 @@ DOT_ROOM, LINE, PADDING = 14, 13, 4
 NARROW_NAMES, SHORTENED_NAMES, WIDE_NAMES = 58, 84, 108
 """Widths for the rows' names: for a few letters, for a long name shortened, and for one in full."""
 LEAST_ROW, LEAST_HEADER = 12, 44
-LARGEST_CELL, INPUT_CELL = 50, 46
+LARGEST_CELL, LARGEST_CLOSE_UP_CELL, INPUT_CELL = 50, 35, 46
 LEAST_HEAT_MAP, LARGEST_HEAT_MAP = 106, 220
 SLANT = 55
 
@@ -43,22 +43,20 @@ class Grid(NamedTuple):
     def edges(self) -> list[float]:
         return list(accumulate(self.widths, initial=self.left))
 
-    def box(self, rows: range, columns: range) -> Box:
-        edges = self.edges
-        top, bottom = (self.top + row * self.row_height for row in (rows.start, rows.stop))
-        return Box(edges[columns.start], top, edges[columns.stop], bottom)
+    def box(self, row: int, end_row: int, column: int, end_column: int) -> Box:
+        """Around a range of rows and a range of columns."""
+        edges, top, height = self.edges, self.top, self.row_height
+        return Box(edges[column], top + row * height, edges[end_column], top + end_row * height)
 
     def outlines(self, table: Table) -> list[tuple[int, Box]]:
         """The colour and the box of each block, inside those around it, and of a new row."""
         boxes = []
         for start, end, colour, depth in table.blocks:
             inset = min(2.5 * depth, self.row_height / 5)
-            boxes.append((colour, self.box(range(start, end), range(start, end)).grown(-inset)))
+            boxes.append((colour, self.box(start, end, start, end).grown(-inset)))
         for place, row in enumerate(table.rows):
             if "new" in row.marks:
-                boxes.append(
-                    (row.colour, self.box(range(place, place + 1), range(len(self.widths))))
-                )
+                boxes.append((row.colour, self.box(place, place + 1, 0, len(self.widths))))
         return boxes
 
 
@@ -81,9 +79,8 @@ def grid_for(table: Table) -> Grid:
         left = max(min(left, 1.1 * widest), NARROW_NAMES)
     texts, needs = _numbers(table, room - left)
     left = max(min(left, room - sum(needs)), min(widest, NARROW_NAMES))
-    widths = _share_width(
-        needs, min(room - left, len(needs) * (35 if table.heat_map else LARGEST_CELL))
-    )
+    largest = LARGEST_CLOSE_UP_CELL if table.heat_map else LARGEST_CELL
+    widths = _share_width(needs, min(room - left, len(needs) * largest))
 
     height = table.size.height - TOP - DOT_ROOM
     has_key = height - KEY - LEAST_HEADER >= len(table.rows) * LEAST_ROW
@@ -121,10 +118,7 @@ def _width(text: str) -> float:
 
 
 def _column_needs(texts: list[list[str]]) -> list[float]:
-    return [
-        max(_width(text) for text in {*column, "00"}) + PADDING
-        for column in zip(*texts, strict=True)
-    ]
+    return [max(map(_width, {*column, "00"})) + PADDING for column in zip(*texts, strict=True)]
 
 
 def _without_zeros(texts: list[list[str]]) -> list[list[str]]:
@@ -161,11 +155,8 @@ def _column_names(table: Table, cell: float, height: float) -> tuple[int, float,
     names = fitted_apart(names, "column-small", int(room) + 1)
     # A close-up's names change at every step, and its cells should hold still.
     longest = max(*map(_width, names), min(room, 48) * bool(table.heat_map))
-    return (
-        angle,
-        min(longest, room) * (0.85 if angle == SLANT else 1) + 5,
-        [[name] for name in names],
-    )
+    header = min(longest, room) * (0.85 if angle == SLANT else 1) + 5
+    return angle, header, [[name] for name in names]
 
 
 def _row_names(rows: tuple[Header, ...], room: float) -> list[Header]:

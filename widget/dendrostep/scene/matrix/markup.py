@@ -1,5 +1,6 @@
 """A table as HTML: a grid whose names and cells take focus, and whose cells can hold inputs."""
 
+from collections import defaultdict
 from functools import lru_cache
 
 from dendrostep.html import Html, resource, tag
@@ -124,9 +125,9 @@ def _cell(cell: Cell, text: str, nodes: str, name: str) -> Html:
 
 def _heat_map(heat_map: HeatMap, box: Box) -> Html:
     count, caption = len(heat_map.levels), heat_map.caption
-    outlines: dict[int, str] = {}
+    outlines: dict[int, str] = defaultdict(str)
     for start, end, colour, _ in heat_map.blocks:
-        outlines[colour] = f"{outlines.get(colour, '')}M{start} {start}H{end}V{end}H{start}z"
+        outlines[colour] += f"M{start} {start}H{end}V{end}H{start}z"
     ticks = "".join(f"M{-count / 100} {row + 0.5}h{-count / 30:.1f}" for row in heat_map.close_up)
     parts = [
         tag("image", width=count, height=count, href=png_url(heat_map.levels.tobytes(), count)),
@@ -134,14 +135,9 @@ def _heat_map(heat_map: HeatMap, box: Box) -> Html:
         [tag(f"path.ds-link-{colour}", d=path) for colour, path in outlines.items()],
     ]
     svg = tag("svg", parts, viewBox=f"0 0 {count} {count}", aria_hidden="true")
-    control = {
-        "tabindex": 0,
-        "role": "application",
-        "data_surface": "look",
-        "data_keys": "Arrow Home",
-    }
-    control["aria_label"] = (
-        f"{caption} as a heat map. Click, or use the arrow keys, to move the close-up."
+    spoken = f"{caption} as a heat map. Click, or use the arrow keys, to move the close-up."
+    control = {"tabindex": 0, "role": "application", "data_surface": "look"}
+    state = (
+        {**control, "data_keys": "Arrow Home", "aria_label": spoken} if heat_map.close_up else {}
     )
-    state = control if heat_map.close_up else {}
     return tag("div.dendrostep-heat-map", tag("span", caption), svg, style=_placed(box), **state)

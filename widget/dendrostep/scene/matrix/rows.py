@@ -1,14 +1,18 @@
-"""Which rows the matrix shows: all of them, or a close-up."""
+"""Which rows the matrix shows, all of them or a close-up, and where they lie in the heat map."""
 
 from typing import Any
 
 import numpy as np
 
 from dendrostep.arrays import Ints
+from dendrostep.scene.matrix.table import Block, HeatMap
 from dendrostep.scene.pens import GREY
 from dendrostep.scene.step_view import StepView
 
 CLOSE_UP = 7
+MOST_FINAL_BLOCKS = 20
+MOST_NESTED_BLOCKS = 12
+"""Up to this many items, the last step outlines every cluster that was ever made."""
 
 
 def shows_items(view: StepView) -> bool:
@@ -22,38 +26,30 @@ def row_count(view: StepView) -> int:
 
 def deciding_pair(view: StepView) -> tuple[int, ...]:
     """The cell that decides the next step: the closest pair, or the diameter."""
-    if view.next_node is None:
-        return ()
-    if view.tree.is_divisive:
+    if view.next_node is not None and view.tree.is_divisive:
         return view.step.diameter_ends(view.next_node)
     return view.pair or ()
 
 
-def whole_rows(view: StepView) -> Ints:
-    return view.hierarchy.leaf_order if view.step.next_node is None else view.step.matrix_nodes
-
-
 def close_up_rows(view: StepView) -> Ints:
     """Those that matter most come first."""
-    step, focus = view.step, view.focus
-    selected = rows_holding(view, np.array(focus.selected, np.intp))
-    wanted: list[Any]
+    step, focus, selected = view.step, view.focus, list(view.focus.selected)
     if focus.close_up and not focus.moves:
-        wanted = [_around(view, focus.close_up)]
-    elif view.is_question:
-        wanted = [_candidates(view)]
-    elif shows_items(view):
-        moving = [move.item for move in view.moves[-1:]]
-        wanted = [deciding_pair(view), selected, moving, view.tied_items, _evenly_spaced(view)]
-    else:
-        latest = [step.last_node] if step.last_node else []
-        wanted = [step.pair_nodes or (), selected, latest, view.ties[:CLOSE_UP].ravel()]
-        wanted.append(_neighbours(view, _unique_in_order(wanted)))
-    return _unique_in_order(wanted)[:CLOSE_UP]
+        rows, places = _all_rows(view, list(focus.close_up))
+        distances = np.abs(np.arange(len(rows))[:, None] - places).min(axis=1)
+        return rows[np.argsort(distances, kind="stable")[:CLOSE_UP]]
+    if view.is_question:
+        return _first_few(_splinter_candidates(view) if view.tree.is_divisive else view.candidates)
+    if shows_items(view):
+        wanted = deciding_pair(view), view.hierarchy.firsts[selected], view.moving, view.tied_items
+        return _first_few(*wanted, _evenly_spaced(view))
+    latest, tied = [step.last_node] if step.last_node else [], view.ties[:CLOSE_UP].ravel()
+    rows = _first_few(step.pair_nodes or (), view.cluster_of(selected), latest, tied)
+    return _first_few(rows, _neighbours(view, rows))
 
 
-def _unique_in_order(groups: list[Any]) -> Ints:
-    return np.array(list(dict.fromkeys(int(node) for some in groups for node in some)), np.intp)
+def _first_few(*groups: Any) -> Ints:
+    return np.array([*dict.fromkeys(int(node) for some in groups for node in some)][:CLOSE_UP])
 
 
 def _neighbours(view: StepView, shown: Ints) -> list[int]:
@@ -69,35 +65,8 @@ def _neighbours(view: StepView, shown: Ints) -> list[int]:
     return [*fresh, *near]
 
 
-def rows_holding(view: StepView, nodes: Ints) -> Ints:
-    """The row that holds each node, or its first member."""
-    return view.hierarchy.firsts[nodes] if shows_items(view) else view.cluster_of(nodes)
-
-
-def every_row(view: StepView) -> Ints:
-    """All the rows of the whole matrix, in the heat map's order."""
-    return view.in_order(np.arange(view.hierarchy.n) if shows_items(view) else view.step.nodes)
-
-
-def neighbouring_item(view: StepView, item: int, offset: int) -> int:
-    """The first item of the row that lies this many rows on from an item's row."""
-    rows = every_row(view)
-    place = np.flatnonzero(rows == rows_holding(view, np.array([item])))[0] + offset
-    return int(view.hierarchy.firsts[rows[min(max(place, 0), len(rows) - 1)]])
-
-
-def _around(view: StepView, items: tuple[int, ...]) -> Ints:
-    """The rows of two items, then their neighbours, nearest first."""
-    rows = every_row(view)
-    places = [np.flatnonzero(rows == row)[0] for row in rows_holding(view, np.array(items))]
-    distances = np.abs(np.arange(len(rows))[:, None] - places).min(axis=1)
-    return rows[np.argsort(distances, kind="stable")[:CLOSE_UP]]
-
-
-def _candidates(view: StepView) -> list[int]:
-    """The answer to a question, among decoys."""
-    if not view.tree.is_divisive:
-        return view.candidates
+def _splinter_candidates(view: StepView) -> list[int]:
+    """The item that starts the next splinter group, then decoys."""
     chance = np.random.default_rng(view.step.number)
     members = view.hierarchy.members(view.candidates[0])
     # Half of the decoys come from the widest cluster, or the answer would stand out.
@@ -112,3 +81,50 @@ def _evenly_spaced(view: StepView) -> Ints:
     start = min(hierarchy.starts[node], hierarchy.n - size)
     places = np.linspace(0, size - 1, CLOSE_UP).astype(np.intp)[[0, 6, 3, 1, 5, 2, 4]]
     return hierarchy.leaf_order[start + places]  # ends first, so that any first few are spread out
+
+
+def _all_rows(view: StepView, items: Any) -> tuple[Ints, Ints]:
+    """The whole matrix's rows in the heat map's order, and the places of those that hold items."""
+    rows = view.in_order(np.arange(view.hierarchy.n) if shows_items(view) else view.step.nodes)
+    return rows, np.searchsorted(view.starts[rows], view.starts[items], side="right") - 1
+
+
+def neighbouring_item(view: StepView, item: int, offset: int) -> int:
+    """The first item of the row that lies this many rows on from an item's row."""
+    rows, place = _all_rows(view, item)
+    return int(view.hierarchy.firsts[rows.take(place + offset, mode="clip")])
+
+
+def item_at(view: StepView, share: float) -> int:
+    """The item at this share of the way along the heat map."""
+    n = view.hierarchy.n
+    return int(view.in_order(np.arange(n)).take(int(share * n), mode="clip"))
+
+
+def heat_map_for(view: StepView, close_up: Ints) -> HeatMap:
+    """The shades are the items' own, so they stay as they are while the blocks grow over them."""
+    items, levels = view.tree_view.shades
+    order = np.argsort(view.starts[items])
+    items, levels = items[order], levels[np.ix_(order, order)]
+    middles = view.starts[close_up] + view.hierarchy.sizes[close_up] // 2
+    places = (np.searchsorted(view.starts[items], middles, side="right") - 1).clip(0).tolist()
+    return HeatMap(levels, blocks_of(view, items), tuple(places), f"All {view.hierarchy.n:,} items")
+
+
+def blocks_of(view: StepView, items: Ints) -> tuple[Block, ...]:
+    """For rows of items: the clusters of this step, or at the end, those that were on the way."""
+    hierarchy, depths = view.hierarchy, None
+    if view.step.next_node is not None or view.focus.cut:
+        nodes = np.fromiter(dict.fromkeys(view.cluster_of(items).tolist()), np.intp)
+        nodes = nodes[(nodes >= hierarchy.n) | view.tree.is_divisive]
+    elif hierarchy.n > MOST_NESTED_BLOCKS:
+        nodes = hierarchy.clusters(min(max(view.tree_view.suggested_k, 2), MOST_FINAL_BLOCKS))
+    else:
+        nodes, depths = np.arange(hierarchy.root - 1, hierarchy.n - 1, -1), hierarchy.depths - 1
+    holds = view.share_items(nodes[:, None], items)
+    runs = np.column_stack([nodes, holds.argmax(axis=1), holds.sum(axis=1)]).tolist()
+    return tuple(
+        Block(top, top + size, view.tree_view.colours[node], 0 if depths is None else depths[node])
+        for node, top, size in runs
+        if size
+    )

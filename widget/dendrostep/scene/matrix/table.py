@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from dendrostep.scene.pens import GREY
 from dendrostep.scene.picture import Levels
-from dendrostep.scene.sizes import USUAL_HEIGHT, USUAL_WIDTH, Size
+from dendrostep.scene.sizes import Size
 
 
 class Cell(NamedTuple):
@@ -16,6 +16,9 @@ class Cell(NamedTuple):
     cell), source (the two it comes from) and spent (one that plays no part)."""
     is_input: bool = False
     """Whether the viewer types its text."""
+
+
+Cells = tuple[tuple[Cell, ...], ...]
 
 
 class Header(NamedTuple):
@@ -59,8 +62,8 @@ class Table(NamedTuple):
     subtitle: str
     rows: tuple[Header, ...]
     columns: tuple[Header, ...]
-    cells: tuple[tuple[Cell, ...], ...]
-    size: Size = Size(USUAL_WIDTH, USUAL_HEIGHT)
+    cells: Cells
+    size: Size
     blocks: tuple[Block, ...] = ()
     key: tuple[tuple[str, str], ...] = ()
     """The legend: a pen's name and its meaning, for each entry."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 from copy import copy
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +23,7 @@ class Label(NamedTuple):
     font: str
     text: str
     leader: Floats | None
-    colour: int | None
+    colour: int | None = None
     """That of its ring, if it is a badge."""
 
 
@@ -33,18 +34,19 @@ class Placer:
         self._bounds, self._radius = bounds, radius
         self._dots = boxes_around(dots, radius)
         self._reserved = np.empty((0, 4))
-        self._labels: tuple[Label, ...] = ()
+        self._labels: list[Label] = []
+        self.item_boxes: dict[int, Box] = {}
+        """Where the name of each item that has one lies."""
 
-    def place(
-        self, font: str, point: Floats, gap: float, text: str, leads: bool = True
-    ) -> Box | None:
-        """Add a label if it has a free spot. Only one that `leads` may take a leader line."""
+    def place(self, font: str, point: Floats, gap: float, text: str, item: int = -1) -> None:
+        """Add a label if it has a free spot. Only an item's name may take a leader line."""
         spots = self._spots(point, gap, text_width(text, font), FONTS[font].size)
-        is_free = ~overlaps(spots, self.obstacles).any(axis=1) & (leads | (LEADERS == 0))
-        if not is_free.any():
-            return None
-        self._take(spots, np.where(is_free, LEADERS, np.inf), point, font, text)
-        return self._labels[-1].box
+        is_free = ~overlaps(spots, self.obstacles).any(axis=1) & (item >= 0 or LEADERS == 0)
+        if is_free.any():
+            _, box, leader = self._best(spots, np.where(is_free, LEADERS, np.inf), point)
+            self._labels.append(Label(box, font, text, leader))
+            if item >= 0:
+                self.item_boxes[item] = box
 
     def place_badge(self, point: Floats, gap: float, text: str, colour: int, must: bool) -> None:
         """A badge may cover dots. One that `must` be shown may also displace plain labels."""
@@ -55,10 +57,9 @@ class Placer:
         covered = overlaps(spots, self._dots).sum(axis=1).clip(max=20)
         costs = 10_000 * clashes + 1000 * hits.sum(axis=1) + 15 * covered + LEADERS
         if must or costs.min() < 1000:
-            displaced = hits[self._take(spots, costs, point, "badge", text, colour)] & is_plain
-            self._labels = tuple(
-                np.delete(np.fromiter(self._labels, object), np.flatnonzero(displaced))
-            )
+            best, box, leader = self._best(spots, costs, point)
+            self._labels = list(compress(self._labels, ~(hits[best] & is_plain)))
+            self._labels.append(Label(box, "badge", text, leader, colour))
 
     def _spots(self, point: Floats, gap: float, width: float, height: float) -> Floats:
         half = np.array([width, height]) / 2
@@ -66,15 +67,7 @@ class Placer:
         centres = centres.clip(self._bounds[:2] + half, self._bounds[2:] - half)
         return np.hstack([centres - half, centres + half])
 
-    def _take(
-        self,
-        spots: Floats,
-        costs: Floats,
-        point: Floats,
-        font: str,
-        text: str,
-        colour: int | None = None,
-    ) -> int:
+    def _best(self, spots: Floats, costs: Floats, point: Floats) -> tuple[int, Box, Floats | None]:
         """Of the cheapest spots, the one that faces away from neighbours, where no hull grows."""
         offsets = self._dots[:, :2] + self._radius - point
         pulls = offsets / (np.square(offsets).sum(axis=1, keepdims=True) + 1)
@@ -82,13 +75,12 @@ class Placer:
         best = int(np.lexsort([np.resize(crowding.round(9), len(costs)), costs])[0])
         box = Box(*spots[best])
         leader = np.array([point, point.clip(box[:2], box[2:])]) if LEADERS[best] else None
-        self._labels += (Label(box.grown(1.5), font, text, leader, colour),)
-        return best
+        return best, box.grown(1.5), leader
 
-    def reserving(self, boxes: Floats | Box) -> "Placer":
+    def reserving(self, boxes: Floats) -> "Placer":
         """A copy, in which no further label will cover these boxes."""
         placer = copy(self)
-        placer._reserved = np.vstack([self._reserved, boxes])
+        placer._reserved, placer._labels = boxes, list(self._labels)
         return placer
 
     @property
@@ -104,9 +96,7 @@ class Placer:
         picture.lines("leader", [each.leader for each in self._labels if each.leader is not None])
         for box, font, text, _, colour in self._labels:
             if colour is None:
-                picture.write(
-                    "label-bold" if box in in_bold else font, box.centre[0], box.centre[1], text
-                )
+                picture.write("label-bold" if box in in_bold else font, *box.centre, text)
             else:
                 write_badge(picture, box.centre, text, colour)
 
@@ -117,6 +107,5 @@ def boxes_around(xy: Floats, radius: float) -> Floats:
 
 def overlaps(spots: Floats, boxes: Floats) -> Bools:
     left, top, right, bottom = spots.T[:, :, None]
-    return (
-        (left < boxes[:, 2]) & (right > boxes[:, 0]) & (top < boxes[:, 3]) & (bottom > boxes[:, 1])
-    )
+    is_across = (left < boxes[:, 2]) & (right > boxes[:, 0])
+    return is_across & (top < boxes[:, 3]) & (bottom > boxes[:, 1])

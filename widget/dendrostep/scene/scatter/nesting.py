@@ -1,5 +1,6 @@
 """The textbook's nested diagram: each merge's outline goes around those of its two parts."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -15,8 +16,6 @@ WIDEST_GAP, NARROWEST_GAP = 6.0, 1.8
 TIGHT_AREA = 4000
 ALONG = np.arange(32) / 32
 """The places to try for a number, as shares of the way around its outline."""
-ROUNDINGS = (40, 16, 5)
-"""How widely to round an outline's dents, tried in turn until no other item is inside."""
 
 
 def room_for_nesting(n: int, box: Box) -> float:
@@ -51,20 +50,21 @@ class Nest:
 
     def _around(self, node: int, one: Shape, other: Shape) -> Shape:
         outlines = self._outlines
-        core = shapely.convex_hull(shapely.union(one, other))
-        if outlines.covers_outsider(node, grown(core, outlines.margins[0] + NARROWEST_GAP)):
-            sides = [shapely.multipoints(outlines.members(p)) for p in self._hierarchy.parts(node)]
-            bridge = grown(shapely.shortest_line(*sides), outlines.margins[0])
-            joined = shapely.union_all([one, other, bridge])
-            for rounding in ROUNDINGS:
-                core = shapely.union(grown(grown(joined, rounding), -rounding), joined)
-                if not outlines.covers_outsider(
-                    node, grown(core, outlines.margins[0] + NARROWEST_GAP)
-                ):
-                    break
+        for core in self._cores(node, one, other):
+            if not outlines.covers_outsider(node, grown(core, outlines.margins[0] + NARROWEST_GAP)):
+                break
         free = outlines.clearance(node, core, 99) - outlines.margins[0]
         gap = min(self._gap, max(free / 2, NARROWEST_GAP))
         return shapely.simplify(grown(core, gap), 0.1)
+
+    def _cores(self, node: int, one: Shape, other: Shape) -> Iterator[Shape]:
+        """Ways to join two parts: their convex hull, then a bridge with ever tighter dents."""
+        yield shapely.convex_hull(shapely.union(one, other))
+        sides = map(shapely.multipoints, map(self._outlines.members, self._hierarchy.parts(node)))
+        bridge = grown(shapely.shortest_line(*sides), self._outlines.margins[0])
+        joined = shapely.union_all([one, other, bridge])
+        for rounding in (40, 16, 5):
+            yield shapely.union(grown(grown(joined, rounding), -rounding), joined)
 
     def spots(self, obstacles: Floats) -> dict[int, Floats]:
         """For each outline's number, the spot farthest from dots, words and other outlines."""

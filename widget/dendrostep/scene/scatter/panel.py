@@ -1,5 +1,7 @@
 """The scatter panel: points, the outlines of their clusters, and what happens next."""
 
+from math import dist
+
 import numpy as np
 
 from dendrostep.arrays import Floats, Ints
@@ -21,6 +23,8 @@ LEAST_VISIBLE = 16
 """A pair that spans fewer pixels than this gets a magnifier."""
 SHORTEST_MEASURED = 50
 """A line shorter than this has no room for its value."""
+ALONG = np.linspace((1, 0), (0, 1), 9)
+"""Nine points on a line, as weights of its two ends."""
 
 
 def scatter_picture(view: StepView) -> Picture:
@@ -46,17 +50,18 @@ def scatter_picture(view: StepView) -> Picture:
     # No label may cover the line that is measured, nor a small pair's dots and names.
     small = [node for node in pair if view.hierarchy.sizes[node] <= MOST_LABELLED]
     items = [item for node in small for item in view.hierarchy.members(node).tolist()]
-    names = [box for item in items if (box := placement.labels[1].get(item))]
-    line = np.linspace(ruler.ends[0], ruler.ends[1], 9) if ruler.caption else np.empty((0, 2))
+    names = [box for item in items if (box := placement.labels.item_boxes.get(item))]
+    line = ALONG @ ruler.lines.mean(axis=0) if ruler.caption else np.empty((0, 2))
     spots = boxes_around(np.vstack([placement.pixels[items], line]), placement.radius + 2)
     reserved = np.vstack([lens, boxes_around(numbers, BADGE / 2), spots, *names])
-    placer = placement.labels[0].reserving(reserved)
-    if ruler.value and ruler.length > SHORTEST_MEASURED:
-        placer.place("value", ruler.ends.mean(axis=0), placement.margin, ruler.value, leads=False)
+    placer = placement.labels.reserving(reserved)
+    if ruler.value and dist(line[0], line[-1]) > SHORTEST_MEASURED:
+        placer.place("value", line[4], placement.margin, ruler.value)
     _name_clusters(view, placer)
     placer.draw(picture, in_bold=() if placement.nest else names)
     captions = view.tree_view.plane.captions or _captions(view, ruler)
-    write_heading(picture, _scatter_title(view), *captions)
+    sample = f": a sample of {len(dots):,}" * (len(dots) < view.hierarchy.n)
+    write_heading(picture, f"Points{sample}", *captions)
     return picture
 
 
@@ -107,11 +112,6 @@ def _draw_nested(picture: Picture, view: StepView) -> Floats:
     return np.reshape(spots, (-1, 2))
 
 
-def _scatter_title(view: StepView) -> str:
-    shown, n = len(view.tree_view.shown), len(view.tree.data)
-    return f"Points: a sample of {shown:,}" if shown < n else "Points"
-
-
 def _captions(view: StepView, ruler: Ruler) -> list[str]:
     if ruler.caption or not (_is_nested(view) and view.step.number):
         return [ruler.caption]
@@ -121,10 +121,10 @@ def _captions(view: StepView, ruler: Ruler) -> list[str]:
 
 def _draw_axes(picture: Picture, view: StepView) -> None:
     plane, box, (across, up) = view.tree_view.plane, view.placement.box, view.placement.frame
-    if not plane.axis_titles:
+    if plane.axis_titles:
+        draw_x_axis(picture, box, across, plane.axis_titles[0])
+    else:
         picture.boxes("grid", box)
-        return
-    draw_x_axis(picture, box, across, plane.axis_titles[0])
     if len(plane.axis_titles) == 2:
         draw_y_axis(picture, box, up, plane.axis_titles[1], limit=plane.limit)
 
@@ -173,8 +173,8 @@ def _pair_in_focus(view: StepView) -> tuple[int, ...]:
 def _name_clusters(view: StepView, placer: Placer) -> None:
     """Name the clusters that the narration speaks of, and all of them if they are few."""
     step, is_cut = view.step, view.focus.cut
-    mentioned = view.focus.selected or [move.item for move in view.moves[-1:]] or view.pair or ()
-    is_busy = view.placement.labels[1] or (view.tree.is_divisive and mentioned)
+    mentioned = view.focus.selected or view.moving or view.pair or ()
+    is_busy = view.placement.labels.item_boxes or (view.tree.is_divisive and mentioned)
     most = MOST_NUMBERED if is_cut else 0 if is_busy else MOST_NAMED
     for node in dict.fromkeys([*mentioned, *step.nodes.tolist() * (step.k <= most)]):
         if node != view.hierarchy.root and (is_cut or not _is_named_already(view, node)):
@@ -190,7 +190,7 @@ def _is_named_already(view: StepView, node: int) -> bool:
     """By the number on its outline, or by its items' labels if its name only lists them."""
     if view.step.names.note(node):
         return _is_nested(view)
-    return view.placement.labels[1].keys() >= {*view.hierarchy.members(node).tolist()}
+    return view.placement.labels.item_boxes.keys() >= {*view.hierarchy.members(node).tolist()}
 
 
 def _magnify(picture: Picture, view: StepView, ruler: Ruler, pair: tuple[int, ...]) -> Floats:
@@ -209,7 +209,7 @@ def _magnify(picture: Picture, view: StepView, ruler: Ruler, pair: tuple[int, ..
     zoom = 0.48 * lens.width / span
 
     def enlarge(pixels: Floats) -> Floats:
-        return lens.centre + (pixels - middle) * zoom
+        return (pixels - middle) * zoom + lens.centre
 
     picture.new_layer()
     picture.boxes("backing", lens)

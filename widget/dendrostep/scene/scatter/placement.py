@@ -17,7 +17,7 @@ from dendrostep.tree import Tree
 
 MOST_LABELLED = 30
 MOST_NESTED = 15
-LENS_SIZES = (92, 70)
+LENS_SIZES, INNER_SHARES = (92, 70), (0.5, 0.25, 0.75)
 Frame = tuple[Scale, Scale]
 """The x and y scales."""
 
@@ -60,44 +60,37 @@ class Placement:
         padding = self.margin + max(room - 3, 16 if len(shown) <= MOST_LABELLED else 6)
         if frame is None or not box.grown(1).holds(in_frame(frame, plane.xy)).all():
             frame = frame_around(plane.xy, box, padding, plane.stretch)
-        self.frame = frame
-        self.pixels = in_frame(frame, plane.xy)
+        self.frame, self.pixels = frame, in_frame(frame, plane.xy)
         margins = self.radius + 1.5, self.margin
         self.outlines = Outlines(tree.hierarchy, self.pixels, shown, margins, plane.is_exact)
         self.nest = Nest(self.outlines, room) if nests else None
 
     @cached_property
-    def labels(self) -> tuple[Placer, dict[int, Box]]:
-        """The labels that stay put from step to step, and the box of each item that has one."""
+    def labels(self) -> Placer:
+        """The items' names, which stay put from step to step."""
         placer = Placer(self.box.grown(3), self.pixels[self.shown], self.radius + 1)
         rows = self.shown.tolist() if len(self.shown) <= MOST_LABELLED else []
         room = min(100, self.box.width / 2.5)
         names = fitted_apart([self.tree.names[row] for row in rows], "label", room)
         gap = self.margin + 4 if len(rows) <= 12 else self.radius + 3
-        return placer, {
-            row: box
-            for row, name in zip(rows, names, strict=True)
-            if (box := placer.place("label", self.pixels[row], gap, name))
-        }
+        for row, name in zip(rows, names, strict=True):
+            placer.place("label", self.pixels[row], gap, name, row)
+        return placer
 
     @cached_property
     def badges(self) -> dict[int, Floats]:
         """Where on each nested outline its number goes."""
-        return self.nest.spots(self.labels[0].obstacles) if self.nest else {}
+        return self.nest.spots(self.labels.obstacles) if self.nest else {}
 
     @cached_property
     def _lenses(self) -> tuple[Floats, Ints]:
         """Boxes for the magnifier, and how many dots and labels each would hide, fewest first."""
-        shares = np.array(
-            [(x, y) for y in (0, 1, 0.5, 0.25, 0.75) for x in (1, 0, 0.5, 0.25, 0.75)]
-        )
-        box, boxes = self.box, []
-        for size in LENS_SIZES:
-            corners = box[:2] + shares * (box.width - size, box.height - size)
-            boxes.append(np.hstack([corners, corners + size]))
-        hidden = overlaps(np.vstack(boxes), self.labels[0].obstacles).sum(axis=1)
-        order = np.argsort(hidden, kind="stable")
-        return np.vstack(boxes)[order], hidden[order]
+        shares = np.array([(x, y) for y in (0, 1, *INNER_SHARES) for x in (1, 0, *INNER_SHARES)])
+        shares, sizes = np.tile(shares, (2, 1)), np.repeat(LENS_SIZES, len(shares))[:, None]
+        corners = self.box[:2] + shares * ((self.box.width, self.box.height) - sizes)
+        boxes = np.hstack([corners, corners + sizes])
+        hidden = overlaps(boxes, self.labels.obstacles).sum(axis=1)
+        return boxes[np.argsort(hidden, kind="stable")], np.sort(hidden)
 
     def lens_for(self, pair: Floats) -> Box | None:
         """The emptiest place for a magnified view of this spot. It never hides a named item.

@@ -1,7 +1,7 @@
 """The lines that show what a linkage measures between two clusters."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,29 +16,18 @@ MOST_SPOKES = 60
 CROSS = np.array([[(-4, -4), (4, 4)], [(-4, 4), (4, -4)]])
 
 
-@dataclass(frozen=True)
-class Ruler:
+class Ruler(NamedTuple):
     caption: str = ""
     value: str = ""
-    main: Floats | None = None
-    """The one distance that decides, as its two ends."""
-    spokes: Floats = field(default_factory=lambda: np.empty((0, 2, 2)))
+    lines: Floats = np.empty((0, 2, 2))
+    pen: str = "evidence"
+    """For the one distance that decides. The many that are averaged are each a "spoke"."""
     joins_centres: bool = False
 
-    @property
-    def ends(self) -> Floats:
-        return self.spokes.mean(axis=0) if self.main is None else self.main
-
-    @property
-    def length(self) -> float:
-        return float(np.hypot(*np.ptp(self.ends, axis=0)))
-
     def draw(self, picture: Picture, moved: Callable[[Floats], Floats] = np.asarray) -> None:
-        picture.lines("spoke", moved(self.spokes))
-        if self.main is not None:
-            picture.line("evidence", moved(self.main))
-            for centre in moved(self.main) if self.joins_centres else ():
-                picture.lines("centre", centre + CROSS)
+        picture.lines(self.pen, moved(self.lines))
+        for centre in moved(self.lines[0]) if self.joins_centres else ():
+            picture.lines("centre", centre + CROSS)
 
 
 def ruler_for(view: StepView) -> Ruler:
@@ -54,10 +43,10 @@ def ruler_for(view: StepView) -> Ruler:
         return _between(view, *view.hierarchy.parts(view.next_node), height)
     if not view.moves:
         ends = pixels[list(step.diameter_ends(view.next_node))]
-        return Ruler("Line: the widest diameter", value_text(view.step, height), ends)
+        return Ruler("Line: the widest diameter", value_text(view.step, height), ends[None])
     item, members = view.moves[-1].item, view.hierarchy.members(view.next_node)
     spokes, note = _all_pairs(pixels[[item]], pixels[members[members != item]])
-    return Ruler(f"Lines: {note} distances averaged", spokes=spokes)
+    return Ruler(f"Lines: {note} distances averaged", "", spokes, "spoke")
 
 
 def _between(view: StepView, a: int, b: int, proximity: float) -> Ruler:
@@ -65,19 +54,17 @@ def _between(view: StepView, a: int, b: int, proximity: float) -> Ruler:
     one, other = view.hierarchy.members(a), view.hierarchy.members(b)
     value = value_text(view.step, proximity)
     if len(one) == len(other) == 1:
-        return Ruler("Line: the two items' distance", value, pixels[[a, b]])
+        return Ruler("Line: the two items' distance", value, pixels[None, [a, b]])
     looks_at = rule.looks_at if isinstance(rule, Linkage) else "all pairs"
     if looks_at == "all pairs":
         spokes, note = _all_pairs(pixels[one], pixels[other])
-        return Ruler(f"Lines: {note} pairs across", value, spokes=spokes)
+        return Ruler(f"Lines: {note} pairs across", value, spokes, "spoke")
     if looks_at == "centres":
-        centres = np.array([view.step.centre(node, pixels) for node in (a, b)])
-        is_length = isinstance(rule, Linkage) and not rule.size_factor
-        return Ruler(
-            "Line: between the two centres (×)", value * is_length, centres, joins_centres=True
-        )
+        line = np.array([[view.step.centre(node, pixels) for node in (a, b)]])
+        value *= isinstance(rule, Linkage) and not rule.size_factor  # Ward's is not this length
+        return Ruler("Line: between the two centres (×)", value, line, joins_centres=True)
     _, i, j = extreme_pair(view.tree.data, one, other, farthest=looks_at == "farthest")
-    return Ruler(f"Line: the {looks_at} two members", value, pixels[[i, j]])
+    return Ruler(f"Line: the {looks_at} two members", value, pixels[None, [i, j]])
 
 
 def _all_pairs(here: Floats, there: Floats) -> tuple[Floats, str]:

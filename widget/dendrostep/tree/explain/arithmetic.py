@@ -25,17 +25,13 @@ def cell_arithmetic(step: "State", a: int, b: int) -> str:
     value = step.proximity(a, b)
     digits = max(step.digits, digits_against(step, value))
     names = step.names.items if step.tree.is_divisive else step.names
-    cell, result = cell_name(step, names[a], names[b]), number(value, at_least=digits)
+    cell = cell_name(step, names[a], names[b])
     if isinstance(rule, Custom):
         working = function_of_block(step, a, b)
     elif isinstance(rule, Linkage) and rule.size_factor:
-        terms, increase = _ward_terms(step, a, b, value, digits)
-        cost = (
-            f"increase in the sum of squares = {terms} = {increase}, "
-            f"so the height {cell} = √(2 × {increase}) = {result}"
-        )
-        has_gaps = isinstance(data, Points) and data.has_gaps
-        if has_gaps and max(a, b) < len(data):  # a reader cannot check this distance by eye
+        cost = _ward_cost(step, cell, a, b, value, digits)
+        if isinstance(data, Points) and data.has_gaps and max(a, b) < len(data):
+            # A reader cannot check this distance by eye.
             return f"{_between_items(step, 'distance', a, b, value, digits)}; {cost}"
         return cost
     elif not isinstance(rule, Linkage) or max(a, b) < len(data):
@@ -43,10 +39,13 @@ def cell_arithmetic(step: "State", a: int, b: int) -> str:
     elif rule.squared and has_few_coordinates(data):
         working = _between_centres(step, a, b, value, digits)
     elif rule.squared or rule.equal_halves:
-        working = _from_update(step, a, b, value, digits)
+        # The rule that filled this cell when the younger of the two clusters formed.
+        older, younger = sorted([a, b])
+        one, other = (step.proximity(part, older) for part in step.tree.hierarchy.parts(younger))
+        working = updated_terms(step, younger, older, (one, other, value), digits)
     else:
         working = _over_members(step, rule, a, b, value, digits)
-    return f"{cell} = {working} = {result}"
+    return f"{cell} = {working} = {number(value, at_least=digits)}"
 
 
 def _between_items(step: "State", cell: str, a: int, b: int, value: float, digits: int) -> str:
@@ -62,10 +61,8 @@ def has_few_coordinates(data: Data) -> bool:
 
 def _between_centres(step: "State", a: int, b: int, value: float, digits: int) -> str:
     texts = term_texts([step.centre(a), step.centre(b)], lambda two: dist(*two), value, digits)
-    half = len(texts) // 2
-    here, there = (
-        texts if half == 1 else (f"({', '.join(x)})" for x in (texts[:half], texts[half:]))
-    )
+    here, there = (", ".join(centre) for centre in np.reshape(texts, (2, -1)))
+    here, there = (here, there) if len(texts) == 2 else (f"({here})", f"({there})")
     return f"distance between the centres {here} and {there}"
 
 
@@ -86,23 +83,18 @@ def _over_members(step: "State", rule: Linkage, a: int, b: int, value: float, di
     return f"{extreme} of {pairs:,} pairs = {cell_name(step, items[i], items[j])}"
 
 
-def _from_update(step: "State", one: int, other: int, value: float, digits: int) -> str:
-    """The rule that filled this cell when the younger of the two clusters formed."""
-    younger, older = max(one, other), min(one, other)
-    a, b = step.tree.hierarchy.parts(younger)
-    cells = step.proximity(a, older), step.proximity(b, older), value
-    return updated_terms(step, younger, older, cells, digits)
-
-
 def ward_gap(step: "State", a: int, b: int, height: float) -> float:
     """The distance between two clusters' centres, from the height at which Ward would join them."""
     return height / sqrt(ward_factor(*step.tree.hierarchy.sizes[[a, b]].tolist()))
 
 
-def _ward_terms(step: "State", a: int, b: int, height: float, digits: int) -> tuple[str, str]:
-    """The formula for the increase in the sum of squares with its numbers, and its result."""
+def _ward_cost(step: "State", cell: str, a: int, b: int, height: float, digits: int) -> str:
     m, n = step.tree.hierarchy.sizes[[a, b]].tolist()
     gap, increase = ward_gap(step, a, b, height), height**2 / 2
-    digits = digits_for_terms(increase, lambda shown: sqrt(2 * shown), height, digits)
-    (apart,) = term_texts(gap, lambda shown: m * n / (m + n) * shown**2, increase, digits)
-    return f"({m:,} × {n:,} / {m + n:,}) × {apart}²", number(increase, at_least=digits)
+    enough = digits_for_terms(increase, lambda shown: sqrt(2 * shown), height, digits)
+    (apart,) = term_texts(gap, lambda shown: m * n / (m + n) * shown**2, increase, enough)
+    cost = number(increase, at_least=enough)
+    return (
+        f"increase in the sum of squares = ({m:,} × {n:,} / {m + n:,}) × {apart}² = {cost}, "
+        f"so the height {cell} = √(2 × {cost}) = {number(height, at_least=digits)}"
+    )

@@ -33,11 +33,9 @@ def digits_apart(one: float, other: float) -> int:
 
 def digits_against(step: "State", values: ArrayLike) -> int:
     """The digits that tell the step's height from each of `values` that is not tied with it."""
-    if step.height is None:
-        return 1
     values = np.ravel(values)
     rivals = values[~step.are_tied(values)]
-    if len(rivals) == 0:
+    if step.height is None or len(rivals) == 0:
         return 1
     return digits_apart(step.height, rivals[np.abs(rivals - step.height).argmin()].item())
 

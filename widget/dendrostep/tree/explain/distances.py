@@ -1,12 +1,10 @@
 """How the distance between two items is worked out from their columns."""
 
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from dendrostep.arrays import Floats, Ints
+from dendrostep.arrays import Floats
 from dendrostep.data import EARTH_RADIUS, Alignment, Data, Points, ranks
 from dendrostep.tree.explain.digits import Formula, bracketed, term_texts
 from dendrostep.tree.explain.names import LONGEST_LABEL, shorten
@@ -23,34 +21,20 @@ class Working(NamedTuple):
     """Clauses that follow the result, and say where the terms come from."""
 
 
-@dataclass
 class TwoItems:
     """Two rows of a table, with the distance that a working has to arrive at."""
 
-    data: Points
-    a: int
-    b: int
-    value: float
-    digits: int
-
-    @cached_property
-    def shared(self) -> Ints:
-        """The columns that both rows have."""
-        return np.flatnonzero(~np.isnan(self.data.coordinates[[self.a, self.b]]).any(axis=0))
-
-    @property
-    def rows(self) -> Floats:
-        return self.data.coordinates[[self.a, self.b]][:, self.shared]
-
-    @property
-    def gaps(self) -> Floats:
-        return np.ptp(self.rows, axis=0)
+    def __init__(self, data: Points, a: int, b: int, value: float, digits: int) -> None:
+        self.data, self.items, self.value, self.digits = data, (a, b), value, digits
+        rows = data.coordinates[[a, b]]
+        self.rows = rows[:, ~np.isnan(rows).any(axis=0)]
+        self.shared = self.rows.shape[1]
+        """How many columns both rows have. The others are left out."""
+        self.gaps = np.ptp(self.rows, axis=0)
 
     @property
     def terms(self) -> Floats:
-        terms = self.data.terms(self.a, self.b)
-        assert terms is not None
-        return terms
+        return np.asarray(self.data.terms(*self.items))
 
     def texts(self, terms: Any, formula: Formula) -> list[str]:
         return term_texts(terms, formula, self.value, self.digits)
@@ -64,8 +48,8 @@ def distance_working(data: Data, a: int, b: int, value: float, digits: int) -> W
         return Working()
     two = TwoItems(data, a, b, value, digits)
     terms, remarks = WORKINGS[data.metric](two)
-    if len(two.shared) < len(data.columns):
-        have = f"only {len(two.shared):,} of the {len(data.columns):,} columns"
+    if two.shared < len(data.columns):
+        have = f"only {two.shared:,} of the {len(data.columns):,} columns"
         remarks = (*remarks, f"both rows have {have}")
     return Working(terms, remarks)
 
@@ -80,7 +64,7 @@ def _sites_that_differ(data: Alignment, a: int, b: int) -> Working:
 
 def _sum_of_powers(two: TwoItems) -> Working:
     """Euclidean, Manhattan and Minkowski distances. A sum with gaps is scaled up."""
-    metric, columns, shared = two.data.metric, len(two.data.columns), len(two.shared)
+    metric, columns, shared = two.data.metric, len(two.data.columns), two.shared
     if columns == 1 and metric != "sqeuclidean":
         low, high = two.texts(np.sort(two.rows.ravel()), np.ptp)
         return Working(f"{high} − {bracketed(low)}")
@@ -99,9 +83,8 @@ def _sum_of_powers(two: TwoItems) -> Working:
         total = " + ".join(gap + power for gap in gaps)
     elif np.isfinite(whole):
         (total,) = two.texts(whole, distance)
-        what = {1: "differences", 2: "squared differences"}.get(
-            p, f"differences to the power {p:g}"
-        )
+        what = {1: "differences", 2: "squared differences"}.get(p)
+        what = what or f"differences to the power {p:g}"
         remarks = (f"{total} is the sum of {shared:,} {what}",)
     else:
         return Working()
@@ -113,8 +96,8 @@ def _sum_of_powers(two: TwoItems) -> Working:
 
 
 def _largest_gap(two: TwoItems) -> Working:
-    if len(two.shared) > MOST_COLUMNS:
-        return Working(f"the largest of {len(two.shared):,} differences")
+    if two.shared > MOST_COLUMNS:
+        return Working(f"the largest of {two.shared:,} differences")
     return Working(f"max({', '.join(two.texts(two.gaps, np.max))})")
 
 
@@ -131,7 +114,7 @@ def _gower(two: TwoItems) -> Working:
     """The mean of a term from 0 to 1 for each column."""
     data, terms = two.data, two.terms
     used = np.flatnonzero(~np.isnan(terms))
-    both_no = len(two.shared) - len(used)
+    both_no = two.shared - len(used)
     left_out = (f"{counted(both_no, 'column')} where both say no cannot count",) * (both_no > 0)
     if len(used) == 0:
         return Working(remarks=left_out)
@@ -147,9 +130,8 @@ def _gower(two: TwoItems) -> Working:
     for at, column in enumerate(used.tolist()):
         name = shorten(str(data.columns[column]), LONGEST_LABEL)
         parts.append(texts[at] if is_category[at] else f"{texts[at]} / {texts[len(used) + at]}")
-        names.append(
-            f"{name} ({'differs' if terms[column] else 'same'})" if is_category[at] else name
-        )
+        verdict = " (differs)" if terms[column] else " (same)"
+        names.append(name + verdict if is_category[at] else name)
     remarks = [f"the terms are for {sentence_list(names, MOST_COLUMNS)}"]
     remarks += ["a number's difference is divided by its column's range"] * (not is_category.all())
     return Working(f"({' + '.join(parts)}) / {len(used)}", (*remarks, *left_out))
@@ -174,12 +156,11 @@ def _haversine(two: TwoItems) -> Working:
 def _one_minus(two: TwoItems) -> Working:
     """Cosine, correlation and Spearman distances."""
     (likeness,) = two.texts(1 - two.value, lambda likeness: 1 - likeness)
-    what = (
-        "the cosine of the angle between" if two.data.metric == "cosine" else "the correlation of"
-    )
+    is_cosine = two.data.metric == "cosine"
+    what = "the cosine of the angle between" if is_cosine else "the correlation of"
     is_ranked = two.data.metric == "spearman"
     rows = "their ranks" if is_ranked else "the rows"
-    if len(two.shared) <= MOST_COLUMNS:
+    if two.shared <= MOST_COLUMNS:
         values = ranks(two.rows) if is_ranked else two.rows
         rows += " " + " and ".join(f"({', '.join(map(number, row))})" for row in values)
     return Working(f"1 − {bracketed(likeness)}", (f"{likeness} is {what} {rows}",))

@@ -1,20 +1,20 @@
 """A step in words: what just happened, and what happens next and why."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from dendrostep.engine import Linkage, Move
 from dendrostep.tree.explain.arithmetic import cell_arithmetic, ward_gap
 from dendrostep.tree.explain.digits import bracketed, term_texts
-from dendrostep.tree.explain.meeting import meeting
 from dendrostep.wording import capitalised, counted, number, sentence_list
 
 if TYPE_CHECKING:
     from dendrostep.tree.state import State
+    from dendrostep.tree.tree import Tree
 
-MOST_MOVES = 12
-MOST_TIES = 3
+MOST_MOVES, MOST_TIES, MOST_MEMBERS = 12, 3, 7
+"""How many of each are spelled out."""
 
 
 def explanation(step: "State") -> str:
@@ -106,16 +106,14 @@ def about_ties(step: "State") -> str:
     ties, tree = step.tie_nodes, step.tree
     if len(ties) == 0:
         return ""
+    verb = "is" if len(ties) == 1 else "are"
     if tree.is_divisive:
         others = [step.names[node] for node in tree.hierarchy.parents[ties[:, 0]]]
-        verb = "is" if len(ties) == 1 else "are"
         return f"A tie: {sentence_list(others, MOST_TIES)} {verb} as wide."
     close = "cheap" if is_ward(step) else "similar" if tree.data.is_similarity else "close"
-    verb = "is" if len(ties) == 1 else "are"
-    if not step.has_every_tie:
-        return f"A tie: at least {counted(len(ties), 'other pair')} {verb} as {close}."
-    if len(ties) > MOST_TIES:
-        return f"A tie: {counted(len(ties), 'other pair')} are as {close}."
+    if len(ties) > MOST_TIES or not step.has_every_tie:
+        count = "at least " * (not step.has_every_tie) + counted(len(ties), "other pair")
+        return f"A tie: {count} {verb} as {close}."
     others = [f"({step.names[a]}, {step.names[b]})" for a, b in ties]
     return f"A tie: {sentence_list(others)} {verb} as {close}."
 
@@ -137,22 +135,20 @@ def _tied_names(step: "State", move: Move) -> str:
 def about_move(step: "State", move: Move) -> str:
     """One decision in the growth of the splinter group, with the averages behind it."""
     data, name = step.tree.data, step.names.items[move.item]
-    tie = ""
-    if move.tied:
-        tie = f" A tie: {_tied_names(step, move)} {'is' if len(move.tied) == 1 else 'are'} as "
+    tie = f" A tie: {_tied_names(step, move)} {'is' if len(move.tied) == 1 else 'are'} as "
+    tie = tie + ("remote." if move.to_splinter is None else "keen.") if move.tied else ""
     if move.to_splinter is None:
         if step.next_node is not None and step.tree.hierarchy.sizes[step.next_node] == 2:
             return f"{name} starts the splinter group: with only two items, either would do."
-        measure, extreme = (
-            ("similarity", "lowest") if data.is_similarity else ("distance", "largest")
-        )
+        measure = "similarity" if data.is_similarity else "distance"
         return (
             f"{name} starts the splinter group: its average {measure} to the others, "
-            f"{number(data.in_own_units(move.to_rest))}, is the {extreme}.{tie and tie + 'remote.'}"
+            f"{number(data.in_own_units(move.to_rest))}, is the "
+            f"{'lowest' if data.is_similarity else 'largest'}.{tie}"
         )
     urge = urge_arithmetic(step, move.to_rest, move.to_splinter)
     if move.leaves:
-        return f"{name} is the keenest, and joins it: {urge}.{tie and tie + 'keen.'}"
+        return f"{name} is the keenest, and joins it: {urge}.{tie}"
     return f"{name} is the keenest now, but stays: {urge}, not above zero. The split is settled."
 
 
@@ -169,6 +165,28 @@ def urge_arithmetic(step: "State", to_rest: float, to_splinter: float) -> str:
         f"{sides[0]} and {second} to {sides[1]}, so its urge is {first} − {bracketed(second)} = "
         f"{number(urge)}"
     )
+
+
+class Meeting(NamedTuple):
+    node: int
+    """The smallest cluster that holds both."""
+    step: int
+    """The first step at which they are together or, top down, apart."""
+    height: float
+
+
+def meeting(tree: "Tree", one: int, other: int) -> Meeting:
+    """Where two different nodes meet.
+
+    >>> meeting(ds.cluster([0, 2, 7], "single"), 0, 2)
+    Meeting(node=4, step=2, height=5.0)
+    """
+    hierarchy, n = tree.hierarchy, len(tree.data)
+    starts, ends = hierarchy.starts, hierarchy.starts + hierarchy.sizes
+    holds_both = (starts <= starts[[one, other]].min()) & (ends >= ends[[one, other]].max())
+    node = int(holds_both.argmax())  # a cluster is numbered before those that hold it
+    step = hierarchy.root + 1 - node if tree.is_divisive else node - n + 1
+    return Meeting(node, step, tree.data.in_own_units(float(tree.merges.heights[node - n])))
 
 
 def about_meeting(step: "State", one: int, other: int) -> str:
@@ -189,17 +207,11 @@ def about_cluster(step: "State", node: int) -> str:
         where = "stands alone" if cluster == node else f"is in {step.names.sized(cluster)}"
         return f"{tree.data.names[node]} {where}."
     members = tree.hierarchy.members(node)
-    shown = [step.names.items[row] for row in members[:7]]
-    who = (
-        sentence_list(shown, 7)
-        if size <= 7
-        else f"{', '.join(shown)} and {counted(size - 7, 'other item')}"
-    )
-    is_whole = node < 2 * len(tree.data) - step.k
+    who = [step.names.items[row] for row in members[:MOST_MEMBERS]]
+    who += [counted(size - MOST_MEMBERS, "other item")] if size > MOST_MEMBERS else []
     tenses = ("split", "splits") if tree.is_divisive else ("forms", "formed")
-    return (
-        f"{step.names[node]} holds {who}. It {tenses[is_whole]} at {number(step.height_of(node))}."
-    )
+    when = f"It {tenses[node < 2 * len(tree.data) - step.k]} at {number(step.height_of(node))}."
+    return f"{step.names[node]} holds {sentence_list(who, len(who))}. {when}"
 
 
 def about_cell(step: "State", a: int, b: int) -> str:

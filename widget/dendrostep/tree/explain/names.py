@@ -94,9 +94,7 @@ class Names:
     """
 
     def __init__(self, labels: pd.Index, hierarchy: Hierarchy, top_down: bool = False) -> None:
-        self._labels = labels
-        self._hierarchy = hierarchy
-        self._top_down = top_down
+        self._labels, self._hierarchy, self._top_down = labels, hierarchy, top_down
         self._cut: dict[int, int] = {}
 
     def under_cut(self, nodes: Ints) -> "Names":
@@ -112,9 +110,8 @@ class Names:
         names = [str(label) for label in self._labels.tolist()]
         if isinstance(self._labels, pd.RangeIndex):
             return names
-        names = shorten_apart(
-            [" ".join(name.split()) or "(blank)" for name in names], LONGEST_LABEL
-        )
+        lines = [" ".join(name.split()) or "(blank)" for name in names]
+        names = shorten_apart(lines, LONGEST_LABEL)
         taken, seen = set(names), Counter[str]()
         for row, name in enumerate(names):
             seen[name] += 1
@@ -207,7 +204,6 @@ class Names:
     def both(self, one: int, other: int, sized: bool = False) -> str:
         """Two clusters in a sentence. "Group 12 and 40" would read as two groups."""
         first, second = (self.sized(node) if sized else self[node] for node in (one, other))
-        is_bare = (
-            other < self._hierarchy.n and second[0].isdigit() and self._word_and_number(one)[0]
-        )
+        is_item = other < self._hierarchy.n and second[0].isdigit()
+        is_bare = is_item and self._word_and_number(one)[0]
         return f"{first} and {'item ' if is_bare else ''}{second}"

@@ -31,10 +31,9 @@ def judge_pair(step: State, one: int, other: int) -> Judgement:
         a, b = sorted([one, other], key=step.tree.hierarchy.firsts.item)
         return Judgement((a, b), "Right.")
     better = "more similar" if step.tree.data.is_similarity else "closer"
-    better = "is cheaper to merge" if is_ward(step) else f"is {better}"
-    rivals = [method_name(name) for name in _linkages_that_pick(step, one, other)]
-    why = f"That is the pair {sentence_list(rivals)} linkage would take." if rivals else ""
-    why = why or f"Another pair {better}."
+    why = f"Another pair is {'cheaper to merge' if is_ward(step) else better}."
+    if rivals := [method_name(name) for name in _linkages_that_pick(step, one, other)]:
+        why = f"That is the pair {sentence_list(rivals)} linkage would take."
     return Judgement(None, f"Not that pair. {about_cell(step, one, other)} {why}")
 
 
@@ -66,11 +65,8 @@ def judge_founder(step: State, item: int) -> Judgement:
     if node == item:
         return Judgement(None, f"Not {name}: it stands alone already.")
     if node not in step.widest_nodes:
-        return Judgement(
-            None,
-            f"Not {name}: its cluster would split at {step.text(step.height_of(node))}, "
-            "and another is wider. The widest cluster splits first.",
-        )
+        why = f"its cluster would split at {step.text(step.height_of(node))}, and another is wider"
+        return Judgement(None, f"Not {name}: {why}. The widest cluster splits first.")
     members, founding = tree.hierarchy.members(node), step.moves_of(node)[0]
     if item == founding.item or len(members) == 2:
         return Judgement(tree.hierarchy.parts(node), "Right.")
@@ -80,8 +76,5 @@ def judge_founder(step: State, item: int) -> Judgement:
     average = float(data.block(np.array([item]), members[members != item]).mean())
     shown = number(data.in_own_units(average), at_least=digits_apart(average, founding.to_rest))
     measure = "similarity" if data.is_similarity else "distance"
-    return Judgement(
-        None,
-        f"The right cluster, but not {name}: its average {measure} to the others is "
-        f"{shown}, and another member is more remote.",
-    )
+    why = f"its average {measure} to the others is {shown}, and another member is more remote"
+    return Judgement(None, f"The right cluster, but not {name}: {why}.")

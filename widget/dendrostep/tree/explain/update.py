@@ -31,6 +31,7 @@ RULES = {
     "median": "measures from midway between the two old centres",
     "ward": "weights the squares of the old entries by the sizes, and takes off the merge's own",
 }
+NO_RULE = "A function of your own has no update rule: each new entry comes from the members."
 
 
 class NewCell(NamedTuple):
@@ -75,7 +76,7 @@ def update_of(step: "State", others: Ints | None = None) -> Update:
             working = f"{terms} = {number(value, at_least=digits)}"
             sentence = f"{cell_name(step, step.names[merged], step.names[other])} = {working}"
             cells.append(NewCell(other, ac, bc, value, working, sentence))
-    return Update(a, b, merged, _rule_in_words(step), _general_formula(step, merged), tuple(cells))
+    return Update(a, b, merged, *_in_general(step, merged), tuple(cells))
 
 
 def cell_name(step: "State", one: str, other: str) -> str:
@@ -111,39 +112,30 @@ def updated_terms(
     ac, bc, ab = term_texts([*cells[:2], step.height_of(merged)], formula, cells[2], digits)
     if rule.looks_at == "all pairs":
         ac, bc = bracketed(ac), bracketed(bc)
-    sizes = {"c": c, "a_c": a + c, "b_c": b + c, "a_b_c": a + b + c}
-    return _template(step, rule, a, b).format(ac=ac, bc=bc, ab=ab, a=a, b=b, a_b=a + b, **sizes)
+    return _formula(step, rule, [ac, bc, ab], a, b, c)
 
 
 def _rule_name(step: "State", rule: Linkage) -> str:
     return extreme_name(step, rule) if rule.looks_at in ("nearest", "farthest") else rule.name
 
 
-def _template(step: "State", rule: Linkage, a: int, b: int) -> str:
+def _formula(step: "State", rule: Linkage, cells: list[str], a: int, b: int, c: int | None) -> str:
+    """With the cells ac, bc and ab and these sizes filled in. Without `c`, it has n instead."""
     is_plain_mean = rule.name == "average" and a == b == 1
-    return FORMULAS["weighted" if is_plain_mean else _rule_name(step, rule)]
+    plus_c = [f"({size} + n)" if c is None else size + c for size in (a, b, a + b)]
+    terms = dict(zip(["ac", "bc", "ab", "a_c", "b_c", "a_b_c"], [*cells, *plus_c], strict=True))
+    formula = FORMULAS["weighted" if is_plain_mean else _rule_name(step, rule)]
+    return formula.format(a=a, b=b, c=c or "n", a_b=a + b, **terms)
 
 
-def _rule_in_words(step: "State") -> str:
-    rule = step.tree.rule
+def _in_general(step: "State", merged: int) -> tuple[str, str]:
+    """An `Update`'s rule and formula."""
+    rule, names, parts = step.tree.rule, step.names, step.tree.hierarchy.parts(merged)
     if not isinstance(rule, Linkage):
-        return "A function of your own has no update rule: each new entry comes from the members."
-    return f"{rule.name.capitalize()} linkage {RULES[_rule_name(step, rule)]}."
-
-
-def _general_formula(step: "State", merged: int) -> str:
-    rule, hierarchy = step.tree.rule, step.tree.hierarchy
-    if not isinstance(rule, Linkage):
-        return ""
-    one, other = (step.names[part] for part in hierarchy.parts(merged))
-    a, b = hierarchy.sizes[list(hierarchy.parts(merged))].tolist()
-    x = "•" if "X" in step.names.items else "X"
-    formula = _template(step, rule, a, b).format(
-        ac=cell_name(step, one, x),
-        bc=cell_name(step, other, x),
-        ab=cell_name(step, one, other),
-        **{"a": a, "b": b, "c": "n", "a_b": a + b},
-        **{"a_c": f"({a} + n)", "b_c": f"({b} + n)", "a_b_c": f"({a + b} + n)"},
-    )
+        return NO_RULE, ""
+    one, other, x = names[parts[0]], names[parts[1]], "•" if "X" in names.items else "X"
+    cells = [cell_name(step, one, x), cell_name(step, other, x), cell_name(step, one, other)]
+    a, b = step.tree.hierarchy.sizes[list(parts)].tolist()
+    formula = f"{cell_name(step, names[merged], x)} = {_formula(step, rule, cells, a, b, None)}"
     where = f", where {x} has n items" if rule.size_factor else ""
-    return f"{cell_name(step, step.names[merged], x)} = {formula}{where}"
+    return f"{rule.name.capitalize()} linkage {RULES[_rule_name(step, rule)]}.", formula + where
