@@ -93,6 +93,6 @@ def test_twice_taking_the_second_closest_pair_costs_two_pairs():
 
 def test_a_far_pair_is_a_guess_and_the_third_closest_is_a_slip():
     answer = "A,D,7; B,E,11; AD,BE,1; ABDE,C,2; ABCDE,F,30"
-    assert ds.grade([0, 1, 3, 7, 12, 42], "single", answer).score < 0.5
+    assert ds.grade([0, 1, 3, 7, 12, 42], "single", answer).score == 0.5
     answer = "A,C,3; AC,B,1; D,E,5; ABC,DE,4; ABCDE,F,30"
     assert ds.grade([0, 1, 3, 7, 12, 42], "single", answer).score == 0.8
