@@ -93,13 +93,14 @@ class StepperView:
     def on_screen(self, panel, x, y):
         self.control(panel).scroll_into_view_if_needed()
         box = self.control(panel).bounding_box()
-        scale = box["width"] / self.tab.evaluate(f"w._session.scene.panels[{panel!r}].width")
+        scale = box["width"] / self.tab.evaluate(f"w._panels.{panel}.picture.width")
         return box["x"] + x * scale, box["y"] + y * scale
 
     def spot(self, panel, *nodes):
         if panel != "matrix":
-            picture = f"w._session.scene.panels[{panel!r}]"
-            where = self.tab.evaluate(f"ds.ui.parts.canvas.stops_in({picture})[{nodes}]")
+            where = self.tab.evaluate(
+                f"ds.ui.parts.panels.stops_in(w._panels.{panel}.picture)[{nodes}]"
+            )
             return self.on_screen(panel, *where)
         self.cell(*nodes).scroll_into_view_if_needed()
         box = self.cell(*nodes).bounding_box()

@@ -86,7 +86,9 @@ def test_the_page_says_what_the_worksheet_says(browser, saved, name):
     w._size = Size(1036, 564)
     w._draw()
     with opened(browser, saved(name), height=1000) as page:
-        twins = Twins(page, random.Random(name), [w._toolbar, w._table, w._footer], w._canvases)
+        panels = w._panels
+        canvases = {"scatter": panels.scatter, "dendrogram": panels.dendrogram}
+        twins = Twins(page, random.Random(name), [w._toolbar, panels.matrix, w._footer], canvases)
         while not w.is_finished:
             turn, work = twins.chance.random(), w._work
             if turn < 0.12:

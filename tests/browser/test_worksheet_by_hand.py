@@ -1,34 +1,15 @@
 """The worksheet in JupyterLab, by mouse and by keyboard."""
 
 import pytest
-import stepper_view
 from axe_playwright_python.sync_playwright import Axe
 from driving import serving
 from playwright.sync_api import expect
+from stepper_view import show
 
 pytestmark = pytest.mark.browser
 
 LINE = "[0, 2, 5, 11]"
 DOZEN = "np.arange(12.0) ** 2 / 7, 'average', labels=[f'Station {n} east' for n in range(12)]"
-
-
-class WorksheetView(stepper_view.StepperView):
-    def spot(self, panel, *nodes):
-        if panel == "matrix":
-            return super().spot(panel, *nodes)
-        views = "__import__('dendrostep.ui.worksheet.view').ui.worksheet.view"
-        picture = (
-            f"{views}.scene_of_work(w._work, {views}.view_of(w._work, w._size)).panels[{panel!r}]"
-        )
-        spot = f"ds.ui.parts.canvas.stops_in(p := {picture})[{nodes}]"
-        (x, y), width = self.tab.evaluate(f"[{spot}, p.width]")
-        self.control(panel).scroll_into_view_if_needed()
-        box = self.control(panel).bounding_box()
-        return box["x"] + x * box["width"] / width, box["y"] + y * box["width"] / width
-
-
-def show(tab, code):
-    return stepper_view.show(tab, code, WorksheetView)
 
 
 def type_cells(view, *texts):
@@ -62,7 +43,7 @@ def test_a_whole_problem_by_keyboard(tab):
     view.keys("ArrowUp", "ArrowUp", "ArrowDown", "End", "Enter")
     expect(view.narration).to_contain_text("Finished: 5 of 6")
     expect(view.control("summary")).to_contain_text("Averaging averages (in step 2)")
-    view.keys("Tab", "Enter")
+    view.keys("Tab", "Tab", "Tab", "Enter")  # past the two pictures
     expect(view.status).to_have_text("Merge 1 of 3")
     assert view.root.evaluate("root => root.contains(document.activeElement)")
 

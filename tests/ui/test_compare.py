@@ -36,7 +36,7 @@ def test_the_default_leaves_out_a_method_that_does_not_suit():
 
 
 def test_only_lone_items_are_grey():
-    pictures = ds.Compare(ds.datasets.outlier(), k=2)._lineup.scene().panels.values()
+    pictures = ds.Compare(ds.datasets.outlier(), k=2)._session.scene().panels.values()
     grey = [
         len(stroke.xy) // 2
         for picture in pictures
@@ -111,5 +111,5 @@ def test_k_is_a_trait_that_the_controls_set():
 
 
 def test_the_outlines_follow_the_rings():
-    picture = ds.Compare(ds.datasets.rings(), ["single"], k=2)._lineup.scene().panels["single"]
+    picture = ds.Compare(ds.datasets.rings(), ["single"], k=2)._session.scene().panels["single"]
     assert len(shapes(picture, "hull")) == 3  # a disc, and the two edges of a ring

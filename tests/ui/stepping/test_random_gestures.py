@@ -38,7 +38,8 @@ OFFERS = ["move", "take", "instead", "meet", "suggest", "gap", "add", "delete", 
 def gesture(w, chance):
     """One thing that the browser could report now."""
     bar, footer, panels = w._toolbar, w._footer, w._panels
-    canvas, (x, y) = chance.choice(panels.canvases), (chance.uniform(-0.1, 1.1) for _ in "xy")
+    canvas = chance.choice([panels.scatter, panels.dendrogram])
+    x, y = (chance.uniform(-0.1, 1.1) for _ in "xy")
     kinds = [
         "bar",
         "slide",

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from dendrostep.scene.dendrogram.layout import dendrogram_for
-from dendrostep.ui.parts.canvas import stops_in
+from dendrostep.ui.parts.panels import stops_in
 from ipywidgets import Widget, link
 from ipywidgets.widgets import widget as widget_module
 from samples import MAIN_METHODS, blobs, book

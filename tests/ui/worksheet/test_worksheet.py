@@ -201,7 +201,7 @@ def test_two_views_on_one_question_add_to_the_same_work(sheet):
 def test_a_late_entry_for_a_row_that_has_gone_is_ignored(sheet):
     w = begun(sheet(LINE, "average"))
     w.enter("D", 10)
-    w._table.actions["type"](4, 3, "7")
+    w._panels.matrix.actions["type"](4, 3, "7")
     assert len(w.mistakes) == 1 and "Right" in w._footer.html
 
 
@@ -210,7 +210,7 @@ def test_labels_and_typed_text_stay_text(sheet):
     w.choose("<i>a", "<i>b")
     w.enter("<i>c", '"><i>x')
     w.hint()
-    for markup in (w._toolbar, w._table, w._footer):
+    for markup in (w._toolbar, w._panels.matrix, w._footer):
         assert "<i>" not in markup.html
     assert any("<i>" in text.text for text in w._still().picture.texts)
 

@@ -1,6 +1,5 @@
 """The widgets, and all mutable state.
 
-`parts` is what every widget is built from. `stepping`, `compare` and `playground` hold one widget
-each, and `display` shows any of them in a notebook. Import from those: nothing is loaded here, so
-that one widget does not wait for the others.
+`parts` is what every widget is built from, `display` shows one in a notebook, and `pages` saves one
+as a web page. The rest hold a widget each. Nothing is loaded here, so none waits for the others.
 """

@@ -13,9 +13,9 @@ import json
 import os
 import sys
 from base64 import b64encode
-from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary, WeakSet
+from weakref import WeakSet
 
 import ipywidgets
 from IPython.core.getipython import get_ipython
@@ -25,7 +25,6 @@ from dendrostep.html import Html, tag
 from dendrostep.scene.picture import Picture
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-RUN_ALL = "To make it live, choose Run ▸ Run All Cells in the notebook."
 # Seconds of quiet before a still is drawn: after the first paint, not within a run of clicks, but
 # sooner than a hand gets from the last click to Save.
 FIRST_PAUSE, PAUSE = 1.0, 0.6
@@ -45,33 +44,14 @@ class Still(NamedTuple):
     picture: Picture | None = None
     html: Html | None = None
     """More under the caption. A sanitizing export keeps only div, em, strong, table, tr and td."""
-    advice: str = RUN_ALL
+    advice: str = "To make it live, choose Run ▸ Run All Cells in the notebook."
 
 
 class Displayable(ipywidgets.DOMWidget):
-    """A mixin, to put before the box among a widget's bases.
-
-    The widget defines `_still` and `_ask_for_png`, and calls `_still_changed` each time it draws.
-    """
-
-    _has_rules, _still_number = False, 0
+    """The part of `Root` that displays it. It needs the root's `_lock` and `_frontend`."""
 
     def _still(self) -> Still:
         raise NotImplementedError
-
-    def _ask_for_png(self, request: dict[str, Any]) -> None:
-        """Send this to the browser, and give its reply to `_png_arrived`."""
-        raise NotImplementedError
-
-    def _still_changed(self) -> None:
-        """Have the still drawn again once all is quiet, with that of any widget around this one."""
-        _stills.mark(self, PAUSE)
-
-    def close(self) -> None:
-        """Free this widget, and take its still away."""
-        if self.comm is not None:
-            self._still_changed()
-        super().close()
 
     def _ipython_display_(self, **_: Any) -> None:
         shell = get_ipython()
@@ -80,8 +60,8 @@ class Displayable(ipywidgets.DOMWidget):
             return
         if colab := sys.modules.get("google.colab.output"):
             colab.enable_custom_widget_manager()  # without it, Colab draws no bqplot
-        name = f"dendrostep-{self.model_id}"
-        classes = *self._dom_classes, "dendrostep-shown", name, *NO_MATHS
+        self._name, self._stills_drawn = f"dendrostep-{self.model_id}", 0
+        classes = *self._dom_classes, "dendrostep-shown", self._name, *NO_MATHS
         self._dom_classes: tuple[str, ...] = tuple(dict.fromkeys(classes))
         view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
         # Where widgets are not drawn, the empty HTML is shown in place of the plain text.
@@ -91,60 +71,62 @@ class Displayable(ipywidgets.DOMWidget):
         # Empty for now: a page's first HTML output loads MathJax, which would delay the widget.
         # Notebook 6 cannot update an output that has no type at all.
         for output in ("caption", "picture", "rules"):
-            display({"text/plain": ""}, raw=True, display_id=f"{name}-{output}")
-        self._has_rules = False
-        _stills.follow(self, name, shell)
+            display({"text/plain": ""}, raw=True, display_id=f"{self._name}-{output}")
+        stills.follow(self, shell)
 
-    def _draw_still(self, name: str, has_browser: bool) -> None:
+    def _draw_still(self, has_browser: bool) -> None:
         from dendrostep.figures.export import picture_file
 
-        if not self._has_rules:  # once, since a new style sheet restyles the whole page
-            _update(f"{name}-rules", {"application/javascript": _rules_script(name)})
-        self._has_rules, self._still_number = True, self._still_number + 1
-        classes = " ".join([f"{name}-still", *NO_MATHS])
-        subject, picture, html, advice = Still("") if self.comm is None else self._still()
+        self._stills_drawn += 1
+        if self._stills_drawn == 1:  # once, since a new style sheet restyles the whole page
+            self._update("rules", {"application/javascript": _rules_script(self._name)})
+        with self._lock:
+            subject, picture, html, advice = Still("") if self.comm is None else self._still()
+        classes = " ".join([f"{self._name}-still", *NO_MATHS])
         words = subject and tag("em", f"A saved picture of {subject.rstrip('.')}. {advice}")
         caption = tag("div.dendrostep-still", words, html, class_=classes)
-        _update(f"{name}-caption", {"text/html": caption})
+        self._update("caption", {"text/html": caption})
         if picture is None:
-            _update(f"{name}-picture", {})
+            self._update("picture", {})
             return
-        request: dict[str, Any] = {"name": name, "number": self._still_number}
-        request["width"] = round(picture.width)
+        number, width = self._stills_drawn, round(picture.width)
         file = b64encode(picture_file(picture, ".svg" if has_browser else ".png", subject)).decode()
         if has_browser:
             source = f"data:image/svg+xml;base64,{file}"
             image = tag("img", src=source, alt=subject, style="max-width:100%;height:auto")
-            _update(f"{name}-picture", {"text/html": tag("div", image, class_=classes)})
-            self._ask_for_png({**request, "source": source})
+            self._update("picture", {"text/html": tag("div", image, class_=classes)})
+            self._frontend.send({"source": source, "number": number, "width": width})
         else:
-            self._png_arrived(png=file, **request)
+            self._show_png(file, number, width)
 
-    def _png_arrived(self, name: str, number: int, width: int, png: str) -> None:
-        if number == self._still_number:
-            _update(f"{name}-picture", {"image/png": png}, {"image/png": {"width": width}})
+    def _show_png(self, png: str, number: int, width: int) -> None:
+        if number == self._stills_drawn:
+            self._update("picture", {"image/png": png}, {"image/png": {"width": width}})
+
+    def _update(self, output: str, data: dict[str, str], metadata: Any = None) -> None:
+        data = {**data, "text/plain": ""}
+        update_display(data, raw=True, metadata=metadata, display_id=f"{self._name}-{output}")
 
 
-class _Stills:
+class Stills:
     """Keeps the stills of the displayed widgets up to date, on the kernel's event loop."""
 
     def __init__(self) -> None:
-        self._shown: WeakKeyDictionary[Displayable, str] = WeakKeyDictionary()
-        self._stale: WeakSet[Displayable] = WeakSet()
-        self._shell: Any = None
+        self._displayed = WeakSet[Displayable]()
+        self._changed = WeakSet[Displayable]()
         self._loop: asyncio.AbstractEventLoop | None = None
         self._timer: asyncio.TimerHandle | None = None
 
-    def follow(self, widget: Displayable, name: str, shell: Any) -> None:
-        if self._shell is None:
-            self._shell = shell
-            shell.events.register("post_run_cell", self._after_cell)
-        self._loop = self._loop or _running_loop()
-        self._shown[widget] = name
+    def follow(self, widget: Displayable, shell: Any) -> None:
+        shell.events.register("post_run_cell", self._after_cell)  # IPython ignores a repeat
+        with suppress(RuntimeError):  # a kernel need not have a loop
+            self._loop = self._loop or asyncio.get_running_loop()
+        self._displayed.add(widget)
         self.mark(widget, FIRST_PAUSE)
 
-    def mark(self, widget: Displayable, pause: float) -> None:
-        self._stale.add(widget)
+    def mark(self, widget: Displayable, pause: float = PAUSE) -> None:
+        """Have its still drawn again once all is quiet, and that of any widget around it."""
+        self._changed.add(widget)
         if self._loop is not None and not self._loop.is_closed():
             # JupyterLab delivers clicks on a thread of their own.
             self._loop.call_soon_threadsafe(self._postpone, self._loop, pause)
@@ -161,36 +143,22 @@ class _Stills:
 
         It differs from a person's notebook in that it cannot answer `input()`.
         """
-        request = getattr(self._shell, "parent_header", {}).get("content", {})
+        request = getattr(get_ipython(), "parent_header", {}).get("content", {})
         has_browser = request.get("allow_stdin", True) or sys.platform == "emscripten"
         if self._loop is None or not has_browser:
             self._redraw(has_browser)
 
     def _redraw(self, has_browser: bool = True) -> None:
-        stale, self._stale = self._stale, WeakSet()
-        for widget, name in list(self._shown.items()):
-            if any(part in stale for part in _nested(widget)):
-                widget._draw_still(name, has_browser)
+        changed, self._changed = self._changed, WeakSet()
+
+        def has_changed(widget: Any) -> bool:
+            return widget in changed or any(map(has_changed, getattr(widget, "children", ())))
+
+        for widget in filter(has_changed, list(self._displayed)):
+            widget._draw_still(has_browser)
 
 
-_stills = _Stills()
-
-
-def _running_loop() -> asyncio.AbstractEventLoop | None:
-    try:
-        return asyncio.get_running_loop()
-    except RuntimeError:
-        return None
-
-
-def _nested(widget: Any) -> Iterator[Any]:
-    yield widget
-    for child in getattr(widget, "children", ()):
-        yield from _nested(child)
-
-
-def _update(output: str, data: dict[str, str], metadata: Any = None) -> None:
-    update_display({**data, "text/plain": ""}, raw=True, metadata=metadata, display_id=output)
+stills = Stills()
 
 
 def _rules_script(name: str) -> str:

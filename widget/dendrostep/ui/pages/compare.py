@@ -6,28 +6,28 @@ from dendrostep.engine import method_name
 from dendrostep.html import resource, tag
 from dendrostep.progress import advance, progress
 from dendrostep.scene.comparison import columns_for
-from dendrostep.ui.lineup import Lineup, footer_html, toolbar_html
+from dendrostep.ui.compare import CompareSession, footer_html, toolbar_html
 from dendrostep.ui.pages.recording import Recording, gesture, sized, svg_html
 from dendrostep.wording import counted
 
 
-def compare_page(live: Lineup) -> bytes:
+def compare_page(live: CompareSession) -> bytes:
     """The page opens at the widget's number of clusters."""
-    lineup, recording = copy(live), Recording()
-    actions, counts = lineup.actions(), lineup.counts
+    session, recording = copy(live), Recording()
+    actions, counts = session.actions(), session.counts
     # The view of k clusters is number k, and the slider's gestures are in their common parent.
     recording.add({gesture("slide", k): k for k in counts})
     with progress("Recording the page", len(counts)):
         for k in counts:
-            lineup.go_to(k)
-            scene = lineup.scene()
-            parts = {"toolbar": toolbar_html(lineup), "footer": footer_html(lineup, scene)}
+            session.go_to(k)
+            scene = session.scene()
+            parts = {"toolbar": toolbar_html(session), "footer": footer_html(session, scene)}
             for place, (name, picture) in enumerate(scene.panels.items()):
                 parts[f"column{place}"] = svg_html(picture, method_name(name))
             view = {f".{name}": recording.part(html) for name, html in parts.items()}
             for name in actions.keys() - {"slide"}:
                 actions[name]()
-                view[name], lineup.k = lineup.k, k
+                view[name], session.k = session.k, k
             recording.add({"parent": 0, **dict(sorted(view.items()))})
             advance()
 

@@ -18,10 +18,10 @@ from dendrostep.figures.svg import picture_parts, style_rules
 from dendrostep.html import Html, join, page, resource, tag
 from dendrostep.scene.picture import REACH, Picture
 from dendrostep.scene.sizes import GAP, Size
-from dendrostep.ui.parts.canvas import overlay_html
+from dendrostep.scene.step_view import StepView
+from dendrostep.ui.parts.panels import overlay_html
 from dendrostep.ui.parts.root import style_sheet
 
-LABELS = {"scatter": "Points", "dendrogram": "Dendrogram"}
 NO_SCRIPTS = (
     "Scripts are off, so this page cannot respond. In JupyterLab, press Trust HTML above. "
     "Elsewhere, open the file in a web browser."
@@ -114,9 +114,9 @@ def svg_html(picture: Picture, label: str | None = None) -> Html:
     return tag("svg", picture_parts(picture), viewBox=box, **spoken)
 
 
-def canvas_html(name: str, picture: Picture, cut_line: Html | None = None) -> Html:
+def canvas_html(name: str, picture: Picture, view: StepView) -> Html:
     """A picture that takes clicks and keys, and drags if it has a cut line."""
-    overlay = overlay_html(LABELS[name], drags=bool(cut_line), extra=cut_line)
+    overlay = overlay_html(name, view)
     return join(svg_html(picture), tag("div.dendrostep-overlay", overlay))
 
 

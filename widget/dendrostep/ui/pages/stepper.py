@@ -16,12 +16,11 @@ from dendrostep.scene.narration import narrate
 from dendrostep.scene.scatter.panel import scatter_picture
 from dendrostep.scene.scene import Scene
 from dendrostep.scene.sizes import arrange
-from dendrostep.scene.step_view import Focus, StepView
+from dendrostep.scene.step_view import Focus
 from dendrostep.scene.tree_view import TreeView
 from dendrostep.ui.pages.recording import Recording, canvas_html, gesture, ranges, targets_of
-from dendrostep.ui.stepping.actions import actions_for
-from dendrostep.ui.stepping.bars import footer_html, offers, panel_switch_html, toolbar_html
-from dendrostep.ui.stepping.gestures import CUT_KEYS, cut_line_html
+from dendrostep.ui.stepping import bars
+from dendrostep.ui.stepping.gestures import CUT_KEYS
 from dendrostep.ui.stepping.session import Session
 
 ROOM = 36_000
@@ -83,14 +82,14 @@ class Replay(Session):
         vars(self).update(vars(live))
         self.size, self.steps = arrange(live.tree), steps and sorted(steps)
         self._trees: dict[object, TreeView] = {}
-        self._firsts = {rule: self._own(each) for rule, each in live._tree_views.items()}
+        self._firsts = dict(live.trees)
         self._narrate = lru_cache(1)(narrate)
         self.tree_view = self._own(live.tree_view)
         self.focus = replace(live.focus, edit=False, cut_height=None, close_up=())
         self.is_playing = False
         self._keep_to_steps(self.number)
         self._actions = {
-            **actions_for(self),
+            **bars.actions_for(self),
             "point": lambda *nodes: self.pick(nodes),
             "key": lambda key, _: self.go_to_count(self.step.k + CUT_KEYS[key]),
             "drag": self.drop_cut_line,
@@ -107,14 +106,14 @@ class Replay(Session):
 
     def at(self, place: Place) -> "Replay":
         self.tree_view, self.number, self.focus, self.is_playing = place
-        self._tree_views = dict(self._firsts)
+        self.trees = dict(self._firsts)
         return self
 
     def after(self, place: Place, action: str, *args: Any) -> Place:
         self.at(place)._actions[action](*args)
         if self.tree_view is not place.tree_view:
             self.tree_view = self._own(self.tree_view)
-            self._firsts.setdefault(self.tree.rule, self.tree_view)
+            self._firsts.setdefault(self.tree.rule, self.tree)
         if self.focus.cut_height is not None:
             self.look(cut_height=None)
         self._keep_to_steps(place.number)
@@ -170,11 +169,11 @@ class Search:
         self._views[place] = self.recording.add(view)
         session, room = self.session.at(place), self.room
         if place.is_playing or not parent:
-            view[".toolbar"] = self.recording.part(toolbar_html(session))
+            view[".toolbar"] = self.recording.part(bars.toolbar_html(session))
         if not place.is_playing:
             if not place.is_clicked:
-                view[".switch"] = self.recording.part(panel_switch_html(session))
-            view[".footer"] = self.recording.part(footer_html(session))
+                view[".switch"] = self.recording.part(bars.panel_switch_html(session))
+            view[".footer"] = self.recording.part(bars.footer_html(session))
             if not place.is_clicked or place.is_highlighted:
                 view |= self._panels(place.as_drawn())
         self.room = room if odds == 1 else self.room - 1
@@ -185,8 +184,8 @@ class Search:
         view = self.session.at(place).view
         parts = {
             ".matrix": table_html(matrix_table(view)),
-            ".scatter": canvas_html("scatter", scatter_picture(view)),
-            ".dendrogram": _dendrogram_html(view),
+            ".scatter": canvas_html("scatter", scatter_picture(view), view),
+            ".dendrogram": canvas_html("dendrogram", dendrogram_picture(view), view),
         }
         self.room -= sum(map(len, parts.values())) / LETTERS_A_UNIT
         return {name: self.recording.part(html) for name, html in parts.items()}
@@ -209,7 +208,7 @@ class Search:
             later(2, self._follow, [("predict",), ("cut",)])
             if len(session.tree.data) <= MOST_RECLUSTERED:
                 later(4, self._follow, [("method", label) for label in session.methods])
-        if buttons := offers(session):
+        if buttons := bars.offers(session):
             later(1.2 if focus.moves else 2, self._follow, [(b.name, *b.args) for b in buttons])
         if place.is_clicked and len(focus.chosen or focus.selected) != 1:
             later(1.2, self._follow, [(click, *focus.chosen) for click in CLICKS if focus.chosen])
@@ -276,12 +275,6 @@ class Search:
 def _clicks(place: Place, action: str, targets: Iterable[tuple[int, ...]]) -> list[Gesture]:
     """With one thing selected, only a click on one thing has another effect than in the parent."""
     return [(action, *nodes) for nodes in targets if not place.is_clicked or len(nodes) == 1]
-
-
-def _dendrogram_html(view: StepView) -> str:
-    picture = dendrogram_picture(view)
-    cut_line = cut_line_html(view, picture) if view.focus.cut else None
-    return canvas_html("dendrogram", picture, cut_line)
 
 
 def stepper_page(

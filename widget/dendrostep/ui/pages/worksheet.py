@@ -26,8 +26,7 @@ from dendrostep.scene.sizes import Arrangement
 from dendrostep.tree import Tree, cluster
 from dendrostep.ui.pages.recording import Recording, canvas_html, gesture, ranges, targets_of
 from dendrostep.ui.worksheet import bars
-from dendrostep.ui.worksheet.room import worksheet_arrangement
-from dendrostep.ui.worksheet.view import scene_of_work, view_of
+from dendrostep.ui.worksheet.view import scene_of_work, view_of, worksheet_arrangement
 
 MOST_FURTHER, FEWEST_FURTHER = 10, 2
 ROOM = 700
@@ -80,7 +79,7 @@ class Questions:
         shown = view_of(work, self._arrangement)
         scene = scene_of_work(work, shown)
         assert scene.table is not None
-        parts = {name: canvas_html(name, picture) for name, picture in scene.panels.items()}
+        parts = {name: canvas_html(name, picture, shown) for name, picture in scene.panels.items()}
         parts |= {"matrix": table_html(scene.table), "footer": bars.footer_html(work)}
         targets = {name: targets_of(p, shown.step.names.sized) for name, p in scene.panels.items()}
         if not work.selected:
@@ -180,11 +179,11 @@ def worksheet_page(practice: Practice) -> bytes:
         if number < FEWEST_FURTHER or len(recording.views) < ROOM:
             further = practice.drawn_like(tree.data, seed=f"{key}/{number}")
             problems[fingerprint(further.data, method, None)] = questions.add_problem(further)
-    matrix, *pictures = recording.panels(start, arrangement.panels)
-    panels = recording.box(start, "switch"), matrix, recording.box(start, "footer"), pictures
+    panels = recording.box(start, "switch"), recording.panels(start, arrangement.panels)
+    toolbar, footer = recording.box(start, "toolbar"), recording.box(start, "footer")
     return recording.page(
         f"Worksheet: {method_phrase(method)}",
-        [recording.box(start, "toolbar"), tag("div.dendrostep-panels", panels)],
+        [toolbar, tag("div.dendrostep-panels", panels), footer],
         arrangement.panels.values(),
         "dendrostep-worksheet",
         resource("dendrostep.ui.worksheet", "style.css"),

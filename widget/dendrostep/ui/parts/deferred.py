@@ -4,7 +4,6 @@ A widget is sent as soon as it is made, and each change after that is another me
 drawing would take twenty of them, which is a fifth of the time to the first paint.
 """
 
-import bqplot
 import ipywidgets
 import traitlets
 
@@ -32,19 +31,3 @@ class Deferred(ipywidgets.Widget):
     def model_id(self) -> str:
         self.release()
         return str(super().model_id)
-
-
-class DeferredLayout(Deferred, ipywidgets.Layout):
-    pass
-
-
-class DeferredScale(Deferred, bqplot.LinearScale):
-    pass
-
-
-class DeferredFigure(Deferred, bqplot.Figure):
-    layout = no_layout()
-
-
-class DeferredRow(Deferred, ipywidgets.HBox):
-    layout = no_layout()

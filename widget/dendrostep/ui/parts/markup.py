@@ -14,21 +14,28 @@ names nor states. Each of its controls also costs three models, which the first 
 | `data-keys` | `key`: each key whose name starts with one of these words, then the args |
 """
 
-import json
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any
 from uuid import uuid4
 
 import traitlets
 from ipywidgets import DOMWidget, Widget
 
-from dendrostep.html import Html, tag
 from dendrostep.ui.display import NO_MATHS
-from dendrostep.ui.parts.changes import Changes, synced_states
 from dendrostep.ui.parts.deferred import Deferred, no_layout
 
-Actions = Mapping[str, Callable[..., object]]
 BASE_VERSION = DOMWidget._model_module_version.default_value
+Actions = Mapping[str, Callable[..., object]]
+Changes = dict[Widget, dict[str, Any]]
+"""A drawing, as new values for each widget's attributes: to be made now, or sent as a forecast."""
+
+
+def make_changes(changes: Changes) -> None:
+    """With at most one message for each widget."""
+    for widget, values in changes.items():
+        with widget.hold_sync():
+            for name, value in values.items():
+                setattr(widget, name, value)
 
 
 class Markup(Deferred, DOMWidget):
@@ -63,12 +70,12 @@ class Markup(Deferred, DOMWidget):
         The action still runs, and its changes follow as usual. So a forecast only saves the wait.
         """
         self._forecast_count += 1
-        actions = {}
+        actions: dict[str, dict[str, Any]] = {action: {} for action in outcomes}
         for action, changes in outcomes.items():
-            states = synced_states(changes)
-            actions[action] = {widget.model_id: state for widget, state in states.items()}
-            for widget, state in states.items():
-                self._foreseen.setdefault(widget, set()).update(state)
+            for widget, values in changes.items():
+                if state := _to_send(widget, values):
+                    actions[action][widget.model_id] = state
+                    self._foreseen.setdefault(widget, set()).update(state)
         self.forecasts = {"number": self._forecast_count, "actions": actions}
 
     def _received(self, _: object, message: dict[str, Any], buffers: object) -> None:
@@ -84,75 +91,12 @@ class Markup(Deferred, DOMWidget):
                 self.send({})
 
 
-class Button(NamedTuple):
-    """Its name is its action, and after `dendrostep-` its CSS class."""
-
-    name: str
-    words: str
-    tooltip: str = ""
-    args: tuple[Any, ...] = ()
-    is_pressed: bool | None = None
-    """For a button that stays on or off."""
-    icon: str = ""
-    """An SVG path in a 12 x 12 box. With no words beside it, the tooltip names the button."""
-    is_primary: bool = False
-    is_idle: bool = False
-    """With nothing to do, it is greyed, but keeps its place and the focus."""
-
-    def html(self) -> Html:
-        icon = tag("svg", tag("path", d=self.icon), viewBox="0 0 12 12", aria_hidden="true")
-        return tag(
-            f"button.dendrostep-{self.name}" + ".ds-primary" * self.is_primary,
-            icon if self.icon else None,
-            self.words,
-            type="button",
-            data_action=self.name,
-            data_args=json.dumps(self.args) if self.args else None,
-            aria_disabled="true" if self.is_idle else None,
-            title=self.tooltip or None,
-            aria_label=None if self.words else self.tooltip,
-            aria_pressed=None if self.is_pressed is None else json.dumps(bool(self.is_pressed)),
-        )
-
-
-def group_html(buttons: Iterable[Button], name: str = "group") -> Html:
-    return tag(f"div.dendrostep-{name}", [button.html() for button in buttons])
-
-
-def slider_html(name: str, label: str, values: range, value: int, spoken: str) -> Html:
-    """Its action is its name, with the new value."""
-    return tag(
-        "input.dendrostep-slider",
-        type="range",
-        data_action=name,
-        min=values[0],
-        max=values[-1],
-        data_value=value,
-        aria_label=label,
-        aria_valuetext=spoken,
-    )
-
-
-def list_html(
-    name: str,
-    label: str,
-    options: Iterable[str],
-    chosen: str,
-    args: Callable[[str], list[Any]] | None = None,
-    shows_label: bool = True,
-) -> Html:
-    """Its action is its name, with the chosen option's text, or with `args` of that text."""
-    listed = [
-        tag("option", text, value=args and text, data_args=args and json.dumps(args(text)))
-        for text in options
-    ]
-    select = tag("select", listed, data_action=name, aria_label=label, data_value=chosen)
-    if not shows_label:
-        return select
-    return tag(f"label.dendrostep-list.dendrostep-{name}", tag("span", label), " ", select)
-
-
-def narration_html(lines: Mapping[str, str]) -> Html:
-    """A screen reader speaks these lines when they change. Each name is a CSS class."""
-    paragraphs = [(tag(f"p.dendrostep-{name}", words), " ") for name, words in lines.items()]
-    return tag("div.dendrostep-narration", paragraphs, role="status")
+def _to_send(widget: Widget, values: dict[str, Any]) -> dict[str, Any]:
+    """Those of the values that the browser would be sent, in the form that it would get them."""
+    state = {}
+    for name, value in values.items():
+        is_same = isinstance(value, str | float | int | tuple) and value == getattr(widget, name)
+        if name in widget.keys and not is_same:
+            to_json = widget.trait_metadata(name, "to_json")
+            state[name] = to_json(value, widget) if to_json else value
+    return state

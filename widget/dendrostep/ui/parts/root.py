@@ -18,12 +18,11 @@ from dendrostep.errors import InputError
 from dendrostep.html import resource
 from dendrostep.scene.matrix import table_css
 from dendrostep.scene.sizes import Arrangement, Size
-from dendrostep.ui.display import Displayable
-from dendrostep.ui.parts.canvas import pen_rules
-from dendrostep.ui.parts.changes import Changes
+from dendrostep.ui.display import Displayable, stills
+from dendrostep.ui.parts.controls import switch_rules
 from dendrostep.ui.parts.deferred import Deferred, no_layout
-from dendrostep.ui.parts.layout import LAYOUT_CLASSES, layout_classes, switch_rules
-from dendrostep.ui.parts.markup import Actions, Markup
+from dendrostep.ui.parts.markup import Actions, Changes, Markup
+from dendrostep.ui.parts.panels import pen_rules
 
 SCRIPTS = "patch.js", "markup.js", "frontend.js"
 
@@ -102,8 +101,14 @@ class Root(Displayable, Deferred, ipywidgets.VBox):
 
     def _arranging(self, arrangement: Arrangement) -> Changes:
         """Lay the panels out, and scale the text and the lines, as on a projector."""
-        others = [name for name in self._dom_classes if name not in LAYOUT_CLASSES]
-        classes = *layout_classes(arrangement), *others
+        flags = {
+            "dendrostep-in-a-row": arrangement.columns == 3,
+            "dendrostep-in-two-rows": arrangement.columns == 2,
+            "dendrostep-beside": arrangement.has_words_beside,
+            "dendrostep-tabbed": arrangement.is_tabbed,
+        }
+        others = [name for name in self._dom_classes if name not in flags]
+        classes = *(name for name, is_on in flags.items() if is_on), *others
         return {self: {"_dom_classes": classes}, self._frontend: {"zoom": arrangement.zoom}}
 
     @contextmanager
@@ -138,29 +143,27 @@ class Root(Displayable, Deferred, ipywidgets.VBox):
                     self._show()
                 finally:
                     self._is_drawing = False
-                self._still_changed()
+                stills.mark(self)
             # All at once, so that an observer of one trait finds the others up to date.
             changes = {k: v for k, v in self._settings().items() if v != getattr(self, k)}
             with self.hold_trait_notifications():
                 for name, value in changes.items():
                     self.set_trait(name, value)
 
-    def _ask_for_png(self, request: dict[str, Any]) -> None:
-        self._frontend.send(request)
-
     def _received(self, _: object, message: dict[str, Any], buffers: object) -> None:
         if "png" in message:
-            self._png_arrived(**message)
+            self._show_png(**message)
             return
         with self._acting():
             self._size = Root._latest_size = self._frontend.size = Size(*message["size"])
 
     def close(self) -> None:
-        """Free this widget and all that it made. A box's own `close` leaves its children alive."""
+        """Free this widget and all that it made, and take its saved picture away."""
         if getattr(self, "comm", None) is not None:
             parts = dict.fromkeys(_parts(self))
+            stills.mark(self)
             super().close()
-            for part in parts:
+            for part in parts:  # a box's own `close` leaves its children alive
                 part.close()
 
 

@@ -1,5 +1,3 @@
 """The stepper: its state in `session`, and its bars and gestures around that."""
 
 from dendrostep.ui.stepping.stepper import Stepper
-
-__all__ = ["Stepper"]

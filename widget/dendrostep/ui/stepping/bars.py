@@ -1,16 +1,12 @@
-"""The stepper's toolbar and footer, as HTML for a session."""
+"""The stepper's toolbar and footer: their HTML for a session, and what their controls do to it."""
+
+from functools import partial
 
 from dendrostep.html import Html, join, tag
 from dendrostep.scene.matrix import opened_merge
-from dendrostep.ui.parts import (
-    PANEL_LABELS,
-    Button,
-    group_html,
-    list_html,
-    narration_html,
-    slider_html,
-    switch_html,
-)
+from dendrostep.ui.parts import Actions, Button, group_html, list_html
+from dendrostep.ui.parts.controls import narration_html, slider_html, switch_html
+from dendrostep.ui.parts.panels import PANEL_LABELS
 from dendrostep.ui.stepping.editing import is_editable
 from dendrostep.ui.stepping.session import Session
 
@@ -30,6 +26,30 @@ ICONS = {
 MOST_TIED_OFFERS = 2
 LOOK_AHEAD_DELAY = 90
 """Milliseconds: long enough for the step on show to be painted first, even on one core."""
+
+
+def actions_for(session: Session) -> Actions:
+    """For the toolbar, the buttons beside the narration, and the matrix's cells."""
+    return {
+        "first": lambda: session.go_to(0),
+        "back": lambda: session.go_to(session.number - 1),
+        "play": session.play_or_pause,
+        "tick": session.tick,
+        "next": lambda: session.go_to(session.number + 1),
+        "last": lambda: session.go_to(session.tree_view.steps[-1]),
+        "slide": session.go_to,
+        "method": lambda label: session.use(session.methods.get(label)),
+        **{mode: partial(session.toggle, mode) for mode in MODES},
+        "pick": session.pick_cell,
+        "move": session.next_move,
+        "take": session.take_selected,
+        "instead": session.take_tied_move,
+        "meet": session.go_to_meeting,
+        "suggest": lambda: session.go_to_count(session.tree_view.suggested_k),
+        "gap": lambda: session.go_to_count(session.tree_view.longest_gap_k),
+        "delete": session.delete_selected,
+        "undo": session.undo,
+    }
 
 
 def toolbar_html(session: Session) -> Html:
@@ -74,29 +94,26 @@ def footer_html(session: Session) -> Html:
 
 def _timer(milliseconds: int, action: str, step: int) -> Html:
     """The browser keeps the time, so the kernel needs no thread."""
-    return tag(
-        "br", hidden=True, data_after=milliseconds, data_action=action, data_args=f"[{step}]"
-    )
+    return tag("br", hidden=True, data_after=milliseconds, data_action=action, data_args=[step])
 
 
 def offers(session: Session) -> list[Button]:
     """Buttons beside the narration. A mode's own come first, so that none of them ever moves."""
     view, focus, tree_view = session.view, session.focus, session.tree_view
     buttons = []
+    if focus.edit:
+        is_none_selected = session.editable_point(focus.selected) is None
+        buttons += [
+            Button("add", "Add point", "Add a point in the middle"),
+            Button("delete", "Delete point", "Delete the selected point", is_idle=is_none_selected),
+            Button("undo", "Undo", "Undo the last edit", is_idle=not session.before_edits),
+        ]
     if focus.cut:
         tooltip = "Cut into the suggested number of clusters"
         buttons.append(Button("suggest", f"Suggested: {tree_view.suggested_k:,}", tooltip))
         tooltip = "Cut in the longest vertical gap"
         buttons.append(Button("gap", f"Longest gap: {tree_view.longest_gap_k:,}", tooltip))
-    if focus.edit:
-        is_none_selected = session.selected_point() is None
-        buttons = [
-            Button("add", "Add point", "Add a point in the middle"),
-            Button("delete", "Delete point", "Delete the selected point", is_idle=is_none_selected),
-            Button("undo", "Undo", "Undo the last edit", is_idle=not session.before_edits),
-            *buttons,
-        ]
-    elif view.pair is not None:
+    if view.pair is not None and not focus.edit:
         buttons.append(_move_button(session))
     if session.selected_tie():
         words = "Split this one" if session.tree.is_divisive else "Take this pair"

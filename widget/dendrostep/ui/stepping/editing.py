@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from itertools import chain, count
 from string import ascii_uppercase
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,7 @@ from dendrostep.scene.scatter.placement import Frame
 MOST_EDITED = 500
 
 
-def is_editable(data: Data) -> bool:
+def is_editable(data: Data) -> TypeGuard[Points]:
     """Whether the scatter shows the two columns as they are, so that a place is a value."""
     if not isinstance(data, Points) or data.metric == "haversine":
         return False
@@ -49,13 +49,15 @@ def moved(data: Points, row: int, position: Floats) -> Points:
     return _like(data, data.table, _rows(data), values, data.labels)
 
 
-def added(data: Points, position: Floats, retired: set[Hashable]) -> Points:
-    """The new row's index and label were never used, so it cannot be taken for a deleted one."""
+def added(versions: list[Points], position: Floats) -> Points:
+    """To the last version. No version had its index or label, so it passes for no deleted point."""
+    data = versions[-1]
     if len(data) >= MOST_EDITED:
         raise InputError(f"Editing stops at {MOST_EDITED} points.")
     table, last = data.table, len(data.table)
-    key = _unused(table.index, retired)
-    label = key if data.names.equals(data.index) else _unused(data.names, {*retired, *data.dropped})
+    taken = {key for each in versions for key in (*each.index, *each.names, *each.dropped)}
+    key = _unused(table.index, taken)
+    label = key if data.names.equals(data.index) else _unused(data.names, taken)
     keys = pd.Index([*table.index, key], name=table.index.name, tupleize_cols=False)
     # Whole numbers stay whole beside the new row's gaps.
     table = table.convert_dtypes()
@@ -88,10 +90,8 @@ def rescaled(frame: Frame, old: Points, new: Points | None = None) -> Frame:
     return frame[0]._replace(values=(left, right)), frame[1]._replace(values=(bottom, top))
 
 
-def is_same_table(one: Data, other: Data) -> bool:
+def is_same_table(one: Points, other: Points) -> bool:
     """Whether two sets of points differ at most in their scaling and their metric."""
-    if not (isinstance(one, Points) and isinstance(other, Points) and is_editable(other)):
-        return False
     is_alike = one.columns == other.columns and one.index.equals(other.index)
     return is_alike and np.allclose(table_of(one), table_of(other), rtol=1e-12, atol=1e-12)
 
@@ -101,12 +101,12 @@ def measured_like(model: Points, edited: Points) -> Points:
     return _like(model, edited.table, _rows(edited), table_of(edited).to_numpy(), edited.labels)
 
 
-def _unused(keys: pd.Index, retired: set[Hashable]) -> Hashable:
+def _unused(keys: pd.Index, taken: set[Hashable]) -> Hashable:
     if pd.api.types.is_integer_dtype(keys):
-        return next(key for key in count(int(keys.max()) + 1) if key not in retired)
+        return next(key for key in count(int(keys.max()) + 1) if key not in taken)
     letters = ascii_uppercase if all(len(str(key)) == 1 for key in keys) else ""
     fresh = chain(letters, (f"New {number}" for number in count(1)))
-    return next(key for key in fresh if key not in keys and key not in retired)
+    return next(key for key in fresh if key not in keys and key not in taken)
 
 
 def _rows(data: Points) -> Ints:

@@ -1,15 +1,13 @@
 """A stepper's state, and what each gesture does to it. There are no widgets here."""
 
-from collections.abc import Hashable
 from dataclasses import replace
 from functools import lru_cache, partial
-from itertools import chain, count
 from typing import Any
 
 import numpy as np
 
 from dendrostep.arrays import Floats
-from dendrostep.data import Data
+from dendrostep.data import Data, Points
 from dendrostep.engine import MAIN_NAMES, NAMES, Method, MethodLike, resolve, suits
 from dendrostep.errors import InputError
 from dendrostep.scene.dendrogram.layout import dendrogram_for
@@ -19,7 +17,9 @@ from dendrostep.scene.sizes import Arrangement, Size, arrange
 from dendrostep.scene.step_view import Focus, StepView
 from dendrostep.scene.tree_view import TreeView
 from dendrostep.tree import Choice, State, Tree, cluster, judge_founder, judge_pair, meeting
+from dendrostep.tree.tables import unused_name
 from dendrostep.ui.stepping import editing
+from dendrostep.ui.stepping.editing import is_editable, is_same_table
 from dendrostep.wording import capitalised, number
 
 
@@ -32,11 +32,10 @@ class Session:
         self.focus = Focus(is_live=True)
         self.size: Size | Arrangement | None = None
         self.is_playing = False
-        self._tree_views = {self.tree.rule: self.tree_view}
-        self.before_edits: list[dict[Method, TreeView]] = []
-        """The trees before each edit, with the ties chosen in them, for undoing."""
-        self._retired: set[Hashable] = set()
-        """The labels and row keys of deleted points, which no new point may take."""
+        self.trees = {tree.rule: tree}
+        """Of each method that was tried on this data, with the ties chosen in it."""
+        self.before_edits: list[dict[Method, Tree]] = []
+        """The `trees` before each edit, for undoing."""
         self._functions: dict[str, Any] = {}
         # Both are pure, so a copy of the session shares them, and makes the next step's early.
         self._view_of, self._scene_of = lru_cache(1)(StepView), lru_cache(4)(scene_of)
@@ -72,13 +71,13 @@ class Session:
 
     @property
     def method_label(self) -> str:
-        return next(
-            label for label, method in self.methods.items() if method == method_of(self.tree)
-        )
+        return next(label for label, each in self.methods.items() if each == method_of(self.tree))
 
     @property
-    def unedited(self) -> Data:
-        return _data_of(self.before_edits[0]) if self.before_edits else self.tree.data
+    def versions(self) -> list[Points]:
+        """The points as they were given, and after each edit."""
+        history = [*self.before_edits, self.trees]
+        return [editing.as_points(next(iter(trees.values())).data) for trees in history]
 
     def _hold_layout(self) -> None:
         """The layout suits the data as it is now, and from here on follows only the window."""
@@ -88,25 +87,22 @@ class Session:
         """A function called `single` must not pass for the method, nor one lambda for another."""
         if (method := method_of(self.tree)) not in self.methods.values():
             label = "Your function" if self.tree.method == "<lambda>" else f"{self.tree.method}()"
-            labels = chain([label], (f"{label} {place}" for place in count(2)))
-            self._functions[next(free for free in labels if free not in self._functions)] = method
-
-    @property
-    def is_at_last_step(self) -> bool:
-        return self.number == self.tree_view.steps[-1]
+            self._functions[unused_name(label, self._functions)] = method
 
     def switch(self, mode: str, is_on: bool) -> None:
         """Turn "predict", "cut" or "edit" on or off. The other two would give a prediction away."""
         if is_on == getattr(self.focus, mode):
             return
-        if mode == "edit" and is_on and not editing.is_editable(self.tree.data):
+        if mode == "edit" and is_on and not is_editable(self.tree.data):
             raise InputError(
                 f"Only points with two columns can be edited, up to {editing.MOST_EDITED} of them."
             )
         rivals, was_editing = ["cut", "edit"] if mode == "predict" else ["predict"], self.focus.edit
         self.look(**dict.fromkeys(rivals if is_on else [], False), **{mode: is_on})
         if was_editing and not self.focus.edit and self.before_edits:
-            self._end_edit()
+            self._hold_layout()
+            if self.versions[-1].scaling is not None:  # the edits left the two axes' units unequal
+                self.tree_view = TreeView(self.tree)
         is_at_an_end = self.number in (self.tree_view.steps[0], self.tree_view.steps[-1])
         if mode == "cut" and is_on and is_at_an_end:
             # Where all the heights tie, the suggestion is one cluster, which shows no cut.
@@ -114,18 +110,15 @@ class Session:
         else:
             self.go_to(self.number)
 
-    def _end_edit(self) -> None:
-        """Fit the layout to the new points, and make scaled axes' units equally long again."""
-        self._hold_layout()
-        if editing.as_points(self.tree.data).scaling is not None:
-            self._tree_views = {rule: TreeView(old.tree) for rule, old in self._tree_views.items()}
-            self.tree_view = self._tree_views[self.tree.rule]
-
     def toggle(self, mode: str) -> None:
         self.switch(mode, not getattr(self.focus, mode))
 
     def look(self, **changes: Any) -> None:
-        """Change the view of this step. A message lasts until the next change."""
+        """Change the view of this step, and pause Play, which would sweep the change away.
+
+        A message lasts until the next change.
+        """
+        self.is_playing = False
         self.focus = replace(self.focus, **{"message": "", **changes})
 
     def go_to(self, number: int) -> None:
@@ -133,33 +126,36 @@ class Session:
         self.focus = self.focus.on_arrival()
 
     def go_to_count(self, k: int) -> None:
+        self.is_playing = False
         self.go_to(self.tree.steps_to(min(max(k, 1), len(self.tree.data))))
 
     def play_or_pause(self) -> None:
         self.is_playing = not self.is_playing and len(self.tree_view.steps) > 1
-        if self.is_playing and self.is_at_last_step:
+        if self.is_playing and self.view.is_last:
             self.go_to(0)
 
     def tick(self, step: int) -> None:
         """Play's next step. A tick that was sent at another step, or before a pause, is late."""
         if self.is_playing and step == self.number:
             self.go_to(self.number + 1)
-            self.is_playing = not self.is_at_last_step
+            self.is_playing = not self.view.is_last
 
     def use(self, method: MethodLike) -> None:
         """Keep the step; but a cut, or the top of a large tree, keeps its number of clusters."""
         rule, k = resolve(method, self.tree.data), self.step.k
         if rule == self.tree.rule:
             return
-        if rule not in self._tree_views:
-            tree = cluster(self.tree.data, method)
-            self._tree_views[rule] = TreeView(tree, self.tree_view.plane, self.tree_view.frames)
-        self.tree_view = self._tree_views[rule]
+        self._show(self.trees[rule] if rule in self.trees else cluster(self.tree.data, method))
         self._list_function()
         if self.focus.cut or self.tree_view.is_truncated:
             self.go_to_count(k)
         else:
             self.go_to(self.number)
+
+    def _show(self, tree: Tree) -> None:
+        """Another tree of the same data, in the same axes."""
+        self.trees[tree.rule] = tree
+        self.tree_view = TreeView(tree, self.tree_view.plane, self.tree_view.frames)
 
     def load(self, data: Data, method: MethodLike = None) -> None:
         """Other data, seen in the same way as far as it allows. An error changes nothing."""
@@ -167,13 +163,13 @@ class Session:
         if method is None and old.rule != resolve(None, old.data):
             method = method_of(old)
             method = method if callable(method) or suits(method, data) else None
-        tree_views = [TreeView(cluster(data, method))]
-        if self.before_edits and editing.is_same_table(self.unedited, data):
-            edited = editing.measured_like(editing.as_points(data), editing.as_points(old.data))
-            tree_views.append(TreeView(cluster(edited, method)))
-        *self.before_edits, shown = [{tree_view.tree.rule: tree_view} for tree_view in tree_views]
-        self.look(edit=self.focus.edit and editing.is_editable(data))
-        self._keep_count(tree_views[-1], shown)
+        tree, before_edits = cluster(data, method), []
+        if self.before_edits and is_editable(data) and is_same_table(self.versions[0], data):
+            before_edits = [{tree.rule: tree}]
+            tree = cluster(editing.measured_like(data, self.versions[-1]), method)
+        self._keep_count(TreeView(tree))
+        self.trees, self.before_edits = {tree.rule: tree}, before_edits
+        self.look(edit=self.focus.edit and is_editable(data))
         self._hold_layout()
         self._list_function()
 
@@ -190,10 +186,7 @@ class Session:
             self.look(selected=(), chosen=())
 
     def _branch(self, choice: Choice) -> None:
-        tree = Tree(self.tree.data, self.tree.rule, self.step.branch(choice))
-        self.tree_view = self._tree_views[tree.rule] = TreeView(
-            tree, self.tree_view.plane, self.tree_view.frames
-        )
+        self._show(Tree(self.tree.data, self.tree.rule, self.step.branch(choice)))
 
     def take_selected(self) -> None:
         if tie := self.selected_tie():
@@ -310,68 +303,57 @@ class Session:
 
     def _position(self, x: float, y: float) -> Floats:
         """A pixel of the scatter, in the table's original units."""
-        across, up = editing.rescaled(self.view.placement.frame, editing.as_points(self.tree.data))
+        across, up = editing.rescaled(self.view.placement.frame, self.versions[-1])
         return np.array([across.round_value_at(x, inset=3), up.round_value_at(y, inset=3)])
 
     def move_point(self, row: int, x: float, y: float, continues: bool = False) -> None:
         """The later parts of a drag replace its first, so one undo takes back the whole drag."""
-        data = (
-            _data_of(self.before_edits[-1]) if continues and self.before_edits else self.tree.data
-        )
-        self._edit(editing.moved(editing.as_points(data), row, self._position(x, y)), not continues)
+        replaces = continues and bool(self.before_edits)
+        data = self.versions[-2 if replaces else -1]
+        self._edit(editing.moved(data, row, self._position(x, y)), remember=not replaces)
 
     def add_point(self, x: float, y: float) -> None:
-        data = editing.as_points(self.tree.data)
-        self._edit(editing.added(data, self._position(x, y), self._retired))
+        self._edit(editing.added(self.versions, self._position(x, y)))
 
-    def selected_point(self) -> int | None:
-        selected = self.focus.selected
-        is_point = self.focus.edit and len(selected) == 1 and selected[0] < len(self.tree.data)
-        return selected[0] if is_point else None
+    def editable_point(self, nodes: tuple[int, ...]) -> int | None:
+        """Its row, if Edit is on and the nodes are a single point."""
+        is_point = self.focus.edit and len(nodes) == 1 and nodes[0] < len(self.tree.data)
+        return nodes[0] if is_point else None
 
     def delete_selected(self) -> None:
-        if (row := self.selected_point()) is not None:
+        if (row := self.editable_point(self.focus.selected)) is not None:
             self.delete_point(row)
 
     def delete_point(self, row: int) -> None:
-        data = editing.as_points(self.tree.data)
-        self._edit(editing.deleted(data, row))
-        self._retired |= {data.index[row], data.names[row]}
+        self._edit(editing.deleted(self.versions[-1], row))
 
     def undo(self) -> None:
         if self.before_edits:
-            tree_views = self.before_edits[-1]
-            self._show(tree_views, _data_of(tree_views))
+            self._show_edited(self.versions[-2], self.before_edits[-1])
             self.before_edits.pop()
 
-    def _edit(self, data: Data, remember: bool = True) -> None:
-        before = self._tree_views
-        self._show({}, data)
+    def _edit(self, data: Points, remember: bool = True) -> None:
+        before = self.trees
+        self._show_edited(data, {})
         if remember:
             self.before_edits.append(before)
 
-    def _show(self, tree_views: dict[Method, TreeView], data: Data) -> None:
-        """Show edited data in the same axes, so that no other point moves."""
-        old, new = editing.as_points(self.tree.data), editing.as_points(data)
-        frames = {size: editing.rescaled(f, old, new) for size, f in self.tree_view.frames.items()}
-        trees = {rule: tree_view.tree for rule, tree_view in tree_views.items()}
-        if self.tree.rule not in trees:
-            trees[self.tree.rule] = cluster(data, method_of(self.tree))
-        tree_views = {rule: TreeView(tree, frames=frames) for rule, tree in trees.items()}
-        self._keep_count(tree_views[self.tree.rule], tree_views)
+    def _show_edited(self, data: Points, trees: dict[Method, Tree]) -> None:
+        """In the same axes, so that no other point moves. `trees` are those known already."""
+        old, rule = self.versions[-1], self.tree.rule
+        frames = {size: editing.rescaled(f, old, data) for size, f in self.tree_view.frames.items()}
+        if rule not in trees:
+            trees[rule] = cluster(data, method_of(self.tree))
+        self._keep_count(TreeView(trees[rule], frames=frames))
+        self.trees = trees
 
-    def _keep_count(self, tree_view: TreeView, tree_views: dict[Method, TreeView]) -> None:
-        """Show another tree at the same number of clusters, so that the two can be compared."""
+    def _keep_count(self, tree_view: TreeView) -> None:
+        """Show other data at the same number of clusters, so that the two can be compared."""
         was_at_start, k = self.number == self.tree_view.steps[0], self.step.k
-        self.tree_view, self._tree_views = tree_view, tree_views
+        self.tree_view = tree_view
+        self.go_to_count(k)
         if was_at_start:
             self.go_to(0)
-        else:
-            self.go_to_count(k)
-
-
-def _data_of(tree_views: dict[Method, TreeView]) -> Data:
-    return next(iter(tree_views.values())).tree.data
 
 
 def method_of(tree: Tree) -> Any:

@@ -17,11 +17,10 @@ from dendrostep.scene.sheet import sheet_of
 from dendrostep.tree import Tree, cluster
 from dendrostep.tree.tables import shows_labels, unused_name
 from dendrostep.ui.display import Still
-from dendrostep.ui.parts import Changes, DeferredRow, Markup, Root, Setting, make_changes
-from dendrostep.ui.stepping import editing
-from dendrostep.ui.stepping.actions import actions_for, pausing
-from dendrostep.ui.stepping.bars import MODES, footer_html, panel_switch_html, toolbar_html
-from dendrostep.ui.stepping.gestures import Panels
+from dendrostep.ui.parts import Changes, Markup, Root, Setting, make_changes
+from dendrostep.ui.parts.panels import Panels
+from dendrostep.ui.stepping import bars, editing
+from dendrostep.ui.stepping.gestures import Gestures
 from dendrostep.ui.stepping.session import Session, method_of
 
 
@@ -92,13 +91,15 @@ class Stepper(Root):
             self._change("step", step)
 
         self._toolbar, self._footer = Markup("toolbar"), Markup("footer")
-        self._panels, self._about = Panels(session), Markup("about")
-        self._switch = Markup("switch")
-        panels = [self._switch, self._panels.matrix, *self._panels.canvases]
-        row = DeferredRow(panels, _dom_classes=["dendrostep-panels"])
+        self._panels, self._about = Panels(session.pick), Markup("about")
         self._described: object = None
-        self._listen()
-        super().__init__([self._toolbar, row, self._footer, self._about], "dendrostep")
+        gestures, actions = Gestures(session, self._panels), bars.actions_for(session)
+        for markup, its_actions in gestures.actions.items():
+            self._connect(markup, its_actions)
+        self._connect(self._toolbar, actions)
+        self._connect(self._footer, {**actions, "add": gestures.add_point})
+        self._footer.actions["idle"] = self._look_ahead
+        super().__init__([self._toolbar, self._panels, self._footer, self._about], "dendrostep")
 
     def __repr__(self) -> str:
         return f"<Stepper: {self.tree.method}, step {self.step} of {len(self.tree.data) - 1}>"
@@ -111,9 +112,8 @@ class Stepper(Root):
     @property
     def points(self) -> pd.DataFrame:
         """A copy of the points as edited, in their original units, after any given names."""
-        data = editing.as_points(self.tree.data)
-        table = editing.table_of(data)
-        name, given = data.label_column, self._session.unedited
+        given, data = self._session.versions[0], self._session.versions[-1]
+        table, name = editing.table_of(data), data.label_column
         if not shows_labels(given, given.table):
             name = unused_name("label", table.columns)
         if name is not None and name not in table:
@@ -202,8 +202,7 @@ class Stepper(Root):
         save_scenes(path, tree_view, number, focus, steps, panel, page)
 
     def _still(self) -> Still:
-        with self._lock:
-            tree_view, number, focus, _ = self._session.scene_key
+        tree_view, number, focus, _ = self._session.scene_key
         scene, tree = scene_of(tree_view, number, replace(focus, is_live=False)), tree_view.tree
         subject = f"{method_phrase(tree.method)} on {tree.data.summary.headline}"
         return Still(f"{subject}: {scene.narration.status}", sheet_of(scene))
@@ -214,7 +213,7 @@ class Stepper(Root):
             "tree": session.tree,
             "method": method_of(session.tree),
             "step": session.number,
-            **{mode: getattr(session.focus, mode) for mode in MODES},
+            **{mode: getattr(session.focus, mode) for mode in bars.MODES},
             "selected": tuple(session.step.labels_of(node) for node in session.focus.selected),
         }
 
@@ -232,14 +231,6 @@ class Stepper(Root):
 
     def _refused(self, error: InputError) -> None:
         self._session.look(message=error.message)
-
-    def _listen(self) -> None:
-        for bar in (self._toolbar, self._footer):
-            self._connect(bar, actions_for(self._session))
-        gestures = {self._footer: {"add": self._panels.add_point}, **self._panels.actions()}
-        for markup, actions in gestures.items():
-            self._connect(markup, pausing(self._session, actions))
-        self._footer.actions["idle"] = self._look_ahead
 
     def _look_ahead(self, step: int) -> None:
         """Send the neighbouring steps to the browser while the viewer reads this one.
@@ -268,8 +259,8 @@ class Stepper(Root):
     def _drawing(self, session: Session) -> Changes:
         return {
             **self._arranging(session.view.arrangement),
-            self._switch: {"html": panel_switch_html(session)},
-            self._footer: {"html": footer_html(session)},
-            self._toolbar: {"html": toolbar_html(session), "forecasts": {}},
-            **self._panels.drawing(session),
+            self._panels.switch: {"html": bars.panel_switch_html(session)},
+            self._footer: {"html": bars.footer_html(session)},
+            self._toolbar: {"html": bars.toolbar_html(session), "forecasts": {}},
+            **self._panels.drawing(session.view, session.scene),
         }

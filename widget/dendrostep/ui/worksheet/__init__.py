@@ -1,5 +1,3 @@
-"""The worksheet's widget. `view` draws the work in the sizes that `room` gives."""
+"""The worksheet's widget. `view` makes a scene of the work, and `bars` the HTML around it."""
 
 from dendrostep.ui.worksheet.widget import Worksheet
-
-__all__ = ["Worksheet"]

@@ -6,7 +6,8 @@ from dendrostep.html import Html, join, tag
 from dendrostep.problems.worksheet import hints
 from dendrostep.problems.worksheet.summary import summary_lines
 from dendrostep.problems.worksheet.work import SplitWork, Work
-from dendrostep.ui.parts import PANEL_LABELS, Button, group_html, narration_html, switch_html
+from dendrostep.ui.parts.controls import Button, group_html, narration_html, switch_html
+from dendrostep.ui.parts.panels import PANEL_LABELS
 from dendrostep.ui.worksheet.view import narration_of
 from dendrostep.wording import counted
 

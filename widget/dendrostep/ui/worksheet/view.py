@@ -11,15 +11,27 @@ from dendrostep.problems.worksheet.summary import summary_lines
 from dendrostep.problems.worksheet.work import MergeWork, SplitWork, Work
 from dendrostep.scene.dendrogram.panel import dendrogram_picture
 from dendrostep.scene.matrix import Block, Cell, Header, Table, headers_for, matrix_table
+from dendrostep.scene.matrix.grid import INPUT_CELL, NARROW_NAMES, WIDE_NAMES
 from dendrostep.scene.narration import Narration
 from dendrostep.scene.scatter.panel import scatter_picture
 from dendrostep.scene.scene import Scene
-from dendrostep.scene.sizes import Arrangement, Size
+from dendrostep.scene.sizes import LEAST_WIDTH, USUAL_HEIGHT, Arrangement, Size, arrange
 from dendrostep.scene.step_view import Focus, StepView
 from dendrostep.scene.tree_view import TreeView
 from dendrostep.tree import Tree, cell_texts
-from dendrostep.ui.worksheet.room import worksheet_arrangement
 from dendrostep.wording import capitalised, counted
+
+ROW, PLAIN_CELL, HEADINGS, UPRIGHT_NAMES = 22, 40, 90, 60
+"""In pixels: a row's height, a cell's width, and the room above the rows."""
+
+
+def worksheet_arrangement(tree: Tree, room: Size | Arrangement | None) -> Arrangement:
+    """The whole matrix is always shown, with a row of boxes to type in."""
+    n, has_words = len(tree.data), max(map(len, tree.names.items)) > 3
+    cell = PLAIN_CELL if tree.is_divisive else INPUT_CELL
+    width = max((WIDE_NAMES if has_words else NARROW_NAMES) + n * cell, LEAST_WIDTH)
+    height = max(HEADINGS + UPRIGHT_NAMES * has_words + (n + 1) * ROW, USUAL_HEIGHT)
+    return arrange(tree, room, Size(width, height))
 
 
 def view_of(work: Work, room: Size | Arrangement | None) -> StepView:
@@ -27,7 +39,7 @@ def view_of(work: Work, room: Size | Arrangement | None) -> StepView:
     number = work.step.number if work.tree.is_divisive else work.links_known
     splinter = work.splinter if isinstance(work, SplitWork) else None
     focus = Focus(work.selected, tuple(splinter or ()), predict=not work.is_finished, is_live=True)
-    arrangement = room if isinstance(room, Arrangement) else worksheet_arrangement(work.tree, room)
+    arrangement = worksheet_arrangement(work.tree, room)
     return StepView(_known_so_far(work.tree, work.links_known), number, focus, arrangement)
 
 

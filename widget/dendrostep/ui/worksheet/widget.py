@@ -1,6 +1,7 @@
 """The worksheet widget."""
 
 from collections.abc import Callable
+from functools import partial
 from os import PathLike
 from typing import Any
 
@@ -18,15 +19,8 @@ from dendrostep.scene.matrix import table_picture
 from dendrostep.scene.sheet import sheet_of
 from dendrostep.storage import destination, write
 from dendrostep.ui.display import Still
-from dendrostep.ui.parts import (
-    DeferredRow,
-    LiveCanvas,
-    Markup,
-    Root,
-    Setting,
-    TablePanel,
-    make_changes,
-)
+from dendrostep.ui.parts import Markup, Root, Setting, make_changes
+from dendrostep.ui.parts.panels import Panels
 from dendrostep.ui.worksheet.bars import footer_html, panel_switch_html, toolbar_html
 from dendrostep.ui.worksheet.view import scene_of_work, view_of
 
@@ -84,19 +78,14 @@ class Worksheet(Root):
         self._practice = Practice(data, method, name, keep, options)
         self._unconfirmed: Callable[[], None] | None = None
         """What was asked for that would clear work, and so waits for a yes."""
-        self._toolbar, self._footer, self._table = Markup("toolbar"), Markup("footer"), TablePanel()
-        self._canvases = {
-            "scatter": LiveCanvas("scatter", "Points"),
-            "dendrogram": LiveCanvas("dendrogram", "Dendrogram"),
-        }
-        self._switch = Markup("switch")
-        # Wherever the footer is drawn, Tab goes to its buttons straight from the table.
-        self._row = DeferredRow([self._switch, self._table, self._footer, *self._canvases.values()])
+        self._toolbar, self._footer = Markup("toolbar"), Markup("footer")
+        self._panels = Panels(partial(self._synced, lambda nodes: self._work.point_at(nodes)))
         self._listen()
-        sheet = resource(__package__, "style.css")
-        super().__init__(
-            [self._toolbar, self._row], "dendrostep", "dendrostep-worksheet", sheet=sheet
+        rows, sheet = (
+            (self._toolbar, self._panels, self._footer),
+            resource(__package__, "style.css"),
         )
+        super().__init__(rows, "dendrostep", "dendrostep-worksheet", sheet=sheet)
 
     def __repr__(self) -> str:
         return f"<Worksheet: {self.method}, step {self.step} of {len(self.data) - 1}>"
@@ -256,43 +245,34 @@ class Worksheet(Root):
     def _answer(self, action: Callable[[], object]) -> str:
         """Unlike a gesture's, an error here goes to the caller."""
         with self._lock:
-            self._changing(action)()
+            self._synced(action)
             self._draw()
             return self._work.reply.text
 
-    def _changing(self, action: Callable[..., object]) -> Callable[..., None]:
-        def change(*args: Any) -> None:
-            self._unconfirmed = None
-            self._practice.change(lambda: action(*args))
-
-        return change
+    def _synced(self, action: Callable[..., object], *args: Any) -> None:
+        """Act on the latest work, which may be another view's, and keep the outcome."""
+        self._unconfirmed = None
+        self._practice.change(lambda: action(*args))
 
     def _listen(self) -> None:
-        practice = self._practice
-        pick = self._changing(lambda nodes: self._work.point_at(nodes))
-        self._connect(
-            self._table,
-            {
-                "pick": lambda *nodes: pick((*dict.fromkeys(nodes),)),
-                "type": self._changing(self._typed),
-            },
-        )
-        for canvas in self._canvases.values():
-            self._connect(canvas.overlay, canvas.actions(pick))
-        leaving = {
-            "again": self._confirmed(practice.start_again, lambda: bool(self._work.solved)),
-            "given": self._confirmed(practice.back_to_given, lambda: practice.leaving_loses_work),
-            "another": self._confirmed(practice.another, lambda: practice.leaving_loses_work),
+        practice, panels = self._practice, self._panels
+        actions: dict[str, Callable[..., object]] = {
+            "pick": lambda *nodes: self._work.point_at(tuple(dict.fromkeys(nodes))),
+            "type": self._typed,
+            "hint": lambda: self._work.enter("hint"),
+            "stop": lambda: self._work.enter("move", None),
+            "again": lambda: self._ask_first(practice.start_again, bool(self._work.solved)),
+            "given": lambda: self._ask_first(practice.back_to_given, practice.leaving_loses_work),
+            "another": lambda: self._ask_first(practice.another, practice.leaving_loses_work),
+            "onward": lambda: self._ask_first(practice.another, practice.leaving_loses_work),
+            "keep": lambda: None,
         }
-        self._connect(self._toolbar, leaving)
-        offers = {
-            "hint": self._changing(lambda: self._work.enter("hint")),
-            "stop": self._changing(lambda: self._work.enter("move", None)),
-            "onward": leaving["another"],
-            "clear": lambda: self._unconfirmed and self._changing(self._unconfirmed)(),
-            "keep": self._changing(lambda: None),
-        }
-        self._connect(self._footer, offers)
+        for markup in (self._toolbar, panels.matrix, self._footer):
+            self._connect(markup, {name: partial(self._synced, do) for name, do in actions.items()})
+        clear = {"clear": lambda: self._synced(self._unconfirmed or actions["keep"])}
+        self._connect(self._footer, clear)
+        for canvas in (panels.scatter, panels.dendrogram):
+            self._connect(canvas.overlay, {"click": canvas.click, "key": canvas.key})
 
     def _typed(self, merged: int, column: int, text: str) -> None:
         """What was on its way while the table changed may be for a cell that has gone."""
@@ -300,18 +280,12 @@ class Worksheet(Root):
         if isinstance(work, MergeWork) and merged == work.step.next_node and column in work.blanks:
             work.enter("cell", int(work.tree.hierarchy.firsts[column]), text)
 
-    def _confirmed(
-        self, action: Callable[[], None], clears: Callable[[], bool]
-    ) -> Callable[..., None]:
+    def _ask_first(self, action: Callable[[], None], loses_work: bool) -> None:
         """The yes is a button of its own, which a double click cannot reach."""
-
-        def press() -> None:
-            if clears():
-                self._unconfirmed = action
-            else:
-                action()
-
-        return self._changing(press)
+        if loses_work:
+            self._unconfirmed = action
+        else:
+            action()
 
     def _refused(self, error: InputError) -> None:
         self._work.reply = Reply(error.message)
@@ -320,26 +294,15 @@ class Worksheet(Root):
         return {"step": self._work.step.number, "is_finished": self._work.is_finished}
 
     def _show(self) -> None:
-        view = view_of(self._work, self._size)
-        scene = scene_of_work(self._work, view)
-        columns, zoom = view.arrangement.columns, view.arrangement.zoom
-        assert scene.table is not None
-        self._row._dom_classes = ("dendrostep-panels", f"dendrostep-columns-{columns}")
+        work, practice, view = self._work, self._practice, view_of(self._work, self._size)
         make_changes(self._arranging(view.arrangement))
-        self._switch.html = panel_switch_html(self._work)
-        make_changes(self._table.drawing(scene.table, zoom))
-        for name, canvas in self._canvases.items():
-            picture, names = scene.panels[name], view.step.names.sized
-            make_changes(canvas.drawing(picture, zoom) | canvas.overlaying(picture, names))
-        practice = self._practice
-        self._toolbar.html = toolbar_html(
-            self._work, bool(practice.given and not practice.is_on_given)
-        )
-        self._footer.html = footer_html(self._work, practice.trouble, bool(self._unconfirmed))
+        self._panels.switch.html = panel_switch_html(work)
+        make_changes(self._panels.drawing(view, scene_of_work(work, view)))
+        self._toolbar.html = toolbar_html(work, bool(practice.given and not practice.is_on_given))
+        self._footer.html = footer_html(work, practice.trouble, bool(self._unconfirmed))
 
     def _still(self) -> Still:
-        with self._lock:
-            scene = scene_of_work(self._work, view_of(self._work, None))
+        scene = scene_of_work(self._work, view_of(self._work, None))
         assert scene.table is not None
         scene = scene._replace(panels={"matrix": table_picture(scene.table), **scene.panels})
         subject = f"a worksheet on {len(self.data)} items: {scene.narration.status}"

@@ -1,4 +1,4 @@
-"""The panels: a picture on a bqplot figure, and a table. They draw what they are given."""
+"""The panels: pictures on bqplot figures, and a table. They draw the scene that they are given."""
 
 from collections.abc import Callable
 from functools import cache
@@ -11,15 +11,32 @@ from traitlets import Any as AnyTrait
 
 from dendrostep.figures.svg import style_rules
 from dendrostep.html import Html, tag
-from dendrostep.scene.matrix import Table, table_html
+from dendrostep.scene.dendrogram.layout import dendrogram_for
+from dendrostep.scene.matrix import table_html
 from dendrostep.scene.picture import Picture, Stroke, Text
-from dendrostep.ui.parts.changes import Changes
-from dendrostep.ui.parts.deferred import Deferred, DeferredFigure, DeferredLayout, DeferredScale
-from dendrostep.ui.parts.markup import Actions, Markup
+from dendrostep.scene.scene import Scene
+from dendrostep.scene.step_view import StepView
+from dendrostep.ui.parts.deferred import Deferred, no_layout
+from dendrostep.ui.parts.markup import Changes, Markup
+from dendrostep.wording import counted
 
+PANEL_LABELS = {"matrix": "Matrix", "scatter": "Points", "dendrogram": "Dendrogram"}
+EDITING_KEYS = " Shift with an arrow key moves a point, and Delete deletes it."
 MOST_RESENT = 8
 """A panel has one mark for the texts that change and one for those that stay. The second is
 sent again only once the first holds more than this many that stayed."""
+
+
+class Layout(Deferred, ipywidgets.Layout):
+    pass
+
+
+class Scale(Deferred, bqplot.LinearScale):
+    pass
+
+
+class Figure(Deferred, bqplot.Figure):
+    layout = no_layout()
 
 
 def _rows_to_json(rows: list[Any], widget: object) -> list[dict[str, object]]:
@@ -81,36 +98,19 @@ def _flex(width: float, zoom: float) -> str:
     return f"{width:.0f} 1 {width * zoom - 1:.0f}px"
 
 
-class TablePanel(Markup):
-    """A real table. Its actions are `pick(*nodes)`, `type(row, column, text)`, and for a heat map
-    `look(x, y)` and `key(name)`.
-    """
-
-    def __init__(self, name: str = "matrix") -> None:
-        self.nodes: frozenset[int] = frozenset()
-        """Those of the rows on show."""
-        super().__init__("panel", name, layout=DeferredLayout())
-
-    def drawing(self, table: Table, zoom: float) -> Changes:
-        return {
-            self.layout: {"flex": _flex(table.size.width, zoom)},
-            self: {"html": table_html(table), "nodes": frozenset(row.node for row in table.rows)},
-        }
-
-
 class Canvas(Deferred, ipywidgets.Box):
     """A picture of any size. Its CSS class is `dendrostep-` and its name."""
 
     def __init__(self, name: str, *overlays: Markup) -> None:
         self.picture = Picture()
         self._scales = {
-            "x": DeferredScale(min=0, max=self.picture.width, allow_padding=False),
-            "y": DeferredScale(min=0, max=self.picture.height, allow_padding=False, reverse=True),
+            "x": Scale(min=0, max=self.picture.width, allow_padding=False),
+            "y": Scale(min=0, max=self.picture.height, allow_padding=False, reverse=True),
         }
         options = {"scales": self._scales, "preserve_domain": {"x": True, "y": True}}
         self._lines = RaggedLines(apply_clip=False, **options)
         self._labels = [QuickLabel(apply_clip=False, **options) for _ in range(2)]
-        figure = DeferredFigure(
+        figure = Figure(
             marks=[self._lines, *self._labels],
             scale_x=self._scales["x"],
             scale_y=self._scales["y"],
@@ -120,7 +120,7 @@ class Canvas(Deferred, ipywidgets.Box):
         )
         super().__init__(
             [figure, *overlays],
-            layout=DeferredLayout(),
+            layout=Layout(),
             _dom_classes=["dendrostep-panel", f"dendrostep-{name}"],
         )
 
@@ -147,38 +147,33 @@ class Canvas(Deferred, ipywidgets.Box):
 
 
 class LiveCanvas(Canvas):
-    """A canvas whose targets can be clicked, or reached with the arrow keys and Enter."""
+    """A canvas whose targets can be clicked, or reached with the arrow keys and Enter.
 
-    def __init__(self, name: str, label: str) -> None:
-        self.overlay = Markup("overlay")
-        self.label = label
+    Either calls `pick` with the target's nodes, or with none for a click on nothing.
+    """
+
+    def __init__(self, name: str, pick: Callable[[tuple[int, ...]], object]) -> None:
+        self.overlay, self._name, self._pick = Markup("overlay"), name, pick
         self.cursor: tuple[int, ...] = ()
         """The target that the arrow keys have reached."""
         super().__init__(name, self.overlay)
 
-    def actions(self, pick: Callable[[tuple[int, ...]], object]) -> Actions:
-        """For the overlay: a click or Enter calls `pick` with the target's nodes, if any."""
+    def click(self, x: float, y: float) -> None:
+        self._pick(self.picture.pick(*self.pixel(x, y)))
 
-        def click(x: float, y: float) -> None:
-            pick(self.picture.pick(*self.pixel(x, y)))
-
-        def key(name: str) -> None:
-            if name == "Enter" and self.cursor in stops_in(self.picture):
-                pick(self.cursor)
-            elif name not in ("Delete", "Backspace"):
-                self.walk(name.removeprefix("Shift+"))
-
-        return {"click": click, "key": key}
+    def key(self, name: str) -> None:
+        stops = stops_in(self.picture)
+        if name == "Enter" and self.cursor in stops:
+            self._pick(self.cursor)
+        elif stops and name not in ("Delete", "Backspace"):
+            self._walk(stops, name.removeprefix("Shift+"))
 
     def pixel(self, x: float, y: float) -> tuple[float, float]:
         """From shares of the width and the height."""
         return x * self.picture.width, y * self.picture.height
 
-    def walk(self, key: str) -> None:
+    def _walk(self, stops: dict[tuple[int, ...], tuple[float, float]], key: str) -> None:
         """Left and Right visit every target from side to side, and Up and Down from end to end."""
-        stops = stops_in(self.picture)
-        if not stops:
-            return
         is_upright = key.endswith(("Up", "Down"))
         order = sorted(stops, key=lambda nodes: stops[nodes][::-1] if is_upright else stops[nodes])
         if key in ("Home", "End") or self.cursor not in stops:
@@ -188,37 +183,74 @@ class LiveCanvas(Canvas):
             place = order.index(self.cursor) + (-stride if key.endswith(("Left", "Up")) else stride)
             self.cursor = order[min(max(place, 0), len(order) - 1)]
 
-    def overlaying(
-        self,
-        picture: Picture,
-        name_of: Callable[[int], str],
-        drags: bool = False,
-        help: str = "",
-        extra: Html | None = None,
-    ) -> Changes:
-        """With `drags` the overlay reports them. `help` is spoken, and `extra` is more HTML."""
+    def drawing_of(self, view: StepView, picture: Picture) -> Changes:
+        """The picture, and its overlay with a ring at the cursor."""
         ring = None
         if self.cursor and (spot := stops_in(picture).get(self.cursor)):
             x, y = np.divide(spot, (picture.width, picture.height))
-            words = tag("strong", " and ".join(map(name_of, self.cursor)))
+            words = tag("strong", " and ".join(map(view.step.names.sized, self.cursor)))
             ring = tag("span", words, style=f"left:{x:.2%};top:{y:.2%}")
-        return {self.overlay: {"html": overlay_html(self.label, drags, help, extra, ring)}}
+        overlay = {"html": overlay_html(self._name, view, ring)}
+        return {**self.drawing(picture, view.arrangement.zoom), self.overlay: overlay}
 
 
-def overlay_html(
-    label: str, drags: bool = False, help: str = "", extra: Any = None, ring: Any = None
-) -> Html:
-    """What lies over a picture to take its clicks and keys. `ring` marks the keys' cursor."""
+class Panels(Deferred, ipywidgets.HBox):
+    """The matrix, the scatter and the dendrogram, after the tabs that a phone shows."""
+
+    layout = no_layout()
+
+    def __init__(self, pick: Callable[[tuple[int, ...]], object]) -> None:
+        self.switch, self.matrix = Markup("switch"), Markup("panel", "matrix", layout=Layout())
+        self.scatter, self.dendrogram = LiveCanvas("scatter", pick), LiveCanvas("dendrogram", pick)
+        parts = self.switch, self.matrix, self.scatter, self.dendrogram
+        super().__init__(parts, _dom_classes=["dendrostep-panels"])
+
+    def drawing(self, view: StepView, scene: Scene) -> Changes:
+        assert scene.table is not None
+        return {
+            **self.scatter.drawing_of(view, scene.panels["scatter"]),
+            **self.dendrogram.drawing_of(view, scene.panels["dendrogram"]),
+            self.matrix.layout: {"flex": _flex(scene.table.size.width, view.arrangement.zoom)},
+            self.matrix: {"html": table_html(scene.table)},
+        }
+
+
+def overlay_html(panel: str, view: StepView, ring: Html | None = None) -> Html:
+    """What lies over a picture to take its clicks, keys and drags."""
+    is_edited = view.focus.edit and panel == "scatter"
+    is_cut = view.focus.cut and panel == "dendrogram"
+    help = "The arrow keys move, and Enter chooses." + EDITING_KEYS * is_edited
     return tag(
         "div",
         tag("div.ds-cursor", ring, aria_live="polite"),
-        extra,
+        is_cut and _cut_line_html(view),
         role="application",
         tabindex=0,
-        aria_label=f"{label}. The arrow keys move, and Enter chooses.{help}",
+        aria_label=f"{PANEL_LABELS[panel]}. {help}",
         data_surface="click",
         data_keys="Arrow Page Home End Enter Delete Backspace",
-        data_drags=drags,
+        data_drags=is_edited or is_cut,
+    )
+
+
+def _cut_line_html(view: StepView) -> Html:
+    """An unseen slider along the whole line."""
+    layout, most, k = dendrogram_for(view), view.tree_view.most_clusters, view.step.k
+    box, (width, height) = layout.box, view.sizes["dendrogram"]
+    top = layout.level(view) / height
+    return tag(
+        "div.dendrostep-cut-line",
+        style=f"left:{box.left / width:.2%};width:{box.width / width:.2%};top:{top:.2%}",
+        role="slider",
+        tabindex=0,
+        aria_label="Cut line",
+        aria_orientation="vertical",
+        aria_valuemin=0,
+        aria_valuemax=most - 1,
+        aria_valuenow=most - k,
+        aria_valuetext=counted(k, "cluster"),
+        data_keys="Arrow Page Home End",
+        data_args="[true]",
     )
 
 
