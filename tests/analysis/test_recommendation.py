@@ -161,6 +161,10 @@ def test_a_column_that_is_merely_large_is_scaled():
     assert needs_scaling(ds.datasets.penguins()) and not needs_scaling(ds.datasets.customers())
 
 
+def test_a_few_rows_are_scaled_whatever_gap_they_have():
+    assert needs_scaling(ds.points({"sales": [1200, 1250, 90000, 91000], "staff": [4, 9, 3, 8]}))
+
+
 def test_the_evidence_tells_of_the_other_scaling():
     assert "With scaling, there are 3" in ds.cluster(ds.datasets.penguins()).evidence().verdict
     values = np.random.default_rng(0).normal(size=(60, 40))

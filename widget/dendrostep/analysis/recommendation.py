@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dendrostep.analysis.gap import LENGTH_METRICS
-from dendrostep.analysis.levels import MOST_OUTLYING, levels_of
+from dendrostep.analysis.levels import FEWEST_IN_A_GROUP, MOST_OUTLYING, levels_of
 from dendrostep.arrays import Bools, Ints
 from dendrostep.data import Data, Points, standardise
 from dendrostep.engine import Custom, MethodLike, link, method_phrase, resolve, suits
@@ -109,7 +109,9 @@ def needs_scaling(data: Data) -> bool:
         return False
     sample = data.subset(_sampled_rows(len(data)))
     other = _scaled_the_other_way(sample)
-    return other is None or _groups_in(other, None) >= _groups_in(sample, None)
+    if other is None or len(data) < 2 * FEWEST_IN_A_GROUP:
+        return True
+    return _groups_in(other, None) >= _groups_in(sample, None)
 
 
 def alternatives(tree: Tree) -> str:
