@@ -30,7 +30,7 @@ def test_means_and_spreads_are_in_the_original_units():
 
 
 def test_it_leads_with_what_sets_the_clusters_apart():
-    profile = ds.cluster(SHOPS).profile(k=2)
+    profile = ds.cluster(SHOPS, roles={"flat": "measure"}).profile(k=2)
     assert profile.columns[:4].tolist() == ["size", "stands out", "spend", "spend sd"]
     assert profile["stands out"].tolist() == ["low spend", "high spend"]
     assert profile["kind"].tolist() == ["stall (67%)", "mall (100%)"]

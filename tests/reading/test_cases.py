@@ -25,11 +25,18 @@ def read(short, **options):
 
 
 def answers(call, given, match, **options):
-    """What each piece of advice leads to, by its label."""
+    """What each piece of advice leads to, by its label: the data, or the next question."""
     with pytest.raises(ds.InputError, match=match) as asked:
         call(given, **options)
     assert "=" not in asked.value.message.replace(" = ", "")
-    return {way.label: call(given, **way.added_to(options)) for way in asked.value.advice}
+    found = {}
+    for way in asked.value.advice:
+        try:
+            found[way.label] = call(given, **way.added_to(options))
+        except ds.InputError as error:
+            assert error.message != asked.value.message and error.advice
+            found[way.label] = error
+    return found
 
 
 def single(data):
@@ -93,9 +100,9 @@ def test_a_short_count_is_asked_about(first, load):
         {"last salary": [31000, 45000, 52000, 28000], "age": [31, 45, 52, 28]},
         {"mobile subscriptions": [5_200_417, 83_100_000, 9_000_021], "y": [1, 5, 2]},
         {"timestamp": [0, 0.5, 1.5], "due": [31000, 45000, 52000]},
-        {"n clusters": [153, 88, 904], "globular clusters": [150, 8, 460], "y": SPEND[:3]},
+        {"n clusters": [153, 88, 904], "y": SPEND[:3]},
         {"reads per barcode": [1532, 88, 90412], "y": SPEND[:3]},
-        {"R": [12, 40, 3], "I": [7, 30, 2], "yes": [10, 4, 70], "no": [9, 51, 16]},
+        {"R": [12, 40, 3], "I": [7, 30, 2], "yes": [10, 4, 70]},
         {"people": [20_240_131, 20_240_215, 20_241_301], "y": SPEND[:3]},
     ],
     ids=lambda table: next(iter(table)),
@@ -104,7 +111,7 @@ def test_a_header_alone_sets_nothing_aside(table, load):
     assert load(table).columns == tuple(table)
 
 
-@pytest.mark.parametrize("header", ["student", "passenger", "index", "sample", "NO", "IP"])
+@pytest.mark.parametrize("header", ["student", "passenger", "index", "sample", "NO", "no", "IP"])
 def test_a_word_for_a_row_or_an_amount_is_asked_about_where_the_values_do_not_tell(header, load):
     table = {"town": ["Ulm", "Graz", "Bern"], "x": SPEND[:3], header: [120, 340, 75]}
     given = answers(load, table, f"'{header}'.*an ID or a measurement")
@@ -121,7 +128,17 @@ def test_a_word_for_a_row_or_an_amount_is_asked_about_where_the_values_do_not_te
     ],
 )
 def test_numbers_that_were_handed_out_bear_such_a_word_out(issued, load):
-    assert load({"x": SPEND, "subject": issued}).columns == ("x",)
+    assert load({"subject": issued, "x": SPEND}).columns == ("x",)
+    later = {"x": SPEND, "subject": issued}
+    if issued[0] > 10_000:
+        assert load(later).columns == ("x",)
+    else:
+        assert answers(load, later, "an ID or a measurement")["It is an ID"].columns == ("x",)
+
+
+def test_clusters_that_are_no_codes_are_asked_about(load):
+    table = {"globular clusters": [150, 8, 460], "y": SPEND[:3]}
+    assert answers(load, table, "a category or a")["Measure it"].columns == tuple(table)
 
 
 @pytest.mark.parametrize("gap", [[], [None]])
@@ -136,7 +153,11 @@ def test_days_of_the_calendar_are_dates_under_any_header(gap, load):
 )
 def test_any_unit_that_a_column_shares_is_measured(form, load):
     values = [1248, 998, 1497]
-    data = load({"car": ["van", "bus", "cab"], "a": list(map(form.format, values))})
+    table = {"car": ["van", "bus", "cab"], "a": list(map(form.format, values))}
+    if form[-1].isalpha():  # a word that is not known may be a flag, or make a name of the number
+        data = answers(load, table, "holds '1248")[f"{table['a'][0]!r} is 1248"]
+    else:
+        data = load(table)
     assert data.coordinates[:, 0].tolist() == values
     rows = pd.DataFrame({"a": [form.format(1000)]})
     assert ds.cluster(data, "single").assign(rows, k=3).tolist() == [1]
@@ -146,7 +167,6 @@ def test_any_unit_that_a_column_shares_is_measured(form, load):
     "cells",
     [
         ["5 million", "3 million", "900000"],
-        ["₹5 lakh", "₹3 crore", "₹9 lakh"],
         ["19M", "8.7M", "201k"],
         ["1.2 ± 0.1", "2.2 ± 0.3", "5.0 ± 0.2"],
         ["1200[1]", "980[2]", "15000"],
@@ -156,6 +176,12 @@ def test_any_unit_that_a_column_shares_is_measured(form, load):
 def test_numbers_that_cannot_be_read_are_never_set_aside_as_text(cells, load):
     given = answers(load, {"x": SPEND[:3], "a": cells}, "column 'a' holds")
     assert given["Leave out column 'a'"].columns == ("x",)
+    assert next(iter(given.values())).coordinates[0, 1] in (5e6, 19e6, 1.2, 1200, 12)
+
+
+def test_lakhs_and_crores_are_multiples(load):
+    data = load({"a": ["₹5 lakh", "₹3 crore", "₹9 lakh"]})
+    assert data.coordinates.ravel().tolist() == [5e5, 3e7, 9e5]
 
 
 @pytest.mark.parametrize(
@@ -174,13 +200,20 @@ def test_names_that_start_with_a_number_stay_text(cells, load):
 
 def test_a_column_that_is_mostly_gaps_is_offered_before_its_rows(load):
     table = {"x": SPEND, "a": ["<5", "<5", "<5", "<5", 7, 9]}
-    assert list(answers(load, table, "'<5'")) == ["Leave out column 'a'", "Leave out 4 of 6 rows"]
+    given = answers(load, table, "'<5'")
+    assert given["'<5' is 5"].coordinates[:, 1].tolist() == [5, 5, 5, 5, 7, 9]
+    assert not any("rows" in label for label in given)
+    ways = list(answers(load, table, "is blank", odd="gap"))
+    assert ways[-2:] == ["Leave out column 'a'", "Leave out 4 of 6 rows"]
 
 
 def test_a_long_tables_ids(load):
     table = {"geonameid": np.arange(90) * 37 % 101, "site": [1, 2, 3] * 30, "x": SPEND * 15}
-    assert (load(table).label_column, load(table).columns) == ("geonameid", ("x",))
-    assert load(table, exclude=["geonameid"]).label_column is None
+    site = {"roles": {"site": "ignore"}}
+    data = answers(load, table, "'geonameid'.*an ID or a", **site)["It is an ID"]
+    assert (data.label_column, data.columns) == ("geonameid", ("x",))
+    data = answers(load, table, "'site'.*an ID or a", exclude=["geonameid"])["It is an ID"]
+    assert (data.label_column, data.columns) == ("site", ("x",))
 
 
 def test_numbers_that_could_be_dates_are_asked_about(load):
@@ -231,8 +264,6 @@ def test_other_libraries_tables_are_read_as_pandas_are(module, maker):
         ("n,x / a,12.- / b,15.50 / c,8.– / d,3-", [12, 15.5, 8, -3]),
         ("n,x / Welt,24731 / Peru,12019 / Chad,8507 / Mali,4205", [12019, 8507, 4205]),
         ("n,x / Ann,247 / Bo,120 / Cy,85 / Dee,42", [247, 120, 85, 42]),
-        ("n,x / (1),(2) / a,7 / b,9", [7, 9]),
-        ("n,x / 1,2 / a,7 / b,9", [7, 9]),
         ("# Some pets, with traits / name x / cat 4 / # young / dog 9", [4, 9]),
         ("# weight / 4.0e+00 / 9.0e+00", [4, 9]),
         ('n→x / "Weird Al→1 / Bo→2 / 12" pipe→3 / Cy→4', [1, 2, 3, 4]),
@@ -247,6 +278,12 @@ def test_one_column_of_numbers(short, values):
     assert read(short).coordinates.tolist() == [[value] for value in values]
 
 
+@pytest.mark.parametrize("numbers", ["(1),(2)", "1,2"])
+def test_a_row_that_numbers_the_columns_is_asked_about(numbers):
+    given = answers(read, f"n,x / {numbers} / a,7 / b,9", "may belong to the header")
+    assert given["Pass over line 2"].coordinates.tolist() == [[7], [9]]
+
+
 def test_sums_prove_a_total_in_a_data_frame_too(load):
     data = load({"n": ["Ann", "Bo", "Cy", "Összesen"], "x": [12, 8, 4, 24], "y": [3, 5, 9, 17]})
     assert data.labels == ("Ann", "Bo", "Cy") and "Összesen" in repr(data)
@@ -259,7 +296,10 @@ def test_a_doubtful_total_can_be_kept_or_left_out():
 
 def test_mixed_units_are_asked_about():
     given = answers(read, "n,t,x / a,5m,1 / b,300ms,2", "another unit")
-    assert [data.columns for data in given.values()] == [("x",)]
+    assert given["Leave out column 't'"].columns == ("x",)
+    assert not any(" is " in label for label in given)
+    with pytest.raises(ds.InputError, match="300ms"):
+        read("n,t,x / a,5m,1 / b,300ms,2", odd="number")
 
 
 @pytest.mark.parametrize("separator", ["→", ";", "|", " ", ","])
@@ -294,7 +334,8 @@ def test_a_long_file_with_a_title_a_total_and_a_note():
 def test_a_flagged_cell_is_named():
     short = "unit→2019→2020→2021 / AT→4.5→6.0 b→6.2 / BE→5.5→5.8→6.3 / CZ→2.0→2.6→2.8"
     given = answers(read, short, r"line 2 \('AT'\), column '2020' holds '6.0 b'")
-    assert given["Leave out 1 of 3 rows"].labels == ("BE", "CZ")
+    assert given["'6.0 b' is 6"].coordinates[0].tolist() == [4.5, 6, 6.2]
+    assert read(short, missing="drop").labels == ("BE", "CZ")
     assert given["Leave out column '2020'"].columns == ("2019", "2021")
 
 
@@ -347,8 +388,9 @@ def test_parts_of_one_table_can_be_joined():
 
 
 def test_an_instruments_settings_are_no_table():
-    data = read("Reader,X2 / Wavelength,450 / Gain,2 / Reads,10 / / well,a,b / A1,1,2 / A2,3,5")
-    assert data.labels == ("A1", "A2")
+    short = "Reader,X2 / Wavelength,450 / Gain,2 / Reads,10 / / well,a,b / A1,1,2 / A2,3,5"
+    assert answers(read, short, "2 tables")["Read the one at line 6"].labels == ("A1", "A2")
+    assert len(read(short + "".join(f" / B{n},{n * n},7.5" for n in range(8)))) == 10
 
 
 @pytest.mark.parametrize(
@@ -404,8 +446,6 @@ def test_gzip_is_read_within_the_limit(monkeypatch):
     ],
 )
 def test_excel_of_any_country(encoding, names):
-    if encoding in ("cp1250", "cp932"):
-        pytest.importorskip("chardet", "7", reason="Colab's chardet 5 seldom knows these")
     content = "name;x\r\n" + "".join(f"{name};{i},5\r\n" for i, name in enumerate(names))
     data = read(content.encode(encoding))
     source = data.layout.source
@@ -572,7 +612,8 @@ def test_row_names_may_be_any_numbers():
 
 def test_two_categories_that_share_a_level_are_no_list_of_pairs():
     rows = [f"{place},{kind},{i}" for i, place in enumerate("MUW") for kind in "MSVT"]
-    assert len(read(" / ".join(["place,kind,crop", *rows]))) == 12
+    given = answers(read, " / ".join(["place,kind,crop", *rows]), "a long table")
+    assert len(given["Each line is an item"]) == 12
 
 
 def test_a_misspelt_label_can_be_overruled():

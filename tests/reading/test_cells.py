@@ -1,4 +1,4 @@
-"""The quick ways from text to cells and numbers agree with Python's `csv` and `float`."""
+"""The ways from text to cells and numbers agree with Python's `csv` and `float`."""
 
 import csv
 import io
@@ -6,14 +6,11 @@ import io
 import numpy as np
 import pytest
 from dendrostep import InputError
-from dendrostep.reading.cells import Cells, from_file, from_text, scanned
-from dendrostep.reading.cells.numerals import CODE, EMPTY, EXACT, OTHER, numeral
+from dendrostep.reading.cells.files import from_file
+from dendrostep.reading.cells.numerals import numeral, plain_numbers
+from dendrostep.reading.cells.text import from_text
 from hypothesis import given
 from hypothesis import strategies as st
-
-
-def scan(texts):
-    return [part[0].tolist() for part in scanned(Cells.of(np.array([texts], object)))]
 
 
 def test_numbers_are_read_to_the_last_bit():
@@ -21,14 +18,14 @@ def test_numbers_are_read_to_the_last_bit():
     values = (luck.normal(size=20_000) * 10.0 ** luck.integers(-8, 19, 20_000)).tolist()
     texts = [form.format(value) for form in ("{!r}", "{:.18e}", "{:.3f}") for value in values]
     texts = texts + ["9007199254740993", "-0", ".5"]
-    assert scan(texts)[1] == list(map(float, texts))
+    assert plain_numbers(texts).tolist() == list(map(float, texts))
 
 
 @given(st.lists(st.text("0123456789000.,-e+ x", max_size=9), min_size=1, max_size=8))
-def test_a_plain_number_has_the_form_that_any_number_would(texts):
-    for text, form, value in zip(texts, *scan(texts), strict=True):
-        if form not in (EMPTY, OTHER):
-            assert (value, EXACT if form == CODE else form) == numeral(text)[:2]
+def test_a_plain_number_has_the_value_that_any_number_would(texts):
+    for mark in ".,":
+        for text, value in zip(texts, plain_numbers(texts, mark), strict=True):
+            assert np.isnan(value) or value == numeral(text).readings[mark]
 
 
 @given(
@@ -53,24 +50,24 @@ def test_each_row_keeps_its_cells_and_its_line_at_any_length(n, remark, ending):
     rows[-3], rows[-4] = [remark], ["a", "b", "c", "d"]
     text = io.StringIO()
     csv.writer(text, lineterminator=ending).writerows(row if any(row) else [] for row in rows)
-    source = from_file(text.getvalue().encode("utf-8-sig"), None, None, None, None)
+    source = from_file(text.getvalue().encode("utf-8-sig"), None, None, None, None)[0]
     assert dict(source.rows()) == {
         line: [cell.strip().replace("e\u0308", "ë") for cell in row] + [""] * (4 - len(row))
         for line, row in enumerate(rows, 1)
         if row and row != [remark]
     }
-    assert source.passed_over == (dict.fromkeys([1, n - 2], remark) if remark else {})
+    assert source.comments == (dict.fromkeys([1, n - 2], remark) if remark else {})
 
 
 def test_a_byte_order_mark_does_not_hide_that_the_encoding_was_guessed():
     content = "name,x\nBo,1\n".encode("utf-8-sig") + "Müller,2\n".encode("cp1252")
-    source = from_file(content, None, None, None, None)
-    assert source.cells.at(2).tolist() == ["Müller", "2"]
+    source = from_file(content, None, None, None, None)[0]
+    assert source.cells[2].tolist() == ["Müller", "2"]
     assert not source.encoding.startswith("utf") and source.encoding in source.notes[0]
 
 
 def test_a_stray_quotation_mark_does_not_swallow_a_long_file():
     cells = from_text('n\tx\n"Weird Al\t1\n' + f"{'a' * 2000}\t2\n" * 1200).cells
-    assert (len(cells), cells.at(1).tolist()) == (1202, ['"Weird Al', "1"])
+    assert (len(cells), cells[1].tolist()) == (1202, ['"Weird Al', "1"])
     with pytest.raises(InputError, match="too long"):
         from_text(f"n,x\n{'a' * 200_000},1\n")

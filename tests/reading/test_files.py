@@ -166,11 +166,6 @@ def test_any_table_is_read_back(rows, separator, marks, extras, encoding, quotin
         ("x,y\n1,5\n2,6\nTotal,11", ("x", "y"), [[1, 5], [2, 6]]),
         ("land,2019,2020\nPeru,1,2\nChad,3,4", ("2019", "2020"), [[1, 2], [3, 4]]),
         ("id,2019,2020\n7,1,2\n8,3,4", ("2019", "2020"), [[1, 2], [3, 4]]),
-        (
-            "oil,400,410,420\nA,.1,.5,.2\nB,.3,.1,.4",
-            ("400", "410", "420"),
-            [[0.1, 0.5, 0.2], [0.3, 0.1, 0.4]],
-        ),
         (",0,1\n0,5,6\n1,7,9\n2,8,8", ("0", "1"), [[5, 6], [7, 9], [8, 8]]),
         (",x\n10,5\n30,7", ("x",), [[5], [7]]),
         ("a,a,\n1,2,3\n4,5,6", ("a", "a (2)", "column 3"), [[1, 2, 3], [4, 5, 6]]),
@@ -186,15 +181,28 @@ def test_any_table_is_read_back(rows, separator, marks, extras, encoding, quotin
         ("name,x\nA,5\nTotal,5\nB,7", ("x",), [[5], [5], [7]]),
         ("name,x,y\nA,1,2\nB,3,4\nAll,2,9", ("x", "y"), [[1, 2], [3, 4], [2, 9]]),
         ("name,x\nA,1\nSubtotal,8\nB,3", ("x",), [[1], [3]]),
-        ("x,y\nmetres,points\n1,2\n3,5", ("x", "y"), [[1, 2], [3, 5]]),
         ("firm,x\nBP,5\nTotal Wine,4", ("x",), [[5], [4]]),
         ("year;x\n2019,0;5\n2020,0;3", ("x",), [[5], [3]]),
-        ("name,joined,x\nAnn,45306,5\nBo,45325,3", ("x",), [[5], [3]]),
     ],
 )
 def test_layouts_that_are_easy_to_misread(text, columns, values):
     data = read(text)
     assert (data.columns, data.coordinates.tolist()) == (columns, values)
+
+
+@pytest.mark.parametrize(
+    ("text", "way", "values"),
+    [
+        ("oil,400,410,420\nA,.1,.5,.2\nB,.3,.1,.4", "They are names", [[1, 5, 2], [3, 1, 4]]),
+        ("x,y\nmetres,points\n.1,.2\n.3,.5", "Pass over line 2", [[1, 2], [3, 5]]),
+        ("name,joined,x\nAnn,45306,.5\nBo,45325,.3", "It is a date", [[5], [3]]),
+        ("firm,x\nBP,.5\nShell,.9\nTotal,.4", "Keep it", [[5], [9], [4]]),
+    ],
+)
+def test_layouts_that_take_one_answer(text, way, values):
+    with pytest.raises(ds.InputError) as asked:
+        read(text)
+    assert (read(text, **dict(asked.value.advice)[way]).coordinates * 10).tolist() == values
 
 
 @pytest.mark.parametrize("bad", ["", "n/a", "inf", "#DIV/0!", "about 5", "1.2.3", "5 kg", "1_000"])
@@ -228,7 +236,7 @@ def test_one_bad_cell_is_named_wherever_it_is(header, row, bad):
         ("name,x\nAnn,1\nBo,2\nSmith and Sons of Leeds,", "line 4.*'x' is blank", None),
         ("name,x,y\nAnn,<5,1\nBo,<5,2\nCy,7,3", "line 2.*'x' holds '<5'", None),
         ('name,x\nAnn,1\nBo,"2\nCy,3', "line 3.*holds '\"2'", None),
-        ('x,y\n1.5,1\n2.5,2\n"3,5",3', "line 4.*another unit or decimal mark", None),
+        ('x,y\n1.5,1\n2.5,2\n"3,5",3', "line 4.*another unit or notation", None),
         ("x,y\n5 kg,1\n6 kg,2\n700 g,3", "line 4.*another unit", None),
         ("firm,x\nBP,5\nShell,9\nTotal,6", "not the sums", None),
         ("firm,x,y\nBP,5,3\nShell,9,4\nEni,4,2\nTotal,10,5", "not the sums", None),
@@ -316,7 +324,6 @@ def test_the_table_keeps_what_the_file_had():
 @pytest.mark.parametrize(
     "rows",
     [
-        "firm,x\nBP,5\nShell,9\nTotal,4",
         "firm,x,y\nBP,5,3\nShell,9,4\nTotal,7,8\nEni,3,3",
         "firm,x,y\nBP,5,0\nShell,9,0\nTotal,8,0\nEni,3,1",
         "firm,land,x\nBP,UK,5\nEni,Italy,9\nTotal,France,12",
@@ -349,7 +356,8 @@ def test_digits_that_a_float_would_lose_stay_in_the_table():
 
 def test_the_summary_lists_what_was_passed_over():
     assert "line 1 ('Shops'), line 7 ('Total')" in repr(read(f"Shops\n{CLEAN}Total,243300.75,2"))
-    assert "Sheet 'a' was read" in repr(read(workbook(a=ROWS, b=ROWS)))
+    assert "Sheet 'a' was read" in repr(read(workbook(a=ROWS, b=ROWS), sheet="a"))
+    assert "Sheet 'b' was read, and not 'a'" in repr(read(workbook(a=[["by", 2024]], b=ROWS)))
 
 
 @pytest.mark.parametrize(
@@ -359,8 +367,7 @@ def test_the_summary_lists_what_was_passed_over():
         ("cp1252", ("Müller", "Jürgen", "Weiß"), {}),
         ("cp1252", ("Françoise Lefèvre", "Chloé Mercier", "Hélène Noël"), {}),
         ("cp1252", ("Søren", "Bjørn", "Åse"), {}),
-        # So short a mix of languages is taken for Central European.
-        ("cp1252", ("Müller", "Françoise", "Søren"), {"encoding": "cp1252"}),
+        ("cp1252", ("Müller", "Françoise", "Søren"), {}),
         ("utf-8", ("€5", "Bo", "Cy"), {}),
         ("cp1252", ("São Paulo", "Bo", "£"), {}),
         ("cp1251", ("Москва", "Новгород", "Казань"), {"encoding": "cp1251"}),

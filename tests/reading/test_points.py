@@ -74,9 +74,12 @@ def test_values_alone_never_make_an_id(header):
     assert ds.points({header: [1, 2, 3, 4], "spend": SPEND}).columns == (header, "spend")
 
 
-def test_a_later_column_that_counts_up_is_used_but_pointed_out():
-    data = ds.points({"mass": SPEND * 3, "bird": range(1, 13)}, scale=True)
-    assert data.columns == ("mass", "bird") and "labels='bird'" in repr(data)
+def test_a_later_column_that_counts_up_is_asked_about():
+    table = {"mass": SPEND * 3, "bird": range(1, 13)}
+    with pytest.raises(ds.InputError, match="'bird'.*an ID or a measurement") as asked:
+        ds.points(table)
+    data = ds.points(table, scale=True, **dict(asked.value.advice)["Measure it"])
+    assert data.columns == ("mass", "bird")
 
 
 def test_a_subject_with_several_rows_is_no_measurement():
@@ -87,8 +90,11 @@ def test_a_subject_with_several_rows_is_no_measurement():
 
 def test_values_can_clear_a_doubtful_header():
     table = {"NO": [0.5, 1.2, 3.1], "leaf number": [3, 3, 5], "index": [99.5, 101, 102]}
-    table["number"] = [12, 40, 7]
     assert ds.points(table).columns == tuple(table)
+    table["number"] = [12, 40, 7]
+    with pytest.raises(ds.InputError, match="'number'.*an ID or a measurement") as asked:
+        ds.points(table)
+    assert ds.points(table, **dict(asked.value.advice)["Measure it"]).columns == tuple(table)
 
 
 def test_dates_text_and_codes_are_set_aside_and_listed():
@@ -167,7 +173,7 @@ def test_labels(table, labels, expected):
 @pytest.mark.parametrize("bad", [None, np.nan, pd.NA, np.inf, -np.inf, "", "n/a", "twelve", "3 kg"])
 def test_a_bad_cell_is_named_or_its_row_dropped(bad):
     table = pd.DataFrame({"name": list("pqrs"), "x": [1, 2, 3, 4], "y": [1, 9, bad, 9.5]})
-    with pytest.raises(ds.InputError, match=r"row 2 \('r'\), column 'y'.*missing='drop'"):
+    with pytest.raises(ds.InputError, match=r"row 2 \('r'\), column 'y'.*(missing='drop'|'gap')"):
         ds.cluster(table)
     data = ds.points(table, missing="drop")
     assert (data.labels, data.dropped) == (("p", "q", "s"), ("r",))
@@ -304,6 +310,4 @@ def test_neither_side_can_change_the_other():
 def test_importing_loads_nothing_heavy():
     code = "import dendrostep, sys; dendrostep.datasets.moons(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"sklearn", "matplotlib", "ipywidgets", "openpyxl", "bs4", "pyarrow.csv"} & set(
-        loaded
-    )
+    assert not {"sklearn", "matplotlib", "ipywidgets", "openpyxl", "chardetng_py"} & set(loaded)

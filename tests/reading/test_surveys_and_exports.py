@@ -62,7 +62,8 @@ def test_a_count_of_noes_is_no_id():
         "votes_yes": [5, 1, 7, 2, 9, 9],
         "votes_no": [3, 80, 41, 7, 9, 22],
     }
-    assert read(votes).columns == ("votes_yes", "votes_no")
+    data = followed(votes, "an ID or a measurement", "Measure it")
+    assert data.columns == ("votes_yes", "votes_no")
     del votes["votes_yes"]
     assert followed(votes, "an ID or a measurement", "Measure it").columns == ("votes_no",)
 
@@ -144,14 +145,16 @@ def test_latitude_and_longitude_under_each_others_headers_are_asked_about():
 
 
 @pytest.mark.parametrize("types", ["d\td\td", "discrete\tdiscrete\tstring", "a b\tx y\tno yes"])
-def test_oranges_types_and_roles_are_passed_over(types):
+def test_oranges_types_and_roles_are_asked_about(types):
     rows = "a\tx\tno / b\tx\tyes / a\ty\tno / b\ty\tno"
-    data = read(f"status\tage\tlived / {types} / \t\tclass / {rows}")
+    table = f"status\tage\tlived / {types} / \t\tclass / {rows}"
+    data = followed(table, "may belong to the header", "Pass over lines 2 and 3")
     assert (data.layout.lines.tolist(), list(data.layout.passed_over)) == ([4, 5, 6, 7], [2, 3])
 
 
-def test_types_over_numbers_are_passed_over_but_letters_that_come_again_are_answers():
-    assert len(read("name\tx\ty / s\tc\tc / meta\t\t / Ann\t1\t2 / Bo\t3\t5")) == 2
+def test_types_over_numbers_are_asked_about_but_letters_that_come_again_are_answers():
+    table = "name\tx\ty / s\tc\tc / meta\t\t / Ann\t1\t2 / Bo\t3\t5"
+    assert len(followed(table, "may belong to the header", "Pass over lines 2 and 3")) == 2
     assert len(read("cap,stem / c,s / d,t / s,s / c,t / d,s")) == 5
 
 

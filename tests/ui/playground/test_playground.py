@@ -268,6 +268,7 @@ def two_sheets():
 
 def test_a_workbook_keeps_its_formulas_their_values_and_its_charts(me):
     me.upload("people.xlsx", original := two_sheets())
+    me.answer("R&D")
     me.do("count", "2")
     content = me.download("rows")[1]
     old, new = (zipfile.ZipFile(io.BytesIO(each)) for each in (original, content))
@@ -278,11 +279,12 @@ def test_a_workbook_keeps_its_formulas_their_values_and_its_charts(me):
     sheet = load_workbook(io.BytesIO(content))["R&D"]
     assert [cell.value for cell in sheet["E"]] == [None, None, "cluster", 0, 0, 1, 1]
     assert (sheet["D4"].value, sheet["E3"].font.bold) == ("=2*C4", True)
-    assert ds.read(content).table["twice"].tolist() == [2, 4, 16, 20]
+    assert ds.read(content, sheet=0).table["twice"].tolist() == [2, 4, 16, 20]
 
 
 def test_each_sheet_keeps_its_roles_and_is_not_held_up_by_the_others(me):
     me.upload("people.xlsx", two_sheets())
+    me.answer("R&D")
     me.role(2, "ignore")
     me.set("header", 3)
     me.set("sheet", "Other")
@@ -491,3 +493,69 @@ def test_noise_is_doubted_in_every_view(me, view):
     me.upload("noise.csv", as_csv(np.random.default_rng(0).random((150, 3))))
     me.do("view", view)
     assert (me.widget._finding.html + me.widget._page.html).count("may be no real clusters") == 1
+
+
+def test_odd_cells_are_settled_by_one_button(me):
+    me.paste("name,x,y\nAnn,1 p,2\nBo,2,<1\nCy,8,9\nDi,9,7\n")
+    me.answer("'1 p' is 1")
+    assert me.data.coordinates.tolist() == [[1, 2], [2, 1], [8, 9], [9, 7]]
+    assert b"Ann,1 p,2,0" in me.download("rows")[1]
+
+
+def test_a_long_table_is_made_wide_and_its_columns_take_roles(me):
+    rows = [f"{land},{what},{ord(land) * ord(what) % 7}" for land in "PQRS" for what in "abc"]
+    me.paste("\n".join(["land,what,value", *rows]))
+    me.answer("A row for each 'land'")
+    me.role(1, "ignore")
+    assert (me.data.labels, me.data.columns) == (tuple("PQRS"), ("a", "c"))
+    assert me.download("rows")[1].decode("utf-8-sig").startswith("item,a,b,c,cluster")
+    me.set("items", "rows")
+    me.answer("A row for each 'what'")
+    assert me.data.labels == tuple("abc")
+
+
+@pytest.mark.parametrize("suffix", ["ods", "dta"])
+def test_other_programs_files_come_back_as_a_plain_table(me, suffix, tmp_path):
+    table, path = pd.read_csv(io.StringIO(PLAIN)), tmp_path / f"people.{suffix}"
+    if suffix == "ods":
+        pytest.importorskip("odf")
+        with pd.ExcelWriter(path, engine="odf") as book:
+            table.to_excel(book, sheet_name="one", index=False)
+            table.to_excel(book, sheet_name="two", index=False)
+    else:
+        table.to_stata(path, write_index=False)
+    me.upload(path.name, path.read_bytes())
+    if suffix == "ods":
+        me.answer("two")
+        assert "Sheet" in me.widget._page.html and "Separator" not in me.widget._page.html
+    name, content = me.download("rows")
+    assert name == "people-clusters.csv"
+    assert pd.read_csv(io.BytesIO(content)).drop(columns="cluster").equals(table)
+
+
+def test_a_download_keeps_the_letters_of_a_file_in_mac_roman(me):
+    content = PLAIN.replace("Ann", "José").replace("Bo", "Josè").encode("mac_roman")
+    me.upload("people.csv", content)
+    me.answer("Mac")
+    rows = me.download("rows")[1].splitlines()
+    assert [row.rpartition(b",")[0] for row in rows] == content.splitlines()
+
+
+def test_text_that_was_to_be_measured_can_be_a_category(me):
+    me.paste("name,x,home\nAnn,1,flat\nBo,2,flat\nCy,8,farm\nDi,9,farm\n")
+    me.role(2, "measure")
+    me.answer("Compare it as a category")
+    assert (me.space.question, me.data.metric, list(me.data.categories)) == (None, "gower", [1])
+
+
+def test_a_triangle_run_into_one_line_leaves_the_data(me):
+    me.paste("A B C B 2 C 6 5")
+    assert "one line" in me.widget._question.html and len(me.data) == 6
+
+
+def test_an_answer_given_by_hand_is_not_applied_to_the_next_table(me):
+    me.paste(PLAIN.replace("2,1", "2,"))
+    me.set("missing", "drop", is_asked=True)
+    assert len(me.data) == 3
+    me.paste(SHOPS.replace("3.1", ""))
+    assert "blank" in me.space.question.error.message

@@ -115,7 +115,7 @@ def summary_of_points(data: "Points") -> Summary:
     is_turned = options.get("items") == "columns"
     is_scaled = bool(data.scaling or (is_turned and options.get("scale")))
     has_shares = not is_turned and data.metric != "custom"
-    shares = data.shares if has_shares else pd.Series([], dtype=float)
+    shares: Any = data.shares if has_shares else pd.Series([], dtype=float)
     is_raw = not is_scaled and data.metric not in ("gower", "haversine", "spearman")
     dominant = shares.idxmax() if is_raw and _is_lopsided(shares) else None
     remarks = [*_on_shares(shares, dominant), *_on_unused(data), *_on_used(data), *_on_rows(data)]
@@ -160,12 +160,6 @@ def _on_unused(data: "Points") -> Iterator[Remark]:
 def _on_used(data: "Points") -> Iterator[Remark]:
     if data.metric == "custom":
         yield Remark(f"Columns used: {listing(data.columns, MOST_COLUMNS)}.")
-    steps = np.diff(data.unscaled(data.coordinates[:20]), axis=0)
-    if len(steps) >= 9 and len(data.columns) > 1:
-        for place in np.flatnonzero(np.isclose(steps, 1).all(axis=0))[:3]:
-            name = quoted(data.columns[place])
-            hint = f"Column {name} counts up in ones. If it is an ID, pass labels={name}."
-            yield Remark(hint=hint)
     if ordered := [data.columns[p] for p, c in data.categories.items() if c.kind == "ordinal"]:
         yield Remark(f"The categories count by their order in {listing(ordered)}.")
     if lopsided := [data.columns[p] for p, c in data.categories.items() if c.kind == "asymmetric"]:

@@ -1,10 +1,11 @@
 """The ways in: a table, a matrix, a file, or any of them with no word on which."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache, partial
 from os import PathLike
+from pathlib import PurePath
 from typing import Any
 
 import pandas as pd
@@ -12,18 +13,13 @@ import pandas as pd
 from dendrostep.data import Data, Matrix, Points
 from dendrostep.errors import InputError
 from dendrostep.progress import advance, progress
-from dendrostep.reading.cells import Source, from_file, from_text
-from dendrostep.reading.layout import Layout
-from dendrostep.reading.matrices.forms import from_objects, from_printed
-from dendrostep.reading.matrices.pairs import pairs_in
+from dendrostep.reading.cells.files import from_file
+from dendrostep.reading.cells.text import from_text
+from dendrostep.reading.layout import Layout, Source
+from dendrostep.reading.matrices.forms import from_objects, from_printed, label_count
 from dendrostep.reading.matrices.printed import AS_POINTS, Printed
-from dendrostep.reading.matrices.spotting import matrix_in, square_in, unproven
-from dendrostep.reading.options import (
-    check_options,
-    table_options,
-    with_matrix_options,
-    with_table_options,
-)
+from dendrostep.reading.matrices.spotting import matrix_in, pairs_in, square_in, unproven
+from dendrostep.reading.options import DEFAULTS, check_options, table_options, with_table_options
 from dendrostep.reading.tables.frames import as_frame, layout_of_frame
 from dendrostep.reading.tables.points import points_of
 from dendrostep.reading.tables.sheets import layout_of_sheet
@@ -50,66 +46,49 @@ def points(table: Any, *_: Any, **options: Any) -> Points:
     return points_of(layout_of_frame(as_frame(table)), options)
 
 
-@with_matrix_options
-def distances(
-    matrix: Any,
-    labels: Any = None,
-    *,
-    symmetrise: str | None = None,
-    decimal: str | None = None,
-    columns: Any = None,
-) -> Matrix:
-    """Items known by the distances between them.
+def _matrix_call(kind: str, summary: str) -> Callable[..., Matrix]:
+    def call(
+        matrix: Any,
+        labels: Any = None,
+        *,
+        symmetrise: str | None = None,
+        decimal: str | None = None,
+        columns: Any = None,
+    ) -> Matrix:
+        """{summary}
 
-    Parameters
-    ----------
-    {matrix}
+        Parameters
+        ----------
+        matrix : array, data frame, list, dict or pasted text
+            A square or either triangle, with or without its diagonal and labels; or pairs.
+        labels : list, optional
+            What the items are called. By default the matrix's own labels, or A, B, C.
+        symmetrise : {"mean", "lower", "upper"}, optional
+            What to use where the two triangles differ. By default that is an error.
+        decimal : {".", ","}, optional
+            The decimal mark of text in which 1,200 could be read two ways.
+        columns : column name, optional
+            Which to use, in a list of pairs with several columns of numbers.
 
-    Examples
-    --------
-    >>> distances('''
-    ...       Ann Bo
-    ...    Bo   2
-    ...    Cy   6  5''').labels
-    ('Ann', 'Bo', 'Cy')
-    """
-    return _declared(
-        matrix, "distances", labels=labels, symmetrise=symmetrise, decimal=decimal, columns=columns
-    )
+        Examples
+        --------
+        >>> ds.{kind}([[0.9], [0.1, 0.2]], ["cat", "lion", "trout"]).labels
+        ('cat', 'lion', 'trout')
+        """
+        options = {"kind": kind, "labels": labels, "columns": columns}
+        return _declared(matrix, options | {"symmetrise": symmetrise, "decimal": decimal})
 
-
-@with_matrix_options
-def similarities(
-    matrix: Any,
-    labels: Any = None,
-    *,
-    symmetrise: str | None = None,
-    decimal: str | None = None,
-    columns: Any = None,
-) -> Matrix:
-    """Items known by how alike they are: the largest cell merges first.
-
-    Parameters
-    ----------
-    {matrix}
-
-    Examples
-    --------
-    >>> len(similarities([[0.9], [0.1, 0.2]]))
-    3
-    """
-    return _declared(
-        matrix,
-        "similarities",
-        labels=labels,
-        symmetrise=symmetrise,
-        decimal=decimal,
-        columns=columns,
-    )
+    call.__name__ = call.__qualname__ = kind
+    call.__doc__ = (call.__doc__ or "").replace("{summary}", summary).replace("{kind}", kind)
+    return call
 
 
-def _declared(matrix: Any, kind: str, **options: Any) -> Any:
-    options["kind"] = kind
+distances = _matrix_call("distances", "Items known by the distances between them.")
+similarities = _matrix_call("similarities", "Items known by how alike they are: largest first.")
+
+
+def _declared(matrix: Any, options: dict[str, Any]) -> Any:
+    kind = options["kind"]
     check_options(options)
     if isinstance(matrix, PathLike) or (isinstance(matrix, str) and FILE_NAME.fullmatch(matrix)):
         raise InputError(f"To open a file, use ds.read({str(matrix)!r}, kind={kind!r}).")
@@ -141,7 +120,7 @@ def read(
     symmetrise: str | None = None,
     **options: Any,
 ) -> Data:
-    """A CSV, TSV, PHYLIP or xlsx file, as it was saved. Show the result to see how it was read.
+    """A file of text, a workbook, or an SPSS, Stata or Parquet file, as it was saved.
 
     An ordinary file needs no options. One that leaves doubt raises an error that names them.
 
@@ -181,23 +160,37 @@ def read(
     if lines and not (isinstance(lines, Mapping) and set(lines.values()) <= VERDICTS):
         raise InputError("lines= is a dict from a line's number to 'skip', 'item' or 'end'.")
     with progress("Reading", 2):
-        source = from_file(path, sheet, hidden, encoding, separator)
+        source, frame = from_file(path, sheet, hidden, encoding, separator)
         advance()
-        return _understood(source, options)
+        own = {**options, "sheet": sheet, "encoding": encoding}
+        given = {key: own[key] for key in own if own[key] is not None and key not in DEFAULTS}
+        name = path if isinstance(path, str | PathLike) else getattr(path, "name", None)
+        name = PurePath(name).name if isinstance(name, str | PathLike) else None
+        source = replace(source, name=name, options=given)
+        if frame is None:
+            return _understood(source, options)
+        if kind not in (None, "points"):
+            return from_objects(frame, options)
+        layout = replace(layout_of_frame(frame), source=source)
+        if kind is None and (square := square_in(layout)):
+            raise unproven(square)
+        return points_of(layout, table_options(options))
 
 
 def _understood(source: Source, options: Mapping[str, Any]) -> Data:
-    if source.cells.filled.size == 0:
+    if source.filled.size == 0:
         raise InputError("There are no rows to cluster: it is empty.")
     header, decimal, lines = (options.get(name) for name in ("header", "decimal", "lines"))
     layout = cache(lambda: layout_of_sheet(source, header, decimal, lines or {}))
-    printed = None if options["kind"] == "points" else matrix_in(source, layout, options)
-    if printed is None:
+    may_be = options["kind"] != "points"
+    if not (printed := may_be and matrix_in(source, layout, options, label_count(options))):
         return points_of(layout(), table_options(options))
     data = _matrix(printed, options)
     kind = "similarities" if data.is_similarity else "distances"
     table = pd.DataFrame(data.values, data.names, data.names, copy=False)
-    found = Layout(table, kind, source=source, decimal=decimal or ".")
+    found = Layout(
+        table, kind, source=source, decimal=decimal or ".", options=table_options(options)
+    )
     return replace(data, layout=found, notes=found.notes)
 
 
@@ -222,11 +215,14 @@ def as_data(data: Any, **options: Any) -> Data:
         groups = data.groups if anew.index.equals(data.index) else None
         return replace(anew, source=data.source, groups=groups)
     options = table_options(options)
+    if isinstance(data, Data) and options:
+        raise InputError(f"This is a matrix, and {min(options)}= is for points.")
     if isinstance(data, Data):
-        if options:
-            raise InputError(f"This is a matrix, and {min(options)}= is for points.")
         return data
-    layout = layout_of_frame(as_frame(data))
+    return _unless_matrix(layout_of_frame(as_frame(data)), options)
+
+
+def _unless_matrix(layout: Layout, options: Mapping[str, Any]) -> Data:
     try:
         if pairs := pairs_in(layout, options.get("columns"), False):
             return _matrix(pairs, options)

@@ -22,31 +22,21 @@ class TableOptions(NamedTuple):
     p: float | None = None
     scale: bool = False
     missing: str = "error"
-    items: str = "rows"
+    odd: str | None = None
+    items: Any = "rows"
 
 
 DEFAULTS = TableOptions._field_defaults
 CHOICES: dict[str, tuple[Any, ...]] = {
     "scale": (True, False),
     "missing": ("error", "drop", "pairwise"),
-    "items": ("rows", "columns"),
+    "odd": ("number", "gap"),
     "kind": ("points", "distances", "similarities"),
     "decimal": (".", ","),
     "separator": (",", ";", "\t", " ", "|", "&", ":"),
     "hidden": ("use", "skip"),
     "symmetrise": ("mean", "lower", "upper"),
 }
-MATRIX_OPTIONS = """\
-matrix : array, data frame, list, dict or pasted text
-    A square or either triangle, with or without its diagonal and labels; or a list of pairs.
-labels : list, optional
-    What the items are called. By default the matrix's own labels, or A, B, C.
-symmetrise : {"mean", "lower", "upper"}, optional
-    What to use where the two triangles differ. By default that is an error.
-decimal : {".", ","}, optional
-    The decimal mark of text in which 1,200 could be read two ways.
-columns : column name, optional
-    Which to use, in a list of pairs with several columns of numbers."""
 TABLE_OPTIONS = """\
 labels : column name or list, optional
     What the items are called. By default the index, or a column of names or IDs.
@@ -56,20 +46,24 @@ exclude : list of column names, optional
     Columns to leave out.
 roles : dict, optional
     For any column, what it is: "measure", "category", "label" or "ignore".
-metric : str, optional
+metric : str or function, optional
     "euclidean", "manhattan", "cosine", "correlation", "spearman", "minkowski", "gower"
     (numbers, categories and gaps together), "haversine" (latitude and longitude in degrees,
     giving kilometres), or another of SciPy's. The default is Euclidean, but Gower for nothing
-    but categories, and haversine for nothing but latitude and longitude.
+    but categories, and haversine for nothing but latitude and longitude. A function takes two
+    rows as arrays and returns their distance, as in SciPy.
 p : float, optional
     The power of the Minkowski distance.
 scale : bool, default False
     Give every column the same say, by turning it into z-scores.
 missing : {"error", "drop", "pairwise"}, default "error"
-    Name the first blank or bad cell, leave out the rows that have one, or compare each two
-    rows on the columns that both have.
-items : {"rows", "columns"}, default "rows"
-    What to cluster. `scale` standardises the table's columns either way."""
+    Name the first blank cell, leave out the rows that have one (or a stray odd cell), or compare
+    each two rows on the columns that both have, with the sum scaled up as in R's dist.
+odd : {"number", "gap"}, optional
+    What cells such as "<5" or "2.5 p" are, among numbers. Those with no number are gaps.
+items : "rows", "columns" or a column name, default "rows"
+    What to cluster. `scale` standardises the table's columns either way. A column's name makes
+    a long table wide, with a row for each of that column's values."""
 
 
 def check_options(options: Mapping[str, Any]) -> None:
@@ -118,13 +112,5 @@ def with_table_options(target: Documented, positional: Sequence[str] = ()) -> Do
     if isinstance(target, type):
         target.__init__ = call  # type: ignore[misc]
     result: Any = target if isinstance(target, type) else call
-    return _described(result, "{table options}", TABLE_OPTIONS)
-
-
-def with_matrix_options(function: Documented) -> Documented:
-    return _described(function, "{matrix}", MATRIX_OPTIONS)
-
-
-def _described(target: Documented, placeholder: str, text: str) -> Documented:
-    target.__doc__ = cleandoc(target.__doc__ or "").replace(placeholder, text)
-    return target
+    result.__doc__ = cleandoc(result.__doc__ or "").replace("{table options}", TABLE_OPTIONS)
+    return result

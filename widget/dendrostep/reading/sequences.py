@@ -9,7 +9,7 @@ import pandas as pd
 
 from dendrostep import data as core
 from dendrostep.errors import InputError
-from dendrostep.reading.cells.files import _content, _decoded
+from dendrostep.reading.cells.files import text_of
 from dendrostep.wording import quoted
 
 
@@ -64,14 +64,24 @@ def _as_series(given: Any) -> "pd.Series[Any]":
     if isinstance(given, str) and re.search(r"^\s*>|\n", given):
         return _from_fasta(given)
     if isinstance(given, str | bytes | PathLike) or hasattr(given, "read"):
-        content = _content(given)
-        return _from_fasta(content if isinstance(content, str) else _decoded(content, None)[0])
+        return _from_fasta(text_of(given))
     if isinstance(given, pd.DataFrame | set) or not isinstance(given, Iterable):
         raise InputError(
             "Give a dict from label to sequence, a list of sequences, a FASTA file, or one column "
             "of a table: ds.sequences(df['sequence'], labels=df['name'])."
         )
-    return pd.Series(given if isinstance(given, pd.Series | Mapping) else list(given), dtype=object)
+    if isinstance(given, pd.Series):
+        return given
+    if isinstance(given, Mapping):
+        return pd.Series(map(_letters, given.values()), list(given), dtype=object)
+    records = list(given)
+    names = [record.id for record in records if hasattr(record, "seq")]
+    return pd.Series(map(_letters, records), names or None, dtype=object)
+
+
+def _letters(record: Any) -> Any:
+    """Biopython's records have them in `seq`."""
+    return str(record.seq) if hasattr(record, "seq") else record
 
 
 def _from_fasta(text: str) -> "pd.Series[Any]":

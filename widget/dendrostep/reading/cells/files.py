@@ -1,9 +1,12 @@
-"""A file, or its content, as cells."""
+"""A file, or its content, as cells or as a data frame."""
 
 import gzip
 import io
+import json
 import re
 import zlib
+from codecs import BOM_UTF8
+from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -11,81 +14,93 @@ from typing import Any
 
 from dendrostep.errors import InputError
 from dendrostep.memory import require_memory
-from dendrostep.reading.cells.grid import Source
+from dendrostep.reading.cells.programs import from_program, program_format
 from dendrostep.reading.cells.text import from_text
-from dendrostep.reading.cells.workbooks import from_workbook
 from dendrostep.wording import did_you_mean
 
 LARGEST_FILE = 500_000_000
-MEMORY_PER_BYTE = 10
+MEMORY_PER_BYTE = 25
 CONTROL_CHARACTER = re.compile(r"[\x01-\x08\x0e-\x19]")
-WORKBOOKS, GZIP = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), b"\x1f\x8b"
-# Code pages that few tables are saved in, and that short Western ones are easily taken for.
-UNLIKELY = ["cp437", "cp775", "cp850", "cp852", "cp865", "hp-roman8", "iso-8859-2", "windows-1257"]
-UNLIKELY += ["maciceland", "maclatin2", "macroman", "macturkish", "cp1006"]
-UNLIKELY += [f"iso8859-{part}" for part in (3, 4, 10, 13, 14, 15, 16)]
-# The codecs that write a file's mark back. Excel knows Unicode only by it.
-MARKED = {"utf-8": "utf-8-sig", "utf-16le": "utf-16", "utf-16be": "utf-16"}
-SAVE_AGAIN = "Save it as .xlsx or as 'CSV UTF-8'."
+# The decoder goes by words, and would take the £ of £5 for a Polish letter.
+LONE_SYMBOL = re.compile(rb"[\x80-\xff](?<![A-Za-z\x80-\xff].)(?![\x80-\xff]|[A-Za-z]{2})")
+# The decoder names encodings as browsers do, which mean Windows' larger ones by these.
+AS_IN_WINDOWS = {"Shift_JIS": "cp932", "EUC-KR": "cp949", "Big5": "cp950"}
+ENCODINGS = {"Western": "cp1252", "Mac": "mac_roman", "Central European": "cp1250"}
+ENCODINGS |= {"Cyrillic": "cp1251", "Greek": "cp1253", "Turkish": "cp1254", "Japanese": "cp932"}
+ENCODINGS |= {"Chinese": "gb18030", "Korean": "cp949"}
 
 
-def from_file(file: Any, sheet: Any, hidden: Any, encoding: Any, separator: Any) -> Source:
+def from_file(file: Any, sheet: Any, hidden: Any, encoding: Any, separator: Any) -> Any:
+    """A `Source`, and a data frame in place of its cells if the format has names and types."""
     content = _content(file)
-    if isinstance(content, bytes) and content.startswith(GZIP):
-        try:
-            content = _content(gzip.GzipFile(fileobj=io.BytesIO(content)))
-        except (OSError, EOFError, zlib.error) as error:
-            raise InputError("The gzip file is damaged or cut short. Fetch it again.") from error
     if isinstance(content, str):
-        return from_text(content, separator)
-    if content.startswith(WORKBOOKS):
-        return from_workbook(content, sheet, hidden, LARGEST_FILE)
-    text, used, saved = _decoded(content, encoding)
-    if len(CONTROL_CHARACTER.findall(text[:2000])) > 3:
-        raise InputError(f"The file is not CSV, TSV or xlsx. {SAVE_AGAIN}")
+        return from_text(content, separator), None
+    if format := program_format(content):
+        return from_program(content, format, sheet, hidden, LARGEST_FILE)
+    text, used = _decoded(content, encoding)
     note = f"Text was read as {used}. If letters look wrong, save the file as 'CSV UTF-8'."
     notes = () if encoding or used.startswith("utf") else (note,)
-    return replace(from_text(text, separator, saved), encoding=used, notes=notes)
+    return replace(from_text(text, separator), encoding=used, notes=notes), None
 
 
-def _decoded(content: bytes, encoding: Any) -> tuple[str, str, bytes | None]:
-    """The text, its encoding, and its bytes if they are UTF-8."""
-    from bs4 import UnicodeDammit
+def text_of(file: Any) -> str:
+    """The text of a file that is given by its name, open, or as bytes."""
+    return content if isinstance(content := _content(file), str) else _decoded(content, None)[0]
 
-    if not encoding:
-        found = UnicodeDammit(
-            content or b"\n", user_encodings=["utf-8"], exclude_encodings=UNLIKELY
-        )
-        used = found.original_encoding or "utf-8"
-        is_utf8 = used == "utf-8" and not found.contains_replacement_characters
-        used = MARKED.get(used, used) if used == found.detector.sniffed_encoding else used
-        return found.unicode_markup or "", used, found.markup if is_utf8 else None
+
+def _decoded(content: bytes, encoding: Any) -> tuple[str, str]:
+    """The text and its encoding. No byte is ever replaced: the user is asked."""
+    unicode = json.detect_encoding(content)  # UTF-8, unless a byte-order mark or zeros say more
+    if len(CONTROL_CHARACTER.findall(content[:2000].decode(unicode, "ignore"))) > 3:
+        raise InputError("The file is not CSV, TSV or a workbook. Save it as one of those.")
     try:
-        return content.decode(str(encoding)), encoding, None
+        return content.decode(used := str(encoding or unicode)), used
     except LookupError:
         raise InputError(f"There is no encoding {encoding!r}. Try 'utf-8' or 'cp1252'.") from None
-    except UnicodeError as error:
-        raise InputError(f"The file is not valid {encoding}. {SAVE_AGAIN}") from error
+    except UnicodeError:
+        content = content.removeprefix(BOM_UTF8)
+    if not encoding:
+        with suppress(ImportError, UnicodeError):  # the decoder does not run in a browser
+            from chardetng_py import detect
+
+            used = detect(LONE_SYMBOL.sub(b"", content))
+            return content.decode(used := AS_IN_WINDOWS.get(used, used)), used
+    words = re.findall(rb"[^\s,;\"]*[\x80-\xff][^\s,;\"]*", content[:1_000_000])[:2]
+    ways = []
+    for name, codec in ENCODINGS.items():
+        with suppress(UnicodeError):
+            sample = content.decode(codec) and b" ".join(words).decode(codec)[:24]
+            ways.append((f"{name}: {sample}", {"encoding": codec}))
+    raise InputError(f"The file is not valid {encoding or 'Unicode'}. Which is spelt right?", ways)
 
 
 def _content(file: Any) -> bytes | str:
+    """Unpacked, if it is gzipped."""
     if isinstance(file, bytes | bytearray | memoryview):
         file = io.BytesIO(file)
-    if hasattr(file, "read"):
-        try:
-            content = file.read(LARGEST_FILE + 1)
-        except UnicodeError as error:
-            raise InputError("The file was opened in the wrong encoding. Pass its name.") from error
-        _check_size(len(content))
-        return content
-    if not isinstance(file, str | PathLike) or "\n" in str(file):
+    if not hasattr(file, "read"):
+        return _from_path(file)
+    try:
+        _check_size(len(content := file.read(LARGEST_FILE + 1)))
+        if content[:2] == b"\x1f\x8b":
+            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(LARGEST_FILE + 1)
+            _check_size(len(content))
+    except UnicodeError as error:
+        raise InputError("The file was opened in the wrong encoding. Pass its name.") from error
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError("The gzip file is damaged or cut short. Fetch it again.") from error
+    return content
+
+
+def _from_path(name: Any) -> bytes | str:
+    if not isinstance(name, str | PathLike) or "\n" in str(name):
         raise InputError(
-            "ds.read takes a file's name. For a table in Python use ds.points, and for a pasted "
-            "matrix ds.distances or ds.similarities."
+            "This is no file's name. For a table in Python use ds.points, and for a pasted matrix "
+            "ds.distances or ds.similarities."
         )
-    if "://" in str(file):
-        raise InputError("ds.read opens files on this computer. Download the file first.")
-    path = Path(file).expanduser()
+    if "://" in str(name):
+        raise InputError("Only files on this computer can be opened. Download the file first.")
+    path = Path(name).expanduser()
     try:
         _check_size(path.stat().st_size)
         with path.open("rb") as opened:

@@ -1,18 +1,24 @@
-"""One number as people write it: 1,234.5, 1.234,5, $12, (40), 7 kg, £1.2m."""
+"""Numbers as people write them, such as 1.234,5 or (40) or £1.2m: one cell, and whole columns."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
 from decimal import Decimal
+from functools import lru_cache
+from itertools import islice
 from numbers import Real
 from typing import Any, NamedTuple
+from unicodedata import category
 
+import numpy as np
 import pandas as pd
 
-# How a cell is written, one bit each. EXACT needs no decimal mark. The two doubtful forms are
-# 1.200 and 1,200. CODE has digits that a float would lose: those of 007, or of a card's number.
-EMPTY, EXACT, POINT, COMMA, DOUBTFUL_POINT, DOUBTFUL_COMMA, CODE, OTHER = (1 << i for i in range(8))
+from dendrostep.arrays import Floats
+
 # These cannot be a category, as "none" or "unknown" can.
 GAPS = {"", "na", "n/a", "n.a.", "#n/a", "nan", "<na>", "null", "?"}
-BLANKS = GAPS | {"none", "missing", "unknown", "--", "..", "...", *"-–—−.…·*"}
+BLANKS = GAPS | {"none", "missing", "unknown", "--", "..", "...", *"-–—−.…·*:"}
 CURRENCY = (
     r"(?:US|NZ|HK|[ACRS])?\$|[£¥฿₠-₿]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK"
     r"|HUF|BRL|MXN|ZAR|kr\.?|zł|Kč|Rs\.?"
@@ -21,14 +27,15 @@ UNIT = (
     rf"{CURRENCY}|%|‰|°[CF]?|[kcmµn]?m[²³23]?|[kmµ]?g|m?[lL]|lbs?|oz|in|ft|mi|m?s|secs?|min|h|hrs?"
     r"|hours?|days?|weeks?|months?|years?|yrs?|km/h|mph|m/s|kcal|k?Wh?|[kKMGT]B|pcs|pts"
 )
-# With no space, one letter may be a multiple or part of a name: 12k, 101A.
-ANY_UNIT = r"(?: |(?![kA-Z]\b))[^\W\d_](?:[^\W\d_]|/)*\.?"
-MULTIPLES = {"k": 3, "m": 6, "mn": 6, "million": 6, "b": 9, "bn": 9, "billion": 9, "tn": 12}
+MULTIPLES = dict.fromkeys(["k", "K"], 3) | dict.fromkeys(["M", "mn", "million"], 6)
+MULTIPLES |= dict.fromkeys(["B", "bn", "billion"], 9) | {"lakh": 5, "crore": 7, "tn": 12}
+AFTER_CURRENCY = MULTIPLES | {"m": 6, "b": 9}
 NUMERAL = re.compile(
-    rf"(?P<sign>[-+(]?)(?: ?(?P<before>{CURRENCY}) ?)?(?P<inner_sign>[-(]?)"
-    r"(?P<digits>\d(?:[\d.,' ]*[\d.])?|[.,]\d+)(?P<exponent>[eE][-+]?\d+)?"
-    rf"(?(before)(?: ?(?P<multiple>(?i:{'|'.join(MULTIPLES)}))\b)?)"
-    rf"(?P<close>\)?)(?: ?(?P<after>{UNIT})|(?P<word>{ANY_UNIT}))?(?P<end>[-)]?)"
+    rf"(?P<rough>[<>≤≥~≈]=? ?)?(?P<sign>[-+(]?)(?: ?(?P<before>{CURRENCY}) ?)?(?P<inner_sign>[-(]?)"
+    r"(?P<digits>\d(?:[\d.,' ]*\d)?(?:\.(?! ))?|[.,]\d+)(?P<exponent>[eE][-+]?\d+)?"
+    rf"(?(before)(?: ?(?P<multiple>{'|'.join(AFTER_CURRENCY)})\b)?)(?P<close>\)?)"
+    rf"(?: ?(?P<after>{UNIT})| ?(?P<word>[^\W\d_](?:[^\W\d_]|/)*\.?))?(?P<end>[-)]?)"
+    r"(?P<note> ?(?:[*†]+|± ?[\d.,]+|\([^()]+\)|(?:\[\w+\])+))?"
 )
 # The digits that each decimal mark allows. Groups of two are India's: 12,34,567.
 DIGITS = {
@@ -38,43 +45,44 @@ DIGITS = {
 TO_PYTHON = {".": str.maketrans("", "", ",' "), ",": str.maketrans(",", ".", ".' ")}
 TYPOGRAPHY = str.maketrans("−–－’．，％\u00a0\u202f\u2009", "---'.,%   ", "\u200b\ufeff")
 NO_CENTS = re.compile(r"(?<=\d)[.,]--?(?!\w)")  # as in the price 12.-, which is not negative
-ORDINARY = re.compile(r"-?[0-9]+([.,][0-9]+)?")
+ORDINARY = r"-?(?:[0-9]*[{}])?[0-9]+(?:[eE][-+]?[0-9]+)?"
+IS_ORDINARY = re.compile(ORDINARY.format(".,")).fullmatch
+FITS_BOTH_MARKS = re.compile(r"[^.,]*|-?[1-9]\d{0,2}[.,]\d{3}").fullmatch
 
 
 class Numeral(NamedTuple):
-    value: float
-    """For a doubtful form, the smaller of its two readings."""
-    form: int
+    readings: dict[str, float]
+    """Its value under each decimal mark that it can have."""
     unit: str
-    """One that is not in `UNIT` comes after a space."""
+    """One of `UNIT`, or nothing."""
+    word: str
+    """Any other word after it."""
+    is_odd: bool
+    """Whether there is more to it than a number and its unit: <5, 2.5 p, 74 bhp, 1.2 ± 0.1."""
 
 
-def numeral(text: str, is_amount: bool = False) -> Numeral | None:
-    """`is_amount` says that it stands among numbers, so that any word after it is a unit.
-
-    >>> numeral("£1.2m").value, numeral("(1.234,5)").value, numeral("1.2.3")
-    (1200000.0, -1234.5, None)
+@lru_cache(maxsize=10_000)
+def numeral(text: str) -> Numeral | None:
+    """
+    >>> numeral("£1.2m").readings, numeral("(1.234)").readings, numeral("1. White")
+    ({'.': 1200000.0}, {'.': -1.234, ',': -1234.0}, None)
     """
     text = NO_CENTS.sub("", text.translate(TYPOGRAPHY).strip().removeprefix("'"))
-    found = NUMERAL.fullmatch(text)
-    if not found or (found["word"] and not is_amount):
+    if len(text) > 400 or not (found := NUMERAL.fullmatch(text)):
         return None
-    signs = found["sign"] + found["inner_sign"] + found["close"] + found["end"]
-    digits, unit = found["digits"], found["before"] or found["after"] or ""
-    unit += f" {found['word'].strip()}" if found["word"] else ""
-    marks = [mark for mark in ".," if DIGITS[mark].fullmatch(digits)]
+    part = found.groupdict("")
+    signs = part["sign"] + part["inner_sign"] + part["close"] + part["end"]
+    unit, word = part["before"] or part["after"], part["word"]
+    marks = [mark for mark in ".," if DIGITS[mark].fullmatch(part["digits"])]
     if not marks or signs not in ("", "+", "-", "()"):
         return None
-    mark, form = marks[0], POINT if marks[0] == "." else COMMA
-    if len(marks) == 2 and "." not in digits and "," not in digits:
-        form = EXACT
-    elif len(marks) == 2 and unit not in ("$", "£"):
-        mark, form = (".", DOUBTFUL_POINT) if "." in digits else (",", DOUBTFUL_COMMA)
-        form = form >> 2 if found["exponent"] else form
-    exponent = found["exponent"] or f"e{MULTIPLES.get(str(found['multiple']).lower(), 0)}"
-    value = float(digits.translate(TO_PYTHON[mark]) + exponent)
-    singular = unit.removesuffix("s") if len(unit) > 2 else unit
-    return Numeral(-value if signs in ("-", "()") else value, form, singular)
+    power = part["exponent"] or f"e{AFTER_CURRENCY.get(part['multiple'], MULTIPLES.get(word, 0))}"
+    sign = -1 if signs in ("-", "()") else 1
+    readings = {m: sign * float(part["digits"].translate(TO_PYTHON[m]) + power) for m in marks}
+    if len(set(readings.values())) > 1 and (unit in ("$", "£") or part["exponent"]):
+        del readings["." if part["exponent"] and "," in text else ","]
+    singular = re.sub(r"(?<=..)s$", "", unit)
+    return Numeral(readings, singular, word, bool(word + part["rough"] + part["note"]))
 
 
 def is_blank(cell: Any) -> bool:
@@ -82,11 +90,109 @@ def is_blank(cell: Any) -> bool:
     return cell.strip().lower() in BLANKS if isinstance(cell, str) else pd.isna(cell) is True
 
 
+def is_gap(cell: Any) -> bool:
+    """Among numbers, any cell of mere punctuation is blank too."""
+    return is_blank(cell) or (isinstance(cell, str) and all(category(c)[0] in "PZ" for c in cell))
+
+
 def is_number(cell: Any) -> bool:
     if isinstance(cell, str):
-        return bool(ORDINARY.fullmatch(cell) or numeral(cell))
+        return bool(IS_ORDINARY(cell) or ((found := numeral(cell)) and not found.is_odd))
     return isinstance(cell, Real | Decimal) and not isinstance(cell, bool) and not is_blank(cell)
 
 
 def is_word(cell: Any) -> bool:
     return not is_blank(cell) and not is_number(cell)
+
+
+class Numbers(NamedTuple):
+    values: Floats
+    """NaN for a gap, and for an odd cell."""
+    odd: dict[int, float]
+    """The odd cells by row, each with the number that stands in it, or NaN."""
+    units: set[str]
+    two_ways: str | None
+    """A cell like 1.200, if nothing tells which decimal mark the column has."""
+
+
+def numbers_in(
+    columns: Sequence[list[Any]], decimal: str | None = None, separator: str | None = None
+) -> tuple[list[Numbers], str]:
+    """Each column's numbers, and the decimal mark. A mark that one column shows goes for all."""
+    shown = [[] if decimal else _marks_shown(cells) for cells in columns]
+    if len(marks := set[str]().union(*shown)) == 1:
+        decimal = marks.pop()
+    found, usual = [], ",." if separator == ";" else ".,"
+    for cells, own in zip(columns, shown, strict=True):
+        two_ways = None if decimal or own else _two_ways(joined(cells), separator)
+        found.append(Numbers(*_column(cells, decimal or max(usual, key=own.count)), two_ways))
+    return found, decimal or usual[0]
+
+
+def joined(cells: list[Any]) -> str:
+    """A column's texts, a line each. One search of this is far quicker than one of each cell."""
+    try:
+        return "\n".join(cells)
+    except TypeError:
+        return "\n".join(cell for cell in cells if isinstance(cell, str))
+
+
+def _marks_shown(cells: list[Any]) -> list[str]:
+    """The decimal marks of the first few numbers that can have only one."""
+    texts = cells if {".", ","} & set(joined(cells[:9])) or re.search("[.,]", joined(cells)) else []
+    found = (numeral(text) for text in texts if isinstance(text, str) and not FITS_BOTH_MARKS(text))
+    return [*islice((min(n.readings) for n in found if n and len(n.readings) == 1), 3)]
+
+
+def _two_ways(text: str, separator: str | None) -> str | None:
+    """A cell to ask about, in a column whose marks all read two ways.
+
+    Semicolons go with decimal commas and other separators with points, unless the column reads
+    like 950 and 12.500, which no program writes for decimals.
+    """
+    marked = re.findall(r"-?\d+[.,]\d{3}\b", text) if "." in text or "," in text else []
+    if not marked or (separator == "," and "," in marked[0]):
+        return None
+    whole = max(map(len, re.findall(r"(?m)^-?[1-9]\d*(?=[^\d\n]*$)", text)), default=0)
+    is_round = np.char.endswith(marked, "0")
+    is_usual = ("," in marked[0]) == (separator == ";") and whole < (1 if is_round.any() else 3)
+    return None if is_usual and (separator == "," or not is_round.all()) else marked[0]
+
+
+def plain_numbers(cells: Any, mark: str = ".") -> Floats:
+    """The values of the cells that are numbers or that `float` can read, and NaN for the rest."""
+    with suppress(TypeError, ValueError):
+        if not "".join(cells).encode().translate(None, f"0123456789+-eE{mark}".encode()):
+            texts = cells if mark == "." else (cell.replace(",", ".") for cell in cells)
+            return np.fromiter(map(float, texts), float, len(cells))
+    is_plain = re.compile(ORDINARY.format(mark)).fullmatch
+
+    def value(cell: Any) -> float:
+        if isinstance(cell, str):
+            return float(cell.replace(",", ".")) if is_plain(cell) else np.nan
+        return float(cell) if is_number(cell) and abs(cell) < 10**308 else np.nan
+
+    return np.fromiter(map(value, cells), float, len(cells))
+
+
+def _column(cells: list[Any], mark: str) -> tuple[Floats, dict[int, float], set[str]]:
+    values, odd, units = plain_numbers(cells, mark), {}, {}
+    for row in np.flatnonzero(~np.isfinite(values)).tolist():
+        found = numeral(cells[row]) if isinstance(cells[row], str) else None
+        value = found.readings.get(mark, min(found.readings.values())) if found else np.nan
+        if found and not found.is_odd and mark in found.readings and np.isfinite(value):
+            values[row], units[row] = value, found.unit
+        elif not is_gap(cells[row]):
+            values[row], odd[row] = np.nan, value
+    counts = Counter(filter(None, units.values()))
+    for row in _in_other_units(values, units, counts) if counts else ():
+        values[row] = odd[row] = np.nan
+    return values, dict(sorted(odd.items())), set(counts)
+
+
+def _in_other_units(values: Floats, units: dict[int, str], counts: Counter[str]) -> list[int]:
+    """The rows whose unit is not the column's. 0.5 among percentages may be a half."""
+    bare = [row for row in np.flatnonzero(np.abs(values) > 0).tolist() if not units.get(row)]
+    ((usual, count),) = counts.most_common(1)
+    usual = usual if count > len(bare) or re.fullmatch(CURRENCY, usual) else ""
+    return [row for row, unit in units.items() if unit not in ("", usual)] + bare * (usual == "%")

@@ -1,124 +1,147 @@
-"""Text as cells: its separator, and the lines that are only decoration."""
+"""Text as cells: its comments, and the separator that gives its lines one width."""
 
+import csv
+import io
 import re
 import unicodedata
-from itertools import islice
+from dataclasses import replace
+from itertools import pairwise
 from statistics import mode
+from typing import Any
 
-import numpy as np
+from dendrostep.errors import InputError
+from dendrostep.reading.cells.numerals import is_number
+from dendrostep.reading.cells.pastes import as_rows
+from dendrostep.reading.layout import Source
 
-from dendrostep.reading.cells.grid import Source
-from dendrostep.reading.cells.numerals import is_number, is_word
-from dendrostep.reading.cells.pastes import HEAD, as_rows
-from dendrostep.reading.cells.splitting import split_line, split_text
-
-SEPARATORS = "\t;|&,"
-SAMPLE_LINES, SAMPLE_CELLS, SAMPLE_CHARACTERS = 60, 30, 2000
+# Of those that do equally well, the first is taken. With none, each line is one cell.
+SEPARATORS = [*"\t;|&, ", None]
+SAMPLE_LINES, SAMPLE_CELLS = 40, 30
 LOOSE_SPACE = re.compile(r"\u00a0(?!(?<=\d\u00a0)\d{3}\b)")
 HASH = re.compile(r"^#+ *(?! *of )")
 # A comment, Excel's "sep=;", a code fence, or one of Markdown's and LaTeX's rules.
 NO_ROW = re.compile(
-    rb'\n *(?:(?P<comment>#[#!].*|# +[^\d\s].*|#|// .*|% .*)|"?sep=(?P<sep>[ -~\t])"?[;,\t]*'
-    rb"|```.*|(?=[-=_+|: ]*[-=_]{3})[-=_+|: ]*|\\(?:hline|\w+rule|begin\{.*|end\{.*))"
-    rb"[ \r]*(?=\n|$)"
+    r" *(?:(?P<comment>#[#!].*|# +(?!\d+(?:[\t,;|]|[ \d.]*$)).*|#|// .*|%|% .*)|```.*"
+    r'|"?sep=(?P<sep>.)"?[;,\t]*|(?=[-=_+|: ]*[-=_]{3})[-=_+|: ]*|\\(?:hline|\w+rule|\w+\{.*))\s*'
 )
+TWO_NUMBERS = re.compile(r"(\S+ +)?-?[\d.,]+( +-?[\d.,]+)+")
 
 
 def normal(text: str) -> str:
     """One spelling for accents, and plain spaces except those that group digits."""
-    text = unicodedata.normalize("NFC", text).replace("\ufeff", "")
+    text = unicodedata.normalize("NFC", text).replace("\ufeff", "").replace("\0", "")
     return LOOSE_SPACE.sub(" ", text) if "\u00a0" in text else text
 
 
-def from_text(text: str, separator: str | None = None, saved: bytes | None = None) -> Source:
-    """`saved` is the same text as UTF-8, if that is at hand: Arrow takes nothing else."""
-    # The characters that combine start at U+0300, whose first byte is 0xCC.
-    is_normal = saved and np.frombuffer(saved, np.uint8).max() < 0xCC and "\u00a0" not in text
-    tidy = text if is_normal else normal(text)
-    content = saved if saved and tidy == text else tidy.encode(errors="replace")
-    newline = "\r\n" if b"\r\n" in content[:HEAD] else "\n"
-    if re.search(rb"\r[^\n]", content[:HEAD]):  # as old Macs end lines
-        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    content, comments, declared = _without_comments(as_rows(content.replace(b"\0", b"")))
-    found = list(islice(re.finditer(rb"(?m)^[ \t]*\S.*", content), SAMPLE_LINES))
-    lines = [line[0].decode().partition("\r")[0] for line in found]
-    separator = separator or declared or _separator([line[:SAMPLE_CHARACTERS] for line in lines])
-    above = content.count(b"\n", 0, found[0].start()) if found else 0
-    if above in comments and _is_heading(comments[above], lines[0], separator):
-        heading = "\n" * (above - 1) + HASH.sub("", comments.pop(above))
-        content = heading.encode() + memoryview(content)[found[0].start() - 1 :]
-    width = mode([len(split_line(line, separator)) for line in lines[-9:]] or [1])
-    cells = split_text(content, separator, width)
-    return Source("text", cells, separator, newline=newline, passed_over=comments)
+def from_text(text: str, separator: str | None = None) -> Source:
+    if re.match(r"\s*>.*\s+[A-Za-z*-]{3,}\s", text[:100_000] + "\n"):
+        hint = "Use ds.sequences(...), which counts their differences."
+        raise InputError("These look like sequences in FASTA, and not like a table.", hint=hint)
+    lines = io.StringIO(as_rows(normal(text)), newline=None).readlines()
+    comments, declared = _take_comments(lines)
+    first = next((place for place, line in enumerate(lines) if line.strip()), 0)
+    try:
+        separator = separator or declared or _separator(lines[first:])
+        if first in comments and _is_heading(comments[first], lines[first], separator):
+            lines[first - 1] = HASH.sub("", comments.pop(first))
+        source = Source.of("text", *_split(lines, separator))
+    except csv.Error:
+        raise InputError("A cell is far too long, or a quotation mark is never closed.") from None
+    newline = "\r\n" if "\r\n" in text[:100_000] else "\n"
+    return replace(source, separator=separator, newline=newline, comments=comments)
 
 
-def _without_comments(content: bytes) -> tuple[bytes, dict[int, str], str | None]:
-    """The text with those lines emptied, the comments by line, and the separator it declares."""
-    # Most long files have their comments at the top, and the rest need not be searched.
-    has_others = any(b"#" not in found[0] for found in NO_ROW.finditer(b"\n" + content[:HEAD]))
-    stop = len(content) if has_others else content.find(b"\n", content.rfind(b"#") + 1)
-    top = b"\n" + (content[:stop] if stop >= 0 else content)
-    comments, declared, line, start = {}, None, 0, 0
-    for found in NO_ROW.finditer(top):
-        line, start = line + top.count(b"\n", start, found.end()), found.end()
-        declared = declared or (found["sep"] or b"").decode()
-        if found["comment"]:
-            comments[line] = found["comment"].decode().rstrip("\r")
-    if line:
-        content = NO_ROW.sub(b"\n", top)[1:] + memoryview(content)[len(top) - 1 :]
-    return content, comments, declared
+def _take_comments(lines: list[str]) -> tuple[dict[int, str], str | None]:
+    """Empty the lines that are no rows. Return the comments by line, and a declared separator."""
+    comments: dict[int, str] = {}
+    declared = None
+    for place in [place for place, line in enumerate(lines) if line[0] in ' #/%"s`-=_+|:\\']:
+        if found := NO_ROW.fullmatch(lines[place]):
+            lines[place], declared = "\n", declared or found["sep"]
+            comments |= {place + 1: found["comment"].strip()} if found["comment"] else {}
+    return comments, declared
+
+
+def _reader(lines: list[str], separator: str) -> Any:
+    spaced = (line.replace("\t", " ").strip() for line in lines) if separator == " " else lines
+    return csv.reader(spaced, delimiter=separator, skipinitialspace=True)
+
+
+def _split(lines: list[str], separator: str) -> tuple[Any, list[int], list[int]]:
+    """All cells in a row, with each row's length and first line."""
+    _quote_stray_marks(lines, separator)
+    reader, cells, lengths, starts = _reader(lines, separator), [], [], [1]
+    for row in reader:
+        cells += row
+        lengths.append(len(row))
+        starts.append(reader.line_num + 1)
+    return map(str.strip, cells), lengths, starts[:-1]
+
+
+def _quote_stray_marks(lines: list[str], separator: str) -> None:
+    """A quotation mark that could close only by swallowing whole rows is text."""
+    unclosed = [place for place, line in enumerate(lines) if '"' in line and line.count('"') % 2]
+    whole = [line.count(separator) for line in lines[:1000] if not line.count('"') % 2]
+    usual = mode(whole or [0])
+    if all(lines[place].count(separator) >= usual > 0 for place in unclosed):
+        for place in unclosed:
+            pieces = lines[place].rstrip("\n").replace('"', '""').split(separator)
+            lines[place] = separator.join(map('"{}"'.format, pieces))
 
 
 def _is_heading(comment: str, below: str, separator: str) -> bool:
     """Whether a comment names the columns, as NumPy's `savetxt` writes them."""
-    names, row = (split_line(line, separator) for line in (HASH.sub("", comment), below))
+    names, row = (next(_reader([line], separator)) for line in (HASH.sub("", comment), below))
     is_prose = separator == " " and re.search(r"[,:.]( |$)", comment)
     return len(names) == len(row) and any(map(is_number, row[1:] or row)) and not is_prose
 
 
-def _is_footnote(line: str) -> bool:
-    return all(map(is_word, line.split()[:1])) and not re.search(r",\d", line)
-
-
 def _separator(lines: list[str]) -> str:
-    """Of those that part many of the lines, the one that leaves the most text as numbers."""
+    """Of those that give many lines one width, or a triangle's, the one that parts them best."""
+    middle = max(SAMPLE_LINES, len(lines) // 2)
+    sample = filter(str.strip, lines[:SAMPLE_LINES] + lines[middle : middle + SAMPLE_LINES])
+    masked = [re.sub(r'"[^"]*"', _masked, line).rstrip("\n") for line in sample]
+    blocks = {each: _block(masked, each) if each else _one_column(masked) for each in SEPARATORS}
+    most = max(map(len, blocks.values()))
+    fitting = [separator for separator, rows in blocks.items() if 2 * len(rows) >= max(most, 1)]
+    return max(fitting, key=lambda each: _merit(blocks[each], each), default=None) or "\t"
 
-    def score(separator: str) -> tuple[int, int]:
-        rows = splits[separator]
-        digits = sum(len(cell.strip()) for row in rows for cell in row if is_number(cell))
-        return digits, sum(len(row) > 1 for row in rows)
 
-    def parts_many(separator: str) -> bool:
-        rows = splits[separator]
-        rows = [row for row in rows if any(map(str.isdigit, "".join(row)))] or rows
-        parted = sum(len(row) > 2 or (len(row) == 2 and all(row)) for row in rows)
-        return parted >= max(1, len(rows) // 4)
+def _masked(quoted: re.Match[str]) -> str:
+    return "1" if is_number(quoted[0][1:-1]) else "x"
 
-    def masked(quoted: re.Match[str]) -> str:
-        return '"1"' if is_number(quoted[0][1:-1]) else "x"
 
-    lines = [re.sub(r'"[^"]*"', masked, line) for line in lines]
-    splits = {s: [split_line(line, s)[:SAMPLE_CELLS] for line in lines] for s in SEPARATORS + " "}
-    best = max(filter(parts_many, SEPARATORS), key=score, default=None)
-    while len(lines) > 2 and _is_footnote(lines[-1]):
-        lines = lines[:-1]
-    # "70 274" and "Oslo 8,5" are two cells each if the lines above them have two words too.
-    *above, last = splits[" "][: len(lines)] or [[]]
-    fitting = [row for row in above if len(row) == len(last) > 1 and "," not in "".join(row)]
-    is_spaced = any(is_word(row[0]) for row in fitting)
-    if best == "," and not re.search(r"(?<!\d),|,(?!\d)", "\n".join(lines)):
-        # Every comma is between digits, so they may all be decimal commas.
-        has_heading = any(map(is_word, lines[0].split())) and "," not in lines[0]
-        if has_heading and all(map(is_number, lines[1:])):
-            return "\t"
-        if is_spaced or any(sum(map(is_number, row)) > 1 for row in [*above, last]):
-            return " "
-    if best is None and 2 * len(fitting) > len(above) and all(map(is_number, last)):
-        return " "
-    if best in (None, "\t") and parts_many(" ") and score(" ")[0] > score("\t")[0]:
-        rows, is_even = splits["\t"], {s: len(set(map(len, splits[s]))) == 1 for s in "\t "}
-        is_tabbed = is_even["\t"] and all(row[0] for row in rows[1:])
-        has_gaps = any("" in row[1:-1] or re.search(r"[^\W\d] \w", "\t".join(row)) for row in rows)
-        is_lined_up = is_even[" "] and not is_even["\t"]  # by whatever mix of tabs and spaces
-        return "\t" if best and (is_tabbed or has_gaps) and not is_lined_up else " "
-    return best or "\t"
+def _one_column(lines: list[str]) -> dict[int, list[str]]:
+    """By place, each line that is a number and the line above it, unless some have more."""
+    places = [n for n, line in enumerate(lines) if re.match(r" *[^\w\s]?\d", line)]
+    if not all(is_number(lines[place]) for place in places):
+        return {}
+    return {n: [lines[n]] for place in places for n in (max(place - 1, 0), place)}
+
+
+def _block(lines: list[str], separator: str) -> dict[int, list[str]]:
+    """By place, the lines that it parts into one width, or into widths that change by one."""
+    rows = [line.split(None if separator == " " else separator) for line in lines]
+    widths = [len(row) for row in rows]
+    usual = mode(sorted(filter((1).__lt__, widths), reverse=True) or [0])
+    places = [n for n, width in enumerate(widths) if width == usual]
+    if len(set(widths)) > len(places) > 0:
+        places = _stairs(lines, widths) or places
+    return {n: rows[n][:SAMPLE_CELLS] for n in places}
+
+
+def _stairs(lines: list[str], widths: list[int]) -> list[int]:
+    places = [n for n, line in enumerate(lines) if re.search(r"\d|^\W+$", line)]
+    return [n for a, b in pairwise(places) if abs(widths[a] - widths[b]) == 1 for n in (a, b)]
+
+
+def _merit(block: dict[int, list[str]], separator: str | None) -> tuple[bool, bool, int, bool]:
+    """Best is to leave no numbers unparted, then to be a tab, to reach a header, to find any."""
+    cells = [cell.strip() for row in block.values() for cell in row]
+    words = [cell for cell in cells if not is_number(cell)]
+    if separator == " ":
+        is_clean = not re.search(r"[;|&]|,\S*\d|\d,", " ".join(words))
+    else:
+        is_clean = not any(map(TWO_NUMBERS.fullmatch, cells if separator == "," else words))
+    top = min((n for n in block if n + 1 in block), default=SAMPLE_LINES)
+    return is_clean, separator == "\t", -top, len(words) < len(cells) and separator != " "

@@ -10,14 +10,12 @@ import pandas as pd
 from dendrostep import data as core
 from dendrostep.data import Matrix, as_labels, is_row_numbers
 from dendrostep.errors import InputError
-from dendrostep.reading.cells import is_word
+from dendrostep.reading.cells.numerals import is_word
 from dendrostep.reading.matrices import squares
-from dendrostep.reading.matrices.pairs import pairs_in, square_of_pairs
 from dendrostep.reading.matrices.printed import AS_POINTS, Printed, keys, take_apart
+from dendrostep.reading.matrices.spotting import CLOSER, pairs_in, square_of_pairs
 from dendrostep.reading.matrices.triangles import not_square, on_diagonal, place
 from dendrostep.reading.tables.frames import dense, is_row, layout_of_frame
-
-CLOSER = {"distances": "Smaller is closer", "similarities": "Larger is closer"}
 
 
 def label_count(options: Mapping[str, Any]) -> int | None:
@@ -27,22 +25,33 @@ def label_count(options: Mapping[str, Any]) -> int | None:
 def from_printed(printed: Printed, options: Mapping[str, Any], dtype: Any = float) -> Matrix:
     """`dtype` is the type that the numbers were rounded to."""
     says = options["kind"] == "similarities" if options.get("kind") else printed.is_similarity
-    if is_guess := says is None and printed.shape is not None:
-        says = on_diagonal(printed.numbers[0], True).all() and printed.numbers[0][0, 0] > 0
-    values, labels = place(printed, bool(says), label_count(options))
-    # Only now are the columns in order, and is it known whether the rows' ends are a diagonal.
-    is_unsure = is_guess and on_diagonal(values, False).mean() <= 0.5
-    if is_unsure and not on_diagonal(values, True).all() and printed.numbers[1] is None:
+    is_top = says is None and printed.shape and on_diagonal(printed.numbers[0], True).all()
+    is_similarity = bool(says or (is_top and printed.numbers[0][0, 0] > 0))
+    values, labels = place(printed, is_similarity, label_count(options))
+    if says is None:  # only now are the columns in order, and is the diagonal known
+        is_similarity = _has_similar_diagonal(printed, values)
+    if options.get("labels") is not None:
+        names = core.given_labels(options["labels"], len(values))
+    else:
+        names = core.default_labels(len(values)) if labels is None else as_labels(labels)
+    rules = squares.noise_floor(values, dtype), printed.numbers[1], options.get("symmetrise")
+    values = squares.complete(values, names, "ds"[is_similarity], *rules)
+    values.flags.writeable = False
+    index = pd.RangeIndex(len(values))
+    return Matrix(names=names, index=index, values=values, is_similarity=is_similarity)
+
+
+def _has_similar_diagonal(printed: Printed, values: Any) -> bool:
+    if on_diagonal(values, False).mean() > 0.5:
+        return False
+    if not on_diagonal(values, True).all() and printed.numbers[1] is None:
         ways = [(CLOSER[kind], {"kind": kind}) for kind in squares.possible_kinds(values)]
         raise InputError(
             "This looks like a matrix, but has no diagonal of zeros (distances) or of its largest "
             "value (similarities) to tell which kind.",
-            [*ways, AS_POINTS] if printed.shape == "square" else ways,
+            ways + [AS_POINTS] * (printed.shape == "square"),
         )
-    is_similarity = bool(is_unsure and not np.isnan(values[0, 0]) if is_guess else says)
-    names, floor = _item_names(labels, len(values), options), squares.noise_floor(values, dtype)
-    rules = (is_similarity, floor, printed.numbers[1], options.get("symmetrise"))
-    return _frozen(squares.complete(values, names, *rules), names, is_similarity)
+    return not np.isnan(values[0, 0])
 
 
 def from_objects(matrix: Any, options: Mapping[str, Any]) -> Matrix:
@@ -51,8 +60,6 @@ def from_objects(matrix: Any, options: Mapping[str, Any]) -> Matrix:
         return _from_frame(matrix, options)
     if isinstance(matrix, np.ndarray) and matrix.ndim == 2 and matrix.dtype.kind in "iufb":
         _check_square(matrix)
-        if options["kind"] == "distances" and (values := squares.copy_if_sound(matrix)) is not None:
-            return _frozen(values, _item_names(None, len(values), options), False)
         return from_printed(Printed(matrix), options, matrix.dtype)
     rows = list(matrix) if np.iterable(matrix) else [matrix]
     if not all(map(is_row, rows)):
@@ -68,7 +75,7 @@ def from_objects(matrix: Any, options: Mapping[str, Any]) -> Matrix:
 def _pairs(frame: pd.DataFrame, options: Mapping[str, Any]) -> Printed | None:
     n, width = frame.shape
     may_be = n > 2 < width and (n > width or is_word(frame.iloc[-1, 1]))
-    return pairs_in(layout_of_frame(frame), options["columns"], True) if may_be else None
+    return pairs_in(layout_of_frame(frame), options.get("columns"), True) if may_be else None
 
 
 def _from_dict_of_pairs(matrix: Mapping[Any, Any]) -> Any:
@@ -83,36 +90,28 @@ def _from_dict_of_pairs(matrix: Mapping[Any, Any]) -> Any:
 
 
 def _check_square(table: Any) -> None:
-    if table.shape[0] != table.shape[1] or not len(table):
-        raise (
-            not_square(*table.shape) if len(table) else InputError("There are no rows to cluster.")
-        )
+    if not len(table):
+        raise InputError("There are no rows to cluster.")
+    if table.shape[0] != table.shape[1]:
+        raise not_square(*table.shape)
+
+
+def _side_of(frame: pd.DataFrame) -> tuple[Any, pd.DataFrame]:
+    """The rows' labels, from a spare first or last column or else the index, and what is left."""
+    for position in (0, -1) if frame.shape[1] == len(frame) + 1 > 1 else ():
+        cells = frame.iloc[:, position].tolist()
+        if all(map(is_word, cells)) or set(keys(cells)) <= set(keys(frame.columns)):
+            return cells, frame.iloc[:, 1:] if position == 0 else frame.iloc[:, :-1]
+    return None if is_row_numbers(frame.index) else as_labels(frame.index).tolist(), frame
 
 
 def _from_frame(frame: pd.DataFrame, options: Mapping[str, Any]) -> Matrix:
     if pairs := _pairs(frame, options):
         return from_printed(pairs, options)
-    side = None if is_row_numbers(frame.index) else as_labels(frame.index).tolist()
-    for position in (0, -1) if frame.shape[1] == len(frame) + 1 > 1 else ():
-        cells = frame.iloc[:, position].tolist()
-        if all(map(is_word, cells)) or set(keys(cells)) <= set(keys(frame.columns)):
-            side, frame = cells, frame.iloc[:, 1:] if position == 0 else frame.iloc[:, :-1]
-            break
+    side, frame = _side_of(frame)
     top = None if is_row_numbers(frame.columns) else as_labels(frame.columns).tolist()
     _check_square(frame)
-    options = {**options, "labels": core.in_order_of(frame.index, options["labels"])}
+    options = {**options, "labels": core.in_order_of(frame.index, options.get("labels"))}
     dtype = np.float32 if np.float32 in frame.dtypes.tolist() else float
     data = from_printed(Printed(frame.to_numpy(), side or top, side and top), options, dtype)
     return replace(data, index=frame.index.copy(deep=True)) if len(frame) == len(data) else data
-
-
-def _item_names(labels: Any, n: int, options: Mapping[str, Any]) -> pd.Index:
-    if options.get("labels") is not None:
-        return core.given_labels(options["labels"], n)
-    return core.default_labels(n) if labels is None else as_labels(labels)
-
-
-def _frozen(values: Any, names: pd.Index, is_similarity: bool) -> Matrix:
-    values.flags.writeable = False
-    index = pd.RangeIndex(len(values))
-    return Matrix(names=names, index=index, values=values, is_similarity=is_similarity)

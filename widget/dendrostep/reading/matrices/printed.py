@@ -12,17 +12,17 @@ from dendrostep.arrays import Floats
 from dendrostep.data import default_labels
 from dendrostep.errors import InputError
 from dendrostep.memory import require_memory
-from dendrostep.reading.cells import Cells, is_blank, is_number, is_word, numbers_in
+from dendrostep.reading.cells.numerals import is_blank, is_number, is_word, numbers_in
+from dendrostep.reading.tables.faults import two_readings
 from dendrostep.wording import listing
 
 Row = list[Any]
 
 CROSSED_OUT = ("x", "X", "×", "/", "\\")
 CAPTION = re.compile(
-    r"(?!#\d+( |$)|\w\w?:$)(#.*|.*:|(table|fig(ure)?|exercise|example)\.? ?[\d.]+:? +[^\W\d].*)",
-    re.I,
+    r"(?!#\d*( |$)|\w\w?:$)([#!].*|.*[:;]|(table|fig(ure)?|exercise|example)\.? ?[\d.]+:? +\D.*)",
+    re.IGNORECASE,
 )
-MOST_TITLE_ROWS = 12
 AS_POINTS = ("Each row is an item", {"kind": "points"})
 
 
@@ -51,18 +51,17 @@ class Printed:
     def numbers(self) -> tuple[Floats, Any]:
         """The body as a square, and its first cell that is no number, which counts as infinity."""
         m, is_square = len(self.body), self.shape == "square"
-        require_memory(24 * m * m, f"A {m:,} x {m:,} matrix", "Use fewer items.")
+        require_memory(26 * m * m, f"A {m:,} x {m:,} matrix", "Use fewer items.")
         if isinstance(self.body, np.ndarray) and self.body.dtype.kind in "iufb":
             return np.array(self.body, float, order="C"), None
-        rows = self.body if is_square else map(trimmed, self.body)
-        cells = np.fromiter(chain.from_iterable(rows), object)
-        found = numbers_in(Cells.of(cells[:, None]), ["the matrix"], *self.notation)
-        if found.doubts:
-            raise found.doubts[0]
-        bad = [place for place in np.flatnonzero(found.is_bad) if not is_gap(cells[place])]
+        cells = list(chain.from_iterable(self.body if is_square else map(trimmed, self.body)))
+        (found,), _ = numbers_in([cells], *self.notation)
+        if found.two_ways:
+            raise two_readings("the matrix", found.two_ways)
+        bad = [place for place in found.odd if not is_gap(cells[place])]
         found.values[bad] = np.inf
         values, is_printed = np.full((m, m), np.nan), np.tri(m, k=m * is_square, dtype=bool)
-        values[is_printed.T if self.shape == "upper" else is_printed] = found.values[:, 0]
+        values[is_printed.T if self.shape == "upper" else is_printed] = found.values
         return values, cells[bad[0]] if bad else None
 
     @property
@@ -88,8 +87,8 @@ def is_gap(cell: Any) -> bool:
 
 def trimmed(row: Row) -> Row:
     """A row without the gaps at either end."""
-    start = sum(1 for _ in takewhile(is_gap, row))
-    return row[start : len(row) - sum(1 for _ in takewhile(is_gap, reversed(row)))]
+    start = len([*takewhile(is_gap, row)])
+    return row[start : len(row) - len([*takewhile(is_gap, reversed(row))])]
 
 
 def lengths_by_shape(m: int) -> dict[str, list[int]]:
@@ -99,7 +98,7 @@ def lengths_by_shape(m: int) -> dict[str, list[int]]:
 def shape_of(body: list[Row]) -> str | None:
     """The shape that the rows' lengths fit. A square has numbers on both sides of its diagonal."""
     lengths, fits = [len(trimmed(row)) for row in body], lengths_by_shape(len(body))
-    if lengths in (fits["lower"], fits["upper"]):
+    if body and lengths in (fits["lower"], fits["upper"]):
         return "lower" if lengths == fits["lower"] else "upper"
     has_sides = any(trimmed(row[:n]) for n, row in enumerate(body))
     has_sides &= any(trimmed(row[n + 1 :]) for n, row in enumerate(body))
@@ -109,33 +108,52 @@ def shape_of(body: list[Row]) -> str | None:
 def take_apart(rows: list[Row], spaced: bool = False, count: int | None = None) -> Printed:
     """`spaced` says that a label may have been cut into words, and `count` how many were given."""
     rows = [row for row in rows if not _is_caption(row)]
-    if rows and len(trimmed(rows[0])) == 1 and (phylip := _phylip(rows)):
-        return phylip
-    rows = _with_whole_labels(rows) if spaced and rows else rows
-    numeric = [any(map(is_number, row)) for row in rows]
-    if not any(numeric):
-        raise InputError("There are no numbers here. A matrix looks like [[0], [2, 0], [6, 5, 0]].")
-    start, stop = numeric.index(True), len(rows) - numeric[::-1].index(True)
-    for line in range(start, min(stop, MOST_TITLE_ROWS)):  # a title may have a number
-        if not numeric[line] and sum(map(is_word, rows[line])) > 1 and sum(numeric[:line]) < 3:
-            start = numeric.index(True, line)
-    above, body, side = rows[:start], rows[start:stop], None
-    worded = [bool(row) and is_word(row[0]) and row[0] not in ("x", "×") for row in body]
+    above, body, below = _around_numbers(_with_whole_labels(rows) if spaced and rows else rows)
+    side, worded = None, [_starts_with_label(row) for row in body]
     if 2 * sum(worded) > len(body) or worded == [False, True]:
         if body[0][0] == "" or is_number(body[0][0]):  # the columns are labelled by numbers
             above, body = [*above, body[0]], body[1:]
         side, body = [label_in(row[:1]) for row in body], [row[1:] for row in body]
-    elif not (above and any(above[-1]) and not trimmed(above[-1])) and (
-        numbered := _with_numbers_as_labels(body, count)
-    ):
+    elif not _is_dashes(above[-1]) and (numbered := _with_numbers_as_labels(body, count)):
         return numbered
+    return _with_top(Printed(_with_diagonal(body), side, None, (above[-1], below)), above)
 
-    printed = Printed(body, side, None, ([None, *above][-1], [*rows[stop:], None][0]))
-    tops = [[cell for cell in row if cell not in ("", None)] for row in above[::-1][:2]]
+
+def _starts_with_label(row: Row) -> bool:
+    return bool(row) and is_word(row[0]) and row[0] not in ("x", "×")
+
+
+def _is_dashes(row: Row | None) -> bool:
+    return bool(row and any(row) and not trimmed(row))
+
+
+def _around_numbers(rows: list[Row]) -> tuple[list[Any], list[Row], Row | None]:
+    """None and the rows above the numbers; those with numbers; and the row below them."""
+    numeric = [any(map(is_number, row)) for row in rows]
+    if not any(numeric):
+        raise InputError("There are no numbers here. A matrix looks like [[0], [2, 0], [6, 5, 0]].")
+    start, stop = numeric.index(True), len(rows) - numeric[::-1].index(True)
+    for line in range(start, min(stop, 12)):  # a title may have a number
+        if not numeric[line] and sum(map(is_word, rows[line])) > 1 and sum(numeric[:line]) < 3:
+            start = numeric.index(True, line)
+    return [None, *rows[:start]], rows[start:stop], [*rows[stop:], None][0]
+
+
+def _with_diagonal(body: list[Row]) -> list[Row]:
+    """Spaces cannot show a blank diagonal, but symmetry does."""
+    square = [[*row[:n], "", *row[n:]] for n, row in enumerate(body)]
+    is_short = len(body) > 2 and set(map(len, square)) == {len(body)}
+    return square if is_short and list(map(list, zip(*square, strict=True))) == square else body
+
+
+def _with_top(printed: Printed, above: list[Any]) -> Printed:
+    """With the fuller of the two rows above it, if that could label the columns."""
+    side = printed.side
+    tops = [[cell for cell in row if cell not in ("", None)] for row in above[:0:-1][:2]]
     for top in sorted(filter(None, tops), key=len, reverse=True):
-        has_corner = side and len(top) > len(side) and top[0] not in side and top[1] not in side
+        has_corner = side and len(top) > len(side) and not set(top[:2]) & set(side)
         headed = replace(printed, top=top[1:] if has_corner else top)
-        if side is None or headed.shared_labels or len(top) >= max(2, len(body)):
+        if side is None or headed.shared_labels or len(top) >= max(2, len(printed.body)):
             return headed
     return printed
 
@@ -157,41 +175,23 @@ def _is_caption(row: Row) -> bool:
 
 def _labelled(row: Row) -> Row:
     """A row whose first words are one cell."""
-    count = max(1, sum(1 for _ in takewhile(is_word, row)))
+    count = max(1, len([*takewhile(is_word, row)]))
     count -= count > 1 and row[count - 1] in CROSSED_OUT
     return [label_in(row[:count]), *row[count:]]
-
-
-def _phylip(lines: list[Row]) -> Printed | None:
-    """The number of items, and then each one's name and distances, which may run over lines."""
-    (size,), *rows = (trimmed(line) or [""] for line in lines)
-    if not str(size).isdecimal() or not rows or shape_of([[size], *rows]) or int(size) < 2:
-        return None
-    items: list[Row] = []
-    for row in rows:
-        if items and is_word(items[0][0]) and not is_word(row[0]):
-            items[-1] += row
-        else:
-            items.append(_labelled(row))
-    labels, body = [row[0] for row in items], [row[1:] for row in items if row[1:]]
-    if not body or not shape_of(body) or abs(len(items) - int(size)) > 2:
-        return None
-    if len(items) != int(size):
-        raise InputError(f"The first line says {size} items, but {len(items)} follow it.")
-    return Printed(body, [row[0] for row in items if row[1:]], labels, is_similarity=False)
 
 
 def _with_whole_labels(rows: list[Row]) -> list[Row]:
     """Where spaces part the cells, keep "New York", and "Site 1", "Site 2"..., in one piece."""
     rows = [[cell for cell in row if cell != ""] for row in rows]
     word = rows[-1][0]
-    numbers = [row[1] for row in rows if len(row) > 1 and row[0] == word and word not in row[1:]]
+    numbers = [row[1] for row in rows if row[1:] and row[0] == word and word not in row[1:]]
     if is_word(word) and len(numbers) > 1 and _counts_up(numbers):
-        rows = [
-            re.sub(rf"(?<![^\t])({re.escape(word)})\t", r"\1 ", "\t".join(row)).split("\t")
-            for row in rows
-        ]
-    rows = [_labelled(row) if any(map(is_number, row)) else row for row in rows]
+        stem = re.compile(rf"(?<![^\t])({re.escape(word)})\t")
+        rows = [stem.sub(r"\1 ", "\t".join(row)).split("\t") for row in rows]
+    return _with_whole_headers([_labelled(r) if any(map(is_number, r)) else r for r in rows])
+
+
+def _with_whole_headers(rows: list[Row]) -> list[Row]:
     side = sorted((row[0] for row in rows if any(map(is_number, row[1:]))), key=len, reverse=True)
     known = rf"(?<!\S)({'|'.join(map(re.escape, side))})(?!\S)"
     for row in rows if " " in "".join(side) else ():
@@ -210,37 +210,45 @@ def _with_numbers_as_labels(rows: list[Row], count: int | None) -> Printed | Non
     """Labels such as 1, 2, 3 are believed where the cells make no sense without them."""
     if len(rows) < 2 or not all(rows):
         return None
-    corner, is_shaped = rows[0][0], shape_of(rows) is not None
-    top = trimmed(rows[0][1:] if is_word(corner) else rows[0])
-    a, b = keys(top), keys(row[0] for row in rows[1:])
-    is_headed = len(set(b)) == len(b) > 1 and not (is_shaped and is_number(corner))
-    is_headed &= sorted(a) == sorted(b) or any(
-        part in (b, b[1:], b[:-1]) for part in (a[1:], a[:-1])
-    )
-    labelled = rows[1:] if is_headed else rows
+    shape, top = shape_of(_with_diagonal(rows)), _numbered_top(rows)
+    labelled = rows[1:] if top else rows
     body, names = [row for row in labelled if trimmed(row[1:])], [row[0] for row in labelled]
     before, after = (None if trimmed(row[1:]) else row for row in (labelled[0], labelled[-1]))
-    side = [row[0] for row in body]
-    printed = Printed([row[1:] for row in body], side, top if is_headed else None, (before, after))
-    if not body or (not printed.shape and is_number(corner)):
+    printed = Printed([row[1:] for row in body], [row[0] for row in body], top, (before, after))
+    if not body or (not printed.shape and is_number(rows[0][0])):
         return None
-    if is_headed:
-        # Any symmetric square with a blank diagonal has a first row that equals its first column.
-        is_hollow = a == b and printed.shape == shape_of(rows) == "square"
-        is_hollow = is_hollow and all(row[n] == corner for n, row in enumerate(rows))
-        if not is_hollow or corner != "":
-            return None if is_hollow else printed
-    else:
-        # A dash after the first label is a diagonal, which an unlabelled triangle starts with.
-        has_dash = any(isinstance(cell, str) and cell for cell in (before or [])[1:2])
-        are_names = len(set(names)) == len(names) and all(map(str.isdecimal, keys(names)))
-        is_begun = _counts_up(names) or before or keys(rows[0][1:2]) in (["0"], ["-"])
-        if not (are_names and is_begun) or (is_shaped and not has_dash):
-            return None
-        if _counts_up(names) or printed.shape != "lower":
-            return printed
-    if count is not None:
-        return printed if count == len(names) else None
-    as_data = default_labels(len(names) + 1).tolist()
-    ways = [("They are labels", {"labels": names}), ("They are distances", {"labels": as_data})]
-    raise InputError(f"Are {listing(names)} labels or distances?", ways[: 1 + is_shaped])
+    verdict = _has_top(printed, rows, shape) if top else _has_side(printed, rows, shape)
+    if verdict is None and count is None:
+        letters = default_labels(len(names) + 1).tolist()
+        ways = [("They are labels", {"labels": names}), ("They are distances", {"labels": letters})]
+        raise InputError(f"Are {listing(names)} labels or distances?", ways[: 1 + bool(shape)])
+    return printed if verdict or (verdict is None and count == len(names)) else None
+
+
+def _numbered_top(rows: list[Row]) -> Row | None:
+    """The first row, if it has the numbers that start the others, or all but the first or last."""
+    corner = rows[0][0]
+    top = trimmed(rows[0][1:] if is_word(corner) else rows[0])
+    a, b = keys(top), keys(row[0] for row in rows[1:])
+    is_same = sorted(a) == sorted(b) or any(p in (b, b[1:], b[:-1]) for p in (a[1:], a[:-1]))
+    is_data = is_number(corner) and shape_of(_with_diagonal(rows))
+    return top if is_same and len(set(b)) == len(b) > 1 and not is_data else None
+
+
+def _has_top(printed: Printed, rows: list[Row], shape: str | None) -> bool | None:
+    """None if unsure: any symmetric square with a blank diagonal has its first row at its side."""
+    is_hollow = keys(printed.top) == keys(printed.side) and printed.shape == shape == "square"
+    if is_hollow and all(row[n] == rows[0][0] for n, row in enumerate(rows)):
+        return None if rows[0][0] == "" else False
+    return True
+
+
+def _has_side(printed: Printed, rows: list[Row], shape: str | None) -> bool | None:
+    """A dash after the first label is a diagonal, which an unlabelled triangle starts with."""
+    names, before = keys(row[0] for row in rows), printed.stubs[0] or []
+    has_dash = any(isinstance(cell, str) and cell for cell in before[1:2])
+    are_names = len(set(names)) == len(names) and all(map(str.isdecimal, names))
+    is_begun = _counts_up(names) or before or keys(rows[0][1:2]) in (["0"], ["-"])
+    if not (are_names and is_begun) or (shape and not has_dash):
+        return False
+    return _counts_up(names) or printed.shape != "lower" or None

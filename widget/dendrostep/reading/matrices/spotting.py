@@ -1,83 +1,88 @@
-"""Tell a matrix from a table of measurements."""
+"""Tell a matrix from a table of measurements: a triangle, a square, or a list of pairs."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from dendrostep.data import default_labels, is_row_numbers
 from dendrostep.errors import InputError
-from dendrostep.reading.cells import Source, scanned
-from dendrostep.reading.columns.kinds import kinds_of
-from dendrostep.reading.columns.values import values_of
-from dendrostep.reading.layout import Kind, Layout, columns_with
-from dendrostep.reading.matrices.forms import CLOSER, label_count
-from dendrostep.reading.matrices.pairs import pairs_in
+from dendrostep.memory import require_memory
+from dendrostep.reading.cells.numerals import is_number
+from dendrostep.reading.layout import Kind, Layout, Source, columns_with
+from dendrostep.reading.matrices import squares
 from dendrostep.reading.matrices.printed import AS_POINTS, Printed, keys, take_apart, trimmed
-from dendrostep.reading.matrices.squares import (
-    looks_like_matrix,
-    noise_floor,
-    possible_kinds,
-    slip_in,
+from dendrostep.reading.tables.contents import values_of
+from dendrostep.reading.tables.faults import measured
+from dendrostep.reading.tables.kinds import header_words, kinds_of, suggested_by
+from dendrostep.reading.tables.roles import positions_of
+from dendrostep.reading.tables.totals import IS_SUMMARY
+from dendrostep.wording import counted, listing, quoted
+
+CLOSER = {"distances": "Smaller is closer", "similarities": "Larger is closer"}
+ENDS = re.compile(r"from to|source target|i j|origin dest\w*|row col\w*|(\D+?) ?[1a] \1 ?[2b]")
+MEASURE = re.compile(
+    r"\b(?:dist(?:an\w+)?|diss(?:im\w*)?|km|miles|entfernung|abstand"
+    r"|(?P<alike>sim(?:il\w+)?|corr?(?:elation)?|identity|ani))\b"
 )
-from dendrostep.reading.rows.totals import IS_SUMMARY, IS_TOTAL
-
-FEW_ROWS = 40
-MOST_OTHER_COLUMNS = 6
 
 
-def matrix_in(
-    source: Source, layout: Callable[[], Layout], options: Mapping[str, Any]
-) -> Printed | None:
-    """The matrix, if the user says so, its labels match, or it is a triangle or a list of pairs."""
-    cells, is_declared = source.cells, options.get("kind") is not None
-    height, width = cells.filled.shape
-
-    def as_printed() -> Printed:
-        found = take_apart(cells.at().tolist(), source.separator == " ", label_count(options))
-        return replace(found, notation=(options.get("decimal"), source.separator))
-
-    is_phylip = cells.filled[0].sum() == 1 and 1 < scanned(cells[:1, :1])[1][0, 0] <= min(
-        height, width**3
-    )
-    may_fit = (is_phylip or width / 4 - 2 <= height <= width + 20) and cells[:99, :99].numbers.any()
-    # A long full grid can only be a square, which is quicker to find in its table.
-    is_full = may_fit and height > FEW_ROWS and cells.filled.mean() > 0.8 and not is_phylip
-    printed, table = as_printed() if may_fit and not is_full else None, None
-    if printed and _is_evident(printed):
+def matrix_in(source: Source, layout: Callable[[], Layout], options: Any, count: Any) -> Any:
+    """What is `Printed` there, if it is a matrix or the user says so, with `count` labels."""
+    is_declared, table = options.get("kind") is not None, None
+    printed = _as_printed(source, options, count) if _may_fit(source) else Printed([])
+    if printed.body and _is_evident(printed):
         return printed
     with suppress(InputError):
         table = layout()
-    square = square_in(table, is_declared) if table else None
-    is_shaped = printed is not None and printed.shape is not None
-    is_unlabelled = printed is not None and is_shaped and not (printed.side or printed.top)
-    if square and square.top and not is_unlabelled:
+    square = table and square_in(table, is_declared)
+    if square and square.top and not (printed.shape and not (printed.side or printed.top)):
         return square
-    if table and (pairs := pairs_in(table, options.get("columns"), is_declared and not is_shaped)):
+    if pairs := table and pairs_in(
+        table, options.get("columns"), is_declared > bool(printed.shape)
+    ):
         return pairs
-    if is_full and not square and keys(cells.at([-2], 0))[0] in keys(cells[:3].at().flat):
-        printed = as_printed()
-    if is_declared:
-        printed = printed or as_printed()
+    return _undecided(source, printed, square, options, count)
+
+
+def _undecided(source: Source, printed: Printed, square: Any, options: Any, count: Any) -> Any:
+    if options.get("kind"):
+        printed = printed if printed.body else _as_printed(source, options, count)
         return square if square and not printed.shape else printed
-    if square and not (printed and printed.labels_match):
+    if square and not printed.labels_match:
         raise unproven(square)
-    return printed if printed and printed.labels_match else None
+    return printed if printed.labels_match else None
+
+
+def _may_fit(source: Source) -> bool:
+    """Whether it is about square, though the labels may have a line each above it."""
+    height, width = source.filled.shape
+    is_square = width / 4 - 2 <= height <= 2 * width + 20
+    return is_square and any(map(is_number, source.cells[:99, :99].flat))
+
+
+def _as_printed(source: Source, options: Any, count: int | None) -> Printed:
+    found = take_apart(source.cells.tolist(), source.separator == " ", count)
+    return replace(found, notation=(options.get("decimal"), source.separator))
 
 
 def _is_evident(printed: Printed) -> bool:
     """Whether its labels match, or its rows grow or shrink one by one, but for a slip."""
-    if printed.side and IS_TOTAL.fullmatch(str(printed.side[-1])):
+    if printed.side and IS_SUMMARY.fullmatch(str(printed.side[-1])):
         return False
     if printed.shape:
-        is_dashed = "-" in (printed.stubs[0] or ())  # a first row with only its diagonal
-        count = len(printed.body) + printed.shared_labels + is_dashed
-        is_triangle = printed.shape != "square" and count > 2
-        return printed.labels_match or is_triangle
-    rows = [row for row in map(trimmed, printed.body) if row]
-    lengths = [len(row) for row in rows]
+        count = len(printed.body) + printed.shared_labels + ("-" in (printed.stubs[0] or ()))
+        is_hollow = count > 3 and all(row[n : n + 1] == [""] for n, row in enumerate(printed.body))
+        return printed.labels_match or (printed.shape != "square" and count > 2) or is_hollow
+    return _is_nearly_triangle(list(filter(None, map(trimmed, printed.body))))
+
+
+def _is_nearly_triangle(rows: list[Any]) -> bool:
+    lengths = list(map(len, rows))
     if len(rows) < 3 or max(lengths) < len(rows) - 1 or min(lengths[0], lengths[-1]) > 2:
         return False
     slips = (np.diff(lengths) != np.sign(lengths[-1] - lengths[0])).sum()
@@ -88,43 +93,104 @@ def _is_evident(printed: Printed) -> bool:
 def square_in(layout: Layout, is_declared: bool = False) -> Printed | None:
     """A square among a table's columns. It has `top` labels only if they match the rows'."""
     n, width = len(layout.table) - len(layout.totals), layout.table.shape[1]
-    if not 2 <= n <= width <= n + MOST_OTHER_COLUMNS:
+    if not 2 <= n <= width <= n + 6:
         return None
-    table = layout.table.iloc[:n]
-
-    def square(used: list[int], side: Any, top: Any = None) -> Printed:
-        is_plain = set(used) <= numeric - layout.converted.keys()
-        body = values_of(layout, used)[:n] if is_plain else table.iloc[:, used].to_numpy(object)
-        return Printed(body, side, top, notation=(None if layout.doubts else layout.decimal, None))
-
-    numeric = set(columns_with(layout.contents, Kind.NUMBER, Kind.EMPTY))
-    places = {key: position for position, key in enumerate(keys(table.columns))}
-    measured = {p for p in numeric - {0} if not IS_SUMMARY.fullmatch(str(table.columns[p]))}
-    sides = {p: table.iloc[:, p].tolist() for p in range(width) if p == 0 or p not in numeric}
+    table, numeric = (
+        layout.table.iloc[:n],
+        {*columns_with(layout.contents, Kind.NUMBER, Kind.EMPTY)},
+    )
+    sides = {p: table.iloc[:, p].tolist() for p in sorted({*range(width)} - numeric | {0})}
     sides |= {width: table.index.tolist()} if table.index.dtype.kind == "O" else {}
-    for position, side in () if is_row_numbers(table.columns) else sides.items():
-        used = [places.get(key, position) for key in keys(side)]
-        if len(set(used) - {position}) == n and measured <= set(used):
-            return square(used, side, side)
-    measured = set(columns_with(kinds_of(layout), Kind.NUMBER, Kind.EMPTY))
-    for used in map(sorted, (numeric, numeric - {0}, measured)):
+    if not is_row_numbers(table.columns) and (matched := _by_labels(table, sides, numeric)):
+        return _square(layout, n, matched[0], matched[1], matched[1])
+    measures = {*columns_with(kinds_of(layout)[0], Kind.NUMBER, Kind.EMPTY)}
+    for used in (sorted(part) for part in (numeric, numeric - {0}, measures) if len(part) == n):
         with np.errstate(all="ignore"):
-            if len(used) == n and (is_declared or looks_like_matrix(values_of(layout, used)[:n])):
+            if is_declared or squares.looks_like_matrix(values_of(layout, used)[:n]):
                 others = [side for position, side in sides.items() if position not in used]
-                return square(used, others[-1] if others else None)
+                return _square(layout, n, used, [None, *others][-1], None)
     return None
+
+
+def _by_labels(table: pd.DataFrame, sides: dict[int, Any], numeric: set[int]) -> Any:
+    """The columns that one of these lists of labels names, and that list."""
+    places = {key: position for position, key in enumerate(keys(table.columns))}
+    measures = {p for p in numeric - {0} if not IS_SUMMARY.fullmatch(str(table.columns[p]))}
+    for position, side in sides.items():
+        used = [places.get(key, position) for key in keys(side)]
+        if len(set(used) - {position}) == len(table) and measures <= set(used):
+            return used, side
+    return None
+
+
+def _square(layout: Layout, n: int, used: list[int], side: Any, top: Any) -> Printed:
+    is_sure = not any(numbers.two_ways for numbers in layout.numbers.values())
+    notation = (layout.decimal if is_sure and layout.lines is not None else None, None)
+    return Printed(layout.table.iloc[:n, used].to_numpy(), side, top, notation=notation)
 
 
 def unproven(square: Printed) -> InputError:
     """The question about a square that looks like a matrix, and about any slip in it."""
     values = square.numbers[0]
-    names, kinds = square.side or default_labels(len(values)), possible_kinds(values)
+    names, kinds = square.side or default_labels(len(values)), squares.possible_kinds(values)
     ways: list[Any] = [(CLOSER[kind], {"kind": kind}) for kind in kinds]
     message = "This looks like a matrix that compares items with each other, not like points."
     has_both = all((np.abs(np.tril(half, -1)) > 0).any() for half in (values, values.T))
-    letter, floor = "d" if "distances" in kinds else "s", noise_floor(values, np.float32)
-    if has_both and (slip := slip_in(values, names, letter, floor)):
+    letter, floor = "sd"["distances" in kinds], squares.noise_floor(values, np.float32)
+    if has_both and (slip := squares.slip_in(values, names, letter, floor)):
         message = f"{message} It has a slip: {slip.message}"
         if len(kinds) == 1:
             ways = [(label, {"kind": kinds[0], **options}) for label, options in slip.advice]
     return InputError(message, [*ways, AS_POINTS])
+
+
+def pairs_in(layout: Layout, columns: Any, is_declared: bool) -> Printed | None:
+    """Two columns of the same items, and one of numbers, which `columns` may name."""
+    table, headers = layout.table, layout.table.columns.tolist()
+    a = int(len(headers) > 3 and suggested_by(headers[0]) == "rows")
+    numeric = [p for p in layout.numeric if p >= a + 2]
+    if len(table) < 3 or len(headers) > 12 or not numeric:
+        return None
+    words = list(map(header_words, headers))
+    signs = [ENDS.fullmatch(" ".join(words[a : a + 2])), MEASURE.search(" ".join(words[a + 2 :]))]
+    is_worded = layout.contents[a : a + 2] == (Kind.TEXT, Kind.TEXT)
+    may_be = is_worded or all(signs) or (is_declared, len(headers)) == (True, 3)
+    found = may_be and _pairs(table.iloc[:, a : a + 2], any([*signs, is_declared & is_worded]))
+    if not found:
+        return None
+    chosen = numeric if columns is None else positions_of(headers, columns)
+    if len(chosen) != 1:
+        names = table.columns[numeric].tolist()
+        ways: Any = [*((f"Use {quoted(name)}", {"columns": [name]}) for name in names), AS_POINTS]
+        raise InputError(f"This is a list of pairs. Which of {listing(names)} compares them?", ways)
+    (first, second, labels), named = found, MEASURE.search(words[chosen[0]])
+    square = square_of_pairs(first, second, measured(layout, chosen, table.index, {})[:, 0])
+    return Printed(square, labels, labels, is_similarity=named and bool(named[1]), is_list=True)
+
+
+def _pairs(ends: pd.DataFrame, is_sure: bool) -> Any:
+    """Each row's two items by number, and their labels, if both columns draw on one small set."""
+    some = ends.iloc[:: len(ends) // 5000 + 1].astype(str)
+    if not some.iloc[:, 1].isin(some.iloc[:, 0]).any() or ends.astype(str).duplicated().any():
+        return None
+    codes, labels = pd.factorize(ends.to_numpy().ravel())
+    first, second, n = codes[::2], codes[1::2], len(labels)
+    if codes.min() < 0 or n * n > 100 * len(ends):
+        return None
+    absent = np.argwhere(np.triu(square_of_pairs(first, second, np.ones(len(first))) != 1, 1))
+    is_near = len(absent) <= len(first) and 2 * len(np.intersect1d(first, second)) >= n
+    if len(absent) and (is_sure or is_near):
+        a, b = map(quoted, labels[absent[0]])
+        lack = f"{counted(len(absent), 'pair')}, such as {a} with {b}"
+        raise InputError(f"This looks like a list of pairs, but it lacks {lack}.", [AS_POINTS])
+    return None if len(absent) else (first, second, labels.tolist())
+
+
+def square_of_pairs(first: Any, second: Any, values: Any) -> Any:
+    """NaN marks a pair that is given in neither order."""
+    n = int(max(first.max(), second.max())) + 1
+    require_memory(10 * n * n, f"A {n:,} x {n:,} matrix", "Use fewer items.")
+    square = np.full((n, n), np.nan, values.dtype)
+    square[second, first] = values
+    square[first, second] = values
+    return square

@@ -1,1 +1,1 @@
-"""A sheet or a data frame as a layout, and a layout as points."""
+"""From cells or a data frame to points: the rows, then the columns, then their values."""

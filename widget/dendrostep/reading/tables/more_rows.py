@@ -1,4 +1,4 @@
-"""What an analysis needs of a table after it has been clustered."""
+"""What an analysis needs of a table besides its points."""
 
 from collections.abc import Hashable, Mapping
 from typing import Any
@@ -9,11 +9,21 @@ import pandas as pd
 from dendrostep.arrays import Floats
 from dendrostep.data import Points, is_row_numbers
 from dendrostep.errors import InputError
-from dendrostep.reading.columns.roles import positions_of
-from dendrostep.reading.columns.values import coded, values_of
-from dendrostep.reading.layout import Role
+from dendrostep.reading.layout import Kind, Layout, Role, columns_with
+from dendrostep.reading.tables.contents import coded
+from dendrostep.reading.tables.faults import measured
 from dendrostep.reading.tables.frames import as_frame, is_row, layout_of_frame
+from dendrostep.reading.tables.kinds import kinds_of
+from dendrostep.reading.tables.roles import positions_of
 from dendrostep.wording import counted, listing, quoted
+
+
+def id_columns(table: Any) -> list[Any]:
+    """The columns of a data frame that surely say which row it is."""
+    if (frame := as_frame(table)).empty:
+        return []
+    kinds, doubts = kinds_of(layout_of_frame(frame))
+    return list(frame.columns[sorted({*columns_with(kinds, Kind.ID, Kind.ROW_NUMBER)} - doubts)])
 
 
 def category_columns(data: Points) -> list[Hashable]:
@@ -25,27 +35,53 @@ def category_columns(data: Points) -> list[Hashable]:
 
 def new_rows(data: Points, rows: Any) -> tuple[Floats, pd.Index]:
     """Rows in the columns of `data` and the units of its table, with their index."""
+    old = data.layout or Layout(pd.DataFrame())
+    frame = _in_columns(data, rows, old)
+    plain = [place for place in range(len(data.columns)) if place not in data.categories]
+    layout, values = layout_of_frame(frame, plain), np.empty(frame.shape)
+    _check_units(layout, old)
+    try:
+        values[:, plain] = measured(layout, plain, frame.index, {"odd": old.options.get("odd")})
+    except InputError as error:  # its advice is for reading a table, and that is done
+        raise InputError(f"The new rows need numbers. {error.message}") from None
+    if not (data.has_gaps or data.metric == "gower"):
+        for row, place in np.argwhere(np.isnan(values[:, plain]))[:1]:
+            name, column = quoted(frame.index[row]), quoted(data.columns[plain[place]])
+            raise InputError(f"In new row {name}, column {column} is blank: it needs a number.")
+    for place, known in data.categories.items():
+        values[:, place] = coded(layout, place, known)[0]
+    return values, frame.index
+
+
+def _in_columns(data: Points, rows: Any, old: Layout) -> pd.DataFrame:
+    """Columns go by their names, or else by their order in `columns=` or in the table."""
     first: Any = data.columns[0]
     if isinstance(rows, Mapping | pd.Series) and first in rows and not is_row(rows[first]):
         rows = pd.DataFrame([dict(rows)], [getattr(rows, "name", None) or 0])
-    frame, width = as_frame(rows), len(data.columns)
-    if is_row_numbers(frame.columns) and frame.shape == (width, 1):
-        frame = frame.T.infer_objects()
-    is_placed = is_row_numbers(frame.columns) and frame.shape[1] == width
-    if is_row_numbers(frame.columns) and not is_placed and data.columns[-1] not in frame:
-        raise InputError(f"Each new row needs {counted(width, 'value')}: {listing(data.columns)}.")
-    frame = frame if is_placed else frame.iloc[:, positions_of(list(frame), data.columns)]
-    layout = layout_of_frame(frame)
-    layout.check_readable(range(width))
-    values = np.array(values_of(layout, list(range(width))))
-    for place, known in data.categories.items():
-        values[:, place] = coded(layout, place, known)[0]
-    may_lack = frame.isna().to_numpy() & (data.has_gaps or data.metric == "gower")
-    may_lack[:, list(data.categories)] = True
-    if (is_faulty := ~np.isfinite(values) & ~may_lack).any():
-        row, place = divmod(int(is_faulty.argmax()), width)
-        raise InputError(
-            f"In new row {quoted(frame.index[row])}, column {quoted(data.columns[place])} holds "
-            f"{quoted(frame.iloc[row, place])}, where a number is needed."
-        )
-    return values, frame.index
+    frame, names = as_frame(rows), list(data.columns)
+    if is_row_numbers(frame.columns):
+        order = [name for name in old.options.get("columns", old.table) if name in names]
+        order = order if data.metric == "haversine" and order[1:] else names
+        whole = [
+            name for name in old.table if name in names or data.set_aside.get(name) == "constant"
+        ]
+        if frame.shape in ((len(order), 1), (len(whole), 1)):
+            frame = frame.T.infer_objects()
+        if frame.shape[1] in (len(order), len(whole)):
+            frame.columns = pd.Index(order if frame.shape[1] == len(order) else whole)
+        elif names[-1] not in frame:
+            raise InputError(
+                f"Each new row needs {counted(len(names), 'value')}: {listing(names)}."
+            )
+    return frame.iloc[:, positions_of(list(frame), names)].set_axis(names, axis=1)
+
+
+def _check_units(new: Layout, old: Layout) -> None:
+    known = {old.table.columns[position]: each.units for position, each in old.numbers.items()}
+    for position, numbers in new.numbers.items():
+        name = new.table.columns[position]
+        if known.get(name) and (other := numbers.units - known[name]):
+            raise InputError(
+                f"Column {quoted(name)} is in {quoted(min(other))} in the new rows, but in "
+                f"{quoted(min(known[name]))} in the table. Convert the new rows."
+            )

@@ -8,171 +8,107 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from dendrostep.arrays import Bools
 from dendrostep.errors import InputError
-from dendrostep.reading.cells import Cells, Source, is_number, is_word, kept, numbers_in, scanned
-from dendrostep.reading.columns.contents import content_of, sampled
-from dendrostep.reading.columns.names import suggested_by
-from dendrostep.reading.layout import Kind, Layout
-from dendrostep.reading.rows.headers import FIRST_COLUMNS, Top
-from dendrostep.reading.rows.stacks import check_one_table
-from dendrostep.reading.rows.totals import IS_SUMMARY, totals_of
-from dendrostep.wording import listing, quoted
+from dendrostep.reading.cells.numerals import Numbers, is_number, joined, numbers_in, plain_numbers
+from dendrostep.reading.layout import Kind, Layout, Source, columns_with
+from dendrostep.reading.tables.contents import content_of
+from dendrostep.reading.tables.rows import find_table
+from dendrostep.reading.tables.totals import totals_of
+from dendrostep.wording import listing
 
-IS_NOTE = re.compile(
-    r"[*#©†(].*|.*:.*|(source|(foot)?note)s?\b.*|(\S+ ){3}.*\.|(\S+ ){6}.*", re.I | re.S
-)
-MOST_NOTES = 200
+LEADING_ZERO = re.compile(r"\n0\d+\n")
 
 
 def layout_of_sheet(source: Source, line: Any, decimal: Any, told: Mapping[int, str]) -> Layout:
     """`line` is the header's, and `told` has the user's verdict on some other lines."""
-    whole = source.cells
-    if len(whole) == 1 and not line and whole.numbers.all():  # a list of points on a line
-        whole = replace(Cells.of(whole.at().T), lines=whole.lines.repeat(whole.filled.size))
-    first = min([line or 0, *(number for number in told if told[number] == "item")]) - 1
-    last = min((number for number in told if told[number] == "end"), default=np.inf)
-    window = slice(*np.searchsorted(whole.lines, [first, last]))
-    cells = whole[window].without_empty()
-    if not len(cells) or (line and line not in cells.lines):
-        raise InputError(f"Line {line or 1} is empty or past the end, so it cannot be the header.")
-    top = Top(cells)
-    header, start = top.header(line)
-    if header is not None:
-        check_one_table(cells, header, start, told)
-    is_item = np.zeros(len(cells), bool)
-    is_item[start : len(cells) - _count_notes(cells, top, start)] = True
-    if header is not None:  # files that were joined have it again
-        position = int(np.flatnonzero(cells.filled[header])[-1])
-        again = np.flatnonzero(cells.column(position) == cells.at([header], position)[0])
-        is_item[again[(cells.at(again) == cells.at(header)).all(axis=1)]] = False
-    for number, verdict in told.items():
-        is_item[cells.lines == number] = verdict == "item"
-    if not is_item.any():
-        raise InputError("There are no rows to cluster: the file has only a header.")
-    if header is not None and cells.lines[is_item.argmax()] not in told:
-        top.check_first_rows(np.flatnonzero(is_item[: len(top.cells)])[:4].tolist())
-    names = _header_names(cells, header, is_item, source.separator)
-    layout, rows = _typed(cells[kept(is_item)], names, source, decimal), np.flatnonzero(is_item)
-    totals, doubtful = totals_of(layout, np.flatnonzero(np.isin(cells.lines[rows], list(told))))
-    if doubtful:
-        number, label = int(cells.lines[rows[min(doubtful)]]), doubtful[min(doubtful)]
-        ways = {"Leave it out": "skip", "Keep it": "item"}
-        raise InputError(
-            f"Line {number} is labelled {label!r}, but its numbers are not the sums or means of "
-            "the rows above.",
-            [(way, {"lines": {number: verdict}}) for way, verdict in ways.items()],
-        )
-    if totals and len(totals) < len(rows):
+    whole = source if line or len(source.lines) > 1 else _as_column(source)
+    block, header, is_item = find_table(whole, line, told)
+    names, rows = _header_names(block, header, is_item), np.flatnonzero(is_item)
+    layout = _typed(block.part(is_item), names, decimal)
+    totals, doubtful = totals_of(layout, np.flatnonzero(np.isin(block.lines[rows], list(told))))
+    for row, label in doubtful.items():
+        n = int(block.lines[rows[row]])
+        ways = [("Leave it out", {"lines": {n: "skip"}}), ("Keep it", {"lines": {n: "item"}})]
+        raise InputError(f"Line {n} says {label!r}, but these are not the sums or means.", ways)
+    if 0 < len(totals) < len(rows):
         is_item[rows[list(totals)]] = False
-        layout = _typed(cells[kept(is_item)], names, source, decimal)
-    line = None if header is None else int(cells.lines[header])
-    is_used = whole.lines == (line or 0)
-    is_used[window] |= is_item
-    skipped = whole[np.flatnonzero(~is_used)]
-    firsts = skipped.at(np.arange(len(skipped)), skipped.filled.argmax(axis=1))
-    passed_over = {**source.passed_over, **dict(zip(skipped.lines.tolist(), firsts, strict=True))}
-    return replace(layout, header=line, passed_over=dict(sorted(passed_over.items())))
+        layout = _typed(block.part(is_item), names, decimal)
+    line = None if header is None else int(block.lines[header])
+    rest = whole.part(~np.isin(whole.lines, block.lines[is_item]) & (whole.lines != (line or 0)))
+    firsts = {number: next(cell for cell in row if cell != "") for number, row in rest.rows()}
+    passed_over = dict(sorted({**source.comments, **firsts}.items()))
+    return replace(layout, source=source, header=line, passed_over=passed_over)
 
 
-def _count_notes(cells: Cells, top: Top, start: int) -> int:
-    """A note is known by its wording only where the items, such as times, are not worded so."""
-    firsts = top.written[start:, 0][: max(1, (len(top.written) - start) // 2)]
-    like_notes = 2 * sum(bool(IS_NOTE.fullmatch(str(cell))) for cell in firsts) > len(firsts)
-    end, count = cells[max(start, len(cells) - MOST_NOTES) :, :FIRST_COLUMNS], 0
-    for number in range(len(end) - 1, 0, -1):
-        row, filled = end.at(number), end.at(number, end.filled[number])
-        # With no numbers to tell an item by, it is any row that is nearly full.
-        is_full = len(filled) > max(2, top.width / 2) and (like_notes or not len(top.numeric))
-        if is_full or not len(filled) or any(map(is_number, row[top.numeric])):
-            break
-        # A bare name at the end is an item whose numbers are missing.
-        first, above, is_alone = str(filled[0]), str(end.at(number - 1)[0]), len(filled) == 1
-        is_apart = end.lines[number] > end.lines[number - 1] + 1 and " " in first
-        is_by_total = is_alone and (IS_SUMMARY.fullmatch(first) or IS_SUMMARY.fullmatch(above))
-        is_note = is_apart or is_by_total or (IS_NOTE.fullmatch(first) and not like_notes)
-        if is_note and is_word(first) and (len(filled) < len(row) or (is_apart and is_alone)):
-            count = len(end) - number
-    return count
+def _as_column(source: Source) -> Source:
+    """One line of numbers is points on a line."""
+    if not all(map(is_number, cells := source.cells[0])):
+        raise InputError(f"There are no rows to cluster, only the one line {listing(cells)}.")
+    return Source.of(source.format, cells, [1] * len(cells), source.lines.repeat(len(cells)))
 
 
-def _header_names(
-    cells: Cells, header: int | None, is_item: Bools, separator: Any
-) -> list[Any] | None:
+def _header_names(block: Source, header: int | None, is_item: Any) -> list[str] | None:
     """The header's cells, once it is clear that every row's cells lie under the right ones."""
-    lengths = cells.lengths[is_item]
-    width = np.bincount(lengths).argmax() if header is None else cells.lengths[header]
-    names = None if header is None else [" ".join(str(c).split()) for c in cells.at(header)]
-    if names and header and cells.lines[header - 1] == cells.lines[header] - 1:
-        above = cells.at(header - 1)  # a cell merged over two header rows
-        is_stacked = bool(cells.filled[header - 1].sum() > 1)
-        names = [
-            n or " ".join(str(a).split()) * is_stacked for n, a in zip(names, above, strict=True)
-        ]
-    spilled = is_item & cells.filled[:, -1] & (cells.lengths > width)
-    if separator is None or (names and names[-1]) or not spilled.any():
+    names, width = None, np.bincount(block.lengths[is_item]).argmax()
+    if header is not None:
+        cells, width, above = block.cells[header], block.lengths[header], header - 1
+        if block.lines[above] == block.lines[header] - 1 and block.filled[above].sum() > 1:
+            cells = np.where(cells == "", block.cells[above], cells)  # merged over two rows
+        names = [" ".join(str(cell).split()) for cell in cells]
+    spills = is_item & block.filled[:, -1] & (block.lengths > width)
+    if (names and names[-1]) or not spills.any():
         return names
-    if names and names[-2] and (lengths == width + 1).all():
-        first = scanned(cells[is_item, :1])[1][:, 0]
-        if separator != "," or (np.diff(first) == 1).all():
-            return ["", *names[:-1]]  # R writes no header for the row names
-    row = int(spilled.argmax())
+    if names and (block.lengths[is_item] == width + 1).all() and _has_row_names(block, is_item):
+        return ["", *names[:-1]]
+    row, separator = int(spills.argmax()), block.separator
     raise InputError(
-        f"Line {cells.lines[row]} has more cells than {'the header has names' if names else 'most'}"
-        f": {listing(cells.at(row), 12)}. Look for a doubled {separator!r}, or one inside a number "
-        "or name, which then needs quotation marks."
+        f"Line {block.lines[row]} has more cells than the {'header' if names else 'others'}: "
+        f"{listing(block.cells[row], 12)}. Look for a doubled {separator!r}, or one inside a "
+        "number or name, which then needs quotation marks.",
+        [("Take a run of tabs as one", {"separator": " "})] * (separator == "\t"),
     )
 
 
-def _typed(cells: Cells, names: list[Any] | None, source: Source, decimal: Any) -> Layout:
-    """Each column is stored as numbers where that loses nothing: 007 stays text."""
-    in_use = cells.filled.any(axis=0) | (np.array(names) != "" if names else False)
-    cells = cells[:, kept(in_use)]
-    headers = _unique_headers(np.array(names)[in_use].tolist()) if names else range(in_use.sum())
-    sample = cells[sampled(len(cells))]
-    numbers, filled = np.isfinite(scanned(sample)[1]).sum(axis=0), sample.filled.sum(axis=0)
-    contents = [Kind.NUMBER] * len(headers)
-    columns: dict[int, Any] = {}
-    for position in np.flatnonzero((numbers < filled - 1) | (2 * numbers <= filled)).tolist():
-        if 2 * numbers[position] <= filled[position] or suggested_by(headers[position]):
-            columns[position] = cells.column(position)
-            contents[position] = content_of(columns[position].array, headers[position], position)
-    numeric = np.flatnonzero([content is Kind.NUMBER for content in contents])
-    columns = {p: column for p, column in columns.items() if contents[p] is not Kind.NUMBER}
-    places = [f"column {quoted(headers[position])}" for position in numeric.tolist()]
-    found = numbers_in(cells[:, numeric], places, decimal, source.separator)
-    values, is_bad, is_text, decimal, doubts = found
-
-    is_text[list(doubts)] = True
-    is_mixed = is_text | is_bad.any(axis=0)
-    is_whole = _are_whole(values[:100]) & ~is_mixed
-    is_whole[is_whole] = _are_whole(values[:, kept(is_whole)])
-    for place, position in zip(np.flatnonzero(is_mixed), numeric[is_mixed], strict=True):
-        columns[position] = cells.column(position)
-        if not is_text[place]:
-            columns[position] = np.where(is_bad[:, place], columns[position], values[:, place])
-        elif all(re.fullmatch(r"[1-8]\d{0,18}|9\d{0,17}", str(c)) for c in columns[position]):
-            columns[position] = columns[position].astype(np.int64)
-    parts = [pd.DataFrame(columns, pd.RangeIndex(len(cells)), copy=False)]
-    for chosen, dtype in ((is_whole, np.int64), (~is_whole & ~is_mixed, float)):
-        block = values[:, kept(chosen)].astype(dtype, copy=False)
-        parts.append(pd.DataFrame(block, columns=numeric[chosen], copy=False))
-    return Layout(
-        pd.concat(parts, axis=1).sort_index(axis=1).set_axis(headers, axis=1),
-        source=source,
-        lines=cells.lines,
-        decimal=decimal,
-        contents=tuple(contents),
-        converted={int(numeric[place]): values[:, place] for place in np.flatnonzero(is_mixed)},
-        doubts={int(numeric[place]): doubt for place, doubt in doubts.items()},
-    )
+def _has_row_names(block: Source, is_item: Any) -> bool:
+    """R writes no header for them. With commas, the extra cell could be a number's decimals."""
+    return block.separator != "," or (np.diff(plain_numbers(block.cells[is_item, 0])) == 1).all()
 
 
-def _are_whole(values: Any) -> Any:
-    return ((np.abs(values) < 2**53) & (values == np.rint(values))).all(axis=0)
+def _typed(items: Source, names: list[str] | None, decimal: Any) -> Layout:
+    in_use = items.filled.any(axis=0) | (np.array(names) != "" if names else False)
+    items = items if in_use.all() else items.part(slice(None), in_use)
+    headers = _unique(np.array(names)[in_use].tolist()) if names else range(in_use.sum())
+    cells = items.cells.T.tolist()
+    contents = tuple(map(content_of, cells))
+    numeric = columns_with(contents, Kind.NUMBER)
+    found, decimal = numbers_in([cells[p] for p in numeric], decimal, items.separator)
+    numbers = dict(zip(numeric, found, strict=True))
+    columns = {p: _stored(cells[p], numbers[p], p) for p in numeric}
+    for p in range(len(cells)):
+        if columns.get(p) is None:
+            columns[p] = pd.Series(np.where(items.filled[:, p], items.cells[:, p], np.nan))
+            columns[p] = columns[p].infer_objects()
+    table = pd.DataFrame(dict(sorted(columns.items()))).set_axis(headers, axis=1)
+    return Layout(table, lines=items.lines, decimal=decimal, contents=contents, numbers=numbers)
 
 
-def _unique_headers(names: list[str]) -> list[str]:
+def _stored(cells: list[Any], numbers: Numbers, position: int) -> Any:
+    """A column as numbers where that loses nothing, or None to keep it as written: 007, 1.200."""
+    values = numbers.values
+    is_whole = bool((values == np.rint(values)).all())
+    if is_whole and np.abs(values).max() >= 2**53:  # a float would lose digits
+        are_digits = all(re.fullmatch(r"[1-8]\d{0,18}|9\d{0,17}", str(cell)) for cell in cells)
+        return np.array(list(map(int, cells)), np.int64) if are_digits else None
+    if numbers.two_ways or LEADING_ZERO.search(f"\n{joined(cells)}\n"):
+        return None
+    if numbers.odd:  # a first column may turn out to be the labels
+        mixed = values.astype(object)
+        mixed[list(numbers.odd)] = [cells[row] for row in numbers.odd]
+        return mixed if position else None
+    return values.astype(np.int64) if is_whole else values
+
+
+def _unique(names: list[str]) -> list[str]:
     """Blank and repeated headers are told apart by their column's number."""
     seen: dict[str, None] = {}
     for number, name in enumerate(names, 1):

@@ -64,6 +64,7 @@ def _is_whole_file(entry: Input, tree: Tree) -> bool:
     """Whether each item has a line of its own. Edited points, columns and matrices have none."""
     lines = tree.data.layout and tree.data.layout.lines
     has_lines = lines is not None and lines[0] != lines[-1]
+    has_lines = has_lines and tree.data.layout.source.format in ("text", "xlsx")
     return has_lines and _are_rows(entry, tree) and not isinstance(entry.content, Data)
 
 
@@ -102,7 +103,7 @@ def _lines(layout: Layout) -> Iterator[tuple[int, list[Any]]]:
 
 
 def _text_file(rows: list[list[Any]], layout: Layout | None) -> tuple[str, bytes]:
-    if layout is None or layout.source.format == "frame":
+    if layout is None or layout.source.format != "text":
         return ".csv", delimited_file(rows)
     source = layout.source
     # Spaces could not show an empty cell.

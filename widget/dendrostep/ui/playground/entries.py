@@ -32,14 +32,19 @@ class Input:
     scaled_for: Hashable | None = None
     """The column for whose sake scaling was turned on unasked."""
 
-    def with_option(self, name: str, value: Any) -> "Input":
-        """What was said of one sheet's lines is not known of another's."""
-        entry = self.without({name, "header", *self.answered} if name == "sheet" else {name})
-        return replace(entry, options={**entry.options, name: value})
+    def with_option(self, name: str, value: Any, is_answer: bool = False) -> "Input":
+        """Another sheet is another table, and so is a long one that is no longer made wide."""
+        entry = self.without({name})
+        if name == "sheet":
+            entry = entry.without({"header", *self.answered})
+        if name == "items" and self.options.get(name, "rows") not in ("rows", "columns"):
+            entry = replace(entry.without({"roles"}), roles={})
+        answered = entry.answered | {name} if is_answer else entry.answered
+        return replace(entry, options={**entry.options, name: value}, answered=answered)
 
     def with_roles(self, layout: Layout, roles: Roles) -> "Input":
         """Only one column can label the rows."""
-        header = tuple(layout.table.columns)
+        header = tuple((layout.long or layout).table.columns)
         earlier = self.roles.get(header, {}).items()
         kept = {name: old for name, old in earlier if old != "label" or old not in roles.values()}
         entry = self if self.scaled_for is None else self.without({"scale"})

@@ -6,7 +6,7 @@ from typing import Any
 from dendrostep.data import Data, Points
 from dendrostep.engine import MAIN_NAMES, NAMES, suits
 from dendrostep.html import Html, join, tag
-from dendrostep.reading import Layout, category_columns
+from dendrostep.reading import ENCODINGS, Layout, category_columns
 from dendrostep.tree import Tree
 from dendrostep.ui.parts import Button, group_html, list_html
 from dendrostep.ui.playground.entries import Input
@@ -35,17 +35,7 @@ KINDS |= {"Similarities": "similarities"}
 HEADERS = DETECT | {"None": False} | {f"Line {line}": line for line in range(1, 21)}
 DECIMALS = DETECT | {"Point: 1.5": ".", "Comma: 1,5": ","}
 SEPARATORS = DETECT | {"Comma": ",", "Semicolon": ";", "Tab": "\t", "Spaces": " ", "Bar": "|"}
-ENCODINGS = DETECT | {
-    "UTF-8": "utf-8",
-    "Western": "cp1252",
-    "Central European": "cp1250",
-    "Cyrillic": "cp1251",
-    "Greek": "cp1253",
-    "Turkish": "cp1254",
-    "Japanese": "cp932",
-    "Chinese": "gb18030",
-    "Korean": "cp949",
-}
+LETTERS = DETECT | {"UTF-8": "utf-8"} | ENCODINGS
 
 
 def inputs_html(space: Workspace) -> Html:
@@ -101,13 +91,13 @@ def reading_html(entry: Input, layout: Layout | None, is_asked: bool = False) ->
     if isinstance(entry.content, Data):
         return Html()
     lists = {"kind": ("Numbers are", KINDS), "header": ("Header", HEADERS)}
-    if layout is not None and layout.source.format == "xlsx":
+    if layout is not None and layout.source.format != "text":
         if len(layout.source.sheets) > 1:
             lists["sheet"] = "Sheet", DETECT | {name: name for name in layout.source.sheets}
     else:
         lists |= {"separator": ("Separator", SEPARATORS), "decimal": ("Decimals", DECIMALS)}
         if isinstance(entry.content, bytes):
-            lists["encoding"] = "Letters", ENCODINGS
+            lists["encoding"] = "Letters", LETTERS
     return join(_option(*lists[name], entry, name, is_asked) for name in lists)
 
 

@@ -139,7 +139,7 @@ class Playground(Root):
 
     def _set_option(self, is_asked: bool, name: str, value: Any) -> None:
         with self._busy("Reading…"):
-            self._space.change(lambda entry: entry.with_option(name, value), is_asked)
+            self._space.change(lambda entry: entry.with_option(name, value, is_asked), is_asked)
 
     def _count_categories(self) -> None:
         """As an answer, so that the next table is not measured this way too."""

@@ -8,7 +8,7 @@ const FORM = `
 </div>
 <div data-way="Upload">
   <button type="button" class="ds-primary" data-action="choose">Choose a file</button>
-  <span class="ds-aside">or drop one here: CSV, TSV, xlsx or a matrix as text</span>
+  <span class="ds-aside">or drop one here: CSV, TSV, a workbook or a matrix as text</span>
   <input type="file" hidden>
 </div>
 <progress hidden aria-label="Upload"></progress>`;

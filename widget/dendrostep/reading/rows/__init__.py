@@ -1,1 +1,0 @@
-"""Which rows of a table are its items, and which its header, totals or another table."""

@@ -1,0 +1,129 @@
+"""Which rows sum up others. The numbers decide: Total is also a company."""
+
+import re
+from collections import Counter
+from collections.abc import Container
+from typing import Any
+
+import numpy as np
+
+from dendrostep.arrays import Floats
+from dendrostep.reading.cells.numerals import is_blank, joined
+from dendrostep.reading.layout import Kind, Layout, columns_with
+from dendrostep.reading.tables.contents import values_of
+
+TOTAL = r"(?:grand |sub-? ?)?total\w?|sum(?:m?[ae])?|\w*gesamt\w*|somme|razem|итого?|合[计計]"
+MEAN = "average|avg|mean|median?|mittelwert|durchschnitt|moyenne|promedio|overall"
+STEMS = re.findall(r"total|\w{3,}|合", "total sum gesamt somme razem итог 合 " + MEAN)
+IS_SUMMARY = re.compile(rf"(?i)({TOTAL})\b.*|(.* )?({TOTAL}|{MEAN})\W*|({MEAN}) (of|per|\().*")
+IS_PLAIN = re.compile(rf"(?i)(({TOTAL})|{MEAN})\W*")
+IS_STATISTIC = re.compile(r"(?i)((min|max)(imum)?|count|n|sd|std|\w+\.? ?dev\w*|variance|all)\W*")
+
+Labels = dict[int, str]
+
+
+def totals_of(layout: Layout, items: Container[int] = ()) -> tuple[Labels, Labels]:
+    """The rows that sum up others, and the closing ones that only say so. `items` never do."""
+    table, n = layout.table, len(layout.table)
+    worded = [0] * bool(0 in layout.numbers and layout.numbers[0].odd)
+    worded += columns_with(layout.contents, Kind.TEXT, Kind.DATE)[:3]
+    levels = map(table.index.get_level_values, range(table.index.nlevels))
+    columns = [*(level for level in levels if level.dtype.kind == "O")]
+    texts = [[*column.to_numpy(object)] for column in columns + [table.iloc[:, p] for p in worded]]
+    if n > 3 and not texts and layout.lines is not None and np.diff(layout.lines)[-1] > 1:
+        texts = [[""] * n]  # a last row that is set apart
+    if n < 3 or not (texts and layout.numeric):
+        return {}, {}
+    labels, end = _labelled(texts)
+    labels = {row: labels[row] for row in sorted(labels) if row not in items}
+    return _compare_with_items(values_of(layout, layout.numeric), labels, texts, end)
+
+
+def _labelled(texts: list[list[Any]]) -> tuple[Labels, int]:
+    """The rows with a label like "Total", and the first and last; and where the last run starts."""
+    labels: Labels = {}
+    names, end = texts[0], len(texts[0])
+    for cells in texts[::-1]:
+        if any(map(joined(cells).lower().__contains__, STEMS)):
+            found = {text for text in set(map(str, cells)) if IS_SUMMARY.fullmatch(text.strip())}
+            labels |= {
+                row: text.strip() for row, text in enumerate(map(str, cells)) if text in found
+            }
+    while end > 1 and (end - 1 in labels or IS_STATISTIC.fullmatch(str(names[end - 1]))):
+        end -= 1
+    outer = (0, *range(min(end, len(names) - 1), len(names)))
+    return {row: "" if is_blank(names[row]) else str(names[row]) for row in outer} | labels, end
+
+
+def _compare_with_items(values: Floats, labels: Labels, texts: Any, end: int) -> Any:
+    """Compare each labelled row with those since the last summary, and the outer ones with all."""
+    is_item, uses = np.ones(len(values), bool), Counter(labels.values())
+    is_item[[row for row in labels if row >= end or IS_SUMMARY.fullmatch(labels[row])]] = False
+    found: Labels = {}
+    doubtful, misses, start = {}, Counter[str](), 0
+    for row, label in labels.items():
+        is_item[row], is_bare = False, sum(not is_blank(cells[row]) for cells in texts) <= 1
+        is_outer = row == 0 or row >= min(end, len(values) - 1)
+        # Beside a name "average" is a grade, and one number is a mean by chance too easily.
+        is_closing = row >= end and (IS_PLAIN.fullmatch(label) or end < len(values) - 1)
+        may_average = uses[label] > 1 or bool(is_bare and (is_closing or values.shape[1] > 1))
+        groups = [slice(start, row), *[slice(None)] * is_outer] * (misses[label] < len(found) + 3)
+        others = (values[group][is_item[group]] for group in groups)
+        if start >= end or any(_sums_up(values[row], g, label, may_average, row) for g in others):
+            found[row], start = label, row
+            continue
+        is_item[row] = True
+        misses[label] += bool(label)
+        if row >= end and is_bare and uses[label] == 1 and IS_PLAIN.fullmatch(label):
+            doubtful[row] = label
+    return _without_chance(found, misses), doubtful
+
+
+def _without_chance(found: Labels, misses: Counter[str]) -> Labels:
+    """A label that fails as often as it fits is a category, and fitted by luck."""
+    hits = Counter(found.values())
+    return {row: label for row, label in found.items() if misses[label] < hits[label]}
+
+
+def _sums_up(row: Floats, items: Floats, label: str, may_average: bool, place: int) -> bool:
+    """Whether the numbers bear the label out. The plainer the label, the fewer need to."""
+    known, plain = np.isfinite(row) & np.isfinite(items).any(axis=0), IS_PLAIN.fullmatch(label)
+    if re.match("(?i)grand total|sub-? ?total", label) or not known.any():
+        return bool(plain and (known.any() or not np.isfinite(row).any()))
+    row, items, sums = row[known], items[:, known], np.nansum(items[:, known], axis=0)
+    low, high = np.nanmin(items, axis=0), np.nanmax(items, axis=0)
+    if not IS_SUMMARY.fullmatch(label) and not IS_STATISTIC.fullmatch(label):
+        return not re.search(r"\d|^.$", label) and _is_beyond_chance(row, items, label, place)
+    slack = np.minimum(0.51 * _last_digits(row), 0.02 * np.abs(row))
+    drift = np.minimum(slack * np.sqrt(len(items)), 0.002 * np.abs(row))  # each row was rounded
+    is_sum = np.abs(row - sums) <= 1e-9 * np.abs(sums) + np.maximum(slack, drift)
+    usual = [np.nanmean(items, axis=0), np.nanmedian(items, axis=0)]
+    usual = {"min": [low], "max": [high]}.get(label[:3].lower(), usual)
+    is_mean = (np.abs(row - np.array(usual)) <= slack).any(axis=0) & may_average
+    # Any row matches a column of zeros, and the mean of a constant one.
+    has_sum = (is_sum & (np.abs(row) > np.fmax(high, -low))).any()
+    is_stale = len(items) > 2 and ((row >= 0.9 * sums) & (row > high)).all()
+    if plain and plain[2] and (has_sum or is_stale):
+        return True
+    is_telling = has_sum or (is_mean & (high > low)).any() or (len(items) == 1 < len(row))
+    return bool((is_sum | is_mean).all() and is_telling)
+
+
+def _last_digits(row: Floats) -> Floats:
+    """The place value of each number's last digit."""
+    return 10.0 ** -np.array([len(f"{value:.10f}".rstrip("0").split(".")[1]) for value in row])
+
+
+def _is_beyond_chance(row: Floats, items: Floats, label: str, place: int) -> bool:
+    """Whether a row under any word, or none, holds the sums to more digits than chance gives."""
+    sums = np.nansum(items, axis=0)
+    if len(items) < 2 or np.isclose(row, sums, 0.01).mean() < 0.5:
+        return False
+    unit = _last_digits(row)
+    slack = np.where(unit < 1, 0.51 * unit * np.sqrt(len(items)), 0) + 1e-9 * np.abs(row)
+    is_sum = np.abs(row - sums) <= slack
+    is_telling = is_sum & (np.abs(row) > np.nanmax(np.abs(items), axis=0))
+    in_units = np.nan_to_num(items[:50] / unit).clip(-1e15, 1e15).round().astype(np.int64)
+    digits = np.log10((np.abs(row / unit) / np.gcd.reduce(in_units).clip(1))[is_telling]).sum()
+    is_likely = place > 0 and is_sum.all() and items.size > 2  # a first row is often the largest
+    return bool(digits > (1.99 * bool(label) if is_likely else 4))
