@@ -1,6 +1,7 @@
 """Serve a site from a sub-path on loopback, to a browser that can reach nothing else."""
 
 import json
+import re
 import shutil
 import threading
 from contextlib import contextmanager, suppress
@@ -74,13 +75,12 @@ def visitor(browser, server, **device):
             context.problems.append(f"Asked for {route.request.url}")
             route.abort()
 
-        origin = server.address.removesuffix(SUB_PATH)
-        context.route(lambda url: url.startswith("http") and not url.startswith(origin), refuse)
+        context.route(re.compile(rf"^https?://(?!127\.0\.0\.1:{server.server_port}/)"), refuse)
         context.on("weberror", lambda event: context.problems.append(str(event.error)))
         yield context
 
 
-def wait_until_ready(page, seconds=900):
+def wait_until_ready(page, seconds=400):
     """Until a notebook has run what it runs on opening."""
     page.locator("#dendrostep-bar:not(.busy)").wait_for(state="attached", timeout=seconds * 1000)
 

@@ -75,12 +75,13 @@ def opened(context, server, name):
 def published(server, name, cells):
     """Put one more notebook on the site."""
     files = server.folder / "lite/files"
-    nbformat.write(nbformat.v4.new_notebook(cells=cells), files / f"{name}.ipynb")
+    notebook = nbformat.read(files / notebooks.START, 4)
+    notebook.cells = cells
+    nbformat.write(notebook, files / f"{name}.ipynb")
     listing = files.parent / "api/contents/all.json"
     entries = json.loads(listing.read_text())
-    entries["content"].append(
-        entries["content"][0] | dict.fromkeys(["name", "path"], f"{name}.ipynb")
-    )
+    entry = entries["content"][0] | dict.fromkeys(["name", "path"], f"{name}.ipynb")
+    entries["content"] += [entry] * (entry not in entries["content"])
     listing.write_text(json.dumps(entries))
 
 

@@ -26,8 +26,17 @@ LOCK = "pyodide-lock.json"
 AT_START = ["micropip", "ipython", "numpy", "pandas", "shapely"]
 ON_IMPORT = ["matplotlib", "pillow", "scikit-learn", "scipy"]
 # Pure Python, copied from this environment so that each widget matches its JavaScript.
-COPIED_AT_START = ["anywidget", "bqplot", "bqscales", "comm", "ipywidgets", "psygnal", "traittypes"]
-COPIED_ON_IMPORT = ["et_xmlfile", "narwhals", "openpyxl", "tqdm", "typing_extensions"]
+COPIED_AT_START = [
+    "anywidget",
+    "bqplot",
+    "bqscales",
+    "comm",
+    "ipywidgets",
+    "psygnal",
+    "traittypes",
+    "typing_extensions",
+]
+COPIED_ON_IMPORT = ["et_xmlfile", "narwhals", "openpyxl", "tqdm", "xlrd"]
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
 EXTENSIONS = KERNEL, "@jupyter-widgets/jupyterlab-manager", "anywidget", "bqplot", "bqscales"
 SETTINGS = {
