@@ -34,7 +34,7 @@ def test_the_command_names_a_file_that_it_kept(tmp_path, monkeypatch, capsys):
     for name in ("lesson_files", "practice_files"):
         monkeypatch.setattr(pages, name, lambda *_: {})
     monkeypatch.setattr(lite, "files", lambda serves_python: {})
-    monkeypatch.setattr(pages, "saved", lambda widget: "")
+    monkeypatch.setattr(pages, "as_page", lambda widget: {"kind": "Stepper", "page": ""})
     (tmp_path / "playground.html").write_text("mine")
     assert cli.main(["site", str(tmp_path)]) == 0
     assert "Kept your own playground.html" in capsys.readouterr().out

@@ -54,8 +54,9 @@ def test_the_first_screen_has_a_working_stepper(browser, server, device):
 def test_lesson_one_steps_within_its_bytes(phone, server):
     server.sent.clear()
     phone.goto(server.address + "01-merging.html")
-    phone.locator("iframe").first.scroll_into_view_if_needed()
+    expect(phone.locator("iframe").first).to_be_in_viewport()
     stepper = phone.frame_locator("iframe >> nth=0")
+    expect(status(stepper)).to_contain_text("Step 0 of 5")
     stepper.get_by_role("button", name="Next").tap()
     expect(status(stepper)).to_contain_text("Step 1 of 5")
     assert sum(size for _, size in server.sent) < 1_500_000
@@ -83,7 +84,8 @@ def test_a_page_fits_a_phone_and_its_links_lead_somewhere(phone, server, name, t
 
 def test_a_lesson_has_its_figures_formulas_and_exercises_but_no_answers(phone, server):
     phone.goto(server.address + "01-merging.html")
-    figure = phone.locator(".figure img").first
+    expect(phone.locator("iframe")).to_have_count(4)
+    figure = phone.locator(".picture img").first
     figure.scroll_into_view_if_needed()
     expect(figure).not_to_have_js_property("naturalWidth", 0)
     assert phone.locator("math msqrt").first.bounding_box()["width"] > 50
@@ -91,8 +93,15 @@ def test_a_lesson_has_its_figures_formulas_and_exercises_but_no_answers(phone, s
     expect(phone.get_by_role("link", name="Do this exercise")).to_have_count(len(places))
     text = phone.locator("main").text_content()
     answers = [notebooks.solution_code(1, name) for name in places]
-    unwanted = ["google.colab", "Not attempted", "lesson.check", "SOLUTION", *answers]
+    unwanted = ["google.colab", "Not attempted", "lesson.check", "SOLUTION", "Shift+", *answers]
     assert [words for words in unwanted if words in text] == []
+
+
+def test_a_prediction_is_not_answered_until_the_student_asks(phone, server):
+    phone.goto(server.address + "01-merging.html")
+    expect(answer := phone.locator(".dataframe", has_text="cluster")).to_be_hidden()
+    phone.get_by_text("Show the result").last.tap()
+    expect(answer).to_be_visible()
 
 
 def test_practice_has_five_methods(phone, server):

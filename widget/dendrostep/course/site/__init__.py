@@ -32,9 +32,9 @@ def build_site(
         lessons = [path for path in sorted(folder().glob("[0-9]*.ipynb")) if path.name != START]
     for lesson in lessons:
         say(f"Running {lesson.name}")
-        files |= pages.lesson_files(lesson, lessons)
+        files |= pages.lesson_files(lesson)
     say("Adding the front page, the practice page and JupyterLite")
-    files |= pages.front_files(lessons) | pages.practice_files() | pages.playground_files()
+    files |= pages.front_files() | pages.practice_files() | pages.playground_files()
     files |= lite.files(serves_python=pyodide is not None)
     files[".nojekyll"] = b""  # or GitHub Pages leaves out some of JupyterLite's files
     return copy_files(files, target, RECORD, removes_old=True)

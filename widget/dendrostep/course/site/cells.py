@@ -5,10 +5,8 @@ from base64 import b64decode
 from typing import Any
 
 from latex2mathml.converter import convert
+from nbconvert.filters.highlight import Highlight2HTML
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
 
 from dendrostep.course.site.lite import is_set_up, notebook_address
 from dendrostep.course.site.running import WIDGET
@@ -18,20 +16,16 @@ from dendrostep.html import Html, join, tag
 class _Renderer(IPythonRenderer):
     """Formulas become MathML, which browsers set with no script or font to fetch."""
 
-    def inline_math(self, body: str) -> str:
-        return _mathml(body, "inline")
+    def inline_math(self, body: str, display: str = "inline") -> str:
+        spaced = re.sub(r"(\\(ln|log)) ", r"\1\\, ", body)  # the converter leaves no gap there
+        return convert(spaced, display=display)
 
     def block_math(self, body: str) -> str:
-        return tag("span.formula", _mathml(body, "block"), tabindex=0)
+        return tag("span.formula", Html(self.inline_math(body, "block")), tabindex=0)
 
     def link(self, text: str, url: str, title: str | None = None) -> str:
         url = re.sub(r"^([\w-]+)\.ipynb", r"\1.html", url).replace("00-start-here", "index")
         return super().link(text, url, title)
-
-
-def _mathml(latex: str, display: str) -> Html:
-    spaced = re.sub(r"(\\(ln|log)) ", r"\1\\, ", latex)  # the converter leaves no gap there
-    return Html(convert(spaced, display=display))
 
 
 def prose(source: str) -> Html:
@@ -45,24 +39,28 @@ class Cells:
         self.name = self._heading = name
         self.files: dict[str, bytes] = {}
 
-    def html(self, cell: Any) -> Html | None:
+    def html(self, cell: Any, before: Any) -> Html | None:
         """None for a cell that is of use only in a notebook."""
         if is_set_up(cell.source) or "notebook-only" in cell.metadata.get("tags", ()):
             return None
         if cell.cell_type == "markdown":
             self._heading = [self._heading, *re.findall(r"(?m)^#+ (.*)", cell.source)][-1]
             return prose(cell.source)
+        code = Html(Highlight2HTML("python")(cell.source))
         if cell.metadata.get("nbgrader", {}).get("solution"):
-            button = self.opener("Do this exercise", f"#cell-id={cell.id}")
-            return tag("div.answer", _code(cell.source), button)
-        if re.search(r"\blesson\.(check|progress)\(|\bds\.lesson\(", cell.source):
+            return tag("div.answer", code, self.opener("Do this exercise", f"#cell-id={cell.id}"))
+        only_imports = "ds.lesson(" in cell.source and not cell.outputs
+        if only_imports or re.search(r"\blesson\.(check|progress)\(", cell.source):
             return None
-        outputs = [self._output(output) for output in cell.outputs]
+        outputs = join(map(self._output, cell.outputs))
         kinds = {kind for output in cell.outputs for kind in output.get("data", ())}
+        if "**Predict.**" in before.source and outputs and WIDGET not in kinds:
+            # In a notebook, too, the answer is not there until the student asks for it.
+            outputs = tag("details.result", tag("summary", "Show the result"), outputs)
         draws = "image/png" in kinds or "plt." in cell.source
-        if not draws and (WIDGET not in kinds or "def " in cell.source):
-            return join(_code(cell.source), outputs)
-        return join(outputs, tag("details.source", tag("summary", "Code"), _code(cell.source)))
+        if draws or (WIDGET in kinds and "def " not in cell.source):
+            return join(outputs, tag("details.source", tag("summary", "Code"), code))
+        return join(code, outputs)
 
     def opener(self, label: str, place: str = "") -> Html:
         """A link into the notebook. All share one tab, so that Python starts only once."""
@@ -79,9 +77,9 @@ class Cells:
             return self.widget(**data[WIDGET])
         if "image/png" in data:
             address = self._beside("png", b64decode(data["image/png"]))
-            alt, size = f"Figure: {self._heading}", output.metadata.get("image/png", {})
-            image = tag("img", src=address, alt=alt, loading="lazy", **size)
-            return tag("a.figure", image, href=address, title="Open at full size")
+            alt, size = f"Figure: {self._heading}", output.metadata["image/png"]
+            image = tag("img", src=address, alt=alt, style=f"--width:{size['width']}px", **size)
+            return tag("a.picture", image, href=address, title="Open at full size")
         if "text/html" in data:
             return tag("div.output", Html(data["text/html"]), tabindex=0)
         text = output.get("text") or data.get("text/plain", "")
@@ -92,8 +90,3 @@ class Cells:
         address = f"parts/{self.name}-{len(self.files) + 1}.{suffix}"
         self.files[address] = content
         return address
-
-
-def _code(source: str) -> Html:
-    coloured = highlight(source, PythonLexer(), HtmlFormatter(nowrap=True))
-    return tag("pre.code", Html(coloured), tabindex=0)

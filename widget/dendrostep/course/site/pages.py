@@ -1,20 +1,21 @@
 """The site's pages. Each function returns files by their addresses, which are all relative."""
 
 import re
-from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+import nbformat
+
 import dendrostep as ds
-from dendrostep.course.notebooks import START, folder, read_notebook
+from dendrostep.course.notebooks import START, folder
 from dendrostep.course.site.cells import Cells, prose
 from dendrostep.course.site.lite import notebook_address
-from dendrostep.course.site.running import executed_cells, saved
+from dendrostep.course.site.running import as_page, executed_cells
 from dendrostep.engine import MAIN_NAMES, method_phrase
 from dendrostep.html import Html, page, resource, tag
 
 COURSE = "Hierarchical clustering, one merge at a time"
-PACKAGE = "dendrostep.course.site"
 MENU = {"index": "Lessons", "practice": "Practice", "playground": "Playground"}
 PRACTICE_SEED = 11
 """Browsers keep a worksheet's entries under its problem, so another seed would hide them."""
@@ -25,37 +26,32 @@ FIT_FRAMES = """addEventListener("message", ({ source, data }) => {
 });"""
 
 
-def lesson_files(lesson: Path, lessons: Sequence[Path]) -> dict[str, bytes]:
-    cells = Cells(lesson.stem)
-    opening, *rest = [cells.html(cell) for cell in executed_cells(lesson)]
-    start = tag(
-        "p.start",
-        cells.opener("Open as a notebook"),
-        tag("small", "The panels below work as they are. The notebook also checks your answers."),
+def lesson_files(lesson: Path) -> dict[str, bytes]:
+    cells, run = Cells(lesson.stem), executed_cells(lesson)
+    note = tag("small", "This page works as it is. The notebook also checks your answers.")
+    return _page(
+        cells,
+        run[0].source.partition("\n")[0].removeprefix("# "),
+        prose(run[0].source),
+        tag("p.start", cells.opener("Open as a notebook"), note),
+        [cells.html(cell, before) for before, cell in pairwise(run)],
     )
-    here = lessons.index(lesson)
-    others = [
-        tag("a", _title(other), href=f"{other.stem}.html", rel="prev" if place < here else "next")
-        for place, other in enumerate(lessons)
-        if abs(place - here) == 1
-    ]
-    ending = tag("nav.onward", others, aria_label="Other lessons")
-    return _page(cells, _title(lesson), opening, start, rest, ending)
 
 
-def front_files(lessons: Sequence[Path]) -> dict[str, bytes]:
-    cells, start = Cells("index"), "\n".join(_sources(folder() / START))
-    questions = dict(re.findall(r"\]\(([\w-]+)\.ipynb\) \| (.*?) \|", start))
+def front_files() -> dict[str, bytes]:
+    """The lessons and their questions come from the table in the course's first notebook."""
+    cells, notebook = Cells("index"), nbformat.read(folder() / START, 4)
+    start = "\n".join(cell.source for cell in notebook.cells)
     cards = [
-        tag("a", tag("b", _title(path)), prose(questions[path.stem]), href=f"{path.stem}.html")
-        for path in lessons
+        tag("a", tag("b", title), prose(question), href=f"{name}.html")
+        for title, name, question in re.findall(r"\| \[(.*)\]\((.*)\.ipynb\) \| (.*) \|", start)
     ]
     return _page(
         cells,
         COURSE,
         tag("h1", COURSE),
-        prose("Press **Next**, and watch six products become one family."),
-        _live(cells, ds.Stepper(ds.datasets.products(), method="single")),
+        prose("Press **Next** to merge the closest two."),
+        cells.widget(**as_page(ds.Stepper(ds.datasets.products(), method="single"))),
         prose(
             "## The lessons\n\nHierarchical clustering finds groups in data, and groups within "
             "those groups. You will build its trees by hand, then in code, and then learn when to "
@@ -79,7 +75,7 @@ def practice_files() -> dict[str, bytes]:
     for method in MAIN_NAMES:
         problem = ds.problem(seed=PRACTICE_SEED, n=4 if method == "ward" else 5, method=method)
         heading = tag("h2", method_phrase(method).capitalize(), id=method)
-        sheets += [heading, _live(cells, ds.Worksheet(problem, keep=False))]
+        sheets += [heading, cells.widget(**as_page(ds.Worksheet(problem, keep=False)))]
     return _page(
         cells,
         "Practice",
@@ -95,12 +91,6 @@ def playground_files() -> dict[str, bytes]:
     return _page(Cells("playground"), "Playground", frame)
 
 
-def _live(cells: Cells, widget: Any) -> Html:
-    frame = cells.widget(type(widget).__name__, saved(widget))
-    widget.close()
-    return frame
-
-
 def _page(cells: Cells, title: str, *content: Any) -> dict[str, bytes]:
     links = [
         tag("a", label, href=f"{name}.html", aria_current=name == cells.name and "page")
@@ -110,16 +100,8 @@ def _page(cells: Cells, title: str, *content: Any) -> dict[str, bytes]:
         title,
         tag("header", tag("a.brand", "dendrostep", href="index.html"), tag("nav", links)),
         tag("main", content),
-        css=resource(PACKAGE, "site.css"),
+        css=resource(__package__, "site.css"),
         head=[tag("link", rel="icon", href="data:,"), tag("script", Html(FIT_FRAMES))],
         id=f"page-{cells.name}",
     )
     return cells.files | {f"{cells.name}.html": html.encode()}
-
-
-def _sources(path: Path) -> list[str]:
-    return ["".join(cell["source"]) for cell in read_notebook(path)["cells"]]
-
-
-def _title(path: Path) -> str:
-    return _sources(path)[0].partition("\n")[0].removeprefix("# ")

@@ -41,17 +41,15 @@ def executed_cells(path: Path) -> list[Any]:
 
 def display_widgets_as_pages() -> None:
     """Called in the lesson's kernel."""
-
-    def show(widget: Any) -> None:
-        display({WIDGET: {"kind": type(widget).__name__, "page": saved(widget)}}, raw=True)
-
     progress.QUIET_SECONDS = float("inf")  # a bar would stay on the page
     shell: Any = get_ipython()
     for kind in (ds.Stepper, ds.Compare, ds.Worksheet):
-        shell.display_formatter.ipython_display_formatter.for_type(kind, show)
+        shell.display_formatter.ipython_display_formatter.for_type(
+            kind, lambda widget: display({WIDGET: as_page(widget)}, raw=True)
+        )
 
 
-def saved(widget: Any) -> str:
+def as_page(widget: Any) -> dict[str, str]:
     with TemporaryDirectory() as scratch:
         widget.save(path := Path(scratch, "widget.html"))
-        return path.read_text("utf-8")
+        return {"kind": type(widget).__name__, "page": path.read_text("utf-8")}
