@@ -1,4 +1,4 @@
-"""How long a first visit to the site takes, and how many bytes, beside a plain JupyterLite.
+"""The figures in docs/saving.md and docs/web-edition.md: saved pages, and first visits to the site.
 
 Run `python benchmarks/web_edition.py PYODIDE` on an idle machine, with the folder of a Pyodide
 release. Files are served on loopback, uncompressed, to a new Chromium profile each time.
@@ -11,9 +11,10 @@ import sys
 import tempfile
 from importlib.metadata import version
 from pathlib import Path
-from statistics import median
 from time import perf_counter
 
+import dendrostep as ds
+import numpy as np
 from dendrostep.course import notebooks
 from dendrostep.course.site import build_site, lite
 from playwright.sync_api import expect, sync_playwright
@@ -47,24 +48,23 @@ def plain_jupyterlite(site, release, scratch):
 
 
 def first_next(page, is_framed):
-    if is_framed:
-        page.locator("iframe").first.scroll_into_view_if_needed()
     view = page.frame_locator("iframe >> nth=0") if is_framed else page
     view.locator(".dendrostep-next").first.click(**LONG)
     expect(view.locator(".dendrostep-status").first).to_contain_text("Step 1", **LONG)
 
 
+EMPTY = "An empty kernel in plain JupyterLite"
 VISITS = {
-    "Lesson 1's page, to the first Next": ("01-merging.html", lambda page: first_next(page, True)),
-    "Plain JupyterLite, to an empty kernel": (
-        "plain/notebooks/index.html?path=playground.ipynb",
-        lambda page: page.evaluate(ONE_SUM),
-    ),
-    "Lesson 1's notebook, to the first Next": (
+    "Lesson 1's page": ("01-merging.html", lambda page: first_next(page, True)),
+    "Lesson 1's notebook": (
         lite.notebook_address("01-merging"),
         lambda page: first_next(page, False),
     ),
-    "The playground, to the first Next": ("playground.html", lambda page: first_next(page, True)),
+    "The playground": ("playground.html", lambda page: first_next(page, True)),
+    EMPTY: (
+        "plain/notebooks/index.html?path=playground.ipynb",
+        lambda page: page.evaluate(ONE_SUM),
+    ),
 }
 
 
@@ -78,20 +78,43 @@ def visit(browser, server, address, finish):
         return perf_counter() - start, sum(size for _, size in server.sent) / 1e6
 
 
+def saved_pages(path):
+    cloud = np.random.default_rng(0).normal(size=(1000, 2))
+    widgets = {
+        "Stepper, the six products": ds.Stepper(ds.datasets.products(), "single"),
+        "Stepper, 30 points": ds.Stepper(cloud[:30], "average"),
+        "Stepper, 1,000 points": ds.Stepper(cloud, "average"),
+        "Compare, 30 points": ds.Compare(cloud[:30]),
+        "Worksheet, 5 items": ds.Worksheet(ds.problem(1, 5, "average"), keep=False),
+    }
+    print("| Page | MB | Seconds to save |")
+    for name, widget in widgets.items():
+        start = perf_counter()
+        widget.save(path)
+        print(f"| {name} | {path.stat().st_size / 1e6:.1f} | {perf_counter() - start:.0f} |")
+
+
+def first_visits(site, runs):
+    """The visits take turns, so that a busy moment does not favour one of them."""
+    with sync_playwright() as playwright, hosted(site) as server, launch(playwright) as browser:
+        rounds = [[visit(browser, server, *each) for each in VISITS.values()] for _ in range(runs)]
+    medians = dict(zip(VISITS, np.median(rounds, axis=0), strict=True))
+    print("| First visit, until Next has worked | Seconds | MB | Times the empty kernel |")
+    for name, (seconds, megabytes) in medians.items():
+        print(f"| {name} | {seconds:.1f} | {megabytes:.1f} | {seconds / medians[EMPTY][0]:.2f} |")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pyodide", type=Path)
     parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+    with tempfile.TemporaryDirectory() as scratch:
+        saved_pages(Path(scratch, "page.html"))
         site, release = Path(scratch, "site"), with_shapely(options.pyodide, Path(scratch, "py"))
         build_site(site, release, lessons=[notebooks.folder() / "01-merging.ipynb"])
         plain_jupyterlite(site, release, Path(scratch, "plain"))
-        with hosted(site) as server, launch(playwright) as browser:
-            for name, route in VISITS.items():
-                runs = [visit(browser, server, *route) for _ in range(options.runs)]
-                seconds, megabytes = map(median, zip(*runs, strict=True))
-                print(f"{name:42}{seconds:6.1f} s{megabytes:7.1f} MB", flush=True)
+        first_visits(site, options.runs)
 
 
 if __name__ == "__main__":

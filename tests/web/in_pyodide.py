@@ -9,6 +9,7 @@ import json
 import os
 import re
 from base64 import b64decode
+from functools import cache
 from io import BytesIO
 from pathlib import Path
 
@@ -17,7 +18,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from dendrostep.course import notebooks
-from dendrostep.course.site import build_site, lite
+from dendrostep.course.site import build_site, lite, pages
 from playwright.sync_api import expect
 from web.hosting import PHONE, hosted, visitor, wait_until_ready, with_shapely
 
@@ -49,7 +50,11 @@ def build(tmp_path_factory):
         build_site(folder, release, lessons=[notebooks.folder() / "01-merging.ipynb"])
         return folder
 
-    return again
+    with pytest.MonkeyPatch.context() as patch:  # recording is slow, and gives the same each time
+        for name in ("lesson_files", "front_files"):
+            patch.setattr(pages, name, cache(getattr(pages, name)))
+        patch.setattr(pages, "practice_files", dict)
+        yield again
 
 
 @pytest.fixture(scope="module")
@@ -115,7 +120,8 @@ def test_an_exercise_on_a_phone_survives_closing_and_republishing(browser, serve
 
         build()
         page = opened(phone, server, "01-merging")
-        expect(page.get_by_text("✓ Right.")).to_have_count(1)
+        check = page.locator(".jp-CodeCell", has_text='lesson.check("distance_by_hand"')
+        expect(check).to_contain_text("✓ Right.")
         with page.expect_download() as download:
             page.locator("#dendrostep-bar").get_by_role("button", name="Download").tap()
         assert download.value.suggested_filename == "01-merging.ipynb"

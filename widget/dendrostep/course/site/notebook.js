@@ -9,7 +9,8 @@ const element = (tag, properties) => Object.assign(document.createElement(tag), 
 const status = element("span", { role: "status" });
 const download = element("button", { textContent: "Download", disabled: true });
 const bar = element("footer", { id: "dendrostep-bar" });
-bar.append(element("a", { href: "../../index.html", textContent: "Lessons" }), status, download);
+const files = element("a", { href: "../tree/index.html", target: "files", textContent: "Files" });
+bar.append(status, files, download);
 document.body.append(bar);
 document.documentElement.classList.toggle("dendrostep-app", isPlayground);
 
