@@ -63,6 +63,19 @@ def test_ties_above_500_items_and_the_same_tree_each_time(method, shape):
     np.testing.assert_array_equal(ds.cluster(points, method).to_scipy(), tree.to_scipy())
 
 
+@pytest.mark.parametrize("shape, width", [("tenths", 2), ("grid", 12)])
+@pytest.mark.parametrize("method", METHODS)
+def test_ties_fall_alike_however_a_processor_sorts_equal_values(method, shape, width, monkeypatch):
+    data, argsort = ds.points(shaped(shape, 900, width)), np.argsort
+    expected = ds.cluster(data, method).to_scipy()
+
+    def last_first(values, kind=None):
+        return argsort(values, kind=kind) if kind else np.lexsort([-np.arange(len(values)), values])
+
+    monkeypatch.setattr(np, "argsort", last_first)
+    np.testing.assert_array_equal(ds.cluster(data, method).to_scipy(), expected)
+
+
 @pytest.mark.parametrize("metric, width", [("cosine", 3), ("correlation", 160), ("jaccard", 14)])
 @pytest.mark.parametrize("method", FOR_ANY_METRIC)
 def test_counts_with_equal_and_proportional_rows(method, metric, width):

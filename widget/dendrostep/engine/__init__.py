@@ -2,6 +2,8 @@
 
 Start with `linkages.py` (the Lance-Williams formulas), `textbook.py` (the plain loop) and
 `choose.py` (which algorithm does which job). The rest of the package uses only the names below.
+
+A sort that can meet ties is stable, as NumPy's default orders them differently on each processor.
 """
 
 from dendrostep.engine.between import Pieces, between

@@ -78,7 +78,7 @@ class _Neighbourhoods:
 
     def __init__(self, centres: Centres, edges: Edges, reach: float, linkage: Linkage) -> None:
         self.centres, self.linkage, self.merges = centres, linkage, 0
-        count, edges = len(centres), edges.pick(np.argsort(edges.lengths))
+        count, edges = len(centres), edges.pick(np.argsort(edges.lengths, kind="stable"))
         self.edges, self.start, self.reach = _local_positions(centres, edges, reach)
         graph = adjacency(self.edges.a, self.edges.b, count)
         self.bounds, self.linked = (array.data for array in graph)

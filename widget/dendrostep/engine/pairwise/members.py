@@ -54,7 +54,7 @@ class Members:
         return numbers
 
     def groups(self) -> Groups:
-        order = np.argsort(self._labels)
+        order = np.argsort(self._labels, kind="stable")
         return Groups(order, self._weights[order], np.bincount(self._labels))
 
     def centres(self) -> Centres:

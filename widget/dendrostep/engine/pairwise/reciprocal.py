@@ -75,7 +75,7 @@ def _edges_after_merging(
     one, other = np.minimum(one, other), np.maximum(one, other)
     touched = np.flatnonzero((weights < 1) & (one != other))
     keys = pair_keys(one[touched], other[touched], len(members))
-    order = np.argsort(keys)
+    order = np.argsort(keys, kind="stable")
     touched, is_head = touched[order], np.diff(keys[order], prepend=-1) != 0
     heads, sets = touched[is_head], np.cumsum(is_head) - 1
 

@@ -90,7 +90,7 @@ def pairs_within(positions: Floats, radii: Floats) -> tuple[Ints, Ints]:
     count = len(positions)
     # In order along the widest axis, a strip of rows need only meet the columns just ahead.
     axis = positions[:: 1 + count // 64].std(axis=0).argmax()
-    order = np.argsort(positions[:, axis])
+    order = np.argsort(positions[:, axis], kind="stable")
     positions, radii = positions.take(order, axis=0), radii[order]
     line, halves = positions[:, axis].copy(), radii**2 / 2
     ends = np.searchsorted(line, line + np.sqrt(halves + halves.max()), side="right")

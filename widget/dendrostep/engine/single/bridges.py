@@ -18,7 +18,7 @@ def bridges(points: Floats, members: list[Ints]) -> Edges:
     # The longest edge on the best known way from each component to each other.
     ways = np.where(np.eye(len(groups), dtype=bool), 0.0, np.inf)
     found = []
-    for pair in watched(np.argsort(floors[one, other]).tolist(), "searching"):
+    for pair in watched(np.argsort(floors[one, other], kind="stable").tolist(), "searching"):
         a, b = one[pair], other[pair]
         if floors[a, b] < ways[a, b]:
             here, there = contenders(groups[a], groups[b], farthest=False)
