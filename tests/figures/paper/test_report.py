@@ -84,6 +84,8 @@ FILES = {
             ds.points(TABLE, labels=TABLE.index + 5), metric="minkowski", p=np.float64(3)
         ),
         lambda: ds.cluster(TABLE, "divisive", roles={"<c>": "ignore"}, items="columns"),
+        lambda: ds.cluster(ds.read("shops.csv", decimal=","), "single", scale=True),
+        lambda: ds.cluster(ds.read("roads.csv", "distances", symmetrise="upper")),
     ],
 )
 def test_the_code_in_a_report_makes_the_same_tree(make, tmp_path, monkeypatch):
@@ -95,6 +97,12 @@ def test_the_code_in_a_report_makes_the_same_tree(make, tmp_path, monkeypatch):
     exec(unescape(re.sub("</?span>", "", code)), names)
     assert np.array_equal(names["tree"].to_scipy(), tree.to_scipy())
     assert names["clusters"]["cluster"].tolist() == tree.cut(2).tolist()
+
+
+def test_an_upload_is_read_by_the_name_that_it_is_given():
+    tree = ds.cluster(ds.read(FILES["shops.csv"].encode(), decimal=","))
+    page = unescape(report_page(tree, 2, file="Ann's.csv"))
+    assert """data = ds.read("Ann's.csv", decimal=',')""" in page
 
 
 def test_only_a_page_is_written(tmp_path):

@@ -1,6 +1,6 @@
 """The data as a heat map, with the dendrograms of its rows and of its columns."""
 
-from typing import Any
+from typing import Any, Literal
 
 import matplotlib
 import numpy as np
@@ -15,12 +15,7 @@ from dendrostep.errors import InputError
 from dendrostep.figures.paper import canvas
 from dendrostep.figures.paper.canvas import MUTED, TITLE_SIZE, axes_at, lettered, one_line, widest
 from dendrostep.figures.paper.cells import MOST_ROWS, HeatCells, cells_of
-from dendrostep.figures.paper.dendrogram_lines import (
-    DendrogramLines,
-    RootSide,
-    cut_title,
-    item_names,
-)
+from dendrostep.figures.paper.dendrogram_lines import DendrogramLines, cut_title, item_names
 from dendrostep.figures.paper.groups import UNKNOWN, KnownGroups, Legend, strips_of
 from dendrostep.tree import Tree
 from dendrostep.wording import counted, did_you_mean
@@ -91,10 +86,9 @@ def plot_heatmap(
     if k is not None:
         lines.draw_cut(beside, k, height, is_coloured=not strips)
     if cells.column_tree is not None:
+        cut, kinds = (k, known) if cells.column_tree is tree else (None, None)
         above = axes_at(figure, left, HEADING, wide, COLUMN_TREE)
-        _draw_tree(
-            above, cells.column_tree, "top", *((k, known) if cells.column_tree is tree else ())
-        )
+        _draw_tree(above, cells.column_tree, "top", cut, kinds)
     for place, each in enumerate(strips):
         start = MARGIN + ROW_TREE + GAP + (BAND + GAP) * place
         _strip(axes_at(figure, start, top, BAND, tall), tree, each, titles[place : place + 1])
@@ -154,7 +148,7 @@ def _rule(ax: Axes, tree: Tree, k: int | None, cells: HeatCells) -> None:
 
 
 def _draw_tree(
-    ax: Axes, tree: Tree, root: RootSide, k: int | None = None, known: KnownGroups | None = None
+    ax: Axes, tree: Tree, root: Literal["left", "top"], k: int | None, known: KnownGroups | None
 ) -> DendrogramLines:
     lines = DendrogramLines(tree, MOST_LEAVES, root, is_to_scale=True)
     colours = MUTED if k is None and known is None else lines.colours(k, known)

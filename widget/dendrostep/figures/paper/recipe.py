@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_list_like
 
-from dendrostep.data import Points
+from dendrostep.data import Data, Points
 from dendrostep.engine import Custom
 from dendrostep.reading import DEFAULTS
 from dendrostep.tree import Tree
@@ -15,30 +15,27 @@ from dendrostep.tree import Tree
 
 def recipe(tree: Tree, k: int, file: str | None = None) -> str:
     """`file` names data that was read from bytes."""
-    data, layout = tree.data, tree.data.layout
-    is_as_read = layout is not None and (data.frame is not None or not isinstance(data, Points))
-    is_as_read = is_as_read and layout.source.format == "frame"
-    options = layout.options if is_as_read else {}
+    method = tree.method if isinstance(tree.rule, Custom) else repr(tree.method)
+    making = _making(tree.data, file)
+    code = f"{making}\ntree = ds.cluster(data, {method})\nclusters = tree.table(k={k})"
+    imports = "import dendrostep as ds" + "\nimport pandas as pd" * ("pd.Timestamp(" in code)
+    return f"{imports}\n\n{code}".replace("<lambda>", "your_function")
+
+
+def _making(data: Data, file: str | None) -> str:
+    layout = data.layout
+    is_file = layout is not None and layout.source.format != "frame"
+    if layout is None or (data.frame is None if isinstance(data, Points) else not is_file):
+        return "# data: the data object that you clustered"
     given = "".join(
         f", {name}={_literal(value)}"
-        for name, value in options.items()
+        for name, value in {**layout.source.options, **layout.options}.items()
         # A list of labels may be long, and changes no cluster.
         if repr(value) != repr(DEFAULTS.get(name)) and not (name == "labels" and np.ndim(value))
     )
-    if is_as_read and isinstance(data, Points):
-        making = f"data = ds.points(table{given})  # table: your data frame or array"
-    else:
-        making = "# data: the data object that you clustered"
-    method = tree.method if isinstance(tree.rule, Custom) else repr(tree.method)
-    imports = "import dendrostep as ds" + "\nimport pandas as pd" * ("pd.Timestamp(" in given)
-    lines = [
-        imports,
-        "",
-        making,
-        f"tree = ds.cluster(data, {method})",
-        f"clusters = tree.table(k={k})",
-    ]
-    return "\n".join(lines).replace("<lambda>", "your_function")
+    if is_file:
+        return f"data = ds.read({file or layout.source.name or 'your-file.txt'!r}{given})"
+    return f"# table: your data frame or array\ndata = ds.points(table{given})"
 
 
 def _literal(value: Any) -> str:
