@@ -183,3 +183,9 @@ def test_several_groups_are_several_strips(as_frame):
         shown = [tuple(cell) for cell in ax.images[0].get_array()[:, 0]]
         assert shown == [colours[group].get_facecolor() for group in expected]
     assert len(tree.plot(groups=groups).collections) == 3
+
+
+def test_a_tanglegram_is_coloured_by_the_recommended_cut():
+    tree = ds.cluster(ds.datasets.penguins(scale=True))
+    assert tree.suggest_k("height ratio") != tree.suggest_k() == 3
+    assert ds.tanglegram(tree, tree).texts[0].get_text().endswith("3 clusters.")

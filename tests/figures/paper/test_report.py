@@ -120,3 +120,15 @@ def test_only_a_page_is_written(tmp_path):
 )
 def test_figures_as_bytes(kind, suffix, start):
     assert figure_bytes(ds.cluster(book()), kind, 2, suffix).startswith(start)
+
+
+def test_the_map_leaves_out_a_name_that_would_run_into_another():
+    tree = ds.cluster([[0, 0], [0.01, 0], [9, 9]], labels=["Porto", "Lisbon", "Oslo"])
+    assert [text.get_text() for text in plot_map(tree, 1).axes[0].texts] == ["0", "Porto", "Oslo"]
+
+
+def test_under_correlation_the_tints_are_said_to_be_relative():
+    pages = [
+        report_page(ds.cluster(TABLE, metric=each), 2) for each in ("correlation", "cityblock")
+    ]
+    assert ["own level" in page for page in pages] == [True, False]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
+from itertools import cycle
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -112,11 +113,12 @@ def as_ink(colour: str) -> str:
 def strips_of(tree: Tree, groups: Any, k: int | None) -> list[KnownGroups]:
     """Read the `groups=` of a figure. Each kind of group goes on to the next colours."""
     strips: list[KnownGroups] = []
-    for place, values in enumerate(group_columns(tree.data, groups)):
+    gradients = cycle(GRADIENTS)
+    for values in group_columns(tree.data, groups):
         title = "" if values.name is None else one_line(values.name, LONGEST_NAME)
         used = {colour for known in strips for colour in known.colours}
         names, colours, codes = (
-            _gradient(values, GRADIENTS[place % len(GRADIENTS)])
+            _gradient(values, next(gradients))
             if is_quantity(values)
             else _categories(values, sorted(GROUP_COLOURS, key=used.__contains__))
         )

@@ -44,7 +44,7 @@ def plot_heatmap(
     """`Tree.heatmap`. The figure is laid out in inches, around legible cells and names."""
     k = None if k is None and height is None else tree.count(k, height)
     n, strips = len(tree.data), strips_of(tree, groups, k)
-    known, legend = strips[0] if strips else None, Legend.of(strips)
+    known, legend = next(iter(strips), None), Legend.of(strips)
     cells = cells_of(tree, scale, cluster_columns)
     colouring, m = _colouring(cells, cmap, tree), len(cells.columns)
     rows = item_names(tree, tree.hierarchy.leaf_order) if n <= MOST_NAMED else []
@@ -52,14 +52,15 @@ def plot_heatmap(
 
     (row_pitch, row_size), (pitch, size) = canvas.row_pitch(n), canvas.row_pitch(m)
     tall = max(n * row_pitch, 1.0) if rows else 5.6
-    wide = tall if cells.column_tree is tree else _width(m, pitch, bool(rows))
+    is_matrix = cells.column_tree is tree
+    wide = tall if is_matrix else _width(m, pitch, bool(rows))
     rotation = 0 if widest(columns, size) < 0.92 * wide / m else 90
     left = MARGIN + ROW_TREE + GAP + (BAND + GAP) * len(strips)
     top = HEADING + COLUMN_TREE + GAP
     right = left + wide + (widest(rows, row_size) if rows else 0.25) + 0.1
     titles = [one_line(each.title, 14) for each in strips if len(strips) > 1]
     below = max(widest(columns, size) if rotation else 0.2, widest(titles, canvas.TEXT_SIZE))
-    footing = 0.25 if cells.note else 0.1
+    footing = 0.1 + 0.15 * bool(cells.note)
     heading = lettered(cut_title(tree, k) if title is None else title, TITLE_SIZE)
     figure = canvas.new_figure(
         max(right + legend.width, MARGIN + widest(heading[:1], TITLE_SIZE)) + MARGIN,
@@ -76,7 +77,7 @@ def plot_heatmap(
     ax.yaxis.set(ticks_position="right", label_position="right")
     canvas.name_ticks(ax.yaxis, rows, row_size)
     canvas.name_ticks(ax.xaxis, columns, size, rotation)
-    noun = "item" if cells.column_tree is tree else "column"
+    noun = "item" if is_matrix else "column"
     ax.set_ylabel(*lettered(counted(n, "item") * (n > MOST_NAMED)))
     ax.set_xlabel(*lettered(cells.note or counted(m, noun) * (m > MOST_NAMED)))
     _rule(ax, tree, k, cells)
@@ -86,7 +87,7 @@ def plot_heatmap(
     if k is not None:
         lines.draw_cut(beside, k, height, is_coloured=not strips)
     if cells.column_tree is not None:
-        cut, kinds = (k, known) if cells.column_tree is tree else (None, None)
+        cut, kinds = (k, known) if is_matrix else (None, None)
         above = axes_at(figure, left, HEADING, wide, COLUMN_TREE)
         _draw_tree(above, cells.column_tree, "top", cut, kinds)
     for place, each in enumerate(strips):
