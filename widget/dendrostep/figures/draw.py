@@ -85,13 +85,11 @@ def _drawn(picture: Picture, figure: Figure) -> Figure:
     figure.set(facecolor=THEMED["paper"], layout_engine="none")
     # A hair over, since matplotlib rounds the number of pixels down.
     figure.set_size_inches(width * zoom / 72 + 1e-9, height * zoom / 72 + 1e-9)
-    flip = Affine2D().scale(1 / width, -1 / height).translate(0, 1)
-    place = flip + figure.transFigure
+    place = Affine2D().scale(1 / width, -1 / height).translate(0, 1) + figure.transFigure
     for (left, top, right, bottom), levels in picture.rasters:
-        shares = Bbox(flip.transform([(left, bottom), (right, top)]))
-        box = TransformedBbox(shares, figure.transFigure)
-        rgba = HEAT_COLOURS[levels]
-        figure.add_artist(BboxImage(box, data=rgba, interpolation="nearest", origin="upper"))
+        box = TransformedBbox(Bbox([[left, bottom], [right, top]]), place)
+        look: dict[str, Any] = {"interpolation": "nearest", "origin": "upper"}
+        figure.add_artist(BboxImage(box, data=HEAT_COLOURS[levels], **look))
     for stroke in picture.strokes:
         _draw_stroke(figure, place, stroke, zoom)
     for text in picture.texts:

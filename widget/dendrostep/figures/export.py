@@ -19,8 +19,8 @@ from dendrostep.scene.tree_view import TreeView
 from dendrostep.storage import destination, write
 from dendrostep.wording import capitalised, counted, did_you_mean, listing, quoted
 
-STILLS = (".png", ".svg", ".pdf")
-SEQUENCES = (".gif", ".html")
+ONE_STEP = (".png", ".svg")
+STILLS = (*ONE_STEP, ".pdf")
 MOST_FRAMES = 500
 MOVES_IN_ALL = 600
 """The most frames of splinter moves in one file. Each split gets an equal share."""
@@ -48,13 +48,11 @@ def save_scenes(
 
     `page` makes a .html file from the title, the steps if some were asked for, and the panel.
     """
-    path = destination(path, STILLS + SEQUENCES)
+    path = destination(path, (*STILLS, ".gif", ".html"))
     suffix, tree = path.suffix.lower(), tree_view.tree
-    if panel is not None and panel not in list(PANELS):
-        raise InputError(
-            f"There is no panel {quoted(panel)}: choose from {listing(list(PANELS))}."
-            + did_you_mean(panel, PANELS)
-        )
+    if panel not in (None, *PANELS):
+        choices = f"choose from {listing(PANELS)}.{did_you_mean(panel, PANELS)}"
+        raise InputError(f"There is no panel {quoted(panel)}: {choices}")
     title = f"{capitalised(method_phrase(tree.method))} on {counted(len(tree.data), 'item')}"
     if suffix == ".html":
         numbers = None if steps is None else _steps_for(suffix, tree_view, steps)
@@ -65,11 +63,10 @@ def save_scenes(
     def slide(number: int, focus: Focus) -> Picture:
         return slide_of(scene_of(tree_view, number, focus, slide_room(layout)), layout)
 
-    if steps is None and suffix in STILLS:
+    if suffix in ONE_STEP or (suffix == ".pdf" and steps is None):
+        if steps is not None:
+            (number,), focus = _steps_for(suffix, tree_view, steps), Focus(predict=focus.predict)
         content = picture_file(slide(number, replace(focus, is_live=False)), suffix, title)
-    elif suffix in (".png", ".svg"):
-        (number,) = _steps_for(suffix, tree_view, steps)
-        content = picture_file(slide(number, Focus(predict=focus.predict)), suffix, title)
     else:
         from dendrostep.figures import draw
 
@@ -84,11 +81,11 @@ def save_scenes(
 
 
 def _steps_for(suffix: str, tree_view: TreeView, steps: Any) -> Sequence[int]:
-    holds_one = suffix in (".png", ".svg")
+    first, last = tree_view.steps[0], tree_view.steps[-1]
     if steps is None or (isinstance(steps, str) and steps == "all"):
         steps = tree_view.steps
     elif isinstance(steps, Integral) and not isinstance(steps, bool):
-        if not holds_one:
+        if suffix not in ONE_STEP:
             raise InputError(
                 f"steps={steps} could mean two things. Write steps=[{steps}] for that step alone, "
                 f"or steps=range({int(steps) + 1}) for those up to it."
@@ -96,29 +93,24 @@ def _steps_for(suffix: str, tree_view: TreeView, steps: Any) -> Sequence[int]:
         steps = [steps]
     elif isinstance(steps, str) or not isinstance(steps, Iterable):
         raise InputError(f"`steps` must be 'all', a list or a range, not {quoted(steps)}.")
-    numbers = [
-        whole_number(step, "The step", tree_view.steps[0], tree_view.steps[-1]) for step in steps
-    ]
+    numbers = [whole_number(step, "The step", first, last) for step in steps]
     if not numbers:
         raise InputError("There is nothing to save: `steps` is empty.")
-    if holds_one and len(numbers) > 1:
+    if suffix in ONE_STEP and len(numbers) > 1:
         raise InputError(f"A {suffix} file holds one step. For several, use .pdf, .gif or .html.")
     if suffix != ".html" and len(numbers) > MOST_FRAMES:
-        last = max(numbers)
         raise InputError(
             f"A {suffix[1:].upper()} holds up to {MOST_FRAMES} steps, and this one would have "
             f"{len(numbers):,}. Save as .html, or pick some, such as "
-            f"steps=range({max(last - 50, tree_view.steps[0])}, {last + 1})."
+            f"steps=range({max(max(numbers) - 50, first)}, {max(numbers) + 1})."
         )
     return numbers
 
 
 def _frames(tree_view: TreeView, step: int, total: int, focus: Focus) -> list[Focus]:
     """The views of one step among `total`: itself, then each move as the widget would show it."""
-    if focus.predict:
-        return [Focus(predict=True)]
-    if step == tree_view.steps[-1]:
-        return [Focus()]
+    if focus.predict or step == tree_view.steps[-1]:
+        return [Focus(predict=focus.predict)]
     if not tree_view.tree.is_divisive:
         # A merge is opened up only if it is in the widget, and then with all of its new row.
         return [Focus(), Focus(moves=len(tree_view.tree.data))] if focus.moves else [Focus()]

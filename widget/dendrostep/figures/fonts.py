@@ -28,13 +28,9 @@ def drawable(text: object) -> str:
 
 @cache
 def _family_with(letter: str) -> str | None:
-    if letter == "\n" or _has(BASE_FAMILY, letter):
+    if letter == "\n" or ord(letter) in _letters_of(BASE_FAMILY):
         return BASE_FAMILY
-    return next((family for family in _other_families() if _has(family, letter)), None)
-
-
-def _has(family: str, letter: str) -> bool:
-    return ord(letter) in _letters_of(family)
+    return next((name for name in _other_families() if ord(letter) in _letters_of(name)), None)
 
 
 @cache

@@ -66,12 +66,12 @@ class Comparison:
         plane = flatten(next(iter(trees.values())).data)
         self.tree_views = {name: TreeView(tree, plane) for name, tree in trees.items()}
         self.most_clusters = min(len(plane.xy), MOST_CLUSTERS)
-        suggestions = [
-            min(tree_view.suggested_k, self.most_clusters) for tree_view in self.tree_views.values()
-        ]
+        suggestions = [min(tree.recommendation.k, self.most_clusters) for tree in trees.values()]
         self.suggested_k = min(multimode(suggestions))
         self._notes = " ".join([*[KEY] * (len(trees) > 1), *self._captions()])
-        self._absences = _about_left_out(left_out)
+        self._absences = "".join(
+            f" {capitalised(method_name(m))} is left out: {why}." for m, why in left_out.items()
+        )
         self._placement = lru_cache(maxsize=2 * len(trees))(self._place)
 
     def scene(self, k: int, scores: pd.DataFrame, room: Size | None = None) -> Scene:
@@ -81,11 +81,10 @@ class Comparison:
             name: StepView(tree_view, tree_view.tree.steps_to(k), Focus(cut=True))
             for name, tree_view in self.tree_views.items()
         }
-        model = list(views.values())[-1]
-        columns = {
-            name: _column(name, size, self._placement(name, size), view, model)
-            for name, view in views.items()
-        }
+        model, columns = [*views.values()][-1], {}
+        for name, view in views.items():
+            view.colours = _colours_like(view, model)
+            columns[name] = _column(name, size, self._placement(name, size), view)
         verdict = about_agreement(scores) + _about_lines(views) + self._absences
         return Scene(columns, Narration(counted(k, "cluster"), verdict.strip(), self._notes))
 
@@ -107,10 +106,8 @@ class Comparison:
         return [f"{note}." for note in notes if note]
 
 
-def _column(
-    name: str, size: Size, placement: Placement, view: StepView, model: StepView
-) -> Picture:
-    picture, colours = Picture(*size), _colours_like(view, model)
+def _column(name: str, size: Size, placement: Placement, view: StepView) -> Picture:
+    picture = Picture(*size)
     n, k = view.hierarchy.n, view.step.k
     # No thousands separators, which in a list would read as more sizes.
     sizes = [str(size) for size in np.sort(view.hierarchy.sizes[view.step.nodes])[::-1]]
@@ -118,31 +115,24 @@ def _column(
     lists += [f"Largest sizes: {', '.join(sizes[:most])}" for most in range(min(k - 1, 5), 1, -1)]
     write_heading(picture, capitalised(name), *lists, f"Largest size: {sizes[0]}")
     picture.boxes("grid", placement.box)
-    draw_outlines(picture, placement, view.left_to_right, colours)
+    draw_outlines(picture, placement, view)
     shown = placement.shown
-    shades = colours[view.place_of(shown)]
-    picture.coloured_dots(placement.dot_size, placement.pixels[shown], shades)
+    picture.coloured_dots(placement.dot_size, placement.pixels[shown], view.colour_of(shown))
 
     is_named = n <= MOST_LABELLED
     branches = Branches(view.tree, [view.hierarchy.root], leaves_for(n, k))
     room = Box(36, placement.box.bottom + 10, size.width - 4, size.height)
     layout = Dendrogram(branches, room, branches.height_range(), is_named)
     draw_y_axis(picture, layout.box, layout.up, "")
-    layout.draw_coloured(picture, view, colours)
+    layout.draw_coloured(picture, view)
     layout.draw_trunk(picture, view)
-    layout.draw_leaf_dots(picture, colours[view.place_of(branches.leaves)])
+    layout.draw_leaf_dots(picture, view)
     if is_named:
         placement.labels.draw(picture)
         layout.names.write(picture, layout.box.bottom)
     y = layout.level(view)
     picture.line("next", [(room.left, y), (room.right, y)])
     return picture
-
-
-def _about_left_out(left_out: Mapping[str, str]) -> str:
-    return "".join(
-        f" {capitalised(method_name(name))} is left out: {why}." for name, why in left_out.items()
-    )
 
 
 def _about_lines(views: Mapping[str, StepView]) -> str:

@@ -1,7 +1,7 @@
 """A scene's panels and its narration as one picture: a strip for a notebook, or a 16:9 slide."""
 
 from collections.abc import Iterable, Iterator
-from itertools import count
+from itertools import chain, count
 
 import numpy as np
 import pandas as pd
@@ -85,15 +85,14 @@ def slide_layout(tree: Tree, panel: str | None = None) -> Layout:
     """The smallest in which each panel has the room it needs, since that has the largest text."""
     n, widths = len(tree.data), panel_widths(tree.data, LEAST_PANEL)
     heights = {"matrix": min(130 + 14 * n, 300), "scatter": 210, "dendrogram": 190}
-    for unit in count(30 if panel else 40):
-        page = Box(0, 0, 16 * unit, 9 * unit).grown(-MARGIN)
-        for layout in [{panel: page}] if panel else _layouts(page, widths):
-            boxes = [(name, box) for name, box in layout.items() if name != "words"]
-            if all(
-                box.width >= widths[name] and box.height >= heights[name] for name, box in boxes
-            ):
-                return layout
-    raise AssertionError
+
+    def has_room(layout: Layout) -> bool:
+        boxes = [(layout[name], name) for name in layout if name != "words"]
+        return all(box.width >= widths[name] and box.height >= heights[name] for box, name in boxes)
+
+    pages = (Box(0, 0, 16 * unit, 9 * unit).grown(-MARGIN) for unit in count(30 if panel else 40))
+    options = ([{panel: page}] if panel else _layouts(page, widths) for page in pages)
+    return next(filter(has_room, chain.from_iterable(options)))
 
 
 def slide_room(layout: Layout) -> Arrangement:

@@ -119,7 +119,7 @@ class StepView:
 
     @cached_property
     def colours(self) -> Ints:
-        """The colour of each cluster in `left_to_right`."""
+        """The colour of each cluster in `left_to_right`. A comparison sets its own."""
         known = self.tree_view.colours
         return np.array([known.get(node, GREY) for node in self.left_to_right.tolist()])
 

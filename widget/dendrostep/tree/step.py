@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 
 from dendrostep.errors import InputError
-from dendrostep.tree.explain.arithmetic import cell_arithmetic
+from dendrostep.tree.explain.arithmetic import cell_arithmetic, update_of
 from dendrostep.tree.explain.explanation import explanation
-from dendrostep.tree.explain.update import update_of
 from dendrostep.tree.state import Cluster, State
 
 Pair = tuple[Cluster, Cluster]

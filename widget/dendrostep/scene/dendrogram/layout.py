@@ -42,33 +42,32 @@ class Dendrogram:
     def tops(self, nodes: Any) -> Floats:
         return self.pixels(self.branches.tops(np.asarray(nodes)))
 
-    def draw_coloured(self, picture: Picture, view: StepView, colours: Ints) -> None:
-        """The links inside each cluster. `colours` are those of `view.left_to_right`."""
+    def draw_coloured(self, picture: Picture, view: StepView) -> None:
+        """The links inside each cluster."""
         links, leaves = self.branches.links, self.branches.leaves
         stems = self.pixels(self.branches.stems(leaves))
         for nodes, paths in [(links, self.brackets(links)), (leaves, stems)]:
             is_inside = view.step.is_formed(nodes)
-            picture.coloured("link", paths[is_inside], colours[view.place_of(nodes[is_inside])])
+            picture.coloured("link", paths[is_inside], view.colour_of(nodes[is_inside]))
 
     def draw_trunk(self, picture: Picture, view: StepView) -> None:
         """The links above the clusters."""
         links = self.branches.links
         picture.lines("trunk", self.brackets(links[~view.step.is_formed(links)]))
 
-    def draw_leaf_dots(self, picture: Picture, colours: Ints) -> Floats:
+    def draw_leaf_dots(self, picture: Picture, view: StepView) -> Floats:
         """A dot for each leaf. Returns where they are."""
-        count = len(colours)
+        count = len(self.branches.leaves)
         feet = np.column_stack([self.across(np.arange(count)), np.full(count, self.box.bottom)])
         spacing = self.box.width / count
         size = "large" if spacing > 22 else "medium" if spacing > 8 else "tiny"
-        picture.coloured_dots(size, feet, colours)
+        picture.coloured_dots(size, feet, view.colour_of(self.branches.leaves))
         return feet
 
     def level(self, view: StepView) -> float:
         """The pixel row of a line that leaves this step's clusters."""
-        if view.focus.cut_height is not None:
-            return self.up(view.focus.cut_height)
-        return self.up(sum(self.branches.gap(view.step.k)) / 2)
+        height = view.focus.cut_height
+        return self.up(sum(self.branches.gap(view.step.k)) / 2 if height is None else height)
 
 
 def dendrogram_for(view: StepView) -> Dendrogram:
@@ -78,16 +77,14 @@ def dendrogram_for(view: StepView) -> Dendrogram:
     k = view.step.k if view.focus.cut else 1
     most = leaves_for(view.hierarchy.n, k, int(room.width / LEAF_ROOM))
     # A question shows nothing that is still to come: no link, no order and no height.
-    is_closed = view.is_question and view.tree.is_divisive
-    unknown = view.step.nodes if is_closed else ()
+    unknown = view.step.nodes if view.is_question and view.tree.is_divisive else ()
     branches = Branches(view.tree, _roots_shown(view, most), most, view.starts, unknown)
     return Dendrogram(branches, room, _height_range(view, branches))
 
 
 def _roots_shown(view: StepView, most: int) -> list[int]:
     step, is_divisive = view.step, view.tree.is_divisive
-    is_whole = view.focus.cut or view.hierarchy.n <= most or step.k + is_divisive <= most
-    if is_whole:
+    if view.focus.cut or view.hierarchy.n <= most or step.k + is_divisive <= most:
         is_loose = view.is_question and not is_divisive
         return step.nodes.tolist() if is_loose else [view.hierarchy.root]
     roots: list[int] = view.clusters_near_next(ZOOMED_CLUSTERS).tolist()

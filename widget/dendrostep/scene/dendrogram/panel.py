@@ -26,7 +26,7 @@ def dendrogram_picture(view: StepView) -> Picture:
     if top_down:
         _draw_unsplit(picture, layout, view)
     else:
-        layout.draw_coloured(picture, view, view.colours)
+        layout.draw_coloured(picture, view)
     if top_down or view.focus.cut:
         layout.draw_trunk(picture, view)
     links = branches.links[view.focus.cut | (is_inside != top_down)]
@@ -70,7 +70,7 @@ def _subtitles(view: StepView, branches: Branches) -> list[str]:
 
 def _draw_leaves(picture: Picture, layout: Dendrogram, view: StepView) -> None:
     leaves = layout.branches.leaves
-    feet = layout.draw_leaf_dots(picture, view.colour_of(leaves))
+    feet = layout.draw_leaf_dots(picture, view)
     is_item = leaves < view.hierarchy.n
     # A divisive question asks for an item, so a leaf that stands for several cannot be picked.
     can_pick = is_item | (not (view.tree.is_divisive and view.is_question))

@@ -1,7 +1,7 @@
 """The textbook's nested diagram: each merge's outline goes around those of its two parts."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache
 
 import numpy as np
 import shapely
@@ -30,26 +30,15 @@ class Nest:
         self._outlines, self._hierarchy = outlines, outlines.hierarchy
         layers = int(self._hierarchy.depths.max())
         self._gap = min(WIDEST_GAP, room / max(layers - 1, 1))
+        self.of = cache(self._outline)
 
-    def of(self, node: int) -> Shape:
-        return self._shapes[node]
-
-    @cached_property
-    def _shapes(self) -> list[Shape]:
+    def _outline(self, node: int) -> Shape:
         hierarchy, outlines = self._hierarchy, self._outlines
-        shapes = [outlines.of(item) for item in range(hierarchy.n)]
-        for node in range(hierarchy.n, hierarchy.root + 1):
-            parts = hierarchy.parts(node)
-            if max(parts) < hierarchy.n:
-                shapes.append(outlines.of(node))
-                continue
-            # A lone item has no outline of its own to keep clear of.
-            inner = [grown(shapes[p], -self._gap * (p < hierarchy.n) / 2) for p in parts]
-            shapes.append(self._around(node, *inner))
-        return shapes
-
-    def _around(self, node: int, one: Shape, other: Shape) -> Shape:
-        outlines = self._outlines
+        if hierarchy.sizes[node] <= 2:
+            return outlines.of(node)
+        # A lone item has no outline of its own to keep clear of.
+        n, parts = hierarchy.n, hierarchy.parts(node)
+        one, other = (grown(self.of(part), -self._gap / 2 * (part < n)) for part in parts)
         for core in self._cores(node, one, other):
             if not outlines.covers_outsider(node, grown(core, outlines.margins[0] + NARROWEST_GAP)):
                 break

@@ -13,6 +13,9 @@ from dendrostep.tree import Hierarchy
 
 Shape = Any
 """A shapely polygon, or several."""
+Margins = tuple[float, float]
+"""The least and the usual distance of an outline from its points."""
+_SIDES = np.array([(0, 1), (1, 2), (2, 0)])
 
 
 def grown(shape: Shape, margin: float) -> Shape:
@@ -42,18 +45,13 @@ def _rings(shape: Shape) -> list[Floats]:
 
 
 class Outlines:
-    """The outline of any node. `margins` are the least and the usual distance from its points.
+    """The outline of any node.
 
     Only where the map `is_exact` do outlines avoid other points: on a projection, clusters overlap.
     """
 
     def __init__(
-        self,
-        hierarchy: Hierarchy,
-        pixels: Floats,
-        shown: Ints,
-        margins: tuple[float, float],
-        is_exact: bool,
+        self, hierarchy: Hierarchy, pixels: Floats, shown: Ints, margins: Margins, is_exact: bool
     ) -> None:
         self.hierarchy, self.margins, self.is_exact = hierarchy, margins, is_exact
         self._pixels = pixels
@@ -82,10 +80,8 @@ class Outlines:
 
     def clearance(self, node: int, shape: Shape, most: float) -> float:
         """How far a shape is from the nearest other item, up to `most`."""
-        others = self.outsiders(node, shape, most)
-        return (
-            min(shapely.distance(shape, shapely.multipoints(others)), most) if len(others) else most
-        )
+        others = shapely.points(self.outsiders(node, shape, most))
+        return float(shapely.distance(shape, others).min(initial=most))
 
     def _outline(self, node: int) -> Shape:
         core = convex(self.members(node))
@@ -139,9 +135,6 @@ class Outlines:
         return triangulated(self._xy).simplices.astype(np.intp)
 
 
-_SIDES = np.array([(0, 1), (1, 2), (2, 0)])
-
-
 def _edge_ends(xy: Floats, edges: Ints) -> Ints:
     """The edge between points i and j is coded as one number, i * len(xy) + j."""
     return np.stack(np.divmod(edges, len(xy)), axis=-1)
@@ -156,8 +149,6 @@ def _spanning_tree(xy: Floats, edges: Ints) -> Ints:
     from scipy.sparse.csgraph import minimum_spanning_tree
 
     # A length of zero would read as no edge.
-    graph = coo_matrix(
-        (_lengths(xy, edges) + 1, tuple(_edge_ends(xy, edges).T)), (len(xy), len(xy))
-    )
+    graph = coo_matrix((_lengths(xy, edges) + 1, np.divmod(edges, len(xy))), (len(xy), len(xy)))
     ends = np.sort(minimum_spanning_tree(graph).nonzero(), axis=0).astype(np.intp)
     return ends[0] * len(xy) + ends[1]

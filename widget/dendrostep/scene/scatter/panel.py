@@ -4,7 +4,7 @@ from math import dist
 
 import numpy as np
 
-from dendrostep.arrays import Floats, Ints
+from dendrostep.arrays import Floats
 from dendrostep.scene.axes import draw_x_axis, draw_y_axis
 from dendrostep.scene.lettering import fitted, write_badge, write_heading
 from dendrostep.scene.pens import BADGE, GREY
@@ -34,7 +34,7 @@ def scatter_picture(view: StepView) -> Picture:
     if _is_nested(view):
         numbers = _draw_nested(picture, view)
     else:
-        draw_outlines(picture, placement, view.left_to_right, view.colours)
+        draw_outlines(picture, placement, view)
     dots = placement.pixels[placement.shown]
     picture.coloured_dots(placement.dot_size, dots, view.colour_of(placement.shown))
     _ring_selection(picture, view)
@@ -65,13 +65,13 @@ def scatter_picture(view: StepView) -> Picture:
     return picture
 
 
-def draw_outlines(picture: Picture, placement: Placement, clusters: Ints, colours: Ints) -> None:
+def draw_outlines(picture: Picture, placement: Placement, view: StepView) -> None:
     """Of very many outlines, the smallest would only be clutter."""
-    hierarchy = placement.tree.hierarchy
-    sizes = hierarchy.sizes[clusters]
+    clusters, colours = view.left_to_right, view.colours
+    sizes = view.hierarchy.sizes[clusters]
     largest = np.argsort(-sizes, kind="stable")[:MOST_HULLS]
     # A lone item among a few large clusters is an outlier, and easily missed without a ring.
-    rings_loners = len(sizes) <= MOST_NAMED and hierarchy.n > MOST_LABELLED
+    rings_loners = len(sizes) <= MOST_NAMED and view.hierarchy.n > MOST_LABELLED
     for place in largest[(sizes[largest] > 1) | rings_loners]:
         draw_shape(picture, f"hull-{colours[place]}", placement.outlines.of(int(clusters[place])))
 
@@ -82,8 +82,7 @@ def _is_nested(view: StepView) -> bool:
 
 
 def _outline(view: StepView, node: int) -> Shape:
-    placement = view.placement
-    return (placement.nest if placement.nest and _is_nested(view) else placement.outlines).of(node)
+    return ((_is_nested(view) and view.placement.nest) or view.placement.outlines).of(node)
 
 
 def steps_so_far(view: StepView) -> list[tuple[int, int, int]]:
