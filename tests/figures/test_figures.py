@@ -90,6 +90,17 @@ def test_a_gif_has_a_frame_for_each_step(tmp_path):
     assert w.step == 1
 
 
+def test_a_gif_has_the_colours_of_a_png_on_pure_white(tmp_path):
+    w = ds.Stepper(blobs(40))
+    w.save(tmp_path / "a.gif", steps=[0, 30])
+    w.save(tmp_path / "a.png", steps=[30])
+    with Image.open(tmp_path / "a.gif") as gif, Image.open(tmp_path / "a.png") as png:
+        gif.seek(1)
+        frame = gif.convert("RGB")
+        seen, wanted = (np.asarray(each.resize((32, 18)), int) for each in (frame, png))
+    assert frame.getpixel((0, 0)) == (255, 255, 255) and np.abs(seen - wanted).max() < 16
+
+
 def test_a_pdf_has_a_page_for_each_step_asked_for(tmp_path):
     w = ds.Stepper([1, 2, 4])
     for steps, pages in [(None, 1), ("all", 3)]:

@@ -5,6 +5,7 @@ from dendrostep.scene.dendrogram.layout import dendrogram_for
 from dendrostep.scene.dendrogram.panel import dendrogram_picture
 from dendrostep.scene.dendrogram.plain import plain_dendrogram
 from dendrostep.scene.lettering import fitted_apart, text_width, wrapped
+from dendrostep.scene.pens import BADGE
 from dendrostep.scene.sizes import Size
 from dendrostep.scene.step_view import Focus, StepView
 from dendrostep.scene.tree_view import TreeView
@@ -117,3 +118,16 @@ def test_a_height_lies_at_the_same_pixel_under_every_cut(data, method, size):
     tree_view = TreeView(ds.cluster(data, method))
     views = [StepView(tree_view, step, Focus(cut=True), size) for step in tree_view.steps]
     assert len({(layout.box, layout.up) for layout in map(dendrogram_for, views)}) == 1
+
+
+def test_a_phone_names_all_of_thirty_leaves():
+    tree = ds.cluster(blobs(30), labels=[f"Customer {i}" for i in range(30)])
+    assert len(leaves(TreeView(tree), 13, size=Size(348, 800))) == 30
+
+
+def test_the_number_of_a_lone_last_leaf_leaves_the_cuts_knob_clear():
+    tree_view = TreeView(ds.cluster([*range(29), 99], "average"))
+    picture = dendrogram_picture(StepView(tree_view, 28, Focus(cut=True), Size(348, 800)))
+    assert texts(picture, "badge") == ["0", "1"]
+    right = max(path[:, 0].max() for path in shapes(picture, "badge")) + BADGE / 2
+    assert right <= min(path[:, 0].min() for path in shapes(picture, "knob")) + 0.5

@@ -32,5 +32,6 @@ def test_the_panels_fill_any_window_in_the_same_way_for_every_method(n):
         words = 268 * (layout.is_tabbed and layout.has_words_beside)
         used = (sum(widths) + GAP * (layout.columns - 1) + words) * layout.zoom
         assert layout.zoom >= 1 and min(room.width - 4, 1500) <= used < room.width + 0.01
-        assert widths[0] >= min(need, room.width)
+        assert widths[0] >= min(need, 358 if words else room.width)
+        assert words or room.height > 390 or room.width < 630
         assert layout.is_tabbed or (room.width > 460 and room.height > 390)

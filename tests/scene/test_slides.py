@@ -24,7 +24,7 @@ def points(slide, fonts):
         ([2, 6, 9, 15, 25], None, 15),
         (ds.datasets.products(), None, 14.9),
         (blobs(16), None, 12),
-        (blobs(60), None, 9.5),
+        (blobs(60), None, 10.4),
         (ds.datasets.customers(), None, 11),
         (ds.datasets.products(), "scatter", 22),
         (ds.datasets.customers(), "matrix", 18),

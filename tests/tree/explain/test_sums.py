@@ -161,3 +161,8 @@ def test_centre_linkages_explain_rows_with_gaps(method):
     tree = ds.cluster(measured([[0, 0, np.nan], [3, 4, 1], [9, 9, 9]], "euclidean"), method)
     assert "√((3² + 4²) × 3 / 2) = 6.124" in tree.step(0).explanation
     assert check_sums(tree.step(1).arithmetic("AB", "C")) >= 1
+
+
+def test_a_long_mean_writes_both_its_terms_in_one_way():
+    tree = ds.cluster([*range(40), *range(1000, 1040)], "average")
+    assert "mean of 1,600 pairs = 1600000 / 1600 = 1000." in tree.step(78).explanation

@@ -86,10 +86,9 @@ def _drawn(picture: Picture, figure: Figure) -> Figure:
     # A hair over, since matplotlib rounds the number of pixels down.
     figure.set_size_inches(width * zoom / 72 + 1e-9, height * zoom / 72 + 1e-9)
     place = Affine2D().scale(1 / width, -1 / height).translate(0, 1) + figure.transFigure
-    for (left, top, right, bottom), levels in picture.rasters:
-        box = TransformedBbox(Bbox([[left, bottom], [right, top]]), place)
-        look: dict[str, Any] = {"interpolation": "nearest", "origin": "upper"}
-        figure.add_artist(BboxImage(box, data=HEAT_COLOURS[levels], **look))
+    for box, levels in picture.rasters:
+        area, rgba = TransformedBbox(Bbox.from_extents(*box), place), HEAT_COLOURS[levels]
+        figure.add_artist(BboxImage(area, data=rgba, interpolation="nearest", origin="upper"))
     for stroke in picture.strokes:
         _draw_stroke(figure, place, stroke, zoom)
     for text in picture.texts:

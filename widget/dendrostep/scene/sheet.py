@@ -102,15 +102,15 @@ def slide_room(layout: Layout) -> Arrangement:
 
 
 def _layouts(page: Box, widths: dict[str, int]) -> Iterator[Layout]:
-    """Three in a row; the matrix beside the other two; the dendrogram under the other two."""
+    """Three in a row; the matrix beside the other two; the dendrogram under all the rest."""
     panels, words = _rows(page, 0.73, 0.27)
     yield dict(zip(widths, _columns(panels, *widths.values()), strict=True), words=words)
     left, right = _columns(page, widths["matrix"], max(widths["scatter"], widths["dendrogram"]))
     boxes = *_rows(left, 0.7, 0.3), *_rows(right, 0.52, 0.48)
     yield dict(zip(["matrix", "words", "scatter", "dendrogram"], boxes, strict=True))
-    upper, lower, words = _rows(page, 0.51, 0.33, 0.16)
-    matrix, scatter = _columns(upper, widths["matrix"], widths["scatter"])
-    yield {"matrix": matrix, "scatter": scatter, "dendrogram": lower, "words": words}
+    upper, lower = _rows(page, 0.61, 0.39)
+    matrix, scatter, words = _columns(upper, widths["matrix"], widths["scatter"], LEAST_PANEL + 20)
+    yield {"matrix": matrix, "scatter": scatter, "words": words, "dendrogram": lower}
 
 
 def _columns(box: Box, *shares: float) -> list[Box]:

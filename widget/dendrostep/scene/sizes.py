@@ -27,8 +27,8 @@ LOWER_HEIGHT, LEAST_LOWER_HEIGHT = 280, 210
 """The height of a second row of panels."""
 WORDS_WIDTH, LEAST_WORDS_WIDTH = 320, 260
 """The width of the narration beside a second row, and beside a single panel. See style.css."""
-LOW_WINDOW = 500
-"""A lower window is a phone on its side."""
+LOW_WINDOW, PHONE_WIDTH = 500, 358
+"""A lower window is a phone on its side. Its panel is no narrower than when it is upright."""
 
 
 class Size(NamedTuple):
@@ -107,14 +107,10 @@ def arrange(
         if max(needs["matrix"], sum(lower.values()) + GAP) <= width and spare >= LOWER_HEIGHT:
             panels = {"matrix": Size(width, height), **_in_a_row(lower, width, LOWER_HEIGHT)}
             return Arrangement(panels, 1)
-    return one_at_a_time(Size(width, room.height), needs["matrix"], height)
-
-
-def one_at_a_time(room: Size, matrix_width: int, height: int) -> Arrangement:
-    """Panels of one size, behind tabs, so that the buttons and the narration stay in view."""
-    narrowed = room.width - LEAST_WORDS_WIDTH - GAP
-    is_beside = room.height < LOW_WINDOW and narrowed >= matrix_width
-    panels = dict.fromkeys(PANELS, Size(narrowed if is_beside else room.width, height))
+    # One panel at a time, behind tabs, so that the buttons and the narration stay in view.
+    narrowed = width - LEAST_WORDS_WIDTH - GAP
+    is_beside = room.height < LOW_WINDOW and narrowed >= min(needs["matrix"], PHONE_WIDTH)
+    panels = dict.fromkeys(PANELS, Size(narrowed if is_beside else width, height))
     return Arrangement(panels, 1, has_words_beside=is_beside, is_tabbed=True)
 
 

@@ -8,10 +8,9 @@ from dendrostep.tree.explain.arithmetic import (
     Update,
     cell_arithmetic,
     has_few_coordinates,
-    sum_text,
     update_of,
 )
-from dendrostep.tree.explain.digits import bracketed, cell_texts, term_texts
+from dendrostep.tree.explain.digits import bracketed, cell_texts, sum_text, term_texts
 from dendrostep.tree.explain.explanation import Meeting, meeting, why_no_line
 from dendrostep.tree.explain.names import Names, shorten, shorten_apart
 from dendrostep.tree.explain.prediction import judge_founder, judge_pair, question

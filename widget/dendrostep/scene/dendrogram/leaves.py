@@ -11,7 +11,7 @@ from dendrostep.scene.lettering import fitted_apart, text_width
 from dendrostep.scene.pens import FONTS
 from dendrostep.scene.picture import Box, Picture
 
-UPRIGHT_PITCH, SLANTED_PITCH = 10.5, 20
+UPRIGHT_PITCH, SLANTED_PITCH = 9.5, 20
 """The least distance between two leaves' names."""
 LINE = 13
 DROP = 9

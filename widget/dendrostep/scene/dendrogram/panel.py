@@ -122,7 +122,7 @@ def _draw_cut(picture: Picture, layout: Dendrogram, view: StepView) -> None:
     picture.lines("knob", KNOB + (box.right, y))
     clusters = view.step.nodes
     if 1 < len(clusters) <= MOST_NUMBERED:
-        xs = layout.tops(clusters)[:, 0]
+        xs = layout.tops(clusters)[:, 0].clip(max=box.right - BADGE / 2 - 5)  # clear of the knob
         if np.diff(np.sort(xs)).min() >= BADGE - 2:
             for number, (x, colour) in enumerate(zip(xs, view.colour_of(clusters), strict=True)):
                 write_badge(picture, (x, y), number, colour)

@@ -1,1 +1,1 @@
-"""The panel of points and their outlines. Outside `scene`, use only `panel`."""
+"""The points: `plane` flattens the data, `placement` fits it to a box, and `panel` draws a step."""

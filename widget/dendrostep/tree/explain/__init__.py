@@ -1,6 +1,6 @@
-"""A step in words and numbers. The rest of the package imports these from `dendrostep.tree`.
+"""A step in words and numbers.
 
 `names` and `digits` say how a cluster and a value are written. `distances` works a cell out between
-two items, and `arithmetic` between two clusters.
-`explanation` narrates a step, and `prediction` judges a guess at the next.
+two items, and `arithmetic` between two clusters. `explanation` narrates a step, and `prediction`
+judges a guess at the next.
 """

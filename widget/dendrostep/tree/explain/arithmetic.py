@@ -8,7 +8,13 @@ import numpy as np
 from dendrostep.arrays import Floats, Ints
 from dendrostep.data import Data, Points
 from dendrostep.engine import Custom, Linkage, extreme_pair, method_name, ward_factor
-from dendrostep.tree.explain.digits import bracketed, digits_against, digits_for_terms, term_texts
+from dendrostep.tree.explain.digits import (
+    bracketed,
+    digits_against,
+    digits_for_terms,
+    sum_text,
+    term_texts,
+)
 from dendrostep.tree.explain.distances import distance_working
 from dendrostep.wording import number
 
@@ -74,10 +80,6 @@ def _between_items(step: "State", cell: str, a: int, b: int, value: float, digit
     return f"{equation}, where {'; '.join(remarks)}" if remarks else equation
 
 
-def sum_text(terms: list[str]) -> str:
-    return " + ".join(terms).replace("+ -", "− ")
-
-
 def has_few_coordinates(data: Data) -> bool:
     """Whether a cluster's centre can be printed."""
     return isinstance(data, Points) and data.is_euclidean and len(data.columns) <= MOST_COORDINATES
@@ -101,7 +103,7 @@ def _over_members(step: "State", rule: Linkage, a: int, b: int, value: float, di
         return f"{extreme}({', '.join(number(term, at_least=digits) for term in terms)})"
     if rule.looks_at == "all pairs":
         (total,) = term_texts([value * pairs], lambda terms: terms[0] / pairs, value, digits)
-        return f"mean of {pairs:,} pairs = {total} / {pairs:,}"
+        return f"mean of {pairs:,} pairs = {total} / {pairs}"
     _, i, j = extreme_pair(data, one, other, farthest=rule.looks_at == "farthest")
     items = step.names.items
     return f"{extreme} of {pairs:,} pairs = {_cell_name(step, items[i], items[j])}"

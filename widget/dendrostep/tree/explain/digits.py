@@ -79,6 +79,10 @@ def term_texts(terms: ArrayLike, formula: Formula, value: float, digits: int = 0
     return [number(term, at_least=enough) for term in np.ravel(terms)]
 
 
+def sum_text(terms: list[str]) -> str:
+    return " + ".join(terms).replace("+ -", "− ")
+
+
 def bracketed(term: str) -> str:
     """A term that follows an operator or is squared: a negative one needs brackets."""
     return f"({term})" if term.startswith("-") else term
