@@ -15,6 +15,7 @@ from dendrostep.data import (
     with_rows,
 )
 from dendrostep.data.definitions import by_definition
+from dendrostep.reading.tables.more_rows import new_rows
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.distance import pdist, squareform
@@ -192,13 +193,31 @@ def test_a_subset_keeps_its_distances(data):
 
 @pytest.mark.parametrize("data", [mixed(), made(R["untied"], scale=True)], ids=["gower", "scaled"])
 def test_new_rows_are_measured_as_the_old_were(data):
-    both = with_rows(data, data.table.iloc[:3])
+    both = with_rows(data, data.unscaled(data.coordinates[:3]), pd.RangeIndex(3))
     np.testing.assert_allclose(both.square()[-3:, :-3], data.square()[:3], atol=1e-12)
+
+
+@pytest.mark.parametrize("metric", ["gower", "hamming"])
+@pytest.mark.parametrize("constant", [[3, 3, 3, 3], [3, 3, np.nan, 3]], ids=["whole", "with a gap"])
+def test_scaling_changes_no_mean_over_columns_though_one_is_constant(metric, constant):
+    table = pd.DataFrame({"size": [1, 5, 2, 9], "constant": constant, "weight": [2, 2, 7, 4]})
+    told = {"roles": {"constant": "measure"}} if metric == "hamming" else {}  # or the reader asks
+    plain, scaled = (
+        ds.points(table, metric=metric, scale=s, missing="pairwise", **told) for s in (False, True)
+    )
+    assert plain.square()[0, 1] == pytest.approx({"gower": 0.5, "hamming": 1}[metric] / 3)
+    np.testing.assert_allclose(scaled.square(), plain.square())
+
+
+def test_a_new_row_that_cannot_be_measured_is_named():
+    tree = ds.cluster(ds.points(pd.DataFrame({"x": [1, 2, 5], "y": [3, 1, 1]}), metric="cosine"))
+    with pytest.raises(ds.InputError, match="new row 'late' is all zeros"):
+        tree.assign(pd.DataFrame({"x": [0], "y": [0]}, ["late"]), k=2)
 
 
 def test_a_new_category_differs_from_all():
     data = made([[0, 0], [4, 1]], "gower", categories={1: Categories(("a", "b"))})
-    both = with_rows(data, pd.DataFrame([[8, "c"]]))
+    both = with_rows(data, *new_rows(data, pd.DataFrame([[8, "c"]], columns=data.columns)))
     assert both.square()[2].tolist() == [(2 + 1) / 2, (1 + 1) / 2, 0]
 
 

@@ -36,8 +36,7 @@ def cdist(here: Any, there: Floats, metric: Any = "euclidean", **options: Any) -
     """SciPy's, which is loaded only now: that takes longer than all the work on a small table."""
     import scipy
 
-    cells: Floats = scipy.spatial.distance.cdist(here, there, metric, **options)
-    return cells
+    return scipy.spatial.distance.cdist(here, there, metric, **options)
 
 
 def kd_tree(points: Floats, **options: Any) -> Any:

@@ -44,7 +44,7 @@ def _with_new_rows(data: Data, rows: Any) -> tuple[pd.Index, Iterator[Data]]:
     """The new rows' index, and data of the old items followed by some or all of the new."""
     if isinstance(data, Points):
         values, index = new_rows(data, rows)
-        return index, iter([with_rows(data, values)])
+        return index, iter([with_rows(data, values, index)])
     if isinstance(data, Documents):
         weights, index = weights_of(data, rows)
         return index, _bordered(data, (weights @ data.weights.T).toarray().clip(max=1))

@@ -1,7 +1,6 @@
 """From a table of numbers to `Points` on which every distance is defined."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -76,20 +75,14 @@ def make_points(
     )
 
 
-def with_rows(data: Points, rows: pd.DataFrame | Floats) -> Points:
+def with_rows(data: Points, values: Floats, index: pd.Index) -> Points:
     """The items of `data` and then some new ones, measured by the scaling and ranges of `data`.
 
-    `rows` has the columns of `data` in their order, with numbers in the table's own units. A frame
-    gives categories as their levels, and an array as their codes. A level that `data` lacks differs
-    from all that it has.
+    `values` has the columns of `data`: numbers in the table's own units, and categories as codes.
     """
-    if isinstance(rows, pd.DataFrame):
-        index, (values, categories) = rows.index.to_flat_index(), _coded(data, rows)
-    else:
-        index, values, categories = pd.RangeIndex(len(rows)), rows, data.categories
     if data.scaling:
         values = (values - data.scaling[0]) / data.scaling[1]
-    names = data.names.append(index)
+    names = data.names.append(index.to_flat_index())
     both = data.with_coordinates(np.vstack([data.coordinates, values]), names)
 
     def row_name(row: int) -> str:
@@ -99,22 +92,4 @@ def with_rows(data: Points, rows: pd.DataFrame | Floats) -> Points:
         metrics.check(both.coordinates, data.metric, row_name)
     except InputError as error:  # its advice is for reading a table, and that is done
         raise InputError(error.message) from None
-    return replace(both, categories=categories)
-
-
-def _coded(data: Points, rows: pd.DataFrame) -> tuple[Floats, Mapping[int, Categories]]:
-    values, categories = np.empty(rows.shape), dict(data.categories)
-    numbers = [place for place in range(len(data.columns)) if place not in categories]
-    values[:, numbers] = rows.iloc[:, numbers].to_numpy(float, na_value=np.nan)
-    for place, (levels, kind) in data.categories.items():
-        cells = rows.iloc[:, place]
-        unseen = [cell for cell in cells.dropna().unique() if cell not in levels]
-        if unseen and kind != "nominal":
-            raise InputError(
-                f"Column {quoted(data.columns[place])} of the new rows holds {quoted(unseen[0])}, "
-                f"which is none of its levels: {', '.join(map(str, levels))}."
-            )
-        categories[place] = Categories((*levels, *unseen), kind)
-        codes = {level: code for code, level in enumerate(categories[place].levels)}
-        values[:, place] = [codes.get(cell, np.nan) for cell in cells]
-    return values, categories
+    return both

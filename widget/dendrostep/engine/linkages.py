@@ -96,8 +96,7 @@ class Linkage:
 
     def update(self, ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Floats:
         """The formula on numbers or rows, which stay as they are."""
-        union: Floats = self.formula(ac * 1.0, bc * 1.0, ab, a, b, c)
-        return union
+        return self.formula(ac * 1.0, bc * 1.0, ab, a, b, c)
 
     def merged(self, ac: Any, bc: Any, ab: Any, a: Any, b: Any, c: Any) -> Floats:
         """`update`, on distances that are not squared."""

@@ -159,7 +159,7 @@ class State:
         return values
 
     @cached_property
-    def pair_rows(self) -> tuple[Ints, Floats]:
+    def _pair_rows(self) -> tuple[Ints, Floats]:
         """The other clusters, and the next pair's two rows of the matrix, in the data's units."""
         pair = np.array(self.pair_nodes)
         others = self.nodes[(self.nodes != pair[0]) & (self.nodes != pair[1])]
@@ -176,7 +176,7 @@ class State:
         if self.next_node is None:
             return 1
         later = self.tree.heights[self.number + 1 :]
-        rivals = later if self.tree.is_divisive else np.append(later, self.pair_rows[1])
+        rivals = later if self.tree.is_divisive else np.append(later, self._pair_rows[1])
         return digits_against(self, rivals)
 
     def text(self, value: float) -> str:
@@ -244,7 +244,7 @@ class State:
             return children[others[self._at_height(heights[others])]]
         if self._may_tie_elsewhere and self.has_every_tie:
             return self._search_matrix()
-        others, rows = self.pair_rows
+        others, rows = self._pair_rows
         sides, found = np.nonzero(self.are_tied(rows))
         in_rows = np.column_stack([children[self.number, sides], others[found]])
         later = children[self.number + 1 :][self._at_height(heights[self.number + 1 :])]
