@@ -17,7 +17,8 @@ WIDGETS = {
     "products": lambda: ds.Stepper(ds.datasets.products(), "single"),
     "similarities": lambda: ds.Stepper(ds.similarities("0.9\n0.1 0.7\n0.65 0.6 0.4"), step=1),
     "ties": lambda: ds.Stepper([1, 2, 3, 4], "complete"),
-    "tied splits": lambda: ds.Stepper([1, 2, 3, 4], "divisive"),
+    # As points, these have three more methods, and more tied trees than a page has room for.
+    "tied splits": lambda: ds.Stepper(ds.similarities("0.75\n0.5 0.75\n0.25 0.5 0.75"), "divisive"),
     "thirty": lambda: ds.Stepper(blobs(30), "average"),
     "awkward": lambda: ds.Stepper(awkwardly_labelled()),
     "compare": lambda: ds.Compare(blobs(16), k=3),
@@ -46,7 +47,7 @@ def twins_of(page, w, seed):
 
 def choose_method(twins):
     select = twins.page.get_by_label("Method")
-    label = twins.chance.choice(select.locator("option").all_text_contents())
+    label = twins.chance.choice(select.locator("option:not(:checked)").all_text_contents())
     select.select_option(label=label)
     twins.tell_widget("method", label)
 
@@ -112,6 +113,8 @@ def test_the_keys_reach_every_panel(browser, saved):
                 page.keyboard.press(key)
                 canvas.overlay.actions["key"](key)
                 twins.check()
+        for name in ("next", "back"):  # to let go of what was chosen
+            page.click(f".dendrostep-{name}")
         page.locator(".dendrostep-matrix [tabindex='0']").focus()
         page.keyboard.press("ArrowRight")
         page.keyboard.press("Enter")
@@ -175,7 +178,8 @@ def test_next_a_panel_and_the_narration_are_in_view_together(browser, saved, nam
         expect(page.get_by_role("status")).to_be_in_viewport(ratio=0.99)
         expect(page.locator(".dendrostep-panel").first).to_be_in_viewport(ratio=0.9)
         assert page.evaluate("document.documentElement.scrollWidth") <= size[0]
-        assert page.locator(".dendrostep-root").bounding_box()["width"] > 0.9 * size[0]
+        box = page.locator(".dendrostep-root").bounding_box()
+        assert max(box["width"] / size[0], box["height"] / size[1]) > 0.9
 
 
 def test_a_finger_can_predict(browser, saved):

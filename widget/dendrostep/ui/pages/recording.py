@@ -12,11 +12,14 @@ from base64 import b64encode
 from collections.abc import Callable, Iterable, Mapping
 from itertools import groupby, pairwise
 from math import nextafter, pi
+from string import digits
 from typing import Any
 
 from dendrostep.figures.svg import picture_parts, style_rules
 from dendrostep.html import Html, join, page, resource, tag
+from dendrostep.scene.matrix import table_html
 from dendrostep.scene.picture import REACH, Picture
+from dendrostep.scene.scene import Scene
 from dendrostep.scene.sizes import GAP, Size
 from dendrostep.scene.step_view import StepView
 from dendrostep.ui.parts.panels import overlay_html
@@ -41,56 +44,61 @@ class Recording:
         self.views.append(view)
         return len(self.views) - 1
 
-    def part(self, html: str) -> int:
-        """The number by which a view refers to this HTML."""
-        known = self._pieces
-        pieces = tuple([known.setdefault(piece, len(known)) for piece in _PIECES.split(html)])
-        return self._parts.setdefault(pieces, len(self._parts))
-
-    def find(self, view: int, key: str) -> Any:
-        held = self.views[view]
-        return held[key] if key in held else self.find(held["parent"], key)
-
-    def box(self, view: int, name: str, classes: str = "", style: str | None = None) -> Html:
-        """A part of the page. It starts as in this view, so that it shows without scripts."""
-        pieces, part = list(self._pieces), list(self._parts)[self.find(view, f".{name}")]
-        html = Html("".join(pieces[piece] for piece in part))
-        classes = classes or f"dendrostep-{name}"
-        return tag("div.dendrostep-markup", html, class_=classes, data_part=name, style=style)
-
-    def panels(self, view: int, sizes: Mapping[str, Size]) -> list[Html]:
-        return [
-            self.box(view, name, f"dendrostep-panel dendrostep-{name}", style=sized(size))
-            for name, size in sizes.items()
-        ]
+    def parts(self, **named: str) -> dict[str, int]:
+        """What a view holds in order to show this HTML."""
+        known, held = self._pieces, {}
+        for name, html in named.items():
+            pieces = tuple([known.setdefault(piece, len(known)) for piece in _PIECES.split(html)])
+            held[f".{name}"] = self._parts.setdefault(pieces, len(self._parts))
+        return held
 
     def page(
         self,
         title: str,
-        rows: Iterable[Any],
-        sizes: Iterable[Size],
+        start: int,
+        sizes: Mapping[str, Size],
+        about: Html | None = None,
         kind: str = "",
         css: str = "",
         scripts: Iterable[str] = (),
         **more: Any,
     ) -> bytes:
-        """`sizes` are those of the panels, side by side. `more` is for the scripts."""
-        widths, heights = zip(*sizes, strict=True)
-        size = Size(sum(widths) + GAP * (len(widths) - 1), max(heights))
-        root = tag("main.dendrostep-root.dendrostep", rows, class_=kind, style=sized(size))
+        """It shows the view `start`, even without scripts. `more` is for the scripts."""
+        panels = [
+            self._box(start, name, f"dendrostep-panel dendrostep-{name.strip(digits)}", size)
+            for name, size in sizes.items()
+        ]
+        if len(panels) > 1 and self._find(start, ".switch") is not None:
+            group = tag("div.dendrostep-panels", self._box(start, "switch"), panels)
+        else:  # it may scroll, which the keyboard must be able to do
+            group = tag("section.dendrostep-panels", panels, tabindex=0, aria_label=title)
+        rows = self._box(start, "toolbar"), group, self._box(start, "footer")
+        widths, heights = zip(*sizes.values(), strict=True)
+        whole = _style(Size(sum(widths) + GAP * (len(widths) - 1), max(heights)))
+        below = about and tag("div.dendrostep-about", about)
         record = {"pieces": [*self._pieces], "parts": [*self._parts], "views": self.views}
-        text = json.dumps({**record, "reach": REACH, **more}, separators=(",", ":"))
+        text = json.dumps({**record, "start": start, "reach": REACH, **more}, separators=(",", ":"))
+        packed = b64encode(zlib.compress(text.encode())).decode()
         code = resource("dendrostep.ui.parts", "patch.js", "markup.js")
-        code += resource(__package__, "player.js", *scripts)
         pens = style_rules(".pen-{}", ".font-{}", is_placed=True)
         return page(
             title,
             tag("p.ds-no-scripts", NO_SCRIPTS),
-            root,
-            tag("script", Html(code)),
-            tag("script", _packed(text), type="text/plain", id="recording"),
+            tag("main.dendrostep-root.dendrostep", rows, below, class_=kind, style=whole),
+            tag("script", Html(code + resource(__package__, "player.js", *scripts))),
+            tag("script", Html(packed), type="text/plain", id="recording"),
             css=style_sheet() + css + pens + resource(__package__, "style.css"),
         ).encode(errors="replace")
+
+    def _find(self, view: int | None, key: str) -> Any:
+        held = {key: None} if view is None else self.views[view]
+        return held[key] if key in held else self._find(held.get("parent"), key)
+
+    def _box(self, view: int, name: str, classes: str = "", size: Size | None = None) -> Html:
+        pieces, part = list(self._pieces), list(self._parts)[self._find(view, f".{name}")]
+        html, style = Html("".join(pieces[piece] for piece in part)), size and _style(size)
+        classes = classes or f"dendrostep-{name}"
+        return tag("div.dendrostep-markup", html, class_=classes, data_part=name, style=style)
 
 
 def gesture(action: str, *args: Any) -> str:
@@ -114,24 +122,27 @@ def svg_html(picture: Picture, label: str | None = None) -> Html:
     return tag("svg", picture_parts(picture), viewBox=box, **spoken)
 
 
-def canvas_html(name: str, picture: Picture, view: StepView) -> Html:
-    """A picture that takes clicks and keys, and drags if it has a cut line."""
-    overlay = overlay_html(name, view)
-    return join(svg_html(picture), tag("div.dendrostep-overlay", overlay))
+def panels_html(view: StepView, scene: Scene) -> dict[str, Html]:
+    """The matrix, and each picture under the overlay that takes its clicks, keys and drags."""
+    assert scene.table is not None
+    return {"matrix": table_html(scene.table)} | {
+        name: join(svg_html(picture), tag("div.dendrostep-overlay", overlay_html(name, view)))
+        for name, picture in scene.panels.items()
+    }
 
 
-def targets_of(picture: Picture, name_of: Callable[[int], str]) -> list[list[Any]]:
-    """The nodes, the name and the box of each thing in a picture that can be clicked."""
-    return [
-        [[*dict.fromkeys(target)], " and ".join(map(name_of, target)), *box]
-        for boxes, nodes in picture.targets
-        for box, target in zip(boxes.round(1).tolist(), nodes.tolist(), strict=True)
-    ]
+def clickable(view: StepView, scene: Scene) -> tuple[list[int], dict[str, list[list[Any]]]]:
+    """The matrix's rows, and the nodes, the name and the box of each target in each picture."""
+    assert scene.table is not None
+    return [row.node for row in scene.table.rows], {
+        f"targets {name}": [
+            [[*dict.fromkeys(target)], " and ".join(map(view.step.names.sized, target)), *box]
+            for boxes, nodes in picture.targets
+            for box, target in zip(boxes.round(1).tolist(), nodes.tolist(), strict=True)
+        ]
+        for name, picture in scene.panels.items()
+    }
 
 
-def sized(size: Size) -> str:
+def _style(size: Size) -> str:
     return f"--width:{size.width};--height:{size.height}"
-
-
-def _packed(text: str) -> Html:
-    return Html(b64encode(zlib.compress(text.encode())).decode())

@@ -8,17 +8,13 @@ from itertools import count, permutations
 from typing import Any, NamedTuple
 
 from dendrostep.errors import InputError
-from dendrostep.html import tag
 from dendrostep.scene.dendrogram.layout import dendrogram_for
-from dendrostep.scene.dendrogram.panel import dendrogram_picture
-from dendrostep.scene.matrix import matrix_table, table_html
 from dendrostep.scene.narration import narrate
-from dendrostep.scene.scatter.panel import scatter_picture
 from dendrostep.scene.scene import Scene
 from dendrostep.scene.sizes import arrange
-from dendrostep.scene.step_view import Focus
+from dendrostep.scene.step_view import Focus, StepView
 from dendrostep.scene.tree_view import TreeView
-from dendrostep.ui.pages.recording import Recording, canvas_html, gesture, ranges, targets_of
+from dendrostep.ui.pages.recording import Recording, clickable, gesture, panels_html, ranges
 from dendrostep.ui.stepping import bars
 from dendrostep.ui.stepping.gestures import CUT_KEYS
 from dendrostep.ui.stepping.session import Session
@@ -109,6 +105,9 @@ class Replay(Session):
         self.trees = dict(self._firsts)
         return self
 
+    def drawn(self, place: Place) -> tuple[StepView, Scene]:
+        return self.at(place).view, super().scene
+
     def after(self, place: Place, action: str, *args: Any) -> Place:
         self.at(place)._actions[action](*args)
         if self.tree_view is not place.tree_view:
@@ -150,7 +149,7 @@ class Search:
         self._panels = cache(self._draw)
         self._queue: list[tuple[float, int, Callable[[], None]]] = []
         self._turn = count()
-        self._rows, self._targets = cache(self._find_rows), cache(self._find_targets)
+        self._clickable = cache(lambda place: clickable(*session.drawn(place)))
 
     def run(self) -> int:
         """Record all that there is room for, and return the first view."""
@@ -167,13 +166,11 @@ class Search:
         parent = place.parent()
         view = {"parent": self._record(parent, odds) if parent else self._slider_of(place)}
         self._views[place] = self.recording.add(view)
-        session, room = self.session.at(place), self.room
+        session, room, parts = self.session.at(place), self.room, self.recording.parts
         if place.is_playing or not parent:
-            view[".toolbar"] = self.recording.part(bars.toolbar_html(session))
+            view |= parts(toolbar=bars.toolbar_html(session))
         if not place.is_playing:
-            if not place.is_clicked:
-                view[".switch"] = self.recording.part(bars.panel_switch_html(session))
-            view[".footer"] = self.recording.part(bars.footer_html(session))
+            view |= parts(switch=bars.panel_switch_html(session), footer=bars.footer_html(session))
             if not place.is_clicked or place.is_highlighted:
                 view |= self._panels(place.as_drawn())
         self.room = room if odds == 1 else self.room - 1
@@ -181,14 +178,9 @@ class Search:
         return self._views[place]
 
     def _draw(self, place: Place) -> dict[str, int]:
-        view = self.session.at(place).view
-        parts = {
-            ".matrix": table_html(matrix_table(view)),
-            ".scatter": canvas_html("scatter", scatter_picture(view), view),
-            ".dendrogram": canvas_html("dendrogram", dendrogram_picture(view), view),
-        }
-        self.room -= sum(map(len, parts.values())) / LETTERS_A_UNIT
-        return {name: self.recording.part(html) for name, html in parts.items()}
+        panels = panels_html(*self.session.drawn(place))
+        self.room -= sum(map(len, panels.values())) / LETTERS_A_UNIT
+        return self.recording.parts(**panels)
 
     def _plan(self, place: Place, odds: float) -> None:
         """Queue each kind of gesture that does something else here than in the parent."""
@@ -229,7 +221,7 @@ class Search:
 
     def _click_cells(self, place: Place, odds: float) -> None:
         if self.room > 0:
-            rows = self._rows(place.unclicked())
+            rows, _ = self._clickable(place.unclicked())
             cells = [*permutations(rows, 1), *permutations(rows, 2)]
             if place.focus.moves and not place.tree_view.tree.is_divisive:
                 new = place.tree_view.step(place.number).next_node
@@ -238,20 +230,10 @@ class Search:
 
     def _click_pictures(self, place: Place, odds: float) -> None:
         if self.room > 0:
-            plain = place.unclicked()
-            targets = self._targets(plain)
+            _, targets = self._clickable(plain := place.unclicked())
             self.recording.views[self._views[plain]] |= targets
             nodes = dict.fromkeys((*each[0],) for some in targets.values() for each in some)
             self._follow(place, odds, _clicks(place, "point", [(), *nodes]))
-
-    def _find_rows(self, place: Place) -> list[int]:
-        return [row.node for row in matrix_table(self.session.at(place).view).rows]
-
-    def _find_targets(self, place: Place) -> dict[str, list[list[Any]]]:
-        view = self.session.at(place).view
-        pictures = {"scatter": scatter_picture(view), "dendrogram": dendrogram_picture(view)}
-        names = view.step.names.sized
-        return {f"targets {name}": targets_of(each, names) for name, each in pictures.items()}
 
     def _slider_of(self, place: Place) -> int:
         """All the steps of a tree in one mode have a parent, for what is the same in each."""
@@ -282,14 +264,6 @@ def stepper_page(
 ) -> bytes:
     """The page opens as the widget stands. It may keep to some steps, and to one panel."""
     search = Search(session := Replay(live, steps))
-    start, recording = search.run(), search.recording
-    sizes = session.at(search.start).view.sizes
-    sizes = {name: size for name, size in sizes.items() if panel in (None, name)}
-    switch = None if panel else recording.box(start, "switch")
-    rows = [
-        recording.box(start, "toolbar"),
-        tag("div.dendrostep-panels", switch, recording.panels(start, sizes)),
-        recording.box(start, "footer"),
-        tag("div.dendrostep-about", session.tree.data.summary.folded()),
-    ]
-    return recording.page(title, rows, sizes.values(), start=start, leftOut=LEFT_OUT)
+    sizes = {name: size for name, size in session.view.sizes.items() if panel in (None, name)}
+    about = session.tree.data.summary.folded()
+    return search.recording.page(title, search.run(), sizes, about, leftOut=LEFT_OUT)

@@ -16,15 +16,16 @@ from dendrostep.engine import method_phrase
 from dendrostep.errors import InputError
 from dendrostep.grading import cell_boundaries, diagnose_cell, read_number
 from dendrostep.grading.answers.sentences import HEIGHT
-from dendrostep.html import resource, tag
+from dendrostep.html import resource
 from dendrostep.problems.worksheet.keeping import fingerprint
 from dendrostep.problems.worksheet.practice import ELSEWHERE, LEFT_OFF, Practice
 from dendrostep.problems.worksheet.summary import title_of
 from dendrostep.problems.worksheet.work import MergeWork, Reply, Work, work_on
-from dendrostep.scene.matrix import table_html
+from dendrostep.scene.scene import Scene
 from dendrostep.scene.sizes import Arrangement
+from dendrostep.scene.step_view import StepView
 from dendrostep.tree import Tree, cluster
-from dendrostep.ui.pages.recording import Recording, canvas_html, gesture, ranges, targets_of
+from dendrostep.ui.pages.recording import Recording, clickable, gesture, panels_html, ranges
 from dendrostep.ui.worksheet import bars
 from dendrostep.ui.worksheet.view import scene_of_work, view_of, worksheet_arrangement
 
@@ -47,7 +48,7 @@ class Questions:
         """Its first view. Every tie that is followed is followed to the end."""
         self._views, first = {}, len(self.recording.views)
         toolbar = bars.toolbar_html(work_on(tree), has_way_back=first > 0)
-        self._problem = self.recording.add({".toolbar": self.recording.part(toolbar)})
+        self._problem = self.recording.add(self.recording.parts(toolbar=toolbar))
         start = self._view(work_on(tree))
         room = max(TIE_ROOM * len(self._views), ROOM)
         while self._ties:
@@ -67,30 +68,24 @@ class Questions:
             return self._views[key]
         view: dict[str, Any] = {"parent": parent}
         self._views[key] = self.recording.add(view)
-        rows, points = self._draw(work, view)
+        drawn = self._drawn(work)
+        rows, targets = clickable(*drawn)
+        view |= self.recording.parts(**panels_html(*drawn), footer=bars.footer_html(work))
+        if not work.selected:
+            asking = bars.footer_html(work, asks_to_clear=True)
+            view |= self.recording.parts(asking=asking, switch=bars.panel_switch_html(work))
+            view |= {**targets, "question": self._views[key], "task": str(work.task)}
+            view["hints"] = None if work.is_finished else bars.hint_lines(work)
         if isinstance(work, MergeWork) and work.blanks:
             self._type_row(work, view)
         elif not work.is_finished:
+            points = {target[0][0] for some in targets.values() for target in some}
             self._click(work, view, rows, points)
         return self._views[key]
 
-    def _draw(self, work: Work, view: dict[str, Any]) -> tuple[list[int], set[int]]:
-        """Returns the nodes that can be clicked, in the matrix and in the pictures."""
+    def _drawn(self, work: Work) -> tuple[StepView, Scene]:
         shown = view_of(work, self._arrangement)
-        scene = scene_of_work(work, shown)
-        assert scene.table is not None
-        parts = {name: canvas_html(name, picture, shown) for name, picture in scene.panels.items()}
-        parts |= {"matrix": table_html(scene.table), "footer": bars.footer_html(work)}
-        targets = {name: targets_of(p, shown.step.names.sized) for name, p in scene.panels.items()}
-        if not work.selected:
-            parts["asking"] = bars.footer_html(work, asks_to_clear=True)
-            parts["switch"] = bars.panel_switch_html(work)
-            view |= {f"targets {name}": some for name, some in targets.items()}
-            view |= {"question": self._views[_key(work)], "task": str(work.task)}
-            view["hints"] = None if work.is_finished else bars.hint_lines(work)
-        view |= {f".{name}": self.recording.part(html) for name, html in parts.items()}
-        points = {target[0][0] for some in targets.values() for target in some}
-        return [row.node for row in scene.table.rows], points
+        return shown, scene_of_work(work, shown)
 
     def _click(self, work: Work, view: dict[str, Any], rows: list[int], points: set[int]) -> None:
         """With a selection, only one more name does something else than without it."""
@@ -132,9 +127,7 @@ class Questions:
             )
         # With its one blank in no column, the row is drawn with every answer in it.
         filled = _fork(work, blanks={state.last_node: ""})
-        table = scene_of_work(filled, view_of(filled, self._arrangement)).table
-        assert table is not None
-        view[".filled"] = self.recording.part(table_html(table))
+        view |= self.recording.parts(filled=panels_html(*self._drawn(filled))["matrix"])
         view |= {"cells": cells, "pair": work.step.pair_nodes, "done": self._view(done)}
 
 
@@ -168,10 +161,8 @@ def _not_a_number() -> str:
 def worksheet_page(practice: Practice) -> bytes:
     """The same problem gives the same stock and the same key, so work outlives republishing."""
     method, tree = practice.method, cluster(practice.work.tree.data, practice.method)
-    key, arrangement = (
-        fingerprint(tree.data, method, practice.name),
-        worksheet_arrangement(tree, None),
-    )
+    key = fingerprint(tree.data, method, practice.name)
+    arrangement = worksheet_arrangement(tree, None)
     questions = Questions(arrangement)
     recording, start = questions.recording, questions.add_problem(tree)
     problems = {key: start}
@@ -179,16 +170,13 @@ def worksheet_page(practice: Practice) -> bytes:
         if number < FEWEST_FURTHER or len(recording.views) < ROOM:
             further = practice.drawn_like(tree.data, seed=f"{key}/{number}")
             problems[fingerprint(further.data, method, None)] = questions.add_problem(further)
-    panels = recording.box(start, "switch"), recording.panels(start, arrangement.panels)
-    toolbar, footer = recording.box(start, "toolbar"), recording.box(start, "footer")
     return recording.page(
         f"Worksheet: {method_phrase(method)}",
-        [toolbar, tag("div.dendrostep-panels", panels), footer],
-        arrangement.panels.values(),
-        "dendrostep-worksheet",
-        resource("dendrostep.ui.worksheet", "style.css"),
-        ["worksheet.js"],
-        start=start,
+        start,
+        arrangement.panels,
+        kind="dendrostep-worksheet",
+        css=resource("dendrostep.ui.worksheet", "style.css"),
+        scripts=["worksheet.js"],
         problems=[*problems.items()],
         number=HEIGHT.pattern.replace("(?P<", "(?<"),
         words={
