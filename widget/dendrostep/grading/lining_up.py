@@ -13,8 +13,7 @@ from dendrostep.grading.diagnosis import Diagnosis
 from dendrostep.grading.rounding import Margin
 from dendrostep.grading.rules.merging import Merging, Sheet
 from dendrostep.grading.rules.mistakes import NOT_UPDATED
-from dendrostep.grading.rules.replay import Group, Pair, in_order
-from dendrostep.grading.rules.splitting import Splitting
+from dendrostep.grading.rules.replay import Group, Pair, Rule, in_order
 
 MOST_LISTED = 12
 
@@ -31,14 +30,13 @@ class Attempt(NamedTuple):
     """False for a step put back in the place of one that could not be followed."""
 
 
-def line_up(
-    entries: Sequence[Entry], right: Merging | Splitting, notation: ClusterNotation, margin: Margin
-) -> list[Attempt]:
-    top_down, n = isinstance(right, Splitting), len(right.matrix)
+def line_up(entries: Sequence[Entry], right: Rule, notation: ClusterNotation) -> list[Attempt]:
+    top_down, n = notation.tree.is_divisive, notation.steps + 1
     pairs = [(one.sides[0], one.sides[1]) for one in entries if len(one.sides) == 2]
     is_reversed = len(pairs) == len(entries) > 1 and _can_open(pairs[:2], n, not top_down)
     is_reversed = is_reversed and not _can_open(pairs[:1], n, top_down)
-    lines = _Merges(right, notation, margin) if isinstance(right, Merging) else _Splits(n, notation)
+    whole = [frozenset(range(n))]
+    lines = _Merges(notation, right) if isinstance(right, Merging) else _Splits(notation, whole)
     for entry in reversed(entries) if is_reversed else entries:
         lines.add(entry)
     attempts = lines.attempts
@@ -62,10 +60,8 @@ def _can_open(pairs: Sequence[Pair], n: int, top_down: bool) -> bool:
 class _Lines:
     """What merges and splits have in common."""
 
-    standing: list[Group]
-
-    def __init__(self, notation: ClusterNotation) -> None:
-        self.notation = notation
+    def __init__(self, notation: ClusterNotation, standing: list[Group]) -> None:
+        self.notation, self.standing = notation, standing
         self.attempts: list[Attempt] = []
         self._lost = 0
 
@@ -105,10 +101,6 @@ class _Lines:
 
 
 class _Splits(_Lines):
-    def __init__(self, n: int, notation: ClusterNotation) -> None:
-        super().__init__(notation)
-        self.standing = [frozenset(range(n))]
-
     def _follow(self, entry: Entry) -> None:
         a, b = entry.sides
         holder = next((cluster for cluster in self.standing if a | b <= cluster), None)
@@ -122,10 +114,9 @@ class _Splits(_Lines):
 
 
 class _Merges(_Lines):
-    def __init__(self, right: Merging, notation: ClusterNotation, margin: Margin) -> None:
-        super().__init__(notation)
-        self._right, self._sheet, self._margin = right, Sheet(right), margin
-        self.standing = self._sheet.standing
+    def __init__(self, notation: ClusterNotation, right: Merging) -> None:
+        self._right, self._sheet = right, Sheet(right)
+        super().__init__(notation, self._sheet.standing)
 
     def _follow(self, entry: Entry) -> None:
         touched = [[c for c in self.standing if c & side] for side in entry.sides]
@@ -136,8 +127,8 @@ class _Merges(_Lines):
             self._join(touched, entry, flaw)
         elif flaw and [len(clusters) for clusters in touched] == [1, 1] and len(set(covers)) == 2:
             # Members were named in the place of their clusters.
-            self._merge((covers[0], covers[1]))
-            self._take((covers[0], covers[1]), entry, self._if_old_cell(entry, flaw))
+            pair, _ = self._merge((covers[0], covers[1]))
+            self._take(pair, entry, self._if_old_cell(entry, flaw))
         else:
             made = f"{self.notation.write(covers[0])} has been made already."
             self._lose(self._if_old_cell(entry, flaw) if flaw else Diagnosis("not a cluster", made))
@@ -178,8 +169,8 @@ class _Merges(_Lines):
         """Two items at their first distance were read from a matrix that was never updated."""
         if entry.height is None or [len(side) for side in entry.sides] != [1, 1]:
             return flaw
-        (i,), (j,) = entry.sides
-        if not self._margin.accepts(entry.height, self._right.report(self._right.matrix[i, j])):
+        ((i,), (j,)), margin = entry.sides, Margin.of(self.notation.tree)
+        if not margin.accepts(entry.height, self._right.report(self._right.matrix[i, j])):
             return flaw
         why = " The matrix was not updated: a merged cluster has one row, under one name."
         return Diagnosis(NOT_UPDATED, flaw.message + why)

@@ -101,7 +101,7 @@ class Marking:
         self.notation, self.right = ClusterNotation(tree), right_rule(tree)
         entries, doubt = read_newick(merges, self.notation) or read_entries(merges, self.notation)
         self.doubts = [*(one.doubt or one.trouble for one in entries), doubt]
-        self.attempts = line_up(entries, self.right, self.notation, self.margin)
+        self.attempts = line_up(entries, self.right, self.notation)
         self.pairs = [one.pair for one in self.attempts if one.pair]
         self.heights = [one.height for one in self.attempts if one.pair]
         self.turns = list(self.right.follow(self.pairs))
@@ -143,9 +143,8 @@ class Marking:
             for at, (one, mark) in enumerate(zip(listed, marks, strict=True))
             if mark.is_fault and one.pair and (one.pair in barred or one.pair_flaw)
         ]
-        if len(wrong) < 2 or (len(wrong) == len(barred) == 2 and all(map(self._is_near, barred))):
-            return marks
-        if any(one.is_common and len(at) == len(self.attempts) for one, at in self._suspects):
+        are_near = len(wrong) == len(barred) == 2 and all(map(self._is_near, barred))
+        if len(wrong) < 2 or are_near or self._is_one_mistake_throughout():
             return marks
         forced = sum(len(a | b) == 2 for a, b in self.pairs) if self.tree.is_divisive else 1
         share = 1 - len(wrong) / max(self.notation.steps - forced, len(wrong))
@@ -157,6 +156,9 @@ class Marking:
             else mark
             for at, (one, mark) in enumerate(zip(listed, marks, strict=True))
         ]
+
+    def _is_one_mistake_throughout(self) -> bool:
+        return any(one.is_common and len(at) == len(self.attempts) for one, at in self._suspects)
 
     def _is_near(self, pair: Pair) -> bool:
         """Whether it was the second or third closest, and in the closer half of its matrix."""

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
@@ -12,7 +12,7 @@ from dendrostep.grading.marking import tree_by_hand
 from dendrostep.grading.rounding import Margin
 from dendrostep.grading.rules.merging import Merging, Sheet
 from dendrostep.grading.rules.mistakes import known_mistakes, right_rule
-from dendrostep.grading.rules.replay import Pair, Rule, pairs_of
+from dendrostep.grading.rules.replay import Pair, pairs_of
 from dendrostep.html import join, tag
 from dendrostep.tree import Tree
 from dendrostep.wording import capitalised, counted, sentence_list
@@ -44,7 +44,7 @@ class QuestionCheck:
     ties: tuple[int, ...]
     close_calls: tuple[int, ...]
     unnoticed: tuple[str, ...]
-    _lines: tuple[str, ...]
+    _lines: list[str] = field(compare=False)
 
     def __repr__(self) -> str:
         return "\n".join(self._lines)
@@ -100,9 +100,8 @@ def check_question(data: Any, method: MethodLike = None) -> QuestionCheck:
         lines.append(f"At {steps}, another pair is so nearly as close that rounding could turn it.")
     caught = "Every common mistake gives a wrong answer."
     lines.append(f"These would go unnoticed: {'; '.join(unnoticed)}." if unnoticed else caught)
-    return QuestionCheck(
-        len(answers), len(trees), tuple(ties), tuple(close), tuple(unnoticed), tuple(lines)
-    )
+    found = len(answers), len(trees), tuple(ties), tuple(close), tuple(unnoticed)
+    return QuestionCheck(*found, lines)
 
 
 def _partings(answers: list[list[Pair]]) -> dict[int, list[Pair]]:
@@ -127,17 +126,10 @@ def _close_calls(tree: Tree, right: Merging) -> list[int]:
 
 def steps_showing(tree: Tree, pairs: Sequence[Pair]) -> Counter[str]:
     """For each common mistake, at how many steps of a right answer it gives something else."""
-    right, margin = right_rule(tree), Margin.of(tree)
-    turns = list(right.follow(pairs))
-
-    def count(rule: Rule) -> int:
-        both = zip(turns, rule.follow(pairs), strict=False)  # a rule may stop short
-        same = (one.allowed and margin.accepts(one.height, true.height) for true, one in both)
-        return len(turns) - sum(same)
-
+    turns, margin = list(right_rule(tree).follow(pairs)), Margin.of(tree)
     counts = Counter[str]()
-    for mistake in known_mistakes(tree):
-        if mistake.is_common:
-            shown = count(mistake.rule)
-            counts[mistake.name] = min(counts.get(mistake.name, shown), shown)
+    for mistake in (one for one in known_mistakes(tree) if one.is_common):
+        both = zip(turns, mistake.rule.follow(pairs), strict=False)  # a rule may stop short
+        same = sum(one.allowed and margin.accepts(one.height, true.height) for true, one in both)
+        counts[mistake.name] = min(counts.get(mistake.name, len(turns)), len(turns) - same)
     return counts

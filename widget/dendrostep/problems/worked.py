@@ -17,17 +17,13 @@ from dendrostep.problems.pages import exhibits
 from dendrostep.problems.pages.blocks import Beside, Block, Page, Paragraph, Section
 from dendrostep.problems.pages.latex import FIRST_LINE, latex_file
 from dendrostep.problems.pages.web import html_file, html_for_cell
-from dendrostep.problems.worksheet.hints import urge_sum
+from dendrostep.problems.worksheet.hints import WARD_RULE, urge_sum
 from dendrostep.tree import State, Step, Tree, update_of
 from dendrostep.wording import capitalised, counted, number
 
 MOST_ITEMS = 15
 TITLE = "Worked solution"
 LONGEST_BESIDE = 64
-WARD_NOTE = (
-    "Merging clusters of m and n items, whose centroids are g apart, increases the sum of squares "
-    "by (m × n / (m + n)) × g². The height is √(2 × the increase)."
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +83,7 @@ class WorkedSolution:
         for at, (tree, answer) in enumerate(self._trees.items()):
             notes = [Paragraph(self._task)] if self._task and at == 0 else []
             notes.append(Paragraph(exhibits.matrix_legend(tree), "note"))
-            notes += [Paragraph(WARD_NOTE, "note")] * (tree.method == "ward")
+            notes += [Paragraph(WARD_RULE, "note")] * (tree.method == "ward")
             given = [Beside(one, notes) for one in exhibits.data_tables(tree)]
             figure = exhibits.dendrogram(answer, (270, 180))
             result: list[Block] = [Beside(exhibits.answer_table(answer), [figure])]

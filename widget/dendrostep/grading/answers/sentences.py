@@ -28,7 +28,6 @@ HEADING = re.compile(
     rf"\b(?:step|(?:one|other) (?:cluster|part)|(?:lowest )?(?:{MEASURE}))\b", re.I
 )
 BETWEEN_CELLS = [r"\s*\n\s*", ";", r"[\t|]", ", ", ",", " +"]
-RULE = re.compile(r"[-|: ]*")
 AFTER_STEP = re.compile(r"(?<=[\d)]),\s*(?=[(\[{]|[^\W\d])")
 FILLER = re.compile(
     rf"\b(?:(?:merge|combine)[sd]?|join(?:s|ed)?|splits?|clusters?|first|then|finally"
@@ -45,15 +44,12 @@ def split_steps(text: str, names_have_digits: bool) -> Any:
     with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
         if not isinstance(pasted := ast.literal_eval(text.strip()), int | float):
             return pasted
-    lines = _turned_to_rows(text) or [one for one in text.splitlines() if not RULE.fullmatch(one)]
     steps = []
-    for line in lines:
+    for line in _turned_to_rows(text) or text.splitlines():
         parts = line.split(";")
         is_one_row = len(parts) in (3, 4) and HEIGHT.fullmatch(parts[-1].strip())
         steps += ["|".join(parts)] if is_one_row else parts
-    if names_have_digits:
-        return steps
-    return [one for step in steps for one in _split_at_commas(step)]
+    return steps if names_have_digits else [one for step in steps for one in _at_commas(step)]
 
 
 def _turned_to_rows(text: str) -> list[str]:
@@ -68,7 +64,7 @@ def _turned_to_rows(text: str) -> list[str]:
     return [" | ".join(row) for row in zip(*table, strict=True)] if is_table else []
 
 
-def _split_at_commas(line: str) -> list[str]:
+def _at_commas(line: str) -> list[str]:
     """In "A+B at 2, AB+C at 5", a comma ends a step once that step has had its height."""
     steps, start = [], 0
     for comma in AFTER_STEP.finditer(line[:LONGEST_LINE]):
@@ -89,8 +85,7 @@ def readings(written: str, place: str, top_down: bool) -> Iterator[tuple[list[st
     if len(written) > LONGEST_LINE:
         return
     line = NUMBERING.sub("", " ".join(written.replace("\t", " | ").split())).strip(",| ")
-    if line.startswith("(") and line.endswith(")") and not _outside_brackets(line).strip("_"):
-        line = line[1:-1]
+    line = line[1:-1] if _is_bracketed(line) else line
     plain = _without_prose(line, place, top_down)
     for endings in (_with_height, _with_working, _without_height):
         for pair, height in [*endings(line), *endings(plain)]:
@@ -126,7 +121,9 @@ def _without_height(line: str) -> Iterator[tuple[str, str]]:
 def _without_prose(line: str, place: str, top_down: bool) -> str:
     line = re.sub(rf"^(?:{place} ?[.:),|]|{place} (?=\D)|[-*•] )", "", line)
     line = " ".join(FILLER.sub(" ", line).split()).strip(",: ")
-    line = re.sub(r"^(?:[ds]|dist|sim)? ?\(([^=≈]*)\)(?= ?[=≈])", _if_one_bracket, line)
+    call = re.match(r"(?:[ds]|dist|sim)? ?(\([^=≈]*\))(?= ?[=≈])", line)
+    if call and _is_bracketed(call[1]):
+        line = call[1][1:-1] + line[call.end() :]
     line = re.sub(r"(?:(?<=[,(] )|(?<=[,(])|(?<= at ))[dhs] ?[=≈]|\bh ?[=≈]", "", line)
     line = re.sub(rf"\( ?({DECIMAL})\)\.?$", r" at \1", line)
     # The whole, named beside its two parts, adds nothing.
@@ -137,10 +134,9 @@ def _without_prose(line: str, place: str, top_down: bool) -> str:
     return " ".join(line.split())
 
 
-def _if_one_bracket(found: re.Match[str]) -> str:
-    """What is inside "d(AB, C)", but not inside "(A, B) + (C, D)"."""
-    is_one = not _outside_brackets(f"({found[1]})").strip("_")
-    return found[1] if is_one else found[0]
+def _is_bracketed(text: str) -> bool:
+    """As "(AB, C)" is, but not "(A, B) + (C, D)"."""
+    return text.startswith("(") and text.endswith(")") and not _outside_brackets(text).strip("_")
 
 
 def _outside_brackets(text: str) -> str:

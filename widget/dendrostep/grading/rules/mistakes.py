@@ -18,6 +18,8 @@ from dendrostep.grading.rules.splitting import AroundFarthestPair, Splitting, Up
 from dendrostep.tree import Tree
 
 NOT_UPDATED = "matrix not updated"
+OF_UNITS = {"converted to distance", "squared distances", "another metric"}
+OF_UNITS |= {"heights halved", "heights not halved", "ward in the other unit"}
 
 TAKES = {
     "single": "their closest two members",
@@ -34,22 +36,25 @@ class Mistake(NamedTuple):
     name: str
     rule: Rule
     advice: str
-    is_of_units: bool = False
-    """Work in other units, or from other distances, can be right from there on."""
     is_common: bool = True
     """False for a rule that allows the right answer too, and so serves only to name a wrong one."""
+
+    @property
+    def is_of_units(self) -> bool:
+        """Work in other units, or from other distances, can be right from there on."""
+        return self.name in OF_UNITS
 
 
 def right_rule(tree: Tree) -> Merging | Splitting:
     data, method = tree.data, tree.rule
     if isinstance(method, Divisive):
         return Splitting(data.square(), tree.tolerance, data.in_own_units)
-    linkage = partial(_ask, tree, method) if isinstance(method, Custom) else method
+
+    def ask(own: Custom, a: Group, b: Group) -> float:
+        return own.between(data, np.array(list(a)), np.array(list(b)))
+
+    linkage = partial(ask, method) if isinstance(method, Custom) else method
     return Merging(data.square(), linkage, tree.tolerance, data.in_own_units)
-
-
-def _ask(tree: Tree, method: Custom, a: Group, b: Group) -> float:
-    return method.between(tree.data, np.array(list(a)), np.array(list(b)))
 
 
 def carried_forward(right: Merging | Splitting, decimals: int) -> Iterator[Rule]:
@@ -93,83 +98,51 @@ def _solutions(rule: Merging | Splitting) -> Iterator[Solution]:
 
 
 def _misreadings(tree: Tree, right: Merging | Splitting) -> Iterator[Mistake]:
-    data = tree.data
+    data, negated = tree.data, replace(right, matrix=-right.matrix)
     if data.is_similarity:
-        yield Mistake(
-            "similarity read as distance",
-            replace(right, matrix=-right.matrix, report=unchanged),
-            "You read the similarities as distances. Here the largest value is the closest.",
-        )
-        yield Mistake(
-            "converted to distance",
-            replace(right, report=lambda cell: data.ceiling + cell),
-            f"You gave the distance {data.ceiling:g} − s. Give the similarity s itself.",
-            is_of_units=True,
-        )
+        why = "You read the similarities as distances. Here the largest value is the closest."
+        yield Mistake("similarity read as distance", replace(negated, report=unchanged), why)
+        converted = replace(right, report=lambda cell: data.ceiling + cell)
+        why = f"You gave the distance {data.ceiling:g} − s. Give the similarity s itself."
+        yield Mistake("converted to distance", converted, why)
         return
     if tree.method not in LINKAGES or not LINKAGES[tree.method].squared:
-        yield Mistake(
-            "squared distances",
-            replace(right, matrix=right.matrix**2),
-            "You worked with squared distances. Take square roots before you start.",
-            is_of_units=True,
-        )
-        yield Mistake(
-            "distance read as similarity",
-            replace(right, matrix=-right.matrix, report=abs),
-            "You read the distances as similarities. Here the smallest value is the closest.",
-        )
+        why = "You worked with squared distances. Take square roots before you start."
+        yield Mistake("squared distances", replace(right, matrix=right.matrix**2), why)
+        why = "You read the distances as similarities. Here the smallest value is the closest."
+        yield Mistake("distance read as similarity", replace(negated, report=abs), why)
     if isinstance(data, Points) and data.coordinates.shape[1] > 1:
         gaps = data.coordinates[:, None] - data.coordinates
         metrics = {"euclidean": ("Euclidean", 2), "cityblock": ("Manhattan", 1)}
         for title, power in (metrics[name] for name in metrics if name != data.metric):
-            yield Mistake(
-                "another metric",
-                replace(right, matrix=np.linalg.norm(gaps, power, axis=2)),
-                f"You measured {title} distance, and this data uses {data.unit}.",
-                is_of_units=True,
-            )
+            measured = replace(right, matrix=np.linalg.norm(gaps, power, axis=2))
+            why = f"You measured {title} distance, and this data uses {data.unit}."
+            yield Mistake("another metric", measured, why)
 
 
 def _wrong_units(right: Merging, linkage: Linkage, data: Data) -> Iterator[Mistake]:
     if isinstance(data, BranchLengths):
         why = "You gave the whole distance. Here a height is half of it: the length down to a leaf."
-        doubled = replace(right, report=lambda height: height * 2)
-        yield Mistake("heights not halved", doubled, why, is_of_units=True)
+        yield Mistake("heights not halved", replace(right, report=lambda h: h * 2), why)
     elif linkage.name in ("average", "weighted") and not data.is_similarity:
         yield Mistake(
             "heights halved",
-            replace(right, report=lambda height: height / 2),
+            replace(right, report=lambda h: h / 2),
             "You halved the distance. That is the convention for UPGMA in biology texts, where a "
             "height is the length of the branch down to a leaf. Here it is the whole distance.",
-            is_of_units=True,
         )
     if linkage.name == "ward":
         unit = "Ward's height here is √(2 × the increase in the sum of squares)."
-        yield Mistake(
-            "ward in the other unit",
-            replace(right, report=lambda height: height**2 / 2),
-            f"You gave the increase in the sum of squares, which is Ward's other unit. {unit}",
-            is_of_units=True,
-        )
-        yield Mistake(
-            "ward in the other unit",
-            replace(right, report=lambda height: height / 2**0.5),
-            f"You left out the factor 2. {unit}",
-            is_of_units=True,
-        )
+        why = f"You gave the increase in the sum of squares, which is Ward's other unit. {unit}"
+        yield Mistake("ward in the other unit", replace(right, report=lambda h: h**2 / 2), why)
+        why = f"You left out the factor 2. {unit}"
+        yield Mistake("ward in the other unit", replace(right, report=lambda h: h / 2**0.5), why)
     if linkage.squared:
-        yield Mistake(
-            "squared distances",
-            replace(right, report=lambda height: height**2),
-            "Your heights are squared distances. Take the square root of each.",
-            is_of_units=True,
-        )
-        yield Mistake(
-            "distances not squared",
-            replace(right, linkage=replace(linkage, looks_at="all pairs")),
-            "You put plain distances into the update formula. It takes and gives their squares.",
-        )
+        why = "Your heights are squared distances. Take the square root of each."
+        yield Mistake("squared distances", replace(right, report=lambda h: h**2), why)
+        plain = replace(right, linkage=replace(linkage, looks_at="all pairs"))
+        why = "You put plain distances into the update formula. It takes and gives their squares."
+        yield Mistake("distances not squared", plain, why)
 
 
 def _wrong_updates(tree: Tree, right: Merging) -> Iterator[Mistake]:
@@ -233,11 +206,8 @@ def _wrong_splits(right: Splitting) -> Iterator[Mistake]:
     )
     yield Mistake("stopped early", replace(right, stops="at once"), go_on)
     yield Mistake("stopped early", replace(right, stops="early"), go_on, is_common=False)
-    yield Mistake(
-        "sums not averages",
-        replace(right, sums=True),
-        "You compared sums. The two groups differ in size, so compare averages.",
-    )
+    why = "You compared sums. The two groups differ in size, so compare averages."
+    yield Mistake("sums not averages", replace(right, sums=True), why)
     yield Mistake(
         "split around farthest pair",
         AroundFarthestPair(right.matrix, right.tolerance, right.report),

@@ -80,11 +80,8 @@ def _resource(ident: str, kind: str, path: str) -> Element:
 
 
 def _metadata(**fields: str) -> Element:
-    entries = (
-        element("qtimetadatafield", element("fieldlabel", label), element("fieldentry", entry))
-        for label, entry in fields.items()
-    )
-    return element("qtimetadata", *entries)
+    entries = ((element("fieldlabel", key), element("fieldentry", fields[key])) for key in fields)
+    return element("qtimetadata", *(element("qtimetadatafield", *entry) for entry in entries))
 
 
 def _group(ident: str, at: int, versions: Sequence[Problem], attach: Attach) -> Element:
@@ -108,8 +105,8 @@ def _item(ident: str, title: str, problem: Problem, attach: Attach) -> Element:
     if isinstance(blank, NumberBlank):
         kind, response = "numerical_question", _number_box()
         right = list(starmap(_within_margin, blank.right))
-        said = [f"If you got {value:.4g}: {why}" for value, _, why in blank.mistakes]
-        feedback["general_incorrect_fb"] = paragraphs(*said)
+        if said := [f"If you got {value:.4g}: {why}" for value, _, why in blank.mistakes]:
+            feedback["general_incorrect_fb"] = paragraphs(*said)
     else:
         kind, response = "multiple_choice_question", _options(blank)
         right = [_is_equal(str(blank.right + 1))]
@@ -118,22 +115,16 @@ def _item(ident: str, title: str, problem: Problem, attach: Attach) -> Element:
                 feedback[f"{at}_fb"] = paragraphs(why)
                 conditions.append(_condition(_is_equal(str(at)), feedback=f"{at}_fb"))
     conditions += map(_condition, right)
-    if feedback.get("general_incorrect_fb"):
+    if "general_incorrect_fb" in feedback:
         conditions.append(_condition(element("other"), feedback="general_incorrect_fb"))
     score = element("decvar", maxvalue="100", minvalue="0", varname="SCORE", vartype="Decimal")
-    return element(
-        "item",
-        element("itemmetadata", _metadata(question_type=kind, points_possible="1")),
-        element("presentation", _material(html), response),
-        element("resprocessing", element("outcomes", score), *conditions),
-        *(
-            element("itemfeedback", element("flow_mat", _material(words)), ident=name)
-            for name, words in feedback.items()
-            if words
-        ),
-        ident=ident,
-        title=title,
-    )
+    item = element("item", ident=ident, title=title)
+    item.append(element("itemmetadata", _metadata(question_type=kind, points_possible="1")))
+    item.append(element("presentation", _material(html), response))
+    item.append(element("resprocessing", element("outcomes", score), *conditions))
+    for name, words in feedback.items():
+        item.append(element("itemfeedback", element("flow_mat", _material(words)), ident=name))
+    return item
 
 
 def _material(words: str, kind: str = "text/html") -> Element:

@@ -6,6 +6,7 @@ from dendrostep.grading.rules.mistakes import right_rule
 from dendrostep.grading.rules.replay import pairs_of
 from dendrostep.grading.rules.splitting import Splitting
 from dendrostep.problems.pages.blocks import Cell, Figure, Row, Table
+from dendrostep.problems.worksheet.hints import urge_rule
 from dendrostep.scene.dendrogram.plain import plain_dendrogram
 from dendrostep.tree import State, Tree, shorten
 from dendrostep.wording import number
@@ -87,15 +88,7 @@ def matrix_legend(tree: Tree) -> str:
         has_ties = any(len(tree.state(count).tie_nodes) for count in range(len(tree.heights)))
         thin = " Thinly boxed: a tie with it." if has_ties else ""
         return f"Boxed: the pair that merges.{thin} Shaded: just recomputed."
-    urge = (
-        "similarity to the splinter group, less that to the others who remain"
-        if tree.data.is_similarity
-        else "distance to the others who remain, less that to the splinter group"
-    )
-    return (
-        f"Boxed: the diameter, and each item that leaves. An item's urge to leave is its average "
-        f"{urge}. The largest urge, if it is above zero, moves its item."
-    )
+    return f"Boxed: the diameter, and each item that leaves. {urge_rule(tree)}"
 
 
 def answer_columns(tree: Tree) -> list[str]:

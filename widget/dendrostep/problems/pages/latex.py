@@ -25,6 +25,7 @@ SYMBOLS = {
     "'": r"{}'",
     '"': r"\textquotedbl{}",
     "√": r"$\surd$",
+    "Δ": r"$\Delta$",
     "×": r"$\times$",
     "−": "$-$",
     "≈": r"$\approx$",

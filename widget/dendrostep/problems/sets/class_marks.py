@@ -107,7 +107,8 @@ def marks_table(scripts: Mapping[str, Script]) -> pd.DataFrame:
         step = next((grade.step for grade in grades if not grade), None)
         row: dict[str, Any] = {"correct": whole.correct, "score": whole.score, "step": step}
         row |= {"mistake": whole.mistake, "message": whole.message}
-        doubts = [f"{title}: {one.doubt}" for title, one in titled.items() if one.needs_reading]
+        flagged = {title: one.doubt for title, one in titled.items() if one.needs_reading}
+        doubts = [f"{title}: " * (len(grades) > 1) + doubt for title, doubt in flagged.items()]
         row |= {"needs reading": bool(doubts), "doubt": " ".join(doubts)}
         for at, grade in enumerate(grades if len(grades) > 1 else (), 1):
             row |= {f"{key} {at}": getattr(grade, key) for key in ("score", "mistake", "message")}

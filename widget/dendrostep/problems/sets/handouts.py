@@ -46,13 +46,13 @@ def key_page(problem: Problem, title: str, student: str, question: str) -> Page:
 
 def _marking_scheme(problem: Problem) -> str:
     within = f"within {Margin.of(problem.answer_trees[0]).around(0):g}, or 0.5% if that is more"
-    return {
+    others = {
         "cut": "Marks: the share of the clusters that are right.",
         "cophenetic": f"Accept a height {within}.",
         "dendrograms": "Marks: a third for each dendrogram.",
-    }.get(
-        problem.kind,
-        f"Marks for each step: half for the pair, and half for a height {within}. "
-        "After a slip, judge each step from the student's own clusters. After two wrong pairs or "
-        "more, a step that is not in this tree counts by the share of right pairs, the last aside.",
+    }
+    return others.get(problem.kind) or (
+        f"Marks for each step: half for the pair, and half for a height {within}. After a slip, "
+        "judge each step from the student's own clusters. After two wrong pairs that are no near "
+        "misses, a step outside this tree counts by the share of right pairs, the last aside."
     )

@@ -55,8 +55,11 @@ def read_set_record(folder: Path) -> SetRecord | None:
     try:
         stored = json.loads(path.read_bytes())
         version = stored.get("version", 1)
+        if version <= 1:
+            question = {"kind": "merges", "methods": [stored["method"]], "n": stored["n"]}
+            stored |= {"questions": [question], "first_names": {}}
         if version <= VERSION:
-            return _checked(stored if version > 1 else _from_version_1(stored))
+            return _checked(stored)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
@@ -65,11 +68,6 @@ def read_set_record(folder: Path) -> SetRecord | None:
         what = f"{path} is damaged, or is not a problem set's"
         raise InputError(f"{what}. Restore it from a copy, or use another folder.") from None
     raise InputError(f"{path} was made by a newer dendrostep. Upgrade to open it.")
-
-
-def _from_version_1(stored: dict[str, Any]) -> dict[str, Any]:
-    question = {"kind": "merges", "methods": [stored["method"]], "n": stored["n"]}
-    return stored | {"questions": [question], "first_names": {}}
 
 
 def _checked(stored: dict[str, Any]) -> SetRecord:

@@ -4,11 +4,15 @@ import numpy as np
 
 from dendrostep.arrays import Floats
 from dendrostep.data import Points
-from dendrostep.tree import State, cell_arithmetic, has_few_coordinates, update_of
+from dendrostep.tree import State, Tree, cell_arithmetic, has_few_coordinates, update_of
 from dendrostep.tree.explain.digits import bracketed, sum_text, term_texts
 from dendrostep.wording import capitalised, counted, number
 
 STAGES = 3
+WARD_RULE = (
+    "Merging clusters of m and n items, whose centroids are g apart, increases the sum of squares "
+    "by Δ = (m × n / (m + n)) × g². The height is √(2 × Δ)."
+)
 
 
 def for_pair(step: State) -> list[str]:
@@ -39,12 +43,8 @@ def for_cell(step: State, other: int) -> list[str]:
     update, names = update_of(step, np.array([other])), step.names
     worked = f"{cell_worked(step, other)}."
     if _goes_by_centroids(step):
-        return [
-            "Merging clusters of m and n items, whose centroids are g apart, increases the sum of "
-            "squares by Δ = (m × n / (m + n)) × g². The cell is √(2 × Δ).",
-            " ".join(_about_centroid(step, node) for node in (update.merged, other)),
-            worked,
-        ]
+        centroids = " ".join(_about_centroid(step, node) for node in (update.merged, other))
+        return [WARD_RULE, centroids, worked]
     rows = f"{names[update.a]} and {names[update.b]}"
     return [
         f"Use the entries of {rows} in the column of {names[other]}. {update.rule}",
@@ -71,23 +71,24 @@ def for_diameter(step: State) -> list[str]:
     ]
 
 
+def urge_rule(tree: Tree) -> str:
+    unit, first, second = "distance", "the others who remain", "the splinter group"
+    if tree.data.is_similarity:
+        unit, first, second = "similarity", second, first
+    return (
+        f"An item's urge to leave is its average {unit} to {first}, minus that to {second}. "
+        "If the largest urge is above zero, that item moves."
+    )
+
+
 def for_move(step: State, splinter: list[int]) -> list[str]:
     is_similarity = step.tree.data.is_similarity
-    average = f"average {'similarity' if is_similarity else 'distance'}"
-    if splinter:
-        sides = "the others who remain", "the splinter group"
-        first, second = sides[::-1] if is_similarity else sides
-        rule = (
-            f"An item's urge to leave is its {average} to {first}, minus that to {second}. "
-            "If the largest urge is above zero, that item moves."
-        )
-    else:
-        extreme = "lowest" if is_similarity else "largest"
-        rule = f"The item with the {extreme} {average} to the others founds the splinter group."
+    extreme = "lowest average similarity" if is_similarity else "largest average distance"
+    founding = f"The item with the {extreme} to the others founds the splinter group."
     what = "urge" if splinter else "average"
     sums = [urge_sum(step, item, splinter) for item in _remaining(step, splinter)]
     return [
-        rule,
+        urge_rule(step.tree) if splinter else founding,
         f"Here is the {what} of {sums[0]}. Do the same for the others.",
         "\n".join([f"Each item's {what}:", *sums]),
     ]

@@ -37,7 +37,6 @@ class Practice:
         self.work: Work = work_on(given or self.drawn_like(None))
         self._on_given: list[Entry] = []
         """The entries on the notebook's problem, while another is on show."""
-        self._kept = self._record()
         self._keeper = Keeper(given.data if given else None, self.method, name) if keep else None
         if self._keeper:
             self._keeper.load(self._restore)
@@ -78,10 +77,10 @@ class Practice:
         if asked != (self._record()["problem"], self.work.task):
             self.work.reply = Reply(ELSEWHERE)
             return
+        before = self._record()
         action()
-        if self._keeper and (record := self._record()) != self._kept:
+        if self._keeper and (record := self._record()) != before:
             self._keeper.save(record)
-            self._kept = record
 
     def _latest_mistakes(self) -> list[str]:
         """A problem that was finished without a mistake halves the list."""
@@ -123,7 +122,6 @@ class Practice:
         on_given = _resumed(self.given, record.get("given", [])).entries if self.given else []
         self.earlier = [str(name) for name in record["earlier"]]
         self.work, self._on_given = work, on_given
-        self._kept = self._record()
 
 
 def _resumed(tree: Tree, entries: list[Entry]) -> Work:
