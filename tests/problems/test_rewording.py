@@ -170,3 +170,24 @@ def test_linkages_in_order_are_trusted_only_with_no_other_word():
     a, b, c = p.solution
     assert ds.grade(p, f"{b}, {c}, and one is {a}").needs_reading
     assert not ds.grade(p, f"{b}, {c}, {a}").needs_reading
+
+
+@pytest.mark.parametrize("heading", ["{}:\n", "\n"])
+@pytest.mark.parametrize("form", ["Step {i}: {a}, {b}, {h}\n", "step {i} {a} and {b} -> {h}\n"])
+def test_a_steps_number_is_no_half_of_a_row_of_two_linkages(form, heading):
+    p = ds.problem(1, 5, kind="two linkages")
+    text = ""
+    for method, steps in p.solution.items():
+        text += heading.format(method)
+        for i, (a, b, h) in enumerate(steps, 1):
+            text += form.format(i=i, a="".join(a), b="".join(b), h=round(h, 2))
+    assert ds.grade(p, text).correct
+
+
+def test_two_steps_to_a_line_under_a_name_are_no_row_of_two_linkages():
+    p = ds.problem(1, 5, kind="two linkages")
+    lines = []
+    for method, steps in p.solution.items():
+        a, b, c, d = (f"{''.join(a)}, {''.join(b)}, {h:.2f}" for a, b, h in steps)
+        lines += [method, f"{a}; {b}", f"{c}; {d}"]
+    assert ds.grade(p, "\n".join(lines)).correct

@@ -167,7 +167,7 @@ def _sums(step: State) -> list[str]:
     if step.tree.is_divisive:
         items = [move.item for move in step.moves]
         lines = [urge_sum(step, item, items[:at]) for at, item in enumerate(items)]
-        return ["The average, and then each urge, that decides:", *lines] if len(items) > 1 else []
+        return ["The arithmetic behind each move:", *lines] if len(items) > 1 else []
     update = update_of(step)
     cells = [cell.sentence for cell in update.cells]
     centroid = ""

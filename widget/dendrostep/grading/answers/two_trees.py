@@ -11,7 +11,7 @@ from dendrostep.errors import InputError
 from dendrostep.grading.answers.doubts import doubt_about
 from dendrostep.grading.answers.entries import read_entries
 from dendrostep.grading.answers.notation import ClusterNotation
-from dendrostep.grading.answers.sentences import DECIMAL, LONGEST_WORKED
+from dendrostep.grading.answers.sentences import DECIMAL, LONGEST_WORKED, NUMBERING
 from dendrostep.grading.answers.short import METHOD_WORD, table_as_text
 from dendrostep.tree import Tree
 
@@ -57,8 +57,11 @@ def _one_after_the_other(text: str, methods: list[str]) -> str:
     """The handout's table, copied by row, as each tree under its name. Other text is kept."""
     rows, rest = [], []
     for line in text.splitlines():
-        is_row = len(line) <= LONGEST_WORKED and not METHOD_WORD.search(line)
-        if is_row and (row := TWO_STEPS.fullmatch(line)):
+        is_named = METHOD_WORD.search(line)
+        if is_named and rows:  # each tree stands under its own name
+            return text
+        is_row = len(line) <= LONGEST_WORKED and not is_named
+        if is_row and (row := TWO_STEPS.fullmatch(NUMBERING.sub("", line))):
             rows.append(row.groups())
         else:
             rest.append(line)
