@@ -55,7 +55,8 @@ def _is_wide_row(row: Any) -> bool:
 
 def _one_after_the_other(text: str, methods: list[str]) -> str:
     """The handout's table, copied by row, as each tree under its name. Other text is kept."""
-    rows, rest = [], []
+    rows: list[tuple[str, ...]] = []
+    rest = []
     for line in text.splitlines():
         is_named = METHOD_WORD.search(line)
         if is_named and rows:  # each tree stands under its own name
