@@ -34,7 +34,7 @@ def delimited_file(
     csv.writer(text, delimiter=separator, lineterminator=newline).writerows(
         map(_defused, row) for row in rows
     )
-    return text.getvalue().encode(encoding, "replace")
+    return text.getvalue().encode(encoding)
 
 
 def _defused(cell: Any) -> Any:

@@ -1,6 +1,5 @@
 """Numbers, lists and users' text as they read in a message or a page."""
 
-import html
 import re
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
@@ -70,11 +69,6 @@ def did_you_mean(typed: Any, choices: Iterable[Any]) -> str:
     by_spelling = {str(choice).lower(): choice for choice in choices}
     close = get_close_matches(str(typed).lower(), by_spelling, n=1)
     return f" Did you mean {quoted(by_spelling[close[0]])}?" if close else ""
-
-
-def escape(text: object) -> str:
-    """Text that stays text in a page. MathJax does not look for a formula across tags."""
-    return re.sub(r"[$\\]", r"<span>\g<0></span>", html.escape(str(text)))
 
 
 def printable(words: str) -> str:

@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import html
 import io
 import re
 import zipfile
@@ -559,3 +560,8 @@ def test_an_answer_given_by_hand_is_not_applied_to_the_next_table(me):
     assert len(me.data) == 3
     me.paste(SHOPS.replace("3.1", ""))
     assert "blank" in me.space.question.error.message
+
+
+def test_the_code_in_a_report_reads_the_uploaded_file(me):
+    me.upload("shops.csv", PLAIN.encode())
+    assert "ds.read('shops.csv'" in html.unescape(me.download("report")[1].decode())

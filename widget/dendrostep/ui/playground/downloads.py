@@ -50,22 +50,25 @@ def download(what: str, entry: Input, tree: Tree, k: int, suffix: str) -> Downlo
     from dendrostep.figures.paper import figure_bytes, report_page
 
     name = PurePath(entry.name.removesuffix(".gz"))
-    stem = name.stem if isinstance(entry.content, bytes) else entry.name.lower().replace(" ", "-")
+    is_file = isinstance(entry.content, bytes)
+    stem = name.stem if is_file else entry.name.lower().replace(" ", "-")
     if what == "rows":
         suffix, content = _rows_file(entry, tree, k)
-        keeps_suffix = isinstance(entry.content, bytes) and _is_whole_file(entry, tree)
+        keeps_suffix = is_file and _is_whole_file(entry, tree)
         return Download(f"{stem}-clusters{(keeps_suffix and name.suffix) or suffix}", content)
     if what == "report":
-        return Download(f"{stem}-report.html", report_page(tree, k, entry.name).encode())
+        page = report_page(tree, k, entry.name, file=entry.name if is_file else None)
+        return Download(f"{stem}-report.html", page.encode())
     return Download(f"{stem}-{what}{suffix}", figure_bytes(tree, what, k, suffix))
 
 
 def _is_whole_file(entry: Input, tree: Tree) -> bool:
     """Whether each item has a line of its own. Edited points, columns and matrices have none."""
-    lines = tree.data.layout and tree.data.layout.lines
-    has_lines = lines is not None and lines[0] != lines[-1]
-    has_lines = has_lines and tree.data.layout.source.format in ("text", "xlsx")
-    return has_lines and _are_rows(entry, tree) and not isinstance(entry.content, Data)
+    layout = tree.data.layout
+    if layout is None or layout.lines is None or isinstance(entry.content, Data):
+        return False
+    has_lines = layout.source.format in ("text", "xlsx") and layout.lines[0] != layout.lines[-1]
+    return has_lines and _are_rows(entry, tree)
 
 
 def _are_rows(entry: Input, tree: Tree) -> bool:
