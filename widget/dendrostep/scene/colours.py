@@ -84,7 +84,9 @@ class _Painter:
     def __init__(self, tree: Tree, plane: Plane | None, cores: Ints) -> None:
         self._tree, self._plane, self._cores = tree, plane, cores
         n, children = tree.hierarchy.n, tree.hierarchy.children
-        self._left_to_right: list[int] = []
+        self._starts: list[int] = []
+        self._row: list[int] = []
+        """Where each cluster's core lies, and its colour, from left to right."""
         self._core_by_leaf, self._colours = np.zeros(n, np.intp), np.full(len(cores), GREY)
         # A close-up shows the latest cluster with the next pair, however far apart they are.
         latest = np.arange(n, 2 * n - 2).repeat(2)
@@ -94,50 +96,53 @@ class _Painter:
         """The merges that leave no more clusters than there are colours."""
 
     def remove(self, core: int) -> None:
-        self._left_to_right.remove(core)
+        place = bisect_left(self._starts, self._tree.hierarchy.starts[core])
+        del self._starts[place], self._row[place]
         self._colours[core] = GREY
 
     def add(self, node: int) -> int:
         """Give a cluster the best colour, and return it."""
-        hierarchy, core, row = self._tree.hierarchy, int(self._cores[node]), self._left_to_right
+        hierarchy, core, row = self._tree.hierarchy, int(self._cores[node]), self._row
         start, end = hierarchy.starts[node], hierarchy.starts[node] + hierarchy.sizes[node]
         self._core_by_leaf[start:end] = core
-        place = bisect_left(row, start, key=hierarchy.starts.item)
-        costs = np.bincount(self._colours[row], minlength=GREY + 1) * 1.0
-        if costs[:GREY].all():
+        place, costs = bisect_left(self._starts, start), [float(c in row) for c in range(GREY)]
+        if all(costs):
             costs = self._scatter_costs(start, end)
             for side in (row[place:], row[:place][::-1]):
-                for other, cost in zip(side, LEAF_ORDER_COSTS, strict=False):
-                    costs[self._colours[other]] += cost
+                for colour, cost in zip(side, LEAF_ORDER_COSTS, strict=False):
+                    costs[colour] += cost
             for other in self._close_ups[:, ::-1][self._close_ups == core]:
                 costs[self._colours[other]] += CLOSE_UP_COST
             # If it must share with one of these, the newest is on show for the fewest steps.
             for age, other in enumerate(self._rivals(node)[::-1], 1):
                 costs[self._colours[other]] += TAKEN_COST * age
             costs[self._colours[self._cores[hierarchy.parents[node]]]] = np.inf
-        row.insert(place, core)
-        self._colours[core] = colour = int(costs[:GREY].argmin())
+        self._colours[core] = colour = costs.index(min(costs[:GREY]))
+        self._starts.insert(place, int(hierarchy.starts[core]))
+        row.insert(place, colour)
         return colour
 
     def _rivals(self, node: int) -> Ints:
         """The other cores at the last step, before this node merges, that has colours for all."""
-        then = self._uncrowded[self._uncrowded < self._tree.hierarchy.parents[node]][-1]
-        return np.flatnonzero((self._colours[: then + 1] != GREY) & (self._cores[node] <= then))
+        then = self._uncrowded[self._uncrowded.searchsorted(self._tree.hierarchy.parents[node]) - 1]
+        is_formed = self._cores[node] <= then
+        return np.flatnonzero(self._colours[: then + 1 if is_formed else 0] != GREY)
 
-    def _scatter_costs(self, start: int, end: int) -> Floats:
+    def _scatter_costs(self, start: int, end: int) -> list[float]:
         """For each colour, how close it comes to these leaves."""
         near, far, closeness = self._scatter_edges
-        costs, are_own = np.zeros(GREY + 1), (near >= start) & (near < end)
-        np.maximum.at(costs, self._colours[self._core_by_leaf[far[are_own]]], closeness[are_own])
-        return costs
+        costs, own = np.zeros(GREY + 1), slice(*near.searchsorted([start, end]))
+        np.maximum.at(costs, self._colours[self._core_by_leaf[far[own]]], closeness[own])
+        return costs.tolist()
 
     @cached_property
     def _scatter_edges(self) -> tuple[Ints, Ints, Floats]:
-        """The leaves at the two ends of each Delaunay edge, and its cost."""
+        """The leaves at the two ends of each Delaunay edge, in leaf order, and its cost."""
         items = evenly_sampled(len(self._tree.data), MOST_MAPPED)
         mesh = triangulated((self._plane or flatten(self._tree.data)).xy[items])
         bounds, far = mesh.vertex_neighbor_vertices
         near = np.repeat(np.arange(len(items)), np.diff(bounds))
         lengths = np.hypot(*(mesh.points[near] - mesh.points[far]).T)
         leaves = self._tree.hierarchy.starts[items]
-        return leaves[near], leaves[far], 1 + 2 / (1 + 20 * lengths)
+        order = np.argsort(leaves[near])
+        return leaves[near[order]], leaves[far[order]], 1 + 2 / (1 + 20 * lengths[order])

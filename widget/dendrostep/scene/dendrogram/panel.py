@@ -122,7 +122,9 @@ def _draw_cut(picture: Picture, layout: Dendrogram, view: StepView) -> None:
     picture.lines("knob", KNOB + (box.right, y))
     clusters = view.step.nodes
     if 1 < len(clusters) <= MOST_NUMBERED:
-        xs = layout.tops(clusters)[:, 0].clip(max=box.right - BADGE / 2 - 5)  # clear of the knob
-        if np.diff(np.sort(xs)).min() >= BADGE - 2:
+        xs = layout.tops(clusters)[:, 0]
+        if np.diff(in_order := np.sort(xs)).min() >= BADGE - 2:
+            # The last keeps clear of the knob, as far as its neighbour lets it.
+            xs = xs.clip(max=max(box.right - BADGE / 2 - 5, in_order[-2] + BADGE - 2))
             for number, (x, colour) in enumerate(zip(xs, view.colour_of(clusters), strict=True)):
                 write_badge(picture, (x, y), number, colour)
