@@ -151,7 +151,7 @@ class Compare(Root):
         session, scene = self._session, self._session.scene(self._size)
         size, in_a_row, zoom = columns_for(len(self.trees), self._size)
         is_tabbed = in_a_row == 1 < len(self.trees)
-        make_changes(self._arranging(Arrangement({}, in_a_row, zoom, is_tabbed=is_tabbed)))
+        make_changes(self._arranging(Arrangement({}, zoom=zoom, is_tabbed=is_tabbed)))
         columns = f"repeat({in_a_row}, minmax(0, {size.width * zoom:.0f}px))"
         self._grid.layout.grid_template_columns = columns
         for name, picture in scene.panels.items():
