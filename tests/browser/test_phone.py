@@ -81,6 +81,25 @@ def test_cells_cuts_and_points_work_by_touch(tab):
     assert serious_faults(tab) == []
 
 
+def test_two_quick_taps_on_neighbours_are_a_pair_and_no_double_click(tab):
+    view = on_phone(tab, "w = ds.Stepper([0, 2, 11, 20, 40], 'single', predict=True)")
+    view.turn_to("Points")
+    spots, place = [view.point(0), view.point(1)], view.control("scatter").bounding_box()
+    for spot in spots:
+        tab.page.touchscreen.tap(*spot)
+    expect(view.narration).to_contain_text("Right.")
+    assert view.control("scatter").bounding_box() == place
+
+
+def test_a_shorter_narration_does_not_scroll_the_foot_of_the_page(tab):
+    view = on_phone(tab, "w = ds.Stepper([0, 2, 11, 20, 40], 'ward', step=3)")
+    view.root.evaluate("root => root.closest('.jp-WindowedPanel-outer, #site').scrollTop = 9999")
+    place = view.control("next").bounding_box()
+    view.click((place["x"] + 20, place["y"] + 20))
+    expect(view.narration).to_contain_text("One cluster holds everything")
+    assert view.control("next").bounding_box() == place
+
+
 def test_the_tabs_need_no_kernel_and_each_widget_has_its_own(tab):
     tab.run(f"w.close()\n{PRODUCTS}\nother = ds.Stepper([1, 2, 4])\ndisplay(w, other)")
     tabs = tab.page.get_by_role("radio", name="Points")

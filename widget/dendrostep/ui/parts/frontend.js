@@ -46,6 +46,11 @@ function keepFocus(root, signal) {
   };
 }
 
+// At the foot of a page, a narration that grew shorter would scroll the panels from under the finger.
+function holdFooters(root, isHeld) {
+  for (const footer of root.querySelectorAll(".dendrostep-footer")) footer.style.minHeight = isHeld ? `${footer.offsetHeight}px` : "";
+}
+
 function addStyles(css) {
   // Once for all widgets, since each new sheet restyles the whole page.
   if ([...document.querySelectorAll("style.dendrostep-sheet")].some((sheet) => sheet.textContent === css)) return;
@@ -67,13 +72,16 @@ function render({ model, el }) {
 
   function measure() {
     const size = [Math.floor(el.getBoundingClientRect().width), windowHeight()];
-    if (size[0] > 0 && String(size) !== String(model.get("size"))) model.send({ size });
+    if (size[0] === 0 || String(size) === String(model.get("size"))) return;
+    holdFooters(root, false);
+    model.send({ size });
   }
 
   function start() {
     root = el.parentElement;
     if (!root) return;
     guardKeys(root, stop.signal);
+    root.addEventListener("pointerdown", () => holdFooters(root, true), { signal: stop.signal });
     const refocus = keepFocus(root, stop.signal);
     const tend = () => (bindMarkups(root, model.widget_manager, stop.signal), refocus());
     changes = new MutationObserver(tend);

@@ -7,6 +7,12 @@ const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRi
 
 const entryOf = (input) => input.dataset.args + input.defaultValue;
 
+// Where the pointer is, as shares of the surface's width and height.
+function spot(surface, event) {
+  const box = surface.getBoundingClientRect();
+  return [(event.clientX - box.x) / box.width, (event.clientY - box.y) / box.height];
+}
+
 // For each action that was foreseen, the forecast's number and a function that shows its outcome.
 async function readForecasts({ number, actions = {} }, manager) {
   const read = async ([id, state]) => {
@@ -36,8 +42,8 @@ function bindMarkup(model, el, signal) {
   }
 
   async function foresee() {
-    const sent = model.get("forecasts"), unused = (forecasts = {});
-    Object.assign(unused, await readForecasts(sent, model.widget_manager));
+    const filling = (forecasts = {}); // a gesture during the wait replaces it, and so drops these
+    Object.assign(filling, await readForecasts(model.get("forecasts"), model.widget_manager));
   }
 
   // A drag outruns the kernel, so only its latest position waits for the kernel's answer.
@@ -100,24 +106,20 @@ function bindMarkup(model, el, signal) {
     if (later) timer = setTimeout(() => send(later.dataset.action, argsOf(later)), later.dataset.after);
   }
 
-  function spot(event) {
-    const box = press.surface.getBoundingClientRect();
-    return [(event.clientX - box.x) / box.width, (event.clientY - box.y) / box.height];
-  }
-
   const on = (type, listener) => el.addEventListener(type, listener);
+  const hasMoved = (event) => Math.hypot(event.clientX - press.x, event.clientY - press.y) > (CLICK_SLACK[event.pointerType] ?? 4);
   on("pointerdown", (event) => {
     const surface = event.target.closest("[data-surface]");
-    press = { surface, x: event.clientX, y: event.clientY, isDrag: false };
+    press = { surface, x: event.clientX, y: event.clientY, isDrag: false, isInSamePlace: press && !hasMoved(event) };
     if (surface && event.button === 0 && surface.matches("[data-drags]")) {
-      press.from = spot(event);
+      press.from = spot(surface, event);
       surface.setPointerCapture(event.pointerId);
     }
   });
   on("pointermove", (event) => {
     if (!press?.from) return;
-    press.isDrag ||= Math.hypot(event.clientX - press.x, event.clientY - press.y) > (CLICK_SLACK[event.pointerType] ?? 4);
-    press.last = spot(event);
+    press.isDrag ||= hasMoved(event);
+    press.last = spot(press.surface, event);
     if (press.isDrag) sendLatest("drag", [...press.from, ...press.last, false]);
   });
   on("lostpointercapture", (event) => {
@@ -128,11 +130,11 @@ function bindMarkup(model, el, signal) {
   on("click", (event) => {
     const target = event.target.closest("[data-surface], [data-action]:not(input, select)");
     const isDrag = event.detail && press?.isDrag;
-    // The second half of a double click would be a second guess. Buttons count every click.
-    if (!target || isDrag || (event.detail > 1 && !target.matches("button"))) return;
-    if (!target.dataset.surface) return send(target.dataset.action, argsOf(target));
-    press = { surface: target };
-    send(target.dataset.surface, spot(event));
+    // The second half of a double click would be a second guess. Quick taps on neighbours are no double click.
+    const isRepeat = event.detail > 1 && press?.isInSamePlace && !target?.matches("button");
+    if (!target || isDrag || isRepeat) return;
+    if (target.dataset.surface) send(target.dataset.surface, spot(target, event));
+    else send(target.dataset.action, argsOf(target));
   });
   on("input", ({ target }) => target.matches("[type=range]") && sendLatest(target.dataset.action, [+target.value]));
   on("change", ({ target }) => {

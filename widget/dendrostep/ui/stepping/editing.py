@@ -104,7 +104,7 @@ def measured_like(model: Points, edited: Points) -> Points:
 def _unused(keys: pd.Index, taken: set[Hashable]) -> Hashable:
     if pd.api.types.is_integer_dtype(keys):
         return next(key for key in count(int(keys.max()) + 1) if key not in taken)
-    letters = ascii_uppercase if all(len(str(key)) == 1 for key in keys) else ""
+    letters = ascii_uppercase if set(keys) <= set(ascii_uppercase) else ""
     fresh = chain(letters, (f"New {number}" for number in count(1)))
     return next(key for key in fresh if key not in keys and key not in taken)
 
