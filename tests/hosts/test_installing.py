@@ -27,7 +27,7 @@ def test_our_requirements_admit_colabs_versions():
     lines = Path(__file__).with_name("colab-pins.txt").read_text().splitlines()
     pins = dict(line.split("==") for line in lines if not line.startswith("#"))
     ours = {need.name: need.specifier for need in map(Requirement, PROJECT["dependencies"])}
-    assert {"ipython", "ipywidgets", "bqplot"} <= ours.keys() & pins.keys()
+    assert ours.keys() - pins.keys() == {"chardetng-py"}  # all else, Colab has already
     assert [name for name in ours.keys() & pins.keys() if pins[name] not in ours[name]] == []
 
 

@@ -117,3 +117,24 @@ def test_an_edited_table_keeps_its_other_columns_and_rows(scale):
         f"5,1006,,{x},,{y},0",
     ]
     assert (x, y) == (round(x, 2), round(y, 2))
+
+
+def test_a_table_with_an_unused_category_can_be_edited():
+    table = pd.DataFrame({"x": [1, 2, 7, 8, 9], "y": [1, 2, 3, 4, 9], "kind": list("uuvvv")})
+    w = ds.Stepper(table, edit=True)
+    w._footer.actions["add"]()
+    assert "6 rows" in w._about.html and "kind" in w._about.html
+
+
+def test_a_whole_drag_is_one_edit_even_if_part_of_it_is_refused():
+    w = ds.Stepper({"x": [0, 0, 4], "y": [0, 1, 3]}, edit=True, scale=True)
+    canvas, before = w._panels.scatter, w.points
+    places = w._session.view.placement.pixels / (canvas.picture.width, canvas.picture.height)
+    drag = canvas.overlay.actions["drag"]
+    drag(*places[2], places[0][0], places[2][1], False)
+    assert "one value" in w._footer.html and w.points.equals(before)
+    for share in (0.3, 0.6):
+        drag(*places[2], *(places[2] + share * (places[1] - places[2])), share == 0.6)
+    assert w.points["x"][2] == pytest.approx(1.6, abs=0.05)
+    w._footer.actions["undo"]()
+    assert w.points.equals(before) and not w._session.before_edits

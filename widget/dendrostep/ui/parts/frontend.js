@@ -1,8 +1,7 @@
-// Looks after the box that it is placed in: its styles, its size, its keys, its focus and its markup.
+// Looks after the box that it is placed in: its styles, its size, its keys and its markup.
 // It runs as one module with patch.js and markup.js.
 
-const FOCUSABLE = "button, select, input, textarea, summary, [tabindex='0']";
-const STILL_DENSITY = 1.5;
+const STILL_DENSITY = 1.5; // a saved picture's pixels for each one on screen
 const BROWSER_BARS = 90; // the usual height of a browser's tabs and address bar
 
 // Escape, running a cell and saving stay Jupyter's. Every other key belongs to the widget.
@@ -22,28 +21,6 @@ function guardKeys(root, signal) {
     if (event.key === "Escape") root.closest(".jp-Cell, .cell")?.focus({ preventScroll: true });
   };
   root.addEventListener("keydown", keep, { signal });
-}
-
-// When the control in focus goes away, its nearest neighbour takes over.
-function keepFocus(root, signal) {
-  let trail = [], timer = null;
-  const isUsable = (element) => element.isConnected && element.getClientRects().length > 0;
-  const follow = ({ target }) => (trail = root.contains(target) ? [target, ...ancestors(target)] : []);
-  const ancestors = (node) => (node === root ? [] : [node.parentElement, ...ancestors(node.parentElement)]);
-  document.addEventListener("focusin", follow, { signal });
-  document.addEventListener("pointerdown", () => (trail = []), { capture: true, signal });
-  const refocus = () => {
-    const [focused, ...boxes] = trail;
-    if (!focused || ![focused, document.body].includes(document.activeElement) || isUsable(focused)) return;
-    const nearby = (box) => [...box.querySelectorAll(".dendrostep-next"), ...box.querySelectorAll(FOCUSABLE)];
-    boxes.flatMap(nearby).find(isUsable)?.focus({ preventScroll: true });
-  };
-  // Asking whether a control is hidden forces a layout, so that waits until the changes are over.
-  return () => {
-    clearTimeout(timer);
-    if (trail[0]?.isConnected) timer = setTimeout(refocus, 40);
-    else refocus();
-  };
 }
 
 // At the foot of a page, a narration that grew shorter would scroll the panels from under the finger.
@@ -82,11 +59,10 @@ function render({ model, el }) {
     if (!root) return;
     guardKeys(root, stop.signal);
     root.addEventListener("pointerdown", () => holdFooters(root, true), { signal: stop.signal });
-    const refocus = keepFocus(root, stop.signal);
-    const tend = () => (bindMarkups(root, model.widget_manager, stop.signal), refocus());
-    changes = new MutationObserver(tend);
-    changes.observe(root, { subtree: true, childList: true, attributeFilter: ["class", "style"] });
-    tend();
+    const bind = () => bindMarkups(root, model.widget_manager, stop.signal);
+    changes = new MutationObserver(bind);
+    changes.observe(root, { subtree: true, childList: true, attributeFilter: ["class"] });
+    bind();
     zoom();
   }
 

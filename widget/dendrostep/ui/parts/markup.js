@@ -81,6 +81,12 @@ function bindMarkup(model, el, signal) {
     if (stop && !isTyped(stop) && stop.tabIndex) stop.tabIndex = 0;
   }
 
+  // To take the focus from a control that has gone.
+  function nearestButton() {
+    const buttons = [el.querySelector("button"), ...root().querySelectorAll(".dendrostep-next"), ...root().querySelectorAll("button")];
+    return buttons.find((button) => button?.offsetParent);
+  }
+
   const wrongEntries = () => [...el.querySelectorAll("[aria-invalid=true]")];
 
   function show() {
@@ -94,7 +100,7 @@ function bindMarkup(model, el, signal) {
     const input = el.querySelector("td input");
     const wantsTyping = input && !hadInputs && root().contains(document.activeElement);
     if (wantsTyping || (hadFocus && !el.contains(document.activeElement))) {
-      (input ?? stopAt(...place) ?? el.querySelector("button"))?.focus({ preventScroll: true });
+      (input ?? stopAt(...place) ?? nearestButton())?.focus({ preventScroll: true });
     }
     // Enter has moved on from an entry by the time that it is found wrong.
     const wrong = wrongEntries().find((entry) => !wrongBefore.includes(entryOf(entry)));

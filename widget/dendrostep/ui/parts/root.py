@@ -48,7 +48,7 @@ def style_sheet() -> str:
 
 
 class Frontend(anywidget.AnyWidget):
-    """Unseen. It shows the markup, adds the styles, measures the box, and guards keys and focus."""
+    """Unseen. It shows the markup, adds the styles, measures the box, and guards the keys."""
 
     _esm = traitlets.Unicode(resource(__package__, *SCRIPTS)).tag(sync=True)
     layout = no_layout()

@@ -25,12 +25,6 @@ def is_editable(data: Data) -> TypeGuard[Points]:
     return data.is_numeric and len(data.columns) == 2 and len(data) <= MOST_EDITED
 
 
-def as_points(data: Data) -> Points:
-    if not isinstance(data, Points):
-        raise InputError("This data is a matrix of proximities, so it has no points.")
-    return data
-
-
 def table_of(data: Points) -> pd.DataFrame:
     """The columns in use, in their original units, on the index that cuts carry."""
     values = data.unscaled(data.coordinates)

@@ -25,13 +25,13 @@ class Gestures:
 
     def __init__(self, session: Session, panels: Panels) -> None:
         self._session, self._scatter, self._tree = session, panels.scatter, panels.dendrogram
-        self._held: tuple[tuple[float, float], int | None] | None = None
-        """Where the drag under way began, and the point that it took hold of."""
-        dots: Actions = {"click": self._click_dots, "key": self._key_dots, "drag": self._drag_dot}
+        self._held: tuple[tuple[float, float], int | None, int] | None = None
+        """Where the drag under way began, the point there, and how many edits came before."""
+        plot: Actions = {"click": self._click_plot, "key": self._key_plot, "drag": self._drag_point}
         tree: Actions = {"click": self._tree.click, "key": self._key_tree, "drag": self._drag_line}
         self.actions: dict[Markup, Actions] = {
             panels.matrix: {"pick": self._pick_cell, "look": self._look, "key": self._key_heat_map},
-            panels.scatter.overlay: dots,
+            panels.scatter.overlay: plot,
             panels.dendrogram.overlay: tree,
         }
 
@@ -62,7 +62,7 @@ class Gestures:
         gaps = np.hypot(*(self._session.view.placement.pixels - self._scatter.pixel(x, y)).T)
         return int(gaps.argmin()) if gaps.min() <= reach else None
 
-    def _click_dots(self, x: float, y: float) -> None:
+    def _click_plot(self, x: float, y: float) -> None:
         session = self._session
         if not session.focus.edit:
             self._scatter.click(x, y)
@@ -71,7 +71,7 @@ class Gestures:
         elif session.view.placement.box.holds(np.array(pixel := self._scatter.pixel(x, y))):
             session.add_point(*pixel)
 
-    def _key_dots(self, key: str) -> None:
+    def _key_plot(self, key: str) -> None:
         session = self._session
         row = session.editable_point(self._scatter.cursor or session.focus.selected)
         if row is not None and key in ("Delete", "Backspace"):
@@ -91,14 +91,14 @@ class Gestures:
             session.add_point(*session.view.placement.box.centre)
             self._scatter.cursor = (len(session.tree.data) - 1,)
 
-    def _drag_dot(self, x0: float, y0: float, x: float, y: float, is_over: bool) -> None:
-        session, held, self._held = self._session, self._held, None
-        continues = held is not None and held[0] == (x0, y0)
-        row = held[1] if held and continues else self._point_near(x0, y0, GRIP)
+    def _drag_point(self, x0: float, y0: float, x: float, y: float, is_over: bool) -> None:
+        session, held = self._session, self._held
+        if held is None or held[0] != (x0, y0):
+            held = (x0, y0), self._point_near(x0, y0, GRIP), len(session.before_edits)
+        _, row, edits = held
+        self._held = None if is_over else held
         if row is not None and session.editable_point((row,)) is not None:
-            self._held = held if continues and not is_over else None  # if this move is refused
-            session.move_point(row, *self._scatter.pixel(x, y), continues)
-        self._held = None if is_over else ((x0, y0), row)
+            session.move_point(row, *self._scatter.pixel(x, y), len(session.before_edits) > edits)
 
     def _drag_line(self, x0: float, y0: float, x: float, y: float, is_over: bool) -> None:
         if self._session.focus.cut:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -76,8 +76,10 @@ class Session:
     @property
     def versions(self) -> list[Points]:
         """The points as they were given, and after each edit."""
+        if not isinstance(self.tree.data, Points):
+            raise InputError("This data is a matrix of proximities, so it has no points.")
         history = [*self.before_edits, self.trees]
-        return [editing.as_points(next(iter(trees.values())).data) for trees in history]
+        return [cast(Points, next(iter(trees.values())).data) for trees in history]
 
     def _hold_layout(self) -> None:
         """The layout suits the data as it is now, and from here on follows only the window."""
@@ -308,9 +310,8 @@ class Session:
 
     def move_point(self, row: int, x: float, y: float, continues: bool = False) -> None:
         """The later parts of a drag replace its first, so one undo takes back the whole drag."""
-        replaces = continues and bool(self.before_edits)
-        data = self.versions[-2 if replaces else -1]
-        self._edit(editing.moved(data, row, self._position(x, y)), remember=not replaces)
+        data = self.versions[-2 if continues else -1]
+        self._edit(editing.moved(data, row, self._position(x, y)), remember=not continues)
 
     def add_point(self, x: float, y: float) -> None:
         self._edit(editing.added(self.versions, self._position(x, y)))
