@@ -21,6 +21,10 @@ AS_IN_LAB = """window.jupyterapp = {shell: {currentWidget: {content: {
         Jupyter.notebook.kernel.restart();
     }),
 }}}}; null"""
+# Notebook 6 stands in for Colab's libraries, not its page. Its banner and bars would take over a
+# third of a phone's height, and its prompts a third of the width.
+WITHOUT_BARS = """#header { display: none !important } #site { height: 100vh !important }
+@media (max-width: 540px) { div.output_subarea { max-width: 100% } }"""
 
 
 class ClassicTab(driving.Tab):
@@ -29,6 +33,7 @@ class ClassicTab(driving.Tab):
         ready = f"!!({kernel}?.widget_manager && {kernel}.info_reply.status)"
         self.page.wait_for_function(ready, timeout=driving.PATIENCE)
         self.page.evaluate(AS_IN_LAB)
+        self.page.add_style_tag(content=WITHOUT_BARS)
 
     def command(self, name):
         call = {
