@@ -116,6 +116,7 @@ class Stills:
         self._changed = WeakSet[Displayable]()
         self._loop: asyncio.AbstractEventLoop | None = None
         self._timer: asyncio.TimerHandle | None = None
+        self._due = 0.0
 
     def follow(self, widget: Displayable, shell: Any) -> None:
         shell.events.register("post_run_cell", self._after_cell)  # IPython ignores a repeat
@@ -132,11 +133,11 @@ class Stills:
             self._loop.call_soon_threadsafe(self._postpone, self._loop, pause)
 
     def _postpone(self, loop: asyncio.AbstractEventLoop, pause: float) -> None:
-        due = loop.time() + pause
+        # Pyodide's timers do not tell when they are due, and refuse a time that has passed.
+        self._due = max(self._due, (now := loop.time()) + pause)
         if self._timer is not None:
-            due = max(due, self._timer.when())
             self._timer.cancel()
-        self._timer = loop.call_at(due, self._redraw)
+        self._timer = loop.call_later(self._due - now, self._redraw)
 
     def _after_cell(self, _: object) -> None:
         """A program that runs a notebook, such as nbconvert, takes no output after a cell ends.
