@@ -92,13 +92,14 @@ function bindMarkup(model, el, signal) {
   function show() {
     const template = document.createElement("template");
     template.innerHTML = model.get("html");
-    const hadFocus = el.contains(document.activeElement), hadInputs = el.querySelector("td input");
+    const hadFocus = el.contains(document.activeElement), hadNoInputs = el.firstChild && !el.querySelector("td input");
     const before = rowsBeforeMerge(el, template.content), wrongBefore = wrongEntries().map(entryOf);
     patch(el, template.content);
     if (!isAwaited) showValues();
     follow(document.activeElement);
     const input = el.querySelector("td input");
-    const wantsTyping = input && !hadInputs && root().contains(document.activeElement);
+    // A tab that hides the panel in focus leaves the focus on the cell or the page around the widget.
+    const wantsTyping = input && hadNoInputs && (root().contains(document.activeElement) || document.activeElement.contains(el));
     if (wantsTyping || (hadFocus && !el.contains(document.activeElement))) {
       (input ?? stopAt(...place) ?? nearestButton())?.focus({ preventScroll: true });
     }
