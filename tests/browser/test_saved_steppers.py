@@ -209,6 +209,19 @@ def test_without_scripts_it_shows_the_first_step_and_a_hint(browser, saved):
         assert status(page).startswith("Step 0 of 5")
 
 
+def test_jupyterlabs_file_browser_shows_the_first_step_and_then_the_widget(browser, lab, saved):
+    (lab.folder / "saved.html").write_bytes(saved("products").read_bytes())
+    with lab.opened(browser, lab.write("")) as tab:
+        tab.page.locator(".jp-DirListing-item", has_text="saved.html").dblclick()
+        inside = tab.page.frame_locator(".jp-HTMLViewer iframe")
+        expect(inside.get_by_text("press Trust HTML")).to_be_visible()
+        expect(inside.get_by_role("status")).to_contain_text("Step 0 of 5")
+        tab.page.screenshot(path="/tmp/scratch/site/lab.png")
+        tab.page.get_by_role("button", name="Trust HTML").click()
+        inside.get_by_role("button", name="Next").click()
+        expect(inside.get_by_role("status")).to_contain_text("Step 1 of 5")
+
+
 def test_a_frame_is_told_the_height(browser, saved):
     host = saved("products").with_name("host.html")
     listen = "onmessage = ({ data }) => (frame.style.height = data.dendrostepHeight + 'px')"

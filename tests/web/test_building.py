@@ -55,10 +55,10 @@ def release(folder, version="0.27.7"):
     return folder
 
 
-def test_only_the_needed_part_of_pyodide_is_copied_and_a_gap_is_named(tmp_path):
+def test_only_the_needed_part_of_pyodide_is_copied_and_a_gap_is_named(tmp_path, capsys):
     (release(tmp_path) / "pillow.whl").unlink()
-    said = []
-    names = {name.split("/")[-1] for name in lite.pyodide_files(tmp_path, said.append)}
+    names = {name.split("/")[-1] for name in lite.pyodide_files(tmp_path)}
+    said = capsys.readouterr().out.splitlines()
     assert "openblas.whl" in names and "sympy.whl" not in names
     assert len(said) == 1 and "pillow.whl" in said[0]
 

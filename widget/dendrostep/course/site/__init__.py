@@ -4,11 +4,11 @@
 adds JupyterLite, where `python.js` starts Python and `notebook.js` runs and keeps the notebook.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from dendrostep.course.copying import Action, copy_files
-from dendrostep.course.notebooks import START, folder
+from dendrostep.course.notebooks import folder, solution_notebooks
 from dendrostep.course.site import lite, pages
 from dendrostep.storage import write
 
@@ -16,24 +16,19 @@ RECORD = ".dendrostep-site.json"
 
 
 def build_site(
-    target: Path,
-    pyodide: Path | None = None,
-    say: Callable[[str], object] = print,
-    lessons: Sequence[Path] | None = None,
+    target: Path, pyodide: Path | None = None, lessons: Sequence[Path] | None = None
 ) -> dict[str, Action]:
     """Write the site, and return what happened to each file. Nobody else's file is touched.
 
     With `pyodide`, the folder of a Pyodide release, the site serves Python itself.
     """
-    files = {} if pyodide is None else lite.pyodide_files(pyodide, say)
+    files = {} if pyodide is None else lite.pyodide_files(pyodide)
     if not (target / RECORD).exists():
         write(target / RECORD, b"{}")  # fails now, and not after minutes, if it cannot be written
-    if lessons is None:
-        lessons = [path for path in sorted(folder().glob("[0-9]*.ipynb")) if path.name != START]
-    for lesson in lessons:
-        say(f"Running {lesson.name}")
+    for lesson in lessons or [folder() / solved.name for solved in solution_notebooks()]:
+        print(f"Running {lesson.name}", flush=True)
         files |= pages.lesson_files(lesson)
-    say("Adding the front page, the practice page and JupyterLite")
+    print("Adding the front page, the practice page and JupyterLite", flush=True)
     files |= pages.front_files() | pages.practice_files() | pages.playground_files()
     files |= lite.files(serves_python=pyodide is not None)
     files[".nojekyll"] = b""  # or GitHub Pages leaves out some of JupyterLite's files

@@ -3,7 +3,7 @@
 import json
 import subprocess
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from hashlib import sha256
 from importlib.metadata import distribution
 from io import BytesIO
@@ -11,10 +11,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+import nbformat
 from jupyter_core.paths import jupyter_path
 
 import dendrostep
-from dendrostep.course.notebooks import folder, read_notebook
+from dendrostep.course.notebooks import folder
 from dendrostep.errors import InputError
 from dendrostep.html import resource, style, tag
 
@@ -56,17 +57,16 @@ def is_set_up(source: str) -> bool:
 
 
 def files(serves_python: bool) -> dict[str, bytes]:
-    built = _jupyterlite(serves_python) | python_files(serves_python)
-    ours = resource("dendrostep.course.site", "notebook.css")
-    head = style(ours) + tag("script", type="module", src="../notebook.js") + "</head>"
-    shell = "notebooks/index.html"
-    built[shell] = built[shell].replace(b"</head>", head.encode())
-    built["notebook.js"] = resource("dendrostep.course.site", "notebook.js").encode()
+    built = _jupyterlite(serves_python) | _python_files(serves_python)
+    built |= {name: resource(__package__, name).encode() for name in ("notebook.js", "python.js")}
+    script = tag("script", type="module", src="../notebook.js")
+    head, shell = style(resource(__package__, "notebook.css")) + script, "notebooks/index.html"
+    built[shell] = built[shell].replace(b"</head>", f"{head}</head>".encode())
     return {f"lite/{name}": content for name, content in built.items()}
 
 
-def python_files(serves_python: bool) -> dict[str, bytes]:
-    """`python.js`, the archives of our packages, and the list of what it is to load."""
+def _python_files(serves_python: bool) -> dict[str, bytes]:
+    """The archives of our packages, and the plan of what `python.js` is to load."""
     source = Path(dendrostep.__file__).parent
     first = _tree(source, "dendrostep/") | _tree(folder(), "dendrostep/notebooks/")
     for name in COPIED_AT_START:
@@ -87,11 +87,10 @@ def python_files(serves_python: bool) -> dict[str, bytes]:
         "first": addresses.pop("first"),
         "copied": addresses,
     }
-    script = resource("dendrostep.course.site", "python.js")
-    return built | {"packages/plan.json": json.dumps(plan).encode(), "python.js": script.encode()}
+    return built | {"packages/plan.json": json.dumps(plan).encode()}
 
 
-def pyodide_files(release: Path, say: Callable[[str], object]) -> dict[str, bytes]:
+def pyodide_files(release: Path) -> dict[str, bytes]:
     """The part of a Pyodide release that the course uses. The whole is too large for most hosts."""
     if missing := [name for name in (LOCK, *RUNTIME) if not (release / name).is_file()]:
         raise InputError(f"{release} is not an unpacked Pyodide release: it has no {missing[0]}.")
@@ -104,7 +103,7 @@ def pyodide_files(release: Path, say: Callable[[str], object]) -> dict[str, byte
         names.add(package["file_name"])
         wanted += package["depends"]
     for name in (missing := sorted(name for name in names if not (release / name).is_file())):
-        say(f"Warning: {release} has no {name}. Notebooks will fail where they need it.")
+        print(f"Warning: {release} has no {name}. Notebooks will fail where they need it.")
     return {f"lite/pyodide/{n}": (release / n).read_bytes() for n in sorted(names - {*missing})}
 
 
@@ -131,11 +130,9 @@ def _jupyterlite(serves_python: bool) -> dict[str, bytes]:
     with TemporaryDirectory() as scratch:
         (contents := Path(scratch, "files")).mkdir()
         for path in folder().glob("*.ipynb"):
-            notebook = read_notebook(path)
-            notebook["cells"] = [
-                c for c in notebook["cells"] if not is_set_up("".join(c["source"]))
-            ]
-            (contents / path.name).write_text(json.dumps(notebook, indent=1))
+            notebook = nbformat.read(path, 4)
+            notebook.cells = [cell for cell in notebook.cells if not is_set_up(cell.source)]
+            nbformat.write(notebook, contents / path.name)
         Path(scratch, "jupyter-lite.json").write_text(json.dumps({"jupyter-config-data": app}))
         Path(scratch, "jupyter_lite_config.json").write_text(json.dumps({"LiteBuildConfig": build}))
         command = [sys.executable, "-m", "jupyterlite_core", "build"]

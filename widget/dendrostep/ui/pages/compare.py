@@ -28,10 +28,10 @@ def compare_page(live: CompareSession) -> bytes:
             )
             for column, (name, picture) in zip(sizes, scene.panels.items(), strict=True):
                 view |= recording.parts(**{column: svg_html(picture, method_name(name))})
-            for name in actions.keys() - {"slide"}:
+            for name in sorted(actions.keys() - {"slide"}):
                 actions[name]()
                 view[name], session.k = session.k, k
-            recording.add({"parent": 0, **dict(sorted(view.items()))})
+            recording.add({"parent": 0, **view})
             advance()
     title = f"{counted(len(sizes), 'method')} on {counted(len(data), 'item')}"
     css = resource("dendrostep.ui", "compare.css")

@@ -189,7 +189,8 @@ class Search:
 
         def later(choices: float, task: Callable[..., None], *args: Any) -> None:
             rank = 0 if (more := odds * choices) == 1 else more * away
-            heappush(self._queue, (rank, next(self._turn), partial(task, place, more, *args)))
+            bound: Callable[[], None] = partial(task, place, more, *args)
+            heappush(self._queue, (rank, next(self._turn), bound))
 
         if place.is_playing:
             later(1, self._follow, [*STEPPING, ("tick", place.number)])

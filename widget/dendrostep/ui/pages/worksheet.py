@@ -89,7 +89,8 @@ class Questions:
 
     def _click(self, work: Work, view: dict[str, Any], rows: list[int], points: set[int]) -> None:
         """With a selection, only one more name does something else than without it."""
-        clicks = [(node,) for node in sorted({*rows, *points})] * (len(work.selected) < 2)
+        names = sorted({*rows, *points}) if len(work.selected) < 2 else []
+        clicks: list[tuple[int, ...]] = [(node,) for node in names]
         if not work.selected:
             clicks += [(), *permutations(rows, 2)]
         tried: dict[str, Callable[[Work], None]] = {
