@@ -50,7 +50,7 @@ def test_each_row_keeps_its_cells_and_its_line_at_any_length(n, remark, ending):
     rows[-3], rows[-4] = [remark], ["a", "b", "c", "d"]
     text = io.StringIO()
     csv.writer(text, lineterminator=ending).writerows(row if any(row) else [] for row in rows)
-    source = from_file(text.getvalue().encode("utf-8-sig"), None, None, None, None)[0]
+    source = from_file(text.getvalue().encode("utf-8-sig"), {})
     assert dict(source.rows()) == {
         line: [cell.strip().replace("e\u0308", "ë") for cell in row] + [""] * (4 - len(row))
         for line, row in enumerate(rows, 1)
@@ -61,7 +61,7 @@ def test_each_row_keeps_its_cells_and_its_line_at_any_length(n, remark, ending):
 
 def test_a_byte_order_mark_does_not_hide_that_the_encoding_was_guessed():
     content = "name,x\nBo,1\n".encode("utf-8-sig") + "Müller,2\n".encode("cp1252")
-    source = from_file(content, None, None, None, None)[0]
+    source = from_file(content, {})
     assert source.cells[2].tolist() == ["Müller", "2"]
     assert not source.encoding.startswith("utf") and source.encoding in source.notes[0]
 

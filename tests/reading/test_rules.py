@@ -69,6 +69,11 @@ def test_a_last_comment_is_no_header():
     assert (data.layout.header, data.labels) == (None, ("cat", "hen", "cow", "ant"))
 
 
+def test_two_separators_hide_no_measurement_in_the_labels():
+    with pytest.raises(ds.InputError, match="two separators, one of them in '0,5.1'"):
+        read(",a;b;c / 0,5.1;3.5;1.4 / 1,4.9;3;1.4 / 2,5;3.2;1.3")
+
+
 def test_times_can_head_the_columns():
     assert read("gene,0h,6h,12h / g1,1.2,2.5,3.1 / g2,0.4,0.2,0.9").columns == ("0h", "6h", "12h")
 
@@ -112,6 +117,16 @@ def test_numbered_answers_are_categories():
 def test_row_numbers_in_any_language(header):
     data = read({header: range(1, 41), "x": NOISE})
     assert (data.label_column, data.columns) == (header, ("x",))
+
+
+def test_names_label_the_rows_before_their_numbers_do():
+    data = read({"Rk": range(1, 41), "who": [f"P{n}" for n in range(40)], "x": NOISE})
+    assert (data.label_column, data.set_aside["Rk"]) == ("who", "row numbers")
+
+
+def test_scaling_changes_nothing_under_gowers_distance_with_a_constant_column():
+    table = {"x": NOISE[:5], "y": NOISE[5:10], "flat": [3] * 5}
+    assert single(read(table, metric="gower", scale=True)) == single(read(table, metric="gower"))
 
 
 @pytest.mark.parametrize("header", ["Matrikel", "Codice"])

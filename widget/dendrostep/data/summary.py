@@ -153,7 +153,7 @@ def _on_unused(data: "Points") -> Iterator[Remark]:
         columns = [name for name, why in set_aside.items() if why == reason]
         yield Remark(f"Set aside ({reason}): {listing(columns, 30)}.")
     may_mix = "categories" in set_aside.values() and data.metric != "gower"
-    if may_mix and data.layout.options.get("items") != "columns":
+    if may_mix and not (data.layout and data.layout.options.get("items") == "columns"):
         yield Remark(hint="metric='gower' measures categories together with numbers.")
 
 

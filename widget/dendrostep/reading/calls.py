@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache, partial
 from os import PathLike
-from pathlib import PurePath
 from typing import Any
 
 import pandas as pd
@@ -16,16 +15,15 @@ from dendrostep.progress import advance, progress
 from dendrostep.reading.cells.files import from_file
 from dendrostep.reading.cells.text import from_text
 from dendrostep.reading.layout import Layout, Source
-from dendrostep.reading.matrices.forms import from_objects, from_printed, label_count
-from dendrostep.reading.matrices.printed import AS_POINTS, Printed
+from dendrostep.reading.matrices.forms import from_objects, from_printed
+from dendrostep.reading.matrices.printed import Printed
 from dendrostep.reading.matrices.spotting import matrix_in, pairs_in, square_in, unproven
-from dendrostep.reading.options import DEFAULTS, check_options, table_options, with_table_options
+from dendrostep.reading.options import AS_POINTS, check_options, table_options, with_table_options
 from dendrostep.reading.tables.frames import as_frame, layout_of_frame
 from dendrostep.reading.tables.points import points_of
 from dendrostep.reading.tables.sheets import layout_of_sheet
 
 FILE_NAME = re.compile(r"[^\n]*\.(csv|tsv|txt|xlsx?|gz|phy|dist)", re.IGNORECASE)
-VERDICTS = {"skip", "item", "end"}
 
 
 @partial(with_table_options, positional=("labels", "columns", "metric", "scale", "missing"))
@@ -149,48 +147,36 @@ def read(
     >>> read(b"shop;sales;rating\\nUlm;1.200,5;4\\nGraz;950;3", scale=True).labels
     ('Ulm', 'Graz')
     """
-    options |= {"kind": kind, "header": header, "lines": lines, "separator": separator}
-    options |= {"decimal": decimal, "hidden": hidden, "symmetrise": symmetrise}
-    check_options(options)
-    if not (header is None or header is False or (type(header) is int and header > 0)):
-        raise InputError(
-            "header= must be the line with the column names, counted from 1 (not from 0, as in "
-            f"pandas), or False if there is none, not {header!r}."
-        )
-    if lines and not (isinstance(lines, Mapping) and set(lines.values()) <= VERDICTS):
-        raise InputError("lines= is a dict from a line's number to 'skip', 'item' or 'end'.")
+    own = {"kind": kind, "sheet": sheet, "header": header, "lines": lines, "separator": separator}
+    own |= {"decimal": decimal, "encoding": encoding, "hidden": hidden, "symmetrise": symmetrise}
+    own = {name: value for name, value in own.items() if value is not None}
+    check_options(options := options | own)
     with progress("Reading", 2):
-        source, frame = from_file(path, sheet, hidden, encoding, separator)
+        source = from_file(path, own)
         advance()
-        own = {**options, "sheet": sheet, "encoding": encoding}
-        given = {key: own[key] for key in own if own[key] is not None and key not in DEFAULTS}
-        name = path if isinstance(path, str | PathLike) else getattr(path, "name", None)
-        name = PurePath(name).name if isinstance(name, str | PathLike) else None
-        source = replace(source, name=name, options=given)
-        if frame is None:
+        if source.frame is None:
             return _understood(source, options)
         if kind not in (None, "points"):
-            return from_objects(frame, options)
-        layout = replace(layout_of_frame(frame), source=source)
+            return from_objects(source.frame, options)
+        layout = replace(layout_of_frame(source.frame), source=source)
         if kind is None and (square := square_in(layout)):
             raise unproven(square)
         return points_of(layout, table_options(options))
 
 
 def _understood(source: Source, options: Mapping[str, Any]) -> Data:
+    """Cells as a matrix if they are one, and else as points."""
     if source.filled.size == 0:
         raise InputError("There are no rows to cluster: it is empty.")
     header, decimal, lines = (options.get(name) for name in ("header", "decimal", "lines"))
     layout = cache(lambda: layout_of_sheet(source, header, decimal, lines or {}))
-    may_be = options["kind"] != "points"
-    if not (printed := may_be and matrix_in(source, layout, options, label_count(options))):
-        return points_of(layout(), table_options(options))
+    given = table_options(options)
+    if options.get("kind") == "points" or not (printed := matrix_in(source, layout, options)):
+        return points_of(layout(), given)
     data = _matrix(printed, options)
     kind = "similarities" if data.is_similarity else "distances"
     table = pd.DataFrame(data.values, data.names, data.names, copy=False)
-    found = Layout(
-        table, kind, source=source, decimal=decimal or ".", options=table_options(options)
-    )
+    found = Layout(table, kind, source=source, decimal=decimal or ".", options=given)
     return replace(data, layout=found, notes=found.notes)
 
 

@@ -74,6 +74,8 @@ class Source:
     sheets: tuple[str, ...] = ()
     comments: Mapping[int, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    frame: pd.DataFrame | None = None
+    """In place of cells, for a format that has its own names and types."""
     name: str | None = None
     """The file's, without its folder."""
     options: Mapping[str, Any] = field(default_factory=dict)

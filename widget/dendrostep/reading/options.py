@@ -27,6 +27,7 @@ class TableOptions(NamedTuple):
 
 
 DEFAULTS = TableOptions._field_defaults
+AS_POINTS = ("Each row is an item", {"kind": "points"})
 CHOICES: dict[str, tuple[Any, ...]] = {
     "scale": (True, False),
     "missing": ("error", "drop", "pairwise"),
@@ -74,6 +75,14 @@ def check_options(options: Mapping[str, Any]) -> None:
             raise InputError(
                 f"{name}= must be {ways}, not {value!r}.{did_you_mean(value, choices)}"
             )
+    header, lines = options.get("header", False), options.get("lines", {})
+    if not (header is False or (type(header) is int and header > 0)):
+        raise InputError(
+            "header= must be the line with the column names, counted from 1 (not from 0, as in "
+            f"pandas), or False if there is none, not {header!r}."
+        )
+    if not (isinstance(lines, Mapping) and set(lines.values()) <= {"skip", "item", "end"}):
+        raise InputError("lines= is a dict from a line's number to 'skip', 'item' or 'end'.")
 
 
 def table_options(arguments: Mapping[str, Any]) -> dict[str, Any]:

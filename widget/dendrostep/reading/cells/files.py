@@ -6,6 +6,7 @@ import json
 import re
 import zlib
 from codecs import BOM_UTF8
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
@@ -16,6 +17,7 @@ from dendrostep.errors import InputError
 from dendrostep.memory import require_memory
 from dendrostep.reading.cells.programs import from_program, program_format
 from dendrostep.reading.cells.text import from_text
+from dendrostep.reading.layout import Source
 from dendrostep.wording import did_you_mean
 
 LARGEST_FILE = 500_000_000
@@ -30,17 +32,23 @@ ENCODINGS |= {"Cyrillic": "cp1251", "Greek": "cp1253", "Turkish": "cp1254", "Jap
 ENCODINGS |= {"Chinese": "gb18030", "Korean": "cp949"}
 
 
-def from_file(file: Any, sheet: Any, hidden: Any, encoding: Any, separator: Any) -> Any:
-    """A `Source`, and a data frame in place of its cells if the format has names and types."""
-    content = _content(file)
+def from_file(file: Any, options: Mapping[str, Any]) -> Source:
+    """`options` are those of `read` that were given."""
+    path = file if isinstance(file, str | PathLike) else getattr(file, "name", None)
+    name = Path(path).name if isinstance(path, str | PathLike) else None
+    return replace(_source(_content(file), options), name=name, options=options)
+
+
+def _source(content: bytes | str, options: Mapping[str, Any]) -> Source:
+    separator, encoding = options.get("separator"), options.get("encoding")
     if isinstance(content, str):
-        return from_text(content, separator), None
+        return from_text(content, separator)
     if format := program_format(content):
-        return from_program(content, format, sheet, hidden, LARGEST_FILE)
+        return from_program(content, format, options, LARGEST_FILE)
     text, used = _decoded(content, encoding)
     note = f"Text was read as {used}. If letters look wrong, save the file as 'CSV UTF-8'."
     notes = () if encoding or used.startswith("utf") else (note,)
-    return replace(from_text(text, separator), encoding=used, notes=notes), None
+    return replace(from_text(text, separator), encoding=used, notes=notes)
 
 
 def text_of(file: Any) -> str:

@@ -74,15 +74,21 @@ def numeral(text: str) -> Numeral | None:
     signs = part["sign"] + part["inner_sign"] + part["close"] + part["end"]
     unit, word = part["before"] or part["after"], part["word"]
     marks = [mark for mark in ".," if DIGITS[mark].fullmatch(part["digits"])]
+    if part["exponent"] and (mark := part["digits"].strip("0123456789")) in marks:
+        marks = [mark]  # such digits are never grouped
     if not marks or signs not in ("", "+", "-", "()"):
         return None
-    power = part["exponent"] or f"e{AFTER_CURRENCY.get(part['multiple'], MULTIPLES.get(word, 0))}"
     sign = -1 if signs in ("-", "()") else 1
-    readings = {m: sign * float(part["digits"].translate(TO_PYTHON[m]) + power) for m in marks}
-    if len(set(readings.values())) > 1 and (unit in ("$", "£") or part["exponent"]):
-        del readings["." if part["exponent"] and "," in text else ","]
+    readings = {mark: sign * _magnitude(part, mark) for mark in marks}
+    if len(set(readings.values())) > 1 and unit in ("$", "£"):
+        del readings[","]
     singular = re.sub(r"(?<=..)s$", "", unit)
     return Numeral(readings, singular, word, bool(word + part["rough"] + part["note"]))
+
+
+def _magnitude(part: dict[str, str], mark: str) -> float:
+    power = AFTER_CURRENCY.get(part["multiple"], MULTIPLES.get(part["word"], 0))
+    return float(part["digits"].translate(TO_PYTHON[mark]) + (part["exponent"] or f"e{power}"))
 
 
 def is_blank(cell: Any) -> bool:
@@ -139,7 +145,7 @@ def joined(cells: list[Any]) -> str:
 
 def _marks_shown(cells: list[Any]) -> list[str]:
     """The decimal marks of the first few numbers that can have only one."""
-    texts = cells if {".", ","} & set(joined(cells[:9])) or re.search("[.,]", joined(cells)) else []
+    texts = cells if re.search("[.,]", joined(cells)) else []
     found = (numeral(text) for text in texts if isinstance(text, str) and not FITS_BOTH_MARKS(text))
     return [*islice((min(n.readings) for n in found if n and len(n.readings) == 1), 3)]
 

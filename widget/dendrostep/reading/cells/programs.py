@@ -39,7 +39,7 @@ def program_format(content: bytes) -> str | None:
     return next((name for name in FORMATS if re.match(FORMATS[name][0], content, re.S)), None)
 
 
-def from_program(content: bytes, format: str, sheet: Any, hidden: Any, largest: int) -> Any:
+def from_program(content: bytes, format: str, options: Any, largest: int) -> Source:
     _, title, package = FORMATS[format]
     instead = "Open it in its own program and save it as .xlsx or .csv."
     try:
@@ -48,8 +48,8 @@ def from_program(content: bytes, format: str, sheet: Any, hidden: Any, largest: 
             raise InputError(f"The workbook unpacks to {size / 1e6:,.0f} MB, over the limit.")
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions
             if format in ("sav", "dta", "parquet"):
-                return Source(format), _frame(content, format)
-            return _from_workbook(content, format, sheet, hidden), None
+                return Source(format, frame=_frame(content, format))
+            return _from_workbook(content, format, options.get("sheet"), options.get("hidden"))
     except (InputError, MemoryError):
         raise
     except ImportError as error:
@@ -126,25 +126,29 @@ def _show_uncalculated(rows: Rows, xml: str, settings: bytes) -> None:
             rows[line][column - 1] = f"={formula or '…'}"
 
 
+def _hidden(xml: str, kind: str) -> set[int]:
+    """The numbers of the rows that are hidden, or of the columns. Those come in runs."""
+    found = (attributes for tag, attributes in HIDDEN.findall(xml) if tag == kind)
+    runs = (list(map(int, re.findall(r'\b(?:r|min|max)="(\d+)"', each))) for each in found)
+    return {n for ends in runs for n in range(min(ends), max(ends) + 1)}
+
+
 def _settle_hidden(rows: Rows, xml: str, title: str, hidden: Any) -> list[str]:
     """Ask about hidden cells that hold something, or act on the answer and return a note of it."""
     from openpyxl.utils import get_column_letter
 
-    spans: dict[str, set[int]] = {"row": set(), "col": set()}
-    for tag, attributes in HIDDEN.findall(xml):
-        ends = list(map(int, re.findall(r'\b(?:r|min|max)="(\d+)"', attributes)))
-        spans[tag].update(range(min(ends), max(ends) + 1))
+    lines, columns = _hidden(xml, "row"), _hidden(xml, "col")
     used = ((line, n) for line in rows for n, cell in enumerate(rows[line], 1) if cell != "")
-    if not (unseen := [(line, n) for line, n in used if line in spans["row"] or n in spans["col"]]):
+    if not (unseen := [(line, n) for line, n in used if line in lines or n in columns]):
         return []
-    lines = sorted({line for line, _ in unseen} & spans["row"])
-    columns = list(map(get_column_letter, sorted({n for _, n in unseen} & spans["col"])))
-    parts: Any = {"hidden row": lines, "hidden column": columns}.items()
+    down, across = zip(*unseen, strict=True)
+    letters = list(map(get_column_letter, sorted(columns.intersection(across))))
+    parts: Any = [("hidden row", sorted(lines.intersection(down))), ("hidden column", letters)]
     cells = " and ".join(f"{counted(len(s), noun)} ({listing(s)})" for noun, s in parts if s)
     if hidden is None:
         ways = [("Use them", {"hidden": "use"}), ("Leave them out", {"hidden": "skip"})]
         raise InputError(f"Sheet {quoted(title)} has {cells}.", ways)
-    for line, column in unseen * (hidden == "skip"):
+    for line, column in unseen if hidden == "skip" else ():
         rows[line][column - 1] = ""
     return [f"{'Used' if hidden == 'use' else 'Left out'} {cells}."]
 

@@ -47,8 +47,16 @@ def from_text(text: str, separator: str | None = None) -> Source:
         source = Source.of("text", *_split(lines, separator))
     except csv.Error:
         raise InputError("A cell is far too long, or a quotation mark is never closed.") from None
+    _check_one_separator(source.cells[1:99, :1].ravel().tolist())
     newline = "\r\n" if "\r\n" in text[:100_000] else "\n"
     return replace(source, separator=separator, newline=newline, comments=comments)
+
+
+def _check_one_separator(firsts: list[str]) -> None:
+    """A file that was opened wrongly and saved again has a row's number stuck to its first cell."""
+    stuck = [cell for cell in firsts if re.fullmatch(r"\d+[,;]-?[\d.]+", cell)]
+    if stuck == firsts and not all(map(is_number, stuck)):
+        raise InputError(f"The rows have two separators, one of them in {stuck[0]!r}. Use one.")
 
 
 def _take_comments(lines: list[str]) -> tuple[dict[int, str], str | None]:

@@ -12,14 +12,11 @@ from dendrostep.data import Matrix, as_labels, is_row_numbers
 from dendrostep.errors import InputError
 from dendrostep.reading.cells.numerals import is_word
 from dendrostep.reading.matrices import squares
-from dendrostep.reading.matrices.printed import AS_POINTS, Printed, keys, take_apart
+from dendrostep.reading.matrices.printed import Printed, keys, label_count, take_apart
 from dendrostep.reading.matrices.spotting import CLOSER, pairs_in, square_of_pairs
 from dendrostep.reading.matrices.triangles import not_square, on_diagonal, place
+from dendrostep.reading.options import AS_POINTS
 from dendrostep.reading.tables.frames import dense, is_row, layout_of_frame
-
-
-def label_count(options: Mapping[str, Any]) -> int | None:
-    return None if options.get("labels") is None else len(core.listed_labels(options["labels"]))
 
 
 def from_printed(printed: Printed, options: Mapping[str, Any], dtype: Any = float) -> Matrix:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from dendrostep.arrays import Floats
-from dendrostep.data import default_labels
+from dendrostep.data import default_labels, listed_labels
 from dendrostep.errors import InputError
 from dendrostep.memory import require_memory
 from dendrostep.reading.cells.numerals import is_blank, is_number, is_word, numbers_in
@@ -23,7 +23,6 @@ CAPTION = re.compile(
     r"(?!#\d*( |$)|\w\w?:$)([#!].*|.*[:;]|(table|fig(ure)?|exercise|example)\.? ?[\d.]+:? +\D.*)",
     re.IGNORECASE,
 )
-AS_POINTS = ("Each row is an item", {"kind": "points"})
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ class Printed:
         (found,), _ = numbers_in([cells], *self.notation)
         if found.two_ways:
             raise two_readings("the matrix", found.two_ways)
-        bad = [place for place in found.odd if not is_gap(cells[place])]
+        bad = [place for place in found.odd if not _is_unused(cells[place])]
         found.values[bad] = np.inf
         values, is_printed = np.full((m, m), np.nan), np.tri(m, k=m * is_square, dtype=bool)
         values[is_printed.T if self.shape == "upper" else is_printed] = found.values
@@ -75,29 +74,33 @@ class Printed:
         return is_short and self.shared_labels >= max(2, len(set(keys(self.side))) - 1)
 
 
+def label_count(options: Any) -> int | None:
+    return None if options.get("labels") is None else len(listed_labels(options["labels"]))
+
+
 def keys(labels: Any) -> list[str]:
     """What different spellings of each label have in common."""
     spellings = () if labels is None else (str(label).casefold().split() for label in labels)
     return [" ".join(words).removesuffix(".0").rstrip(":") for words in spellings]
 
 
-def is_gap(cell: Any) -> bool:
+def _is_unused(cell: Any) -> bool:
     return is_blank(cell) or (isinstance(cell, str) and cell in CROSSED_OUT)
 
 
 def trimmed(row: Row) -> Row:
     """A row without the gaps at either end."""
-    start = len([*takewhile(is_gap, row)])
-    return row[start : len(row) - len([*takewhile(is_gap, reversed(row))])]
+    start = len([*takewhile(_is_unused, row)])
+    return row[start : len(row) - len([*takewhile(_is_unused, reversed(row))])]
 
 
-def lengths_by_shape(m: int) -> dict[str, list[int]]:
+def row_lengths(m: int) -> dict[str, list[int]]:
     return {"lower": [*range(1, m + 1)], "upper": [*range(m, 0, -1)], "square": [m] * m}
 
 
 def shape_of(body: list[Row]) -> str | None:
     """The shape that the rows' lengths fit. A square has numbers on both sides of its diagonal."""
-    lengths, fits = [len(trimmed(row)) for row in body], lengths_by_shape(len(body))
+    lengths, fits = [len(trimmed(row)) for row in body], row_lengths(len(body))
     if body and lengths in (fits["lower"], fits["upper"]):
         return "lower" if lengths == fits["lower"] else "upper"
     has_sides = any(trimmed(row[:n]) for n, row in enumerate(body))
@@ -161,7 +164,7 @@ def _with_top(printed: Printed, above: list[Any]) -> Printed:
 def label_in(cells: Row | None) -> Any:
     """The label that some cells spell, if any."""
     cells = cells or []
-    words = cells[:1] + [cell for cell in cells[1:] if not is_gap(cell)]
+    words = cells[:1] + [cell for cell in cells[1:] if not _is_unused(cell)]
     words = words[1:] if len(cells) > 1 and is_blank(cells[0]) else words
     label = words[0] if len(words) == 1 else " ".join(map(str, words))
     return label.removesuffix(":") if isinstance(label, str) else label
@@ -212,17 +215,22 @@ def _with_numbers_as_labels(rows: list[Row], count: int | None) -> Printed | Non
         return None
     shape, top = shape_of(_with_diagonal(rows)), _numbered_top(rows)
     labelled = rows[1:] if top else rows
-    body, names = [row for row in labelled if trimmed(row[1:])], [row[0] for row in labelled]
-    before, after = (None if trimmed(row[1:]) else row for row in (labelled[0], labelled[-1]))
-    printed = Printed([row[1:] for row in body], [row[0] for row in body], top, (before, after))
-    if not body or (not printed.shape and is_number(rows[0][0])):
+    printed, names = _with_side(labelled, top), [row[0] for row in labelled]
+    if not printed.body or (not printed.shape and is_number(rows[0][0])):
         return None
     verdict = _has_top(printed, rows, shape) if top else _has_side(printed, rows, shape)
     if verdict is None and count is None:
         letters = default_labels(len(names) + 1).tolist()
         ways = [("They are labels", {"labels": names}), ("They are distances", {"labels": letters})]
         raise InputError(f"Are {listing(names)} labels or distances?", ways[: 1 + bool(shape)])
-    return printed if verdict or (verdict is None and count == len(names)) else None
+    is_labelled = count == len(names) if verdict is None else verdict
+    return printed if is_labelled else None
+
+
+def _with_side(rows: list[Row], top: Row | None) -> Printed:
+    body = [row for row in rows if trimmed(row[1:])]
+    before, after = (None if trimmed(row[1:]) else row for row in (rows[0], rows[-1]))
+    return Printed([row[1:] for row in body], [row[0] for row in body], top, (before, after))
 
 
 def _numbered_top(rows: list[Row]) -> Row | None:

@@ -15,10 +15,11 @@ from dendrostep.memory import require_memory
 from dendrostep.reading.cells.numerals import is_number
 from dendrostep.reading.layout import Kind, Layout, Source, columns_with
 from dendrostep.reading.matrices import squares
-from dendrostep.reading.matrices.printed import AS_POINTS, Printed, keys, take_apart, trimmed
+from dendrostep.reading.matrices.printed import Printed, keys, label_count, take_apart, trimmed
+from dendrostep.reading.options import AS_POINTS
 from dendrostep.reading.tables.contents import values_of
 from dendrostep.reading.tables.faults import measured
-from dendrostep.reading.tables.kinds import header_words, kinds_of, suggested_by
+from dendrostep.reading.tables.kinds import header_words, kinds_of, suggestions
 from dendrostep.reading.tables.roles import positions_of
 from dendrostep.reading.tables.totals import IS_SUMMARY
 from dendrostep.wording import counted, listing, quoted
@@ -31,10 +32,10 @@ MEASURE = re.compile(
 )
 
 
-def matrix_in(source: Source, layout: Callable[[], Layout], options: Any, count: Any) -> Any:
-    """What is `Printed` there, if it is a matrix or the user says so, with `count` labels."""
+def matrix_in(source: Source, layout: Callable[[], Layout], options: Any) -> Any:
+    """What is `Printed` there, if it is a matrix or the user says so."""
     is_declared, table = options.get("kind") is not None, None
-    printed = _as_printed(source, options, count) if _may_fit(source) else Printed([])
+    printed = _as_printed(source, options) if _may_fit(source) else Printed([])
     if printed.body and _is_evident(printed):
         return printed
     with suppress(InputError):
@@ -42,16 +43,13 @@ def matrix_in(source: Source, layout: Callable[[], Layout], options: Any, count:
     square = table and square_in(table, is_declared)
     if square and square.top and not (printed.shape and not (printed.side or printed.top)):
         return square
-    if pairs := table and pairs_in(
-        table, options.get("columns"), is_declared > bool(printed.shape)
-    ):
-        return pairs
-    return _undecided(source, printed, square, options, count)
+    pairs = table and pairs_in(table, options.get("columns"), is_declared and not printed.shape)
+    return pairs or _undecided(source, printed, square, options)
 
 
-def _undecided(source: Source, printed: Printed, square: Any, options: Any, count: Any) -> Any:
+def _undecided(source: Source, printed: Printed, square: Any, options: Any) -> Any:
     if options.get("kind"):
-        printed = printed if printed.body else _as_printed(source, options, count)
+        printed = printed if printed.body else _as_printed(source, options)
         return square if square and not printed.shape else printed
     if square and not printed.labels_match:
         raise unproven(square)
@@ -65,8 +63,8 @@ def _may_fit(source: Source) -> bool:
     return is_square and any(map(is_number, source.cells[:99, :99].flat))
 
 
-def _as_printed(source: Source, options: Any, count: int | None) -> Printed:
-    found = take_apart(source.cells.tolist(), source.separator == " ", count)
+def _as_printed(source: Source, options: Any) -> Printed:
+    found = take_apart(source.cells.tolist(), source.separator == " ", label_count(options))
     return replace(found, notation=(options.get("decimal"), source.separator))
 
 
@@ -95,10 +93,7 @@ def square_in(layout: Layout, is_declared: bool = False) -> Printed | None:
     n, width = len(layout.table) - len(layout.totals), layout.table.shape[1]
     if not 2 <= n <= width <= n + 6:
         return None
-    table, numeric = (
-        layout.table.iloc[:n],
-        {*columns_with(layout.contents, Kind.NUMBER, Kind.EMPTY)},
-    )
+    table, numeric = layout.table.head(n), {*columns_with(layout.contents, Kind.NUMBER, Kind.EMPTY)}
     sides = {p: table.iloc[:, p].tolist() for p in sorted({*range(width)} - numeric | {0})}
     sides |= {width: table.index.tolist()} if table.index.dtype.kind == "O" else {}
     if not is_row_numbers(table.columns) and (matched := _by_labels(table, sides, numeric)):
@@ -147,7 +142,7 @@ def unproven(square: Printed) -> InputError:
 def pairs_in(layout: Layout, columns: Any, is_declared: bool) -> Printed | None:
     """Two columns of the same items, and one of numbers, which `columns` may name."""
     table, headers = layout.table, layout.table.columns.tolist()
-    a = int(len(headers) > 3 and suggested_by(headers[0]) == "rows")
+    a = int(3 < len(headers) <= 12 and suggestions(layout)[0] == "rows")
     numeric = [p for p in layout.numeric if p >= a + 2]
     if len(table) < 3 or len(headers) > 12 or not numeric:
         return None

@@ -8,16 +8,9 @@ import numpy as np
 from dendrostep.arrays import Bools, Floats
 from dendrostep.data import default_labels
 from dendrostep.errors import InputError
-from dendrostep.reading.matrices.printed import (
-    AS_POINTS,
-    Printed,
-    Row,
-    keys,
-    label_in,
-    lengths_by_shape,
-    trimmed,
-)
+from dendrostep.reading.matrices.printed import Printed, Row, keys, label_in, row_lengths, trimmed
 from dendrostep.reading.matrices.squares import noise_floor
+from dendrostep.reading.options import AS_POINTS
 from dendrostep.wording import counted, listing, quoted
 
 
@@ -46,15 +39,20 @@ def place(printed: Printed, is_similarity: bool, count: int | None) -> tuple[Flo
         padding = ((1, 0), (0, 1)) if shape == "lower" else ((0, 1), (1, 0))
         values = np.pad(values, padding, constant_values=np.nan)
         np.fill_diagonal(values, np.nan)
-    if side or count or not top or len(top) == 1 < m:
-        return values, labels
+    return values, labels if side or count else _checked_top(top, m)
+
+
+def _checked_top(top: Row | None, m: int) -> Row | None:
+    """One word above several items is a title."""
+    if not top or len(top) == 1 < m:
+        return None
     if len(top) != m:
         raise InputError(
             f"The matrix has {counted(m, 'item')}, but the line above it has {len(top)} labels: "
             f"{listing(top)}. Give one for each item, with tabs or commas between them if they "
             "have spaces, or delete that line."
         )
-    return values, top
+    return top
 
 
 def _has_corner(printed: Printed, side: Row, top: Row, is_similarity: bool) -> bool:
@@ -72,11 +70,7 @@ def _by_labels(
 ) -> tuple[Floats, Row, str]:
     """With no diagonal, the rows leave out the first item or the last, and columns the other."""
     rows, columns = keys(side), keys(top)
-    # pandas renames a repeated column "Ann.1", and R writes "New.York" and "X1".
-    if len(rows) == len(columns) and all(
-        re.sub(r"\W", "", a) in (re.sub(r"\W", "", c) for c in (b, re.sub(r"\.\d+$", "", b), b[1:]))
-        for a, b in zip(rows, columns, strict=True)
-    ):
+    if len(rows) == len(columns) and all(map(_is_respelt, rows, columns)):
         return values, side, shape
     if shape == "square" and sorted(rows) == sorted(set(columns)):
         places = {label: place for place, label in enumerate(columns)}
@@ -87,13 +81,23 @@ def _by_labels(
         return values, [*side, top[-1]], "upper"
     if count:
         return values, side, shape
+    raise _mismatch(side, top, shape)
+
+
+def _is_respelt(row: str, column: str) -> bool:
+    """pandas renames a repeated column "Ann.1", and R writes "New.York" and "X1"."""
+    spellings = column, re.sub(r"\.\d+$", "", column), column[1:]
+    return re.sub(r"\W", "", row) in (re.sub(r"\W", "", each) for each in spellings)
+
+
+def _mismatch(side: Row, top: Row, shape: str) -> InputError:
+    rows, columns = keys(side), keys(top)
     if shape == "lower" and columns[:-1] == rows:
-        raise InputError(f"Row {quoted(top[-1])} is missing: it heads a column. Add it.")
+        return InputError(f"Row {quoted(top[-1])} is missing: it heads a column. Add it.")
     odd = [label for label, key in zip(top, columns, strict=True) if key not in rows] or top
-    is_aligned = len(rows) == len(columns) and all(
-        row == column or row not in columns for row, column in zip(rows, columns, strict=True)
-    )
-    raise InputError(
+    in_place = (a == b or a not in columns for a, b in zip(rows, columns, strict=False))
+    is_aligned = len(side) == len(top) and all(in_place)
+    return InputError(
         f"The rows are {listing(side)} but the columns are {listing(top)}. A matrix needs the same "
         f"labels in the same order on both: check {quoted(odd[0])}.",
         [("Use the rows' labels", {"labels": side})] if is_aligned else [],
@@ -101,8 +105,8 @@ def _by_labels(
 
 
 def _has_diagonal(printed: Printed, is_similarity: bool, count: int | None) -> bool:
-    values, side, is_lower = printed.numbers[0], printed.side, printed.shape == "lower"
-    m, stub = len(values), printed.stubs[not is_lower]
+    values, side = printed.numbers[0], printed.side
+    m, stub = len(values), printed.stubs[printed.shape != "lower"]
     absent = side and _next_in_line(side, printed.shape)
     if stub is not None and (label_in(stub) == absent if side else not trimmed(stub)):
         return False
@@ -110,35 +114,35 @@ def _has_diagonal(printed: Printed, is_similarity: bool, count: int | None) -> b
         return count == m
     if not side and printed.top == default_labels(m + 1).tolist():
         return False
-    fits = on_diagonal(values, is_similarity)
-    if fits.all() or m < 3:
-        return bool(fits.all())
-    labels = (
-        ([absent, *side] if is_lower else [*side, absent]) if side else [*default_labels(m + 1)]
-    )
-    no_diagonal = [("It has no diagonal", {"labels": labels})] if absent or not side else []
-    verb, cells, ends = (
-        "end" if is_lower else "start",
-        values[np.isfinite(values)],
-        values.diagonal(),
-    )
-    is_plain = (
-        (cells > 0).sum() == len(cells) - m if is_similarity else ends[0] == 1 and (cells % 1).any()
-    )
-    if is_plain and on_diagonal(values, not is_similarity).all():
+    is_there = bool(on_diagonal(values, is_similarity).all())
+    if m > 2 and not is_there:
+        _check_ends(printed, is_similarity, absent)
+    return is_there
+
+
+def _check_ends(printed: Printed, is_similarity: bool, absent: Any) -> None:
+    """Ask if the rows' ends are the other kind's diagonal, or this kind's with a slip."""
+    values, side, is_lower = printed.numbers[0], printed.side, printed.shape == "lower"
+    m, verb = len(values), "end" if is_lower else "start"
+    labels = default_labels(m + 1).tolist()
+    if side:
+        labels = [absent, *side] if is_lower else [*side, absent]
+    no_diagonal = [] if None in labels else [("It has no diagonal", {"labels": labels})]
+    cells, ends = values[np.isfinite(values)], values.diagonal()
+    has_zeros, has_ones = (cells > 0).sum() == len(cells) - m, ends[0] == 1 and (cells % 1).any()
+    if (has_zeros if is_similarity else has_ones) and on_diagonal(values, not is_similarity).all():
         other = "distances" if is_similarity else "similarities"
         raise InputError(
             f"Every row {verb}s in {ends[0]:g}, like the diagonal of {other}.",
             [(f"They are {other}", {"kind": other}), *no_diagonal],
         )
-    if fits.mean() > 0.5:
+    if (fits := on_diagonal(values, is_similarity)).mean() > 0.5:
         row = int(fits.argmin())
         raise InputError(
             f"Row {quoted(side[row]) if side else row + 1} does not {verb} in {ends[fits][0]:g}, "
             "as the others do. If those are the diagonal, correct it.",
             no_diagonal,
         )
-    return False
 
 
 def _next_in_line(side: Row, shape: str | None) -> str | None:
@@ -170,7 +174,7 @@ def _misshapen(printed: Printed) -> InputError:
     m, lengths = len(printed.body), np.array([len(trimmed(row)) for row in printed.body])
     if len(set(lengths)) == 1 and lengths[0] != m:
         return not_square(m, lengths[0])
-    shape, fit = max(lengths_by_shape(m).items(), key=lambda shape: (lengths == shape[1]).sum())
+    shape, fit = max(row_lengths(m).items(), key=lambda shape: (lengths == shape[1]).sum())
     row, whole = int((lengths != fit).argmax()), shape if shape == "square" else f"{shape} triangle"
     return InputError(
         f"Row {quoted(printed.side[row]) if printed.side else row + 1} has "

@@ -106,11 +106,11 @@ class Top:
         (corner, *below), values = self.cells[row:, 0], self._values(row)
         if below and names_items(corner) and not any(map(names_items, below)):
             return True
-        if below and corner == "" and "" not in below:  # above the rows' names, or their numbers
+        if corner == "" and below and "" not in below:  # above the rows' names, or their numbers
             steps = np.diff(plain_numbers(below))
             if 0 not in self.numeric or not values.size or np.allclose(steps, steps[:1]):
                 return True
-            if steps.all() and not (steps % 1).any():
+            if ((steps != 0) & (steps % 1 == 0)).all():
                 return False
         if self._are_years(row):
             return bool(values.shape[1] > 1 or (self.lines[row] > 1 and len(values) > 2))

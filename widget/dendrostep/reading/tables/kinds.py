@@ -40,7 +40,7 @@ WORDS |= {
 }
 ENDINGS = "|".join(f"(?P<{name}>{words})" for name, words in WORDS.items())
 HEADER = re.compile(rf"(?!(.* )?(of|per|n|to|since) )(?:.* )??(?:{ENDINGS})(?P<digits> ?\d+)?")
-ROW_NAMES = re.compile(r"unnamed 0( \d+)?|row ?names?|level 0|")
+ROW_NAMES = re.compile(r"unnamed 0( \d+)?|row ?names?|level 0")
 VARIABLE = re.compile(r"[a-hj-z]|[a-z]{1,4} ?\d+")  # x, V1
 LOCUS = re.compile(r"(chr|chrom|chromosome|seqnames)|\w* ?(start|end|length|width)")
 # Years, a spreadsheet's days, 202401, 20240131, and Unix seconds and milliseconds.
@@ -69,18 +69,27 @@ def suggested_by(header: Hashable) -> str | None:
     return "quantity" if VARIABLE.fullmatch(words) else None
 
 
+def suggestions(layout: Layout) -> list[str | None]:
+    """A blank corner stands above the rows' names."""
+    first, *others = layout.table.columns.tolist() or [""]
+    return [suggested_by(first) if header_words(first) else "rows", *map(suggested_by, others)]
+
+
 def names_items(header: Hashable) -> bool:
-    return header_words(header) != "" and suggested_by(header) in ("rows", "id", "name")
+    return suggested_by(header) in ("rows", "id", "name")
 
 
 def kinds_of(layout: Layout) -> tuple[list[Kind], set[int]]:
     """What each column seems to be, and the positions of those to ask about."""
-    kinds, doubts, headers = list(layout.contents), set(), layout.table.columns.tolist()
-    first = int(len(kinds) > 1 and suggested_by(headers[0]) == "rows")
-    for position, word in enumerate(map(suggested_by, headers)):
+    kinds, doubts = list(layout.contents), set()
+    words = suggestions(layout)
+    first = int(len(kinds) > 1 and words[0] == "rows")
+    for position, word in enumerate(words[: len(kinds)]):
         is_seen = word not in (None, "quantity") or not COLUMNS_SEEN < position < len(kinds) - 1
         if kinds[position] is Kind.TEXT:
             kinds[position] = _kind_of_text(layout, position, word)
+        elif kinds[position] is Kind.NUMBER and word == "rows":
+            kinds[position] = Kind.ROW_NUMBER
         elif kinds[position] is Kind.NUMBER and is_seen and not layout.is_array:
             kinds[position], is_sure = _of_numbers(layout, position, word, position <= first)
             doubts |= set() if is_sure else {position}
@@ -110,8 +119,6 @@ def _finite(layout: Layout, position: int) -> Floats:
 
 def _of_numbers(layout: Layout, position: int, word: str | None, is_first: bool) -> Verdict:
     values, is_last = _finite(layout, position), position == len(layout.contents) - 1
-    if word == "rows" and (position == 0 or header_words(layout.table.columns[position])):
-        return Kind.ROW_NUMBER, True
     if not len(values) or (word and not (is_first or is_last) and _is_tally(layout, values, word)):
         return MEASURED
     if dates := _as_dates(values, word):
@@ -183,17 +190,17 @@ def _by_values(layout: Layout, position: int, values: Floats, is_first: bool) ->
     is_round = low > 100 and str(int(low) - 1).rstrip("0") in "123456789"  # as 101 or 5001 is
     steps = np.diff(np.sort(values) if is_round else values)
     if (0 <= low <= 1 or low > 100) and steps.min() >= 1 and (steps == 1).mean() >= 0.75:
-        return _of_count(n, bool(is_round), is_first)
+        return _of_count(n, low, bool(is_round), is_first)
     if is_first and _are_serials(values):
         return Kind.ID, False
     is_outer = is_first or position == len(layout.contents) - 1
     return _as_classes(layout, values) if is_outer else MEASURED
 
 
-def _of_count(n: int, is_round: bool, is_first: bool) -> Verdict:
+def _of_count(n: int, low: float, is_round: bool, is_first: bool) -> Verdict:
     """A short count may be chance."""
     if n >= 10 or (is_first and is_round):
-        return Kind.ID, is_first
+        return Kind.ID if low > 1 else Kind.ROW_NUMBER, is_first
     return (Kind.ID, False) if is_first and n >= 5 else MEASURED
 
 

@@ -60,20 +60,23 @@ def _in_columns(data: Points, rows: Any, old: Layout) -> pd.DataFrame:
         rows = pd.DataFrame([dict(rows)], [getattr(rows, "name", None) or 0])
     frame, names = as_frame(rows), list(data.columns)
     if is_row_numbers(frame.columns):
-        order = [name for name in old.options.get("columns", old.table) if name in names]
-        order = order if data.metric == "haversine" and order[1:] else names
-        whole = [
-            name for name in old.table if name in names or data.set_aside.get(name) == "constant"
-        ]
-        if frame.shape in ((len(order), 1), (len(whole), 1)):
-            frame = frame.T.infer_objects()
-        if frame.shape[1] in (len(order), len(whole)):
-            frame.columns = pd.Index(order if frame.shape[1] == len(order) else whole)
-        elif names[-1] not in frame:
-            raise InputError(
-                f"Each new row needs {counted(len(names), 'value')}: {listing(names)}."
-            )
+        frame = _with_names(frame, data, old)
     return frame.iloc[:, positions_of(list(frame), names)].set_axis(names, axis=1)
+
+
+def _with_names(frame: pd.DataFrame, data: Points, old: Layout) -> pd.DataFrame:
+    """Bare rows may have the constant columns too. Only the globe changes the columns' order."""
+    names, aside = list(data.columns), data.set_aside
+    whole = [name for name in old.table if name in names or aside.get(name) == "constant"]
+    if data.metric == "haversine":
+        names = [name for name in old.options.get("columns", old.table) if name in names] or names
+    for order in (names, whole):
+        rows = frame.T.infer_objects() if frame.shape == (len(order), 1) else frame
+        if rows.shape[1] == len(order):
+            return rows.set_axis(order, axis=1)
+    if names[-1] not in frame:
+        raise InputError(f"Each new row needs {counted(len(names), 'value')}: {listing(names)}.")
+    return frame
 
 
 def _check_units(new: Layout, old: Layout) -> None:

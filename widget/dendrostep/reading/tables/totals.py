@@ -24,19 +24,27 @@ Labels = dict[int, str]
 
 def totals_of(layout: Layout, items: Container[int] = ()) -> tuple[Labels, Labels]:
     """The rows that sum up others, and the closing ones that only say so. `items` never do."""
-    table, n = layout.table, len(layout.table)
-    worded = [0] * bool(0 in layout.numbers and layout.numbers[0].odd)
-    worded += columns_with(layout.contents, Kind.TEXT, Kind.DATE)[:3]
-    levels = map(table.index.get_level_values, range(table.index.nlevels))
-    columns = [*(level for level in levels if level.dtype.kind == "O")]
-    texts = [[*column.to_numpy(object)] for column in columns + [table.iloc[:, p] for p in worded]]
-    if n > 3 and not texts and layout.lines is not None and np.diff(layout.lines)[-1] > 1:
-        texts = [[""] * n]  # a last row that is set apart
-    if n < 3 or not (texts and layout.numeric):
+    if len(layout.table) < 3 or not layout.numeric or not (texts := _texts(layout)):
         return {}, {}
     labels, end = _labelled(texts)
     labels = {row: labels[row] for row in sorted(labels) if row not in items}
-    return _compare_with_items(values_of(layout, layout.numeric), labels, texts, end)
+    found = _compare_with_items(values_of(layout, layout.numeric), labels, texts, end)
+    closing = {row: labels[row] for row in labels.keys() - found.keys() if row >= end}
+    uses = Counter(labels.values())
+    plain = [row for row, text in closing.items() if uses[text] == 1 and IS_PLAIN.fullmatch(text)]
+    return found, {row: labels[row] for row in sorted(plain) if _is_bare(texts, row)}
+
+
+def _texts(layout: Layout) -> list[list[Any]]:
+    """The columns in which such a row could have its label."""
+    table, n = layout.table, len(layout.table)
+    worded = [0] if 0 in layout.numbers and layout.numbers[0].odd else []
+    worded += columns_with(layout.contents, Kind.TEXT, Kind.DATE)[:3]
+    levels = map(table.index.get_level_values, range(table.index.nlevels))
+    columns: list[Any] = [level for level in levels if level.dtype.kind == "O"]
+    columns += [table.iloc[:, position] for position in worded]
+    is_apart = n > 3 and layout.lines is not None and np.diff(layout.lines)[-1] > 1
+    return [column.tolist() for column in columns] or ([[""] * n] if is_apart else [])
 
 
 def _labelled(texts: list[list[Any]]) -> tuple[Labels, int]:
@@ -55,28 +63,34 @@ def _labelled(texts: list[list[Any]]) -> tuple[Labels, int]:
     return {row: "" if is_blank(names[row]) else str(names[row]) for row in outer} | labels, end
 
 
-def _compare_with_items(values: Floats, labels: Labels, texts: Any, end: int) -> Any:
+def _compare_with_items(values: Floats, labels: Labels, texts: Any, end: int) -> Labels:
     """Compare each labelled row with those since the last summary, and the outer ones with all."""
-    is_item, uses = np.ones(len(values), bool), Counter(labels.values())
+    (n, width), uses = values.shape, Counter(labels.values())
+    is_item = np.ones(n, bool)
     is_item[[row for row in labels if row >= end or IS_SUMMARY.fullmatch(labels[row])]] = False
     found: Labels = {}
-    doubtful, misses, start = {}, Counter[str](), 0
+    misses, start = Counter[str](), 0
     for row, label in labels.items():
-        is_item[row], is_bare = False, sum(not is_blank(cells[row]) for cells in texts) <= 1
-        is_outer = row == 0 or row >= min(end, len(values) - 1)
         # Beside a name "average" is a grade, and one number is a mean by chance too easily.
-        is_closing = row >= end and (IS_PLAIN.fullmatch(label) or end < len(values) - 1)
-        may_average = uses[label] > 1 or bool(is_bare and (is_closing or values.shape[1] > 1))
-        groups = [slice(start, row), *[slice(None)] * is_outer] * (misses[label] < len(found) + 3)
+        is_closing = row >= end and (end < n - 1 or IS_PLAIN.fullmatch(label))
+        may_average = bool(uses[label] > 1 or (_is_bare(texts, row) and (is_closing or width > 1)))
+        is_item[row] = False
+        groups = _groups(start, row, min(end, n - 1)) if misses[label] < len(found) + 3 else []
         others = (values[group][is_item[group]] for group in groups)
         if start >= end or any(_sums_up(values[row], g, label, may_average, row) for g in others):
             found[row], start = label, row
-            continue
-        is_item[row] = True
-        misses[label] += bool(label)
-        if row >= end and is_bare and uses[label] == 1 and IS_PLAIN.fullmatch(label):
-            doubtful[row] = label
-    return _without_chance(found, misses), doubtful
+        else:
+            is_item[row], misses[label] = True, misses[label] + bool(label)
+    return _without_chance(found, misses)
+
+
+def _groups(start: int, row: int, end: int) -> list[slice]:
+    return [slice(start, row)] if 0 < row < end else [slice(start, row), slice(None)]
+
+
+def _is_bare(texts: Any, row: int) -> bool:
+    """Whether its label is all the text that a row has."""
+    return sum(not is_blank(cells[row]) for cells in texts) <= 1
 
 
 def _without_chance(found: Labels, misses: Counter[str]) -> Labels:
@@ -87,13 +101,17 @@ def _without_chance(found: Labels, misses: Counter[str]) -> Labels:
 
 def _sums_up(row: Floats, items: Floats, label: str, may_average: bool, place: int) -> bool:
     """Whether the numbers bear the label out. The plainer the label, the fewer need to."""
-    known, plain = np.isfinite(row) & np.isfinite(items).any(axis=0), IS_PLAIN.fullmatch(label)
+    known = np.isfinite(row) & np.isfinite(items).any(axis=0)
     if re.match("(?i)grand total|sub-? ?total", label) or not known.any():
-        return bool(plain and (known.any() or not np.isfinite(row).any()))
-    row, items, sums = row[known], items[:, known], np.nansum(items[:, known], axis=0)
-    low, high = np.nanmin(items, axis=0), np.nanmax(items, axis=0)
-    if not IS_SUMMARY.fullmatch(label) and not IS_STATISTIC.fullmatch(label):
-        return not re.search(r"\d|^.$", label) and _is_beyond_chance(row, items, label, place)
+        return bool(IS_PLAIN.fullmatch(label) and (known.any() or not np.isfinite(row).any()))
+    if IS_SUMMARY.fullmatch(label) or IS_STATISTIC.fullmatch(label):
+        return _is_sum_or_mean(row[known], items[:, known], label, may_average)
+    is_word = not re.search(r"\d|^.$", label)
+    return is_word and _is_beyond_chance(row[known], items[:, known], label, place)
+
+
+def _is_sum_or_mean(row: Floats, items: Floats, label: str, may_average: bool) -> bool:
+    sums, low, high = np.nansum(items, axis=0), np.nanmin(items, axis=0), np.nanmax(items, axis=0)
     slack = np.minimum(0.51 * _last_digits(row), 0.02 * np.abs(row))
     drift = np.minimum(slack * np.sqrt(len(items)), 0.002 * np.abs(row))  # each row was rounded
     is_sum = np.abs(row - sums) <= 1e-9 * np.abs(sums) + np.maximum(slack, drift)
@@ -103,7 +121,7 @@ def _sums_up(row: Floats, items: Floats, label: str, may_average: bool, place: i
     # Any row matches a column of zeros, and the mean of a constant one.
     has_sum = (is_sum & (np.abs(row) > np.fmax(high, -low))).any()
     is_stale = len(items) > 2 and ((row >= 0.9 * sums) & (row > high)).all()
-    if plain and plain[2] and (has_sum or is_stale):
+    if (plain := IS_PLAIN.fullmatch(label)) and plain[2] and (has_sum or is_stale):
         return True
     is_telling = has_sum or (is_mean & (high > low)).any() or (len(items) == 1 < len(row))
     return bool((is_sum | is_mean).all() and is_telling)
