@@ -1,4 +1,4 @@
-"""Time the ways in, each beside the usual library call. Long and wide files aim at 4 times pandas.
+"""Time the ways in, each beside the usual library call. Long files aim at 15 times pandas.
 
 python benchmarks/reading.py [ROWS]
 """
@@ -7,6 +7,7 @@ import csv
 import sys
 import tempfile
 import time
+import tracemalloc
 from functools import partial
 from pathlib import Path
 
@@ -86,6 +87,19 @@ def files(folder, n):
     report(name, partial(ds.read, book), "`pd.read_excel`", partial(pd.read_excel, book))
 
 
+def growth(folder, n):
+    """Time and peak memory for a tenth of the rows and for all: both should grow tenfold."""
+    for rows in (n // 10, n):
+        customers(rows).to_csv(path := folder / "table.csv", index=False)
+        took = seconds(partial(ds.read, path))
+        tracemalloc.start()
+        ds.read(path)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        size = f"{peak / 1e6:,.0f} MB at most, {peak / path.stat().st_size:.0f} times the file"
+        print(f"| `ds.read`, CSV of {rows:,} x 6 | {took * 1000:,.1f} ms | {size} | |", flush=True)
+
+
 def in_memory(n):
     for shape in [(2000, 2), (n, 2), (400, 20_000)]:
         array = np.random.default_rng(1).normal(size=shape)
@@ -105,4 +119,5 @@ if __name__ == "__main__":
     print("| Job | Time | Beside | Ratio |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         files(Path(scratch), size)
+        growth(Path(scratch), size)
     in_memory(size)

@@ -59,6 +59,17 @@ def test_the_separator_is_the_one_that_gives_every_line_one_width():
     assert data.layout.source.separator == "\t" and data.labels == ("g1", "g2", "g3", "g4")
 
 
+@pytest.mark.parametrize("separator", ["→", ";"])
+def test_a_comma_in_every_label_parts_nothing(separator):
+    short = "plot→x→y / 00, 00→1.5→2 / 00, 10→3→4.5 / 10, 00→7→1 / 10, 10→2→2"
+    assert read(short.replace("→", separator)).columns == ("x", "y")
+
+
+def test_spaces_in_a_cell_part_nothing_where_tabs_fit_the_header():
+    data = read("name→call→x / A→555 1234→1.5 / B→555 9876→2.5 / C→444 1111→4")
+    assert (data.columns, data.table["call"][0]) == (("x",), "555 1234")
+
+
 def test_settings_above_a_table_are_passed_over():
     data = read("!title→A study / !taxon→9606→9606 / gene→a→b / g1→1.5→2 / g2→3→4.5 / g3→7→1")
     assert (data.labels, list(data.layout.passed_over)) == (("g1", "g2", "g3"), [1, 2])
@@ -103,6 +114,16 @@ def test_odd_cells_make_one_question_for_the_whole_table():
     data = read(short, **given["'<5' is 5"])
     assert data.coordinates.tolist() == [[1.5, 2.5, 74], [5, 3, 88], [5.5, 6.5, 90]]
     assert read(short, **given["Treat 3 columns as categories"]).metric == "gower"
+
+
+@pytest.mark.parametrize("found", [[4.5], [4, 2]])
+def test_a_few_measurements_among_words_are_never_set_aside(found):
+    ways({"x": NOISE[:7], "a": (found + ["n.d."] * 7)[:7]}, "column 'a' holds 'n.d.'")
+
+
+def test_names_that_are_mostly_numbers_can_label_the_rows():
+    short = "model,mpg / 320i,30 / 500,40 / Golf,35 / 911,18 / 208,44"
+    assert read(short, **ways(short, "'320i'")["It labels the rows"]).labels[:2] == ("320i", "500")
 
 
 def test_numbered_answers_are_categories():
@@ -182,6 +203,17 @@ def test_phylip_with_names_of_ten_characters(names):
     rows = ["0.0000 0.3000 0.5000", "0.3000 0.0000 0.4000", "0.5000 0.4000 0.0000"]
     data = read(" / ".join(["3", *map("{:10}{}".format, names, rows)]))
     assert (data.labels, single(data)) == (tuple(names), [0.3, 0.4])
+
+
+def test_a_slip_under_a_count_of_items_is_blamed_on_its_row():
+    with pytest.raises(ds.InputError, match="Row 'New Town' has 2 numbers"):
+        read("5→labelled / Ulm / Graz→2 / Bern→6→5 / New Town→10→9 / Linz→9→8→5→3")
+
+
+def test_a_triangle_under_prose_and_a_list_of_names():
+    short = "#format / !Title Genes; / Doe, J. 1993. Some Fine Journal 10(5). / #ant / #bee / #cow"
+    short += " / #dog /   0.2 /   0.6 0.5 /   1.0 0.9 0.4"
+    assert single(read(short, **ways(short, "which kind")["Smaller is closer"])) == [0.2, 0.4, 0.5]
 
 
 def test_a_square_with_a_blank_diagonal():

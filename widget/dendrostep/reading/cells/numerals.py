@@ -35,7 +35,7 @@ NUMERAL = re.compile(
     r"(?P<digits>\d(?:[\d.,' ]*\d)?(?:\.(?! ))?|[.,]\d+)(?P<exponent>[eE][-+]?\d+)?"
     rf"(?(before)(?: ?(?P<multiple>{'|'.join(AFTER_CURRENCY)})\b)?)(?P<close>\)?)"
     rf"(?: ?(?P<after>{UNIT})| ?(?P<word>[^\W\d_](?:[^\W\d_]|/)*\.?))?(?P<end>[-)]?)"
-    r"(?P<note> ?(?:[*†]+|± ?[\d.,]+|\([^()]+\)|(?:\[\w+\])+))?"
+    r"(?P<note> ?(?:[*†+]+|± ?[\d.,]+|\([^()]+\)|(?:\[\w+\])+))?"
 )
 # The digits that each decimal mark allows. Groups of two are India's: 12,34,567.
 DIGITS = {

@@ -76,13 +76,13 @@ def _end_of_name(line: str) -> int:
 
 
 def _with_diagonal(rows: list[list[str]]) -> list[list[str]] | None:
-    """The rows of a square or a triangle of distances, or None if they are neither."""
-    lengths, n = list(map(len, rows)), len(rows)
+    """The rows of distances, if the first and last are those of a square or a triangle."""
+    n = len(rows)
     if n < 2 or not all(map(is_number, rows[0] + rows[-1])):
         return None
-    if lengths == [*range(n)]:
-        return [[*row, "0"] for row in rows]
-    if lengths[::-1] == [*range(n)]:
-        return [["0", *row] for row in rows]
-    fits = lengths in ([n] * n, [*range(1, n + 1)], [*range(n, 0, -1)])
+    ends = len(rows[0]), len(rows[-1])
+    if ends in ((0, n - 1), (n - 1, 0)):
+        zero = ["0"] if sum(map(len, rows)) == n * (n - 1) // 2 else []  # a slip is named as typed
+        return [zero + row if rows[0] else row + zero for row in rows]
+    fits = ends in ((n, n), (1, n), (n, 1))
     return rows if fits and not rows[0][0].strip("-0.,e+E") else None

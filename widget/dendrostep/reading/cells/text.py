@@ -24,7 +24,7 @@ NO_ROW = re.compile(
     r" *(?:(?P<comment>#[#!].*|# +(?!\d+(?:[\t,;|]|[ \d.]*$)).*|#|// .*|%|% .*)|```.*"
     r'|"?sep=(?P<sep>.)"?[;,\t]*|(?=[-=_+|: ]*[-=_]{3})[-=_+|: ]*|\\(?:hline|\w+rule|\w+\{.*))\s*'
 )
-TWO_NUMBERS = re.compile(r"(\S+ +)?-?[\d.,]+( +-?[\d.,]+)+")
+TWO_NUMBERS = re.compile(r"(\S+ +)?-?[\d.,]*[\d.]( +-?[\d.,]*[\d.])+|.*\d *\t *-?\d.*")
 
 
 def normal(text: str) -> str:
@@ -110,6 +110,8 @@ def _separator(lines: list[str]) -> str:
     sample = filter(str.strip, lines[:SAMPLE_LINES] + lines[middle : middle + SAMPLE_LINES])
     masked = [re.sub(r'"[^"]*"', _masked, line).rstrip("\n") for line in sample]
     blocks = {each: _block(masked, each) if each else _one_column(masked) for each in SEPARATORS}
+    if 0 in blocks["\t"] and 0 not in blocks[" "]:  # only tabs fit the header
+        del blocks[" "]
     most = max(map(len, blocks.values()))
     fitting = [separator for separator, rows in blocks.items() if 2 * len(rows) >= max(most, 1)]
     return max(fitting, key=lambda each: _merit(blocks[each], each), default=None) or "\t"

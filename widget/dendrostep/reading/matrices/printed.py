@@ -20,7 +20,8 @@ Row = list[Any]
 
 CROSSED_OUT = ("x", "X", "×", "/", "\\")
 CAPTION = re.compile(
-    r"(?!#\d*( |$)|\w\w?:$)([#!].*|.*[:;]|(table|fig(ure)?|exercise|example)\.? ?[\d.]+:? +\D.*)",
+    r"(?!#\d*( |$)|\w\w?:$)([#!].*|.*[:;]|(table|fig(ure)?|exercise|example)\.? ?[\d.]+:? +\D.*"
+    r"|\D+ [\d.]+( [^\W\d]+\.?){3}.*\.)",
     re.IGNORECASE,
 )
 

@@ -65,7 +65,7 @@ def _are_numbers(cells: list[Any]) -> bool:
     rest = {t: None if NAME_WITH_NUMBER.fullmatch(t) else numeral(t) for t in {*texts} - {*plain}}
     numbers = plain + [text for text in texts if rest.get(text)]
     words = {found.word if found else text for text, found in rest.items()}
-    is_varied = len(set(numbers)) > max(len(words), min(2, len(texts) - 1))
+    is_varied = len(set(numbers)) > len(words) - any("." in text for text in plain)
     return is_varied or (bool(plain) and 2 * len(numbers) >= len(texts))
 
 

@@ -9,7 +9,7 @@ from dendrostep.arrays import Bools, Floats
 from dendrostep.data import METRICS_FOR_GAPS
 from dendrostep.errors import InputError
 from dendrostep.reading.cells.numerals import is_gap, is_number, numeral
-from dendrostep.reading.layout import Kind, Layout
+from dendrostep.reading.layout import Kind, Layout, Role
 from dendrostep.reading.tables.contents import values_of
 from dendrostep.reading.tables.roles import Choice
 from dendrostep.wording import counted, listing, number, quoted
@@ -75,7 +75,7 @@ def _question(layout: Layout, odd: dict[int, Any], names: pd.Index, width: int) 
     start = f"In {row_name(layout, names, row)}, column {column} holds"
     them = f"column {column}" if len(odd) == 1 else counted(len(odd), "column")
     leave_out = [(f"Leave out {them}", {"roles": dict.fromkeys(headers, "ignore")})]
-    ways: list[Any] = leave_out * (len(odd) < width)
+    ways: list[Any] = leave_out if len(odd) < width else []
     if str(cell).startswith("="):
         fault = "a formula that was never calculated. Save it again in a spreadsheet program."
         return InputError(f"{start} {fault}", ways)
@@ -84,16 +84,25 @@ def _question(layout: Layout, odd: dict[int, Any], names: pd.Index, width: int) 
         ways.insert(0, ("Compare it as a category", compare))
         return InputError(f"{start} {quoted(cell)}, which is text.", ways)
     cells = {layout.table.iloc[r, p]: odd[p][r] for p in odd for r in list(odd[p])[:20]}
-    examples = [(c, value) for c, value in cells.items() if np.isfinite(value)]
-    numbers = [(f"{quoted(c)} is {number(v, 6)}", {"odd": "number"}) for c, v in examples[:1]]
-    category = (f"Treat {them} as categories", {"roles": dict.fromkeys(headers, "category")})
     fault = "in another unit or notation than the rest" if is_number(cell) else "not a plain number"
     fault = fault if isinstance(cell, str) else "not a finite number"
     message, count = f"{start} {quoted(cell)}, which is {fault}.", sum(map(len, odd.values()))
     if count > 1:
         message += f" There are {count:,} such cells in {them}, like {listing(_kinds(cells), 99)}."
-    gaps = [("Treat them as gaps", {"odd": "gap"})] if len(odd[first]) < len(names) else []
-    return InputError(message, [*numbers, *gaps, category, *ways])
+    return InputError(message, [*_readings(layout, odd, cells, them), *ways])
+
+
+def _readings(layout: Layout, odd: dict[int, Any], cells: dict[Any, float], them: str) -> Any:
+    """What odd cells can be: their numbers, gaps, categories or, in a first column, labels."""
+    headers = [layout.table.columns[position] for position in odd]
+    numbers = [f"{quoted(cell)} is {number(v, 6)}" for cell, v in cells.items() if np.isfinite(v)]
+    ways: list[Any] = [(label, {"odd": "number"}) for label in numbers[:1]]
+    if min(map(len, odd.values())) < len(layout.table):
+        ways.append(("Treat them as gaps", {"odd": "gap"}))
+    ways.append((f"Treat {them} as categories", {"roles": dict.fromkeys(headers, "category")}))
+    if list(odd) == [0] and layout.numeric[1:] and Role.LABEL not in layout.roles:
+        ways.append(("It labels the rows", {"roles": {headers[0]: "label"}}))
+    return ways
 
 
 def _kinds(cells: Any) -> list[Any]:

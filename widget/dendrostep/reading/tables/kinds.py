@@ -14,7 +14,7 @@ COLUMNS_SEEN, ROWS_SEEN = 30, 20_000
 WORDS = {
     "cluster": r"h?clust(er)?s?( id| no| number| label| k)?|labels?|k ?means|ward|cutree",
     "id": r"(gu|uu|u)?ids?|id \D.*|identifier|sku|isbn",
-    "code": r"\w*code|zip",
+    "code": r"\w*code|zip|plz|fips|ean|upc|ssn",
     "phone": r"\w*phone|mobile|tel|fax",
     "category": r"p?class|group|type|category|segment|target|membership|species|region|channel",
     "date": r"(birth)?date(time| .*)?|timestamp",
@@ -26,14 +26,14 @@ WORDS = {
 THINGS = (
     "subj(ect)?|patient|participant|respondent|student|person|passenger|cust(omer)?|client|employee"
     "|user|member|player|team|acc(oun)?t|store|shop|firm|company|vendor|supplier|site|product|item"
-    "|gene|entrez|probe|movie"
+    "|gene|entrez|probe"
 )
 WORDS |= {
     "thing": rf"(id)?({THINGS}|order)( ?(id|no|number|#))?(?<!order)",
     "serial": r"(id|seq|s)?(no|number|case)|#|key|\w*(nummer|nr)|nbr|n[°º].*|index|idx|row"
     r"|obs(ervation)?|sample|serial|identification|ip",
     "counter": "i",
-    "key": r"\w{4,}id|plz|fips|ean|upc|ssn",
+    "key": r"\w{4,}id",
     "kind": r"[ck]lass?e|gr(ou|u)?p+[eo]?|typ|tipo|kategorie|segmento|variety|cultivar",
     "event": r"\w+ed( at| on)?|start|end|due|since|when|born|dob|\w*day|month|period|time|datum"
     r"|fecha",
@@ -65,7 +65,8 @@ def suggested_by(header: Hashable) -> str | None:
         return "rows"
     if found := HEADER.fullmatch(words):
         name = next(name for name in WORDS if found[name])
-        return name if not found["digits"] or name in ("cluster", "category") else "quantity"
+        numbered = {"cluster": "cluster", "category": "kind"}  # as in hclust4, but not in ID2
+        return numbered.get(name, "quantity") if found["digits"] else name
     return "quantity" if VARIABLE.fullmatch(words) else None
 
 
@@ -208,7 +209,7 @@ def _are_serials(values: Floats) -> bool:
     """Whether none repeats, and they are long and alike, or rise, or are too close for chance."""
     n, rises = len(values), (np.diff(values) > 0).all()
     is_long = n > 3 and _are_long(values) and (rises or values.min() >= 100_000)
-    is_many = n >= 20 and (rises or 10 * np.ptp(values) < n * n)
+    is_many = n >= 20 and (rises or np.ptp(values) < 2 * n)
     return len(np.unique(values)) == n and bool(is_long or is_many)
 
 
