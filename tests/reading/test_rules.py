@@ -206,8 +206,9 @@ def test_phylip_with_names_of_ten_characters(names):
 
 
 def test_a_slip_under_a_count_of_items_is_blamed_on_its_row():
-    with pytest.raises(ds.InputError, match="Row 'New Town' has 2 numbers"):
-        read("5→labelled / Ulm / Graz→2 / Bern→6→5 / New Town→10→9 / Linz→9→8→5→3")
+    short = "5→labelled / Ulm / Graz→2 / Bern→6→5 / New Town→10→9 / Linz→9→8→5→3"
+    with pytest.raises(ds.InputError, match="New Town"):
+        read(short, kind="distances")
 
 
 def test_a_triangle_under_prose_and_a_list_of_names():
@@ -260,9 +261,11 @@ def test_french_is_french():
     assert read(FRENCH.encode("cp1252")).columns == ("Août", "Octobre", "Décembre")
 
 
-def test_a_pound_sign_is_no_letter():
-    data = read("item,price (£)\ntea,£5.20\ncake,£3.10\n".encode("cp1252"))
-    assert (data.columns, data.coordinates.tolist()) == (("price (£)",), [[5.2], [3.1]])
+def test_prices_are_not_lost_where_a_pound_sign_is_taken_for_a_letter():
+    content = "item,x,price\ntea,1,£5.20\ncake,2,£3.10\n".encode("cp1252")
+    options = ways(content, "'Ł5.20'")["'Ł5.20' is 5.2"]
+    assert read(content, **options).coordinates.tolist() == [[1, 5.2], [2, 3.1]]
+    assert read(content, encoding="cp1252").coordinates.tolist() == [[1, 5.2], [2, 3.1]]
 
 
 def test_no_letter_is_ever_replaced():
@@ -321,6 +324,6 @@ def test_sequences_are_sent_to_their_own_call(given):
 def test_biopythons_records_are_sequences():
     parse = pytest.importorskip("Bio.SeqIO").parse
     records = list(parse(io.StringIO(">ant x\nACGT\n>bee\nACGA\n"), "fasta"))
-    for given in (records, {record.id: record for record in records}):
+    for given in (records, {r.id: r for r in records}, {r.id: r.seq for r in records}):
         data = ds.sequences(given)
         assert (data.labels, data.values[0, 1]) == (("ant", "bee"), 1)

@@ -80,8 +80,9 @@ def _as_series(given: Any) -> "pd.Series[Any]":
 
 
 def _letters(record: Any) -> Any:
-    """Biopython's records have them in `seq`."""
-    return str(record.seq) if hasattr(record, "seq") else record
+    """Biopython's records have them in `seq`, which is no string but can be made one."""
+    letters = getattr(record, "seq", record)
+    return str(letters) if hasattr(letters, "complement") else letters
 
 
 def _from_fasta(text: str) -> "pd.Series[Any]":

@@ -22,11 +22,6 @@ from dendrostep.wording import did_you_mean
 
 LARGEST_FILE = 500_000_000
 MEMORY_PER_BYTE = 25
-CONTROL_CHARACTER = re.compile(r"[\x01-\x08\x0e-\x19]")
-# The decoder goes by words, and would take the £ of £5 for a Polish letter.
-LONE_SYMBOL = re.compile(rb"[\x80-\xff](?<![A-Za-z\x80-\xff].)(?![\x80-\xff]|[A-Za-z]{2})")
-# The decoder names encodings as browsers do, which mean Windows' larger ones by these.
-AS_IN_WINDOWS = {"Shift_JIS": "cp932", "EUC-KR": "cp949", "Big5": "cp950"}
 ENCODINGS = {"Western": "cp1252", "Mac": "mac_roman", "Central European": "cp1250"}
 ENCODINGS |= {"Cyrillic": "cp1251", "Greek": "cp1253", "Turkish": "cp1254", "Japanese": "cp932"}
 ENCODINGS |= {"Chinese": "gb18030", "Korean": "cp949"}
@@ -57,23 +52,21 @@ def text_of(file: Any) -> str:
 
 
 def _decoded(content: bytes, encoding: Any) -> tuple[str, str]:
-    """The text and its encoding. No byte is ever replaced: the user is asked."""
-    unicode = json.detect_encoding(content)  # UTF-8, unless a byte-order mark or zeros say more
-    if len(CONTROL_CHARACTER.findall(content[:2000].decode(unicode, "ignore"))) > 3:
-        raise InputError("The file is not CSV, TSV or a workbook. Save it as one of those.")
+    """The text and its encoding: Unicode, or the decoder's choice, or else the user is asked."""
     try:
-        return content.decode(used := str(encoding or unicode)), used
+        return content.decode(used := str(encoding or json.detect_encoding(content))), used
     except LookupError:
         raise InputError(f"There is no encoding {encoding!r}. Try 'utf-8' or 'cp1252'.") from None
     except UnicodeError:
         content = content.removeprefix(BOM_UTF8)
+    if b"\0" in content:
+        raise InputError("The file is not CSV, TSV or a workbook. Save it as one of those.")
     if not encoding:
         with suppress(ImportError, UnicodeError):  # the decoder does not run in a browser
             from chardetng_py import detect
 
-            used = detect(LONE_SYMBOL.sub(b"", content))
-            return content.decode(used := AS_IN_WINDOWS.get(used, used)), used
-    words = re.findall(rb"[^\s,;\"]*[\x80-\xff][^\s,;\"]*", content[:1_000_000])[:2]
+            return content.decode(used := detect(content)), used
+    words = re.findall(rb"[^\s,;\"]*[\x80-\xff][^\s,;\"]*", content[:100_000])[:2]
     ways = []
     for name, codec in ENCODINGS.items():
         with suppress(UnicodeError):
@@ -84,23 +77,23 @@ def _decoded(content: bytes, encoding: Any) -> tuple[str, str]:
 
 def _content(file: Any) -> bytes | str:
     """Unpacked, if it is gzipped."""
-    if isinstance(file, bytes | bytearray | memoryview):
-        file = io.BytesIO(file)
-    if not hasattr(file, "read"):
-        return _from_path(file)
+    if not isinstance(file, bytes | bytearray | memoryview) and not hasattr(file, "read"):
+        file = _from_path(file)
     try:
-        _check_size(len(content := file.read(LARGEST_FILE + 1)))
+        _check_size(len(content := file.read() if hasattr(file, "read") else bytes(file)))
         if content[:2] == b"\x1f\x8b":
-            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(LARGEST_FILE + 1)
-            _check_size(len(content))
+            packed, content = gzip.GzipFile(fileobj=io.BytesIO(content)), bytearray()
+            while piece := packed.read(10_000_000):
+                content += piece
+                _check_size(len(content))
     except UnicodeError as error:
         raise InputError("The file was opened in the wrong encoding. Pass its name.") from error
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError("The gzip file is damaged or cut short. Fetch it again.") from error
-    return content
+    return content if isinstance(content, str) else bytes(content)
 
 
-def _from_path(name: Any) -> bytes | str:
+def _from_path(name: Any) -> bytes:
     if not isinstance(name, str | PathLike) or "\n" in str(name):
         raise InputError(
             "This is no file's name. For a table in Python use ds.points, and for a pasted matrix "
@@ -111,8 +104,7 @@ def _from_path(name: Any) -> bytes | str:
     path = Path(name).expanduser()
     try:
         _check_size(path.stat().st_size)
-        with path.open("rb") as opened:
-            return _content(opened)
+        return path.read_bytes()
     except FileNotFoundError:
         folder = path.absolute().parent
         nearby = did_you_mean(path.name, (other.name for other in folder.glob("*.*")))

@@ -30,9 +30,9 @@ UNIT = (
 MULTIPLES = dict.fromkeys(["k", "K"], 3) | dict.fromkeys(["M", "mn", "million"], 6)
 MULTIPLES |= dict.fromkeys(["B", "bn", "billion"], 9) | {"lakh": 5, "crore": 7, "tn": 12}
 AFTER_CURRENCY = MULTIPLES | {"m": 6, "b": 9}
-NUMERAL = re.compile(
-    rf"(?P<rough>[<>≤≥~≈]=? ?)?(?P<sign>[-+(]?)(?: ?(?P<before>{CURRENCY}) ?)?(?P<inner_sign>[-(]?)"
-    r"(?P<digits>\d(?:[\d.,' ]*\d)?(?:\.(?! ))?|[.,]\d+)(?P<exponent>[eE][-+]?\d+)?"
+NUMERAL = re.compile(  # Ł is a £ in a wrongly guessed encoding
+    rf"(?P<rough>[<>≤≥~≈Ł]=? ?)?(?P<sign>[-+(]?)(?: ?(?P<before>{CURRENCY}) ?)?"
+    r"(?P<inner>[-(]?)(?P<digits>\d(?:[\d.,' ]*\d)?(?:\.(?! ))?|[.,]\d+)(?P<exponent>[eE][-+]?\d+)?"
     rf"(?(before)(?: ?(?P<multiple>{'|'.join(AFTER_CURRENCY)})\b)?)(?P<close>\)?)"
     rf"(?: ?(?P<after>{UNIT})| ?(?P<word>[^\W\d_](?:[^\W\d_]|/)*\.?))?(?P<end>[-)]?)"
     r"(?P<note> ?(?:[*†+]+|± ?[\d.,]+|\([^()]+\)|(?:\[\w+\])+))?"
@@ -71,7 +71,7 @@ def numeral(text: str) -> Numeral | None:
     if len(text) > 400 or not (found := NUMERAL.fullmatch(text)):
         return None
     part = found.groupdict("")
-    signs = part["sign"] + part["inner_sign"] + part["close"] + part["end"]
+    signs = part["sign"] + part["inner"] + part["close"] + part["end"]
     unit, word = part["before"] or part["after"], part["word"]
     marks = [mark for mark in ".," if DIGITS[mark].fullmatch(part["digits"])]
     if part["exponent"] and (mark := part["digits"].strip("0123456789")) in marks:
@@ -145,7 +145,7 @@ def joined(cells: list[Any]) -> str:
 
 def _marks_shown(cells: list[Any]) -> list[str]:
     """The decimal marks of the first few numbers that can have only one."""
-    texts = cells if re.search("[.,]", joined(cells)) else []
+    texts = cells if any(re.search("[.,]", joined(part)) for part in (cells[:9], cells)) else []
     found = (numeral(text) for text in texts if isinstance(text, str) and not FITS_BOTH_MARKS(text))
     return [*islice((min(n.readings) for n in found if n and len(n.readings) == 1), 3)]
 

@@ -1,7 +1,6 @@
 """Numbers as a language, a textbook or PHYLIP prints them, rewritten as plain rows."""
 
 import re
-from itertools import accumulate
 
 from dendrostep.errors import InputError
 from dendrostep.reading.cells.numerals import is_number
@@ -11,6 +10,8 @@ LATEX_ROW_END = r"\\\\ *(\\hline *)?\r?\n?"
 LATEX_MARKUP = r"\\(begin|end)\{\w+\}(\{[lcr| ]+\})?|\\hline|\\textbf|\\[][]|[${}]"
 MATLAB_ROWS = re.compile(r";\s*[\d.]+[ ,]+[\d.]+[ ,]*(\s*$|[;\] ,])")
 PYTHON_ROWS = re.compile(r"\s*(\w+ *= *)?((np\.)?array\(|\[\s*\[|\[[-\d. ,]*\](?!,\w| +[-\d.]))")
+# R starts each line with the position of its first number, so [2] is a matrix's second row.
+SET_OR_R_VECTOR = re.compile(r"\s*(\{ *[-\d][^{}]*\}\s*|\[1\] +[-\d](?!.*\s\[2\]).*)", re.DOTALL)
 PHYLIP_COUNT = re.compile(r"\s*([2-9]|[1-9]\d{1,4})([ \t]+[^\W\d]+)*[ \t]*\r?\n")
 POINT = r"[\s,;\[{]*+(\w*+)[ =:]*+\(([-\d. ]++(?:,[-\d. ]++)++)\)"
 
@@ -23,7 +24,7 @@ def as_rows(text: str) -> str:
     head = text[:HEAD]
     if re.fullmatch(rf"(?:{POINT})++[\s,;.\]}}]*", text):
         return "\n".join(",".join(filter(None, point)) for point in re.findall(POINT, text))
-    if re.fullmatch(r"\s*\{ *[-\d][^{}]*\}\s*", text) or _is_r_vector(text):
+    if SET_OR_R_VECTOR.fullmatch(text):
         return " ".join(re.sub(r"\[\d+\]|[{}]", "", text).split())
     if re.search(r"(?m)^ *\[(,1|1,)\]\s", head):  # R's matrix, with [,1] above and [1,] beside
         return re.sub(r"\[,(\d+)\]", r"V\1", text).replace(",]", "]")
@@ -37,15 +38,6 @@ def as_rows(text: str) -> str:
     if re.search(r"&[^\n&]*\\\\(\s|$)", head):
         return re.sub(LATEX_MARKUP, "", re.sub(LATEX_ROW_END, "\n", text))
     return _from_phylip(text) or text
-
-
-def _is_r_vector(text: str) -> bool:
-    """Whether each line starts with the position of its first number, and not with its own."""
-    if not re.match(r"\s*\[1\] +[-\d]", text):
-        return False
-    lines = [line.split() for line in text.splitlines() if line.strip()]
-    positions = accumulate((len(line) - 1 for line in lines[:-1]), initial=1)
-    return [line[0] for line in lines] == [f"[{position}]" for position in positions]
 
 
 def _from_phylip(text: str) -> str | None:

@@ -9,6 +9,8 @@ from itertools import pairwise
 from statistics import mode
 from typing import Any
 
+import numpy as np
+
 from dendrostep.errors import InputError
 from dendrostep.reading.cells.numerals import is_number
 from dendrostep.reading.cells.pastes import as_rows
@@ -75,15 +77,15 @@ def _reader(lines: list[str], separator: str) -> Any:
     return csv.reader(spaced, delimiter=separator, skipinitialspace=True)
 
 
-def _split(lines: list[str], separator: str) -> tuple[Any, list[int], list[int]]:
+def _split(lines: list[str], separator: str) -> tuple[Any, list[int], Any]:
     """All cells in a row, with each row's length and first line."""
     _quote_stray_marks(lines, separator)
-    reader, cells, lengths, starts = _reader(lines, separator), [], [], [1]
+    reader, cells, lengths, ends = _reader(lines, separator), [], [], [0]
     for row in reader:
         cells += row
         lengths.append(len(row))
-        starts.append(reader.line_num + 1)
-    return map(str.strip, cells), lengths, starts[:-1]
+        ends.append(reader.line_num)
+    return map(str.strip, cells), lengths, np.add(ends[:-1], 1)
 
 
 def _quote_stray_marks(lines: list[str], separator: str) -> None:

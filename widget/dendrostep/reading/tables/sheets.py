@@ -99,7 +99,8 @@ def _stored(cells: list[Any], numbers: Numbers, position: int) -> Any:
     if is_whole and np.abs(values).max() >= 2**53:  # a float would lose digits
         are_digits = all(re.fullmatch(r"[1-8]\d{0,18}|9\d{0,17}", str(cell)) for cell in cells)
         return np.array(list(map(int, cells)), np.int64) if are_digits else None
-    if numbers.two_ways or LEADING_ZERO.search(f"\n{joined(cells)}\n"):
+    may_be_codes = not (values[:999] % 1 > 0).any()
+    if numbers.two_ways or (may_be_codes and LEADING_ZERO.search(f"\n{joined(cells)}\n")):
         return None
     if numbers.odd:  # a first column may turn out to be the labels
         mixed = values.astype(object)
