@@ -11,9 +11,9 @@ import numpy as np
 
 from dendrostep.grading.diagnosis import TOO_ROUND, Cause, Diagnosis, best_fit
 from dendrostep.grading.rounding import JUST_OVER, Margin, is_rounding_of
-from dendrostep.grading.rules.merging import Merging, Sheet
+from dendrostep.grading.rules.merging import Merging
 from dendrostep.grading.rules.mistakes import TAKES, Mistake, known_mistakes, right_rule
-from dendrostep.grading.rules.replay import group_of, pairs_of
+from dendrostep.grading.rules.replay import group_of, in_order, pairs_of
 from dendrostep.grading.rules.splitting import Splitting
 from dendrostep.tree import State, Tree
 from dendrostep.wording import capitalised
@@ -71,16 +71,16 @@ def _mistaken_cells(state: State, other: int, from_centres: bool) -> list[Cause]
     """
     tree, right, merged = state.tree, right_rule(state.tree), state.last_node
     assert isinstance(right, Merging) and merged is not None
-    *earlier, (a, b) = pairs_of(tree)[: state.number]
-    sheet, cell, causes = Sheet(right, earlier), (a | b, group_of(tree, other)), []
+    pairs, cell = pairs_of(tree)[: state.number], (group_of(tree, merged), group_of(tree, other))
+    before, causes = [*right.follow(pairs)][-1].cells, []
     # A wrong update is likelier here than other units: the rows in view are in the right ones.
     usual = "centroid linkage" if tree.method == "ward" else ""
     for one in sorted(known_mistakes(tree), key=lambda one: (one.is_of_units, one.name != usual)):
         assert isinstance(one.rule, Merging)
         if from_centres and one.name in BY_CENTRES:
-            value = [*one.rule.follow([*earlier, (a, b), cell])][-1].height
+            value = [*one.rule.follow([*pairs, cell])][-1].height
         else:
-            value = one.rule.report(sheet.after(a, b, one.rule)[cell])
+            value = one.rule.report(one.rule.after(before, pairs[-1])[in_order(*cell)])
         causes.append((value, Diagnosis(one.name, _cell_advice(tree, one, merged))))
     return causes
 
@@ -115,7 +115,7 @@ def _cell_advice(tree: Tree, mistake: Mistake, merged: int) -> str:
 
 def diagnose_pair(state: State, a: int, b: int) -> Diagnosis | None:
     """Two nodes, chosen from the matrix to merge next."""
-    if any({a, b} == set(pair) for pair in state.options.tolist()):
+    if state.is_tied(a, b):
         return None
     tree, nodes = state.tree, state.nodes.tolist()
     best, worst = ("largest", "smallest") if tree.data.is_similarity else ("smallest", "largest")
@@ -135,7 +135,7 @@ def diagnose_diameter(state: State, a: int, b: int) -> Diagnosis | None:
     if node != other:
         why = f"{names[a]} and {names[b]} have parted already. A diameter lies inside a cluster."
         return Diagnosis("height not diameter", why)
-    if node not in tree.hierarchy.parents[state.options[:, 0]]:
+    if node not in state.widest_nodes:
         is_largest = sizes[node] == sizes[state.nodes].max()
         name = f"{names[node]} {'has the most members, but' if is_largest else 'must wait:'}"
         why = f"{name} another cluster is wider. Compare the two farthest members of each."
@@ -155,10 +155,10 @@ def diagnose_move(state: State, splinter: list[int], item: int | None) -> Diagno
     if item in (moves := right.next_moves(gone, rest)):
         return None
     if item is None:
-        if not gone:
-            return Diagnosis("stopped early", "One item must found the splinter group.")
         why = "Somebody still has an urge above zero. Work the averages out again after each move."
-        return Diagnosis("stopped early", why)
+        return Diagnosis(
+            "stopped early", why if gone else "One item must found the splinter group."
+        )
     name = tree.names[item]
     if not gone:
         is_similarity = tree.data.is_similarity

@@ -4,14 +4,14 @@ Marking goes on after a fault, so a step that was left out is put back, and earn
 """
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, starmap
 from typing import NamedTuple
 
 from dendrostep.grading.answers.entries import Entry
 from dendrostep.grading.answers.notation import ClusterNotation
 from dendrostep.grading.diagnosis import Diagnosis
 from dendrostep.grading.rounding import Margin
-from dendrostep.grading.rules.merging import Merging, Sheet
+from dendrostep.grading.rules.merging import Merging
 from dendrostep.grading.rules.mistakes import NOT_UPDATED
 from dendrostep.grading.rules.replay import Group, Pair, Rule, in_order
 
@@ -115,8 +115,8 @@ class _Splits(_Lines):
 
 class _Merges(_Lines):
     def __init__(self, notation: ClusterNotation, right: Merging) -> None:
-        self._right, self._sheet = right, Sheet(right)
-        super().__init__(notation, self._sheet.standing)
+        super().__init__(notation, [frozenset([row]) for row in range(notation.steps + 1)])
+        self._right, self._cells = right, right.first_cells
 
     def _follow(self, entry: Entry) -> None:
         touched = [[c for c in self.standing if c & side] for side in entry.sides]
@@ -127,7 +127,7 @@ class _Merges(_Lines):
             self._join(touched, entry, flaw)
         elif flaw and [len(clusters) for clusters in touched] == [1, 1] and len(set(covers)) == 2:
             # Members were named in the place of their clusters.
-            pair, _ = self._merge((covers[0], covers[1]))
+            ((pair, _),) = self._gather(covers)
             self._take(pair, entry, self._if_old_cell(entry, flaw))
         else:
             made = f"{self.notation.write(covers[0])} has been made already."
@@ -136,8 +136,7 @@ class _Merges(_Lines):
     def _join(self, touched: list[list[Group]], entry: Entry, flaw: Diagnosis | None) -> None:
         """Merge all that the entry names. Several merges may share a line if they are tied."""
         merges = [merge for clusters in touched for merge in self._gather(clusters)]
-        if len(entry.sides) == 2:
-            merges.append(self._merge((entry.sides[0], entry.sides[1])))
+        merges += self._gather(entry.sides)
         cells = [cell for _, cell in merges]
         are_tied = max(cells) <= self._right.tolerance.above(min(cells))
         if len(entry.sides) == 1:
@@ -151,19 +150,16 @@ class _Merges(_Lines):
                 self._take(pair, entry)
         self._take(merges[-1][0], entry)
 
-    def _gather(self, clusters: list[Group]) -> list[tuple[Pair, float]]:
+    def _gather(self, clusters: Sequence[Group]) -> list[tuple[Pair, float]]:
+        """Make one cluster of these, the closest first. Each merge comes with its cell."""
         merges = []
         while len(clusters) > 1:
-            a, b = min(combinations(clusters, 2), key=self._sheet.__getitem__)
-            merges.append(self._merge((a, b)))
+            a, b = min(starmap(in_order, combinations(clusters, 2)), key=self._cells.__getitem__)
+            merges.append(((a, b), self._cells[a, b]))
+            self._cells = self._right.after(self._cells, (a, b))
+            self.standing = [c for c in [*self.standing, a | b] if c not in (a, b)]
             clusters = [c for c in [*clusters, a | b] if c not in (a, b)]
         return merges
-
-    def _merge(self, pair: Pair) -> tuple[Pair, float]:
-        cell = self._sheet[pair]
-        self._sheet.merge(*pair)
-        self.standing = self._sheet.standing
-        return in_order(*pair), cell
 
     def _if_old_cell(self, entry: Entry, flaw: Diagnosis) -> Diagnosis:
         """Two items at their first distance were read from a matrix that was never updated."""

@@ -19,7 +19,7 @@ from dendrostep.grading.halving import halve
 from dendrostep.grading.lining_up import Attempt, line_up
 from dendrostep.grading.result import FOLLOWS, MISSING, NO_HEIGHT, RIGHT, Grade, StepMark
 from dendrostep.grading.rounding import Margin, is_rounding_of
-from dendrostep.grading.rules.merging import Merging, Sheet
+from dendrostep.grading.rules.merging import Merging
 from dendrostep.grading.rules.mistakes import Mistake, carried_forward, known_mistakes, right_rule
 from dendrostep.grading.rules.replay import Pair, Rule, pairs_of
 from dendrostep.grading.rules.slips import slips_giving
@@ -162,11 +162,8 @@ class Marking:
 
     def _is_near(self, pair: Pair) -> bool:
         """Whether it was the second or third closest, and in the closer half of its matrix."""
-        if not isinstance(self.right, Merging):
-            return False
-        sheet = Sheet(self.right, self.pairs[: self.pairs.index(pair)])
-        closer = sum(cell < sheet[pair] for cell in sheet.cells.values())
-        return closer < min(3, len(sheet.cells) / 2)
+        cells = self.turns[self.pairs.index(pair)].cells
+        return sum(cell < cells[pair] for cell in cells.values()) < min(3, len(cells) / 2)
 
     def _mark(self, attempt: Attempt, step: int) -> StepMark:
         flaw, written = attempt.pair_flaw, attempt.height
@@ -241,9 +238,9 @@ class Marking:
             return False
         a, b = self.pairs[step]
         if isinstance(self.right, Merging):
-            sheet = Sheet(self.right, self.pairs[:step])
-            seen = [cell for pair, cell in sheet.cells.items() if pair not in self._overlooked]
-            return sheet[a, b] <= self.right.tolerance.above(min(seen, default=sheet[a, b]))
+            cells = self.turns[step].cells
+            seen = [cell for pair, cell in cells.items() if pair not in self._overlooked]
+            return cells[a, b] <= self.right.tolerance.above(min(seen, default=cells[a, b]))
         parts = {part for pair in self.pairs[:step] for part in pair if len(part) > 1}
         parts -= {one | other for one, other in [*self.pairs[:step], *self._overlooked]}
         widest = self.right.tolerance.below(max(map(self.right.diameter, parts | {a | b})))

@@ -10,9 +10,8 @@ from dendrostep.engine import MethodLike, method_phrase
 from dendrostep.grading.answers.notation import ClusterNotation
 from dendrostep.grading.marking import tree_by_hand
 from dendrostep.grading.rounding import Margin
-from dendrostep.grading.rules.merging import Merging, Sheet
 from dendrostep.grading.rules.mistakes import known_mistakes, right_rule
-from dendrostep.grading.rules.replay import Pair, pairs_of
+from dendrostep.grading.rules.replay import Pair, Turn, pairs_of
 from dendrostep.html import join, tag
 from dendrostep.tree import Tree
 from dendrostep.wording import capitalised, counted, sentence_list
@@ -81,7 +80,8 @@ def check_question(data: Any, method: MethodLike = None) -> QuestionCheck:
     answers = list(islice(right.answers(), MOST_ANSWERS))
     trees = {frozenset(answer): answer for answer in answers}
     ties = _partings(answers)
-    close = _close_calls(tree, right) if isinstance(right, Merging) else []
+    turns = enumerate(right.follow(pairs_of(tree)), 1)
+    close = [step for step, turn in turns if _is_close_call(tree, turn)]
     shown = [steps_showing(tree, answer) for answer in trees.values()]
     unnoticed = [name for name in shown[0] if any(one[name] == 0 for one in shown)]
 
@@ -114,14 +114,10 @@ def _partings(answers: list[list[Pair]]) -> dict[int, list[Pair]]:
     return dict(sorted(dict(reversed(choices)).items()))
 
 
-def _close_calls(tree: Tree, right: Merging) -> list[int]:
-    sheet, margin, steps = Sheet(right), Margin.of(tree), []
-    for step, pair in enumerate(pairs_of(tree), 1):
-        tied, near = right.tolerance.above(sheet[pair]), sheet[pair] + margin.around(sheet[pair])
-        if any(tied < cell <= near for cell in sheet.cells.values()):
-            steps.append(step)
-        sheet.merge(*pair)
-    return steps
+def _is_close_call(tree: Tree, turn: Turn) -> bool:
+    least = tree.data.in_own_units(turn.height)
+    tied, near = tree.tolerance.above(least), least + Margin.of(tree).around(least)
+    return any(tied < cell <= near for cell in turn.cells.values())
 
 
 def steps_showing(tree: Tree, pairs: Sequence[Pair]) -> Counter[str]:

@@ -79,9 +79,10 @@ def known_mistakes(tree: Tree) -> Iterator[Mistake]:
     yield from _wrong_updates(tree, right)
 
 
-def right_answers(tree: Tree) -> Iterator[Solution]:
+def solutions_by(rule: Merging | Splitting) -> Iterator[Solution]:
     """Every order of steps that the ties allow."""
-    return _solutions(right_rule(tree))
+    for pairs in rule.answers():
+        yield list(zip(pairs, (turn.height for turn in rule.follow(pairs)), strict=True))
 
 
 def mistaken_answers(tree: Tree) -> Iterator[tuple[Mistake, Solution]]:
@@ -89,12 +90,7 @@ def mistaken_answers(tree: Tree) -> Iterator[tuple[Mistake, Solution]]:
     for one in known_mistakes(tree):
         # The other rules can only judge a split, and not make one.
         if one.is_common and (isinstance(one.rule, Merging) or type(one.rule) is Splitting):
-            yield one, next(_solutions(one.rule))
-
-
-def _solutions(rule: Merging | Splitting) -> Iterator[Solution]:
-    for pairs in rule.answers():
-        yield list(zip(pairs, (turn.height for turn in rule.follow(pairs)), strict=True))
+            yield one, next(solutions_by(one.rule))
 
 
 def _misreadings(tree: Tree, right: Merging | Splitting) -> Iterator[Mistake]:
@@ -184,21 +180,18 @@ def _wrong_splits(right: Splitting) -> Iterator[Mistake]:
     def across(a: Group, b: Group) -> list[float]:
         return [right.rows[i][j] for i in a for j in b]
 
-    def farthest(a: Group, b: Group) -> float:
-        return max(across(a, b))
-
-    for measure in [
-        lambda a, b: min(across(a, b)),
-        lambda a, b: fmean(across(a, b)),
-        farthest,
-        lambda a, b: max((right.diameter(part) for part in (a, b) if len(part) > 1), default=0),
+    for is_common, measure in [
+        (True, lambda a, b: min(across(a, b))),
+        (True, lambda a, b: fmean(across(a, b))),
+        (False, lambda a, b: max(across(a, b))),
+        (True, lambda *parts: max((right.diameter(p) for p in parts if len(p) > 1), default=0)),
     ]:
         yield Mistake(
             "height not diameter",
             replace(right, measure=measure),
             "You measured the two parts. The height is the diameter of the cluster before it "
             "splits: the proximity of its two farthest members.",
-            is_common=measure is not farthest,
+            is_common,
         )
     go_on = (
         "Your splinter group stopped early. After each move, recompute the averages, and go on "

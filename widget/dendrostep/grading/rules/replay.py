@@ -9,6 +9,8 @@ Group = frozenset[int]
 """A cluster, as input rows."""
 Pair = tuple[Group, Group]
 Solution = list[tuple[Pair, float]]
+Cells = dict[Pair, float]
+"""A matrix of dissimilarities, with a cell for each two standing clusters, `in_order`."""
 
 
 class Turn(NamedTuple):
@@ -21,6 +23,8 @@ class Turn(NamedTuple):
     own_pair: Pair
     """The pair that the rule would take, left to itself."""
     own_height: float
+    cells: Cells = {}
+    """The matrix that a merge was chosen from."""
 
 
 class Rule(Protocol):

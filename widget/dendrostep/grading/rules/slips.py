@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 
 from dendrostep.engine import Linkage
-from dendrostep.grading.rules.merging import Merging, Sheet
+from dendrostep.grading.rules.merging import Merging
 from dendrostep.grading.rules.replay import Pair, unchanged
 
 MOST_ITEMS = 15
@@ -22,14 +21,16 @@ def slips_giving(
     linkage = right.linkage
     if not isinstance(linkage, Linkage) or len(right.matrix) > MOST_ITEMS:
         return
-    power = 2 if linkage.squared else 1
+    power, (a, b) = 2 if linkage.squared else 1, pairs[-1]
 
     def height_with(cell: Pair, value: float) -> float:
         rule = replace(right, report=unchanged, slipped={cell: value})
-        return next(islice(rule.follow(pairs), len(pairs) - 1, None)).height
+        return [*rule.follow(pairs)][-1].height
 
-    for cell, true in _cells_behind(right, pairs).items():
-        if max(map(len, cell)) == 1 and not with_first_matrix:
+    every_cell = {pair: one.cells[pair] for one in right.follow(pairs) for pair in one.cells}
+    for cell, true in every_cell.items():
+        is_between = any(c <= a and d <= b for c, d in (cell, cell[::-1]))
+        if not is_between or (max(map(len, cell)) == 1 and not with_first_matrix):
             continue
         value = target
         if linkage.looks_at not in ("nearest", "farthest"):
@@ -40,15 +41,3 @@ def slips_giving(
             value = max(value, 0) ** 0.5 if linkage.squared else value
         if value >= right.matrix.min():
             yield replace(right, slipped={cell: value})
-
-
-def _cells_behind(right: Merging, pairs: Sequence[Pair]) -> dict[Pair, float]:
-    """The cells, of any step, that lie between the two sides of the last pair."""
-    sheet, (a, b) = Sheet(right), pairs[-1]
-    cells = dict(sheet.cells)
-    for pair in pairs[:-1]:
-        sheet.merge(*pair)
-        cells |= sheet.cells
-    return {
-        (c, d): cell for (c, d), cell in cells.items() if c <= a and d <= b or c <= b and d <= a
-    }

@@ -58,21 +58,23 @@ class Splitting:
         for whole, width in widths.items():
             if width >= self.tolerance.below(max(widths.values())):
                 others, seen = [cluster for cluster in widths if cluster != whole], set()
-                for part in self._splinters(frozenset(), whole, set()):
+                for part in self._splinters(frozenset(), whole, set(), None):
                     if (pair := in_order(part, whole - part)) not in seen:
                         seen.add(pair)
                         yield from ([pair, *later] for later in self.answers([*others, *pair]))
 
-    def _splinters(self, splinter: Group, rest: Group, seen: set[Group]) -> Iterator[Group]:
-        """Each splinter group that this one can grow into."""
-        if splinter in seen:
-            return
+    def _splinters(
+        self, splinter: Group, rest: Group, seen: set[Group], goal: Group | None
+    ) -> Iterator[Group]:
+        """Each splinter group that this one can grow into, or only those on the way to a `goal`."""
         seen.add(splinter)
         moves = self.next_moves(splinter, rest)
         if None in moves:
             yield splinter
-        for item in (item for item in moves if item is not None):
-            yield from self._splinters(splinter | {item}, rest - {item}, seen)
+        items = [item for item in moves if item in (goal or rest) and item is not None]
+        for item in self._unlike(items, splinter | rest) if goal else items:
+            if splinter | {item} not in seen:
+                yield from self._splinters(splinter | {item}, rest - {item}, seen, goal)
 
     def next_moves(self, splinter: Group, rest: Group) -> list[int | None]:
         """The items that may move next, with None if the split may end here."""
@@ -118,18 +120,7 @@ class Splitting:
         """Whether some way of breaking ties makes `part` the splinter group."""
         if self.stops == "at once" and len(part) > 1:
             return False
-        pending: list[Group] = [frozenset()]
-        seen = set(pending)
-        while pending:
-            splinter = pending.pop()
-            moves = self.next_moves(splinter, (part | others) - splinter)
-            if splinter == part:
-                return None in moves
-            keenest = [i for i in part if i in moves]
-            grown = {splinter | {i} for i in self._unlike(keenest, part | others)} - seen
-            seen |= grown
-            pending += grown
-        return False
+        return part in self._splinters(frozenset(), part | others, set(), part)
 
     def _unlike(self, items: list[int], cluster: Group) -> list[int]:
         """One of each set of interchangeable items: trying all their orders would never end."""

@@ -16,7 +16,7 @@ import numpy as np
 
 from dendrostep.arrays import Floats, Ints
 from dendrostep.engine import LINKAGES, Tolerance
-from dendrostep.grading.rules.merging import Merging, Sheet, keeps_row
+from dendrostep.grading.rules.merging import Merging, keeps_row
 from dendrostep.grading.rules.replay import Group, Rule, Solution
 from dendrostep.grading.rules.splitting import AroundFarthestPair, Splitting, UpsideDown
 
@@ -123,23 +123,25 @@ def _only_answer(distances: Floats, method: str) -> Solution:
     """Empty if some choice in it is a close call."""
     if method == "divisive":
         return _only_splits(Splitting(distances, EXACT))
-    sheet, solution = Sheet(Merging(distances, LINKAGES[method], EXACT)), []
-    while sheet.cells:
-        if _is_close_call(sorted(sheet.cells.values())):
+    rule = Merging(distances, LINKAGES[method], EXACT)
+    cells, solution = rule.first_cells, []
+    while cells:
+        if _is_close_call(sorted(cells.values())):
             return []
-        pair = sheet.closest()
-        solution.append((pair, sheet[pair]))
-        sheet.merge(*pair)
+        pair = min(cells, key=cells.__getitem__)
+        solution.append((pair, cells[pair]))
+        cells = rule.after(cells, pair)
     return solution
 
 
 def _some_answer(distances: Floats, method: str) -> Solution:
-    sheet, solution = Sheet(Merging(distances, LINKAGES[method], EXACT)), []
-    while sheet.cells:
+    rule = Merging(distances, LINKAGES[method], EXACT)
+    cells, solution = rule.first_cells, []
+    while cells:
         # Rounded, so that a tie falls the same way whatever the last bit of either cell.
-        pair = min(sheet.cells, key=lambda pair: round(sheet[pair] + 1e-11, 7))
-        solution.append((pair, round(sheet[pair], 7)))
-        sheet.merge(*pair)
+        pair = min(cells, key=lambda pair: round(cells[pair] + 1e-11, 7))
+        solution.append((pair, round(cells[pair], 7)))
+        cells = rule.after(cells, pair)
     return solution
 
 

@@ -15,7 +15,7 @@ from dendrostep.grading.diagnosis import Cause, Diagnosis
 from dendrostep.grading.marking import grade
 from dendrostep.grading.result import Grade
 from dendrostep.grading.rounding import Margin
-from dendrostep.grading.rules.mistakes import known_mistakes, mistaken_answers, right_answers
+from dendrostep.grading.rules import mistakes
 from dendrostep.grading.rules.replay import Group, Solution, pairs_of
 from dendrostep.problems.kinds.base import HEIGHTS, SIMILARITY_HEIGHTS, Problem, method_in_task
 from dendrostep.problems.kinds.blanks import AnswerForm, NumberBlank, PairBlank, number_blank
@@ -43,7 +43,8 @@ class TreeProblem(Problem):
     @cached_property
     def right_answers(self) -> list[list[Solution]]:
         """For each tree, every answer that its ties allow, up to one more than `MOST_ANSWERS`."""
-        return [[*islice(right_answers(tree), MOST_ANSWERS + 1)] for tree in self.answer_trees]
+        rules = map(mistakes.right_rule, self.answer_trees)
+        return [[*islice(mistakes.solutions_by(rule), MOST_ANSWERS + 1)] for rule in rules]
 
     @property
     def has_ties(self) -> bool:
@@ -148,7 +149,7 @@ def _form(tree: Tree, answers: list[Solution]) -> AnswerForm:
     pairs, margin, labels = pairs_of(tree), Margin.of(tree), list(map(str, tree.data.labels))
     joint = "" if all(len(label) == 1 and label.isalpha() for label in labels) else "+"
     causes: list[list[Cause]] = [[] for _ in pairs]
-    for mistake in known_mistakes(tree):
+    for mistake in mistakes.known_mistakes(tree):
         for step, turn in enumerate(mistake.rule.follow(pairs)):
             causes[step].append((turn.height, Diagnosis(mistake.name, mistake.advice)))
 
@@ -165,7 +166,9 @@ def _form(tree: Tree, answers: list[Solution]) -> AnswerForm:
 
 def _telling_steps(tree: Tree) -> tuple[int, ...]:
     """The one step, or else the two, whose summed height most of the common mistakes get wrong."""
-    errors = [np.array([h for _, h in steps]) - tree.heights for _, steps in mistaken_answers(tree)]
+    errors = [
+        [*dict(steps).values()] - tree.heights for _, steps in mistakes.mistaken_answers(tree)
+    ]
     margins = np.array([*map(Margin.of(tree).around, tree.heights)])
     # The first height, and the last of complete linkage, are the table's extremes: no work alone.
     later = range(len(tree.heights) - 1, 0, -1)
