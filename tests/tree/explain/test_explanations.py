@@ -3,7 +3,7 @@ from itertools import combinations
 
 import dendrostep as ds
 import pytest
-from dendrostep.tree import meeting
+from dendrostep.tree import find_cluster, meeting
 from dendrostep.tree.explain.explanation import about_meeting
 from dendrostep.tree.explain.prediction import judge_founder, judge_pair
 from dendrostep.wording import number
@@ -55,10 +55,11 @@ def test_divisive_gives_the_diameter_and_the_averages_of_each_move():
 
 def test_a_wrong_guess_names_the_linkage_that_would_agree():
     step = ds.cluster([0, 2, 5, 9], "complete").state(1)
-    verdict = judge_pair(step, step.find("AB"), step.find("C"))
+    ab, c, d = (find_cluster(step, name, step.nodes) for name in ("AB", "C", "D"))
+    verdict = judge_pair(step, ab, c)
     assert verdict.pair is None
     assert re.search(r"max\(5, 3\) = 5\. That is the pair single\b", verdict.message)
-    assert judge_pair(step, step.find("D"), step.find("C")).pair == step.pair_nodes
+    assert judge_pair(step, d, c).pair == step.pair_nodes
 
 
 def test_a_guess_at_the_splinter_is_judged_on_cluster_and_item():

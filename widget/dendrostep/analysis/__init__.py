@@ -17,7 +17,6 @@ from dendrostep.analysis.evidence import Evidence, evidence_for
 from dendrostep.analysis.gap import gap_statistic
 from dendrostep.analysis.profiles import Trait, column_title, describe, profile
 from dendrostep.analysis.quality import (
-    coefficient,
     cophenetic,
     cophenetic_correlation,
     item_silhouettes,

@@ -31,7 +31,8 @@ def suggest_k(tree: Tree, rule: Any) -> int:
         )
     if name == "longest gap":
         return widest_gap_count(tree.merges.heights)
-    if name == "height ratio" or _is_one_cluster(tree):
+    is_one_cluster = len(tree.data) < 3 or tree.distances.max() <= tree.tolerance.floor
+    if name == "height ratio" or is_one_cluster:
         return tree.height_ratio_cut.k
     if name == "silhouette":
         return best_k(quality.silhouettes(tree, max_k_for(tree)))
@@ -47,8 +48,3 @@ def max_k_for(tree: Tree) -> int:
     """How far the slower rules look: past ten only where the heights point there."""
     cut = tree.height_ratio_cut
     return max(USUAL_MAX_K, cut.k + 2 if cut.is_clear else 0)
-
-
-def _is_one_cluster(tree: Tree) -> bool:
-    data = tree.data
-    return len(data) < 3 or tree.merges.heights.max() + data.ceiling <= tree.tolerance.floor

@@ -13,7 +13,7 @@ from dendrostep.data import Data
 from dendrostep.engine import LINKAGES, MethodLike, standard_name
 from dendrostep.errors import InputError, whole_number
 from dendrostep.reading import distances, id_columns, looks_like_matrix, points
-from dendrostep.tree import cluster, count_below
+from dendrostep.tree import cluster, clusters_left
 
 
 class HierarchicalClustering(ClusterMixin, BaseEstimator):
@@ -65,14 +65,19 @@ class HierarchicalClustering(ClusterMixin, BaseEstimator):
             )
         if threshold is not None and not (isinstance(threshold, Real) and threshold >= 0):
             raise InputError(f"distance_threshold must be a number from 0 up, not {threshold!r}.")
-        if self.metric != "precomputed":
-            _refuse_ids(X)
+        # An estimator uses every column that it is given, so it cannot set one aside.
+        if self.metric != "precomputed" and hasattr(X, "columns") and (ids := [*id_columns(X)]):
+            raise InputError(
+                f"Column {ids[0]!r} is an ID, and would count as a measurement. "
+                "Drop it from X, or pass an array if it is a measurement."
+            )
         data = self._as_data(validate_data(self, X, dtype=np.float64, ensure_min_samples=2))
         if threshold is None:
             k = whole_number(self.n_clusters, "n_clusters", 1, len(data))
         self.tree_ = tree = cluster(data, self.linkage)
-        if threshold is not None:
-            k = count_below(tree.merges.heights, float(threshold), tree.tolerance)
+        if threshold is not None:  # a merge at it is not made, unlike in `Tree.cut`
+            limit = tree.tolerance.below(float(threshold)) if threshold < np.inf else np.inf
+            k = clusters_left(tree.merges.heights < limit)
         self.n_clusters_ = k
         self.labels_ = tree.numbers(k)
         self.n_leaves_ = len(data)
@@ -103,12 +108,3 @@ class HierarchicalClustering(ClusterMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.pairwise = tags.input_tags.positive_only = self.metric == "precomputed"
         return tags
-
-
-def _refuse_ids(X: Any) -> None:
-    """An estimator uses every column that it is given, so it cannot set one aside."""
-    for header in id_columns(X) if hasattr(X, "columns") else ():
-        raise InputError(
-            f"Column {header!r} is an ID, and would count as a measurement. "
-            "Drop it from X, or pass an array if it is a measurement."
-        )

@@ -114,7 +114,7 @@ def evidence_for(
 def _by_k(tree: Tree, max_k: int, seed: int, rows: int) -> pd.DataFrame:
     data, n = tree.data, len(tree.data)
     table = pd.DataFrame(index=pd.RangeIndex(1, max(min(max_k, n - 1), 1) + 1, name="k"))
-    top = pd.Series(tree.merges.heights[::-1][:max_k] + data.ceiling)
+    top = pd.Series(tree.distances[::-1][:max_k])
     table["height ratio"] = (top.shift() / top).set_axis(top.index + 1)
     table["silhouette"] = quality.silhouettes(tree, max_k, min(ROWS, quality.affordable(n)))
     if gap.why_no_gap(data):

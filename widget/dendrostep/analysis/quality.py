@@ -185,11 +185,3 @@ def cophenetic_correlation(tree: Tree, size: int | None = None) -> float:
                     products += [np.einsum("i,i", a, b) for a, b in ((x, x), (y, y), (x, y))]
     xx, yy, xy = products - sums[[0, 1, 0]] * sums[[0, 1, 1]] / count
     return float(np.clip(xy / np.sqrt(xx) / np.sqrt(yy), -1, 1)) if min(xx, yy) > 0 else np.nan
-
-
-def coefficient(hierarchy: Hierarchy, distances: Floats) -> float:
-    """One minus the mean height at which an item first joins another, as a part of the highest."""
-    n = hierarchy.n
-    if n < 2 or distances.max() <= 0:
-        return np.nan
-    return float(1 - distances[hierarchy.parents[:n] - n].mean() / distances.max())

@@ -19,18 +19,9 @@ MOST_REPEATED_ROWS = 10
 REPEATED_ROWS_SCORE = 1.5
 
 
-def count_at(heights: Floats, height: float, tolerance: Tolerance) -> int:
-    """Make merges, bottom up, until the first that is beyond `height`."""
-    return _count_before(heights > (tolerance.above(height) if height > -np.inf else -np.inf))
-
-
-def count_below(heights: Floats, threshold: float, tolerance: Tolerance) -> int:
-    """As `count_at`, but a merge at `threshold` is not made: scikit-learn's rule."""
-    return _count_before(heights >= (tolerance.below(threshold) if threshold < np.inf else np.inf))
-
-
-def _count_before(refused: Bools) -> int:
-    return len(refused) + 1 - int(refused.argmax()) if refused.any() else 1
+def clusters_left(is_allowed: Bools) -> int:
+    """Make merges, from the bottom up, until the first that is not allowed."""
+    return 1 if is_allowed.all() else len(is_allowed) + 1 - int(is_allowed.argmin())
 
 
 def widest_gap_count(heights: Floats) -> int:

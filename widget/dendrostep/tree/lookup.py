@@ -1,15 +1,13 @@
 """From a cluster, a pair or a move as the user writes it to node numbers."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from dendrostep.arrays import Ints
 from dendrostep.errors import InputError
+from dendrostep.tree.state import Choice, State
 from dendrostep.wording import sentence_list
-
-if TYPE_CHECKING:
-    from dendrostep.tree.state import Choice, State
 
 MOST_OFFERED = 8
 
@@ -19,17 +17,17 @@ def _words(cluster: Any) -> list[str]:
     return [str(word) for word in (cluster if is_list else [cluster])]
 
 
-def _is_called(step: "State", node: int, word: str) -> bool:
+def _is_called(step: State, node: int, word: str) -> bool:
     return word in (step.names[node], step.names.short(node), step.names.sized(node))
 
 
-def _holds(step: "State", rows: Ints, words: list[str]) -> bool:
+def _holds(step: State, rows: Ints, words: list[str]) -> bool:
     labels, names = step.tree.data.labels, step.names.items
     held = {word for row in rows.tolist() for word in (str(labels[row]), names[row])}
     return bool(words) and set(words) <= held
 
 
-def find_cluster(step: "State", cluster: Any, among: Ints) -> int:
+def find_cluster(step: State, cluster: Any, among: Ints) -> int:
     """The node for a cluster given by its name, one of its labels, or a list of them."""
     nodes, words, hierarchy = among.tolist(), _words(cluster), step.tree.hierarchy
     found = [node for node in nodes if len(words) == 1 and _is_called(step, node, words[0])]
@@ -41,7 +39,7 @@ def find_cluster(step: "State", cluster: Any, among: Ints) -> int:
     return found[0]
 
 
-def find_choice(step: "State", given: Any) -> "Choice":
+def find_tie(step: State, given: Any) -> Choice:
     """The side of a tie that the user means: a pair, or top down also one item that may move."""
     if step.pair_nodes is None:
         raise InputError(f"Step {step.number} is the last: there is nothing left to choose.")
@@ -52,7 +50,7 @@ def find_choice(step: "State", given: Any) -> "Choice":
         raise InputError(f"Give the pair as two clusters, such as ('B', 'C'), not {given!r}.")
     if step.tree.is_divisive:
         return _find_split(step, given)
-    a, b = (step.find(side) for side in given)
+    a, b = (find_cluster(step, side, step.nodes) for side in given)
     if not step.is_tied(a, b):
         offered = [(step.names[i], step.names[j]) for i, j in step.options[:MOST_OFFERED].tolist()]
         raise _not_tied(step, step.names[a], step.names[b], offered)
@@ -60,7 +58,7 @@ def find_choice(step: "State", given: Any) -> "Choice":
     return (a, b) if firsts[a] < firsts[b] else (b, a)
 
 
-def _find_split(step: "State", pair: Any) -> "Choice":
+def _find_split(step: State, pair: Any) -> Choice:
     names, hierarchy = step.names, step.tree.hierarchy
     sides = [_words(side) for side in pair]
 
@@ -88,9 +86,9 @@ def _find_split(step: "State", pair: Any) -> "Choice":
     raise _not_tied(step, "+".join(sides[0]), "+".join(sides[1]), offered[:MOST_OFFERED])
 
 
-def _find_move(step: "State", label: Any) -> "Choice":
+def _find_move(step: State, label: Any) -> Choice:
     """The first tie in the next split that the item has a part in."""
-    item = step.find(label, np.arange(len(step.tree.data)))
+    item = find_cluster(step, label, np.arange(len(step.tree.data)))
     ties = {i: (move.item, *move.tied) for i, move in enumerate(step.moves) if move.tied}
     for index, items in ties.items():
         if item in items:
@@ -102,7 +100,7 @@ def _find_move(step: "State", label: Any) -> "Choice":
     )
 
 
-def _not_tied(step: "State", one: str, other: str, offered: list[tuple[str, str]]) -> InputError:
+def _not_tied(step: State, one: str, other: str, offered: list[tuple[str, str]]) -> InputError:
     return InputError(
         f"{one} and {other} are not tied for next at step {step.number}. "
         f"The choice is: {'; '.join(f'{a} and {b}' for a, b in offered)}."

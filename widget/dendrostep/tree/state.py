@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator
 from copy import copy
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -25,7 +25,6 @@ from dendrostep.engine import (
 )
 from dendrostep.memory import require_memory
 from dendrostep.progress import advance, progress
-from dendrostep.tree import lookup
 from dendrostep.tree.explain.digits import digits_against
 from dendrostep.tree.explain.names import Names
 from dendrostep.wording import number as as_text
@@ -108,10 +107,6 @@ class State:
         if made in (0, len(heights)):
             return True
         return bool(heights[made:].min() > self.tree.tolerance.above(heights[:made].max()))
-
-    def find(self, cluster: Any, among: Ints | None = None) -> int:
-        """The node for a cluster given by its name, one of its labels, or a list of them."""
-        return lookup.find_cluster(self, cluster, self.nodes if among is None else among)
 
     # The proximities
 
@@ -326,10 +321,6 @@ class State:
         assert self.next_node is not None
         earlier = (move.item for move in self.moves[:index])
         return self.splinter_of(self.next_node)._replace(order=(*earlier, item))
-
-    def find_tie(self, given: Any) -> Choice:
-        """The side of a tie that the user names. Raises if it is not one."""
-        return lookup.find_choice(self, given)
 
     def branch(self, choice: Choice) -> Merges:
         """The merges of the tree that agrees with this one so far, and then takes `choice`."""

@@ -9,6 +9,7 @@ import pandas as pd
 from dendrostep.errors import InputError
 from dendrostep.tree.explain.arithmetic import cell_arithmetic, update_of
 from dendrostep.tree.explain.explanation import explanation
+from dendrostep.tree.lookup import find_cluster
 from dendrostep.tree.state import Cluster, State
 
 Pair = tuple[Cluster, Cluster]
@@ -180,7 +181,7 @@ class Step:
         'd(A, BC) = (4 + 7) / 2 = 5.5'
         """
         state = self._state
-        a, b = (state.find(side, state.matrix_nodes) for side in (one, other))
+        a, b = (find_cluster(state, side, state.matrix_nodes) for side in (one, other))
         if a == b:
             raise InputError(f"{one!r} and {other!r} are the same cluster at step {state.number}.")
         return cell_arithmetic(state, a, b)

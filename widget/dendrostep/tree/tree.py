@@ -5,6 +5,7 @@ This is the one file that calls `analysis` and `figures`, which it loads when th
 
 from collections.abc import Hashable
 from functools import cached_property
+from importlib import import_module
 from numbers import Real
 from os import PathLike
 from pathlib import Path
@@ -19,17 +20,32 @@ from dendrostep.engine import Divisive, Merges, Method, Tolerance, method_phrase
 from dendrostep.errors import InputError, whole_number
 from dendrostep.storage import destination, write
 from dendrostep.tree import newick, tables
-from dendrostep.tree.cuts import RatioCut, count_at, height_ratio_cut
+from dendrostep.tree.cuts import RatioCut, clusters_left, height_ratio_cut
 from dendrostep.tree.explain.names import Names
 from dendrostep.tree.hierarchy import Hierarchy
+from dendrostep.tree.lookup import find_tie
 from dendrostep.tree.state import State
 from dendrostep.tree.step import Step
+
+
+class _OnFirstUse:
+    """Stands in for a module that imports this one, and is slow to load."""
+
+    def __init__(self, name: str) -> None:
+        self._name = f"dendrostep.{name}"
+
+    def __getattr__(self, attribute: str) -> Any:
+        return getattr(import_module(self._name), attribute)
+
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-    from dendrostep.analysis import Evidence, Recommendation
+    from dendrostep import analysis
+    from dendrostep.figures import paper, results
+else:
+    analysis, paper, results = map(_OnFirstUse, ["analysis", "figures.paper", "figures.results"])
 
 MOST_REPEATS = 100_000
 LARGEST_SEED = 2**32 - 1
@@ -155,7 +171,7 @@ class Tree:
         (('A',), ('B', 'C'))
         """
         state = self.state(step)
-        return Tree(self.data, self.rule, state.branch(state.find_tie(pair)))
+        return Tree(self.data, self.rule, state.branch(find_tie(state, pair)))
 
     def merge_table(self) -> pd.DataFrame:
         """A row for each step: its `left` and `right` clusters, their `height` and joint `size`.
@@ -225,8 +241,6 @@ class Tree:
         >>> profile["spend"].tolist(), profile["stands out"].tolist()
         ([1.5, 9.5], ['low spend', 'high spend'])
         """
-        from dendrostep import analysis
-
         return analysis.profile(self, self.count(k, height))
 
     def assign(
@@ -251,8 +265,6 @@ class Tree:
         >>> tree.assign({"spend": [8, 3]}, k=2).tolist()
         [1, 0]
         """
-        from dendrostep import analysis
-
         return analysis.assign(self, rows, self.count(k, height))
 
     # Choosing and judging a cut
@@ -278,11 +290,9 @@ class Tree:
         >>> tree.suggest_k(), tree.suggest_k("longest gap")
         (3, 2)
         """
-        from dendrostep import analysis
-
         return analysis.suggest_k(self, rule)
 
-    def evidence(self, k: int | None = None, seed: int = 0) -> "Evidence":
+    def evidence(self, k: int | None = None, seed: int = 0) -> "analysis.Evidence":
         """Are the clusters real? The verdict, with every rule's k, silhouettes and stability.
 
         Past 1,000 items it works from samples, so that it takes seconds.
@@ -305,11 +315,8 @@ class Tree:
         >>> ds.cluster([0, 1, 2, 10, 11, 12, 20, 21, 22]).evidence().suggestions["silhouette"]
         3
         """
-        from dendrostep import analysis
-        from dendrostep.figures.results import evidence_html
-
         k = None if k is None else self.count(k)
-        return analysis.evidence_for(self, k, _seed(seed), evidence_html)
+        return analysis.evidence_for(self, k, _seed(seed), results.evidence_html)
 
     def silhouettes(self, max_k: int = 10) -> "pd.Series[float]":
         """The mean silhouette of each cut, by k. Higher is better, up to 1.
@@ -326,8 +333,6 @@ class Tree:
         >>> int(ds.cluster([0, 1, 10, 11, 20, 21]).silhouettes().idxmax())
         3
         """
-        from dendrostep import analysis
-
         return analysis.silhouettes(self, self._max_k(max_k))
 
     def item_silhouettes(self, k: int | None = None, height: float | None = None) -> pd.DataFrame:
@@ -351,8 +356,6 @@ class Tree:
         >>> ds.cluster([0, 1, 5]).item_silhouettes(k=2)["silhouette"].tolist()
         [0.8, 0.75, 0.0]
         """
-        from dendrostep import analysis
-
         items = analysis.item_silhouettes(self, self.count(k, height))
         columns = {name: items[name].to_numpy() for name in items.columns}
         return tables.on_users_rows(self.data, columns)
@@ -384,8 +387,6 @@ class Tree:
         >>> int(gaps["suggested"].idxmax())
         3
         """
-        from dendrostep import analysis
-
         references = whole_number(references, "references", 2, MOST_REPEATS)
         return analysis.gap_statistic(self, self._max_k(max_k), references, _seed(seed))
 
@@ -410,8 +411,6 @@ class Tree:
         >>> ds.cluster(ds.datasets.blobs()).stability(3, resamples=10).tolist()
         [1.0, 1.0, 1.0]
         """
-        from dendrostep import analysis
-
         resamples = whole_number(resamples, "resamples", 1, MOST_REPEATS)
         return analysis.stability(self, self.count(k), resamples, _seed(seed))
 
@@ -425,8 +424,6 @@ class Tree:
         >>> ds.cluster([0, 2, 7], "single").cophenetic()["A"].tolist()
         [0.0, 2.0, 5.0]
         """
-        from dendrostep import analysis
-
         return analysis.cophenetic(self)
 
     def cophenetic_correlation(self) -> float:
@@ -439,8 +436,6 @@ class Tree:
         >>> round(ds.cluster([0, 2, 7], "single").cophenetic_correlation(), 2)
         0.92
         """
-        from dendrostep import analysis
-
         return analysis.cophenetic_correlation(self)
 
     def coefficient(self) -> float:
@@ -455,9 +450,10 @@ class Tree:
         >>> round(ds.cluster([0, 2, 7], "single").coefficient(), 2)
         0.4
         """
-        from dendrostep import analysis
-
-        return analysis.coefficient(self.hierarchy, self._distances)
+        n, heights = len(self.data), self.distances
+        if n < 2 or heights.max() <= 0:
+            return np.nan
+        return float(1 - heights[self.hierarchy.parents[:n] - n].mean() / heights.max())
 
     # Figures and files
 
@@ -500,8 +496,6 @@ class Tree:
         --------
         >>> ax = ds.cluster(ds.datasets.products()).plot(k=2, orientation="horizontal")
         """
-        from dendrostep.figures import paper
-
         return paper.plot_tree(self, ax, k, height, leaves, orientation, groups, title)
 
     def heatmap(
@@ -541,8 +535,6 @@ class Tree:
         --------
         >>> figure = ds.cluster(ds.datasets.penguins(), scale=True).heatmap(k=3)
         """
-        from dendrostep.figures import paper
-
         return paper.plot_heatmap(self, k, height, groups, scale, cluster_columns, cmap, title)
 
     def plot_silhouettes(
@@ -570,8 +562,6 @@ class Tree:
         --------
         >>> ax = ds.cluster(ds.datasets.blobs()).plot_silhouettes(k=3)
         """
-        from dendrostep.figures import paper
-
         return paper.draw_silhouettes(self, self.count(k, height), ax, title)
 
     def report(
@@ -605,8 +595,6 @@ class Tree:
         ...     ds.cluster(ds.datasets.products()).report(f"{folder}/report.html").name
         'report.html'
         """
-        from dendrostep.figures import paper
-
         file = destination(path, (".html", ".htm"))
         write(file, paper.report_page(self, k, title, groups).encode(errors="replace"))
         return file
@@ -622,7 +610,7 @@ class Tree:
         >>> ds.cluster([0, 2, 7], "single").to_newick()
         '((A:1,B:1):1.5,C:2.5);'
         """
-        return newick.to_newick(self.data.labels, self.hierarchy, self._distances)
+        return newick.to_newick(self.data.labels, self.hierarchy, self.distances)
 
     def to_scipy(self) -> Floats:
         """SciPy's linkage matrix: a row for each merge, with two nodes, their height and size.
@@ -636,7 +624,7 @@ class Tree:
         """
         children = np.sort(self.merges.children, axis=1)
         sizes = self.hierarchy.sizes[len(self.data) :]
-        return np.column_stack([children, self._distances, sizes])
+        return np.column_stack([children, self.distances, sizes])
 
     # For the rest of the package
 
@@ -659,13 +647,11 @@ class Tree:
     def height_ratio_cut(self) -> RatioCut:
         """For the package: the cut at which the height jumps by the largest factor."""
         is_ward = self.method == "ward"
-        return height_ratio_cut(self._distances, self.hierarchy, self.tolerance, is_ward)
+        return height_ratio_cut(self.distances, self.hierarchy, self.tolerance, is_ward)
 
     @cached_property
-    def recommendation(self) -> "Recommendation":
+    def recommendation(self) -> "analysis.Recommendation":
         """For the package: `suggest_k()` with its reason, and with no warning."""
-        from dendrostep import analysis
-
         return analysis.recommend(self)
 
     def state(self, number: int) -> State:
@@ -685,15 +671,16 @@ class Tree:
             return whole_number(k, "k", 1, len(self.data))
         if not isinstance(height, Real) or np.isnan(float(height)):
             raise InputError(f"The height must be a number, not {height!r}.")
-        return count_at(self.merges.heights, self.data.in_own_units(float(height)), self.tolerance)
+        limit = self.tolerance.above(self.data.in_own_units(float(height)))
+        return clusters_left(self.merges.heights <= limit)
 
     def numbers(self, k: int | None = None, height: float | None = None) -> Ints:
         """For the package: `cut` as a plain array, with one number for each item."""
         return self.hierarchy.assignment(self.hierarchy.clusters(self.count(k, height)))
 
     @property
-    def _distances(self) -> Floats:
-        """The heights from the bottom up, with similarities turned into distances."""
+    def distances(self) -> Floats:
+        """For the package: the heights from the bottom up, with similarities made distances."""
         return self.merges.heights + self.data.ceiling
 
     def _max_k(self, max_k: int) -> int:

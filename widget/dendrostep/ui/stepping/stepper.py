@@ -14,7 +14,7 @@ from dendrostep.errors import InputError, whole_number
 from dendrostep.reading import as_data, with_table_options
 from dendrostep.scene.scene import scene_of
 from dendrostep.scene.sheet import sheet_of
-from dendrostep.tree import Tree, cluster
+from dendrostep.tree import Tree, cluster, find_tie
 from dendrostep.tree.tables import shows_labels, unused_name
 from dendrostep.ui.display import Still
 from dendrostep.ui.parts import Changes, Markup, Root, Setting, make_changes
@@ -166,7 +166,7 @@ class Stepper(Root):
         >>> w.close()
         """
         with self._lock:
-            self._session.take(self._session.step.find_tie(pair))
+            self._session.take(find_tie(self._session.step, pair))
             self._draw()
 
     def save(

@@ -18,6 +18,7 @@ from dendrostep.reading import with_table_options
 from dendrostep.scene.matrix import table_picture
 from dendrostep.scene.sheet import sheet_of
 from dendrostep.storage import destination, write
+from dendrostep.tree import find_cluster
 from dendrostep.ui.display import Still
 from dendrostep.ui.parts import Markup, Root, Setting, make_changes
 from dendrostep.ui.parts.panels import Panels
@@ -239,8 +240,8 @@ class Worksheet(Root):
 
     def _row_of(self, cluster: Any) -> int:
         step = self._work.step
-        among = np.arange(len(self.data)) if step.tree.is_divisive else None
-        return int(step.tree.hierarchy.firsts[step.find(cluster, among)])
+        among = np.arange(len(self.data)) if step.tree.is_divisive else step.nodes
+        return int(step.tree.hierarchy.firsts[find_cluster(step, cluster, among)])
 
     def _answer(self, action: Callable[[], object]) -> str:
         """Unlike a gesture's, an error here goes to the caller."""
