@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from dendrostep.analysis.quality import distance_strips, spread_places
 from dendrostep.arrays import Floats, Ints, squared_norms
@@ -53,6 +52,8 @@ class Profiles(NamedTuple):
 
 def describe(tree: Tree, k: int, room: float = np.inf) -> Profiles:
     """Profile the cut at k. What stands out is said in `room` characters, if one trait fits."""
+    from scipy import sparse  # only now: in a browser it is a download of 20 MB
+
     data, numbers = tree.data, tree.numbers(k)
     sizes = np.bincount(numbers)
     summing: Any = sparse.csr_array((np.ones(len(data)), (numbers, np.arange(len(data)))))
