@@ -142,3 +142,9 @@ def test_sequences_are_not_taken_for_documents():
     with pytest.raises(ds.InputError, match="ds.sequences"):
         ds.documents(INSECTS)
     assert len(ds.documents(["cats purr", "dogs bark"])) == len(ds.documents(["tea", "ale"])) == 2
+
+
+@pytest.mark.parametrize("call", [ds.cluster, ds.documents])
+def test_unaligned_sequences_are_pointed_to_sequences_too(call):
+    with pytest.raises(ds.InputError, match="ds.sequences"):
+        call(["ACGTACGTAA", "ACGTAGTAA", "ACGTTTACGTAA"])

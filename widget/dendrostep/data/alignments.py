@@ -69,7 +69,7 @@ def make_sequences(
 
 
 def looks_like_sequences(texts: Iterable[Any]) -> bool:
-    """Whether these are strings of one length that could hardly be anything but DNA or protein.
+    """Whether these are strings that could hardly be anything but DNA or protein.
 
     >>> looks_like_sequences(["ACGT", "ac-t"]), looks_like_sequences(["Anna", "Dana"])
     (True, False)
@@ -77,11 +77,9 @@ def looks_like_sequences(texts: Iterable[Any]) -> bool:
     texts = list(texts)
     if len(texts) < 2 or not all(isinstance(text, str) for text in texts):
         return False
-    length, letters = len(texts[0]), "".join(texts[:100]).upper()
-    if length < 3 or any(len(text) != length for text in texts):
-        return False
-    if length < SHORTEST_PROTEIN:
-        return set() < set(letters) - {"N", GAP} <= set("ACGTU")
+    shortest, letters = min(map(len, texts)), "".join(texts[:100]).upper()
+    if shortest < SHORTEST_PROTEIN:
+        return shortest >= 3 and set() < set(letters) - {"N", GAP} <= set("ACGTU")
     return _alphabet(letters) != "text"
 
 
