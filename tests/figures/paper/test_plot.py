@@ -5,6 +5,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+from dendrostep.figures.paper import canvas
 from dendrostep.figures.paper.groups import Legend, strips_of
 from dendrostep.scene.colours import cut_colours
 from dendrostep.scene.pens import PALETTE
@@ -94,7 +95,7 @@ def test_a_number_is_a_gradient(doses, legend):
     [known] = strips_of(ds.cluster(blobs(40)), doses, None)
     lightness = to_rgba_array(known.colours)[known.codes].sum(axis=1)
     assert np.array_equal(np.diff(lightness) < 0, np.diff(doses) > 0)
-    assert Legend.of([known]).names == legend.split()
+    assert Legend([known]).names == legend.split()
 
 
 def test_codes_are_categories():
@@ -128,3 +129,8 @@ def test_links_at_about_zero_are_not_cut_off_by_the_edge_of_the_axes():
     pixels = np.asarray(ax.figure.canvas.buffer_rgba())[::-1]
     x, y = ax.transData.transform((0, 0.5)).round().astype(int)
     assert pixels[y, x, :3].min() < 200
+
+
+def test_the_same_names_are_measured_in_every_session(monkeypatch):
+    monkeypatch.setattr(canvas, "MOST_MEASURED", 1)
+    assert canvas.widest(map(chr, range(65, 91)), 9) == canvas.widest("Z", 9)  # not a set's last

@@ -496,7 +496,8 @@ class Tree:
         --------
         >>> ax = ds.cluster(ds.datasets.products()).plot(k=2, orientation="horizontal")
         """
-        return paper.plot_tree(self, ax, k, height, leaves, orientation, groups, title)
+        overlay = paper.Overlay(self, k, height, groups, title)
+        return paper.plot_tree(overlay, ax, leaves, orientation)
 
     def heatmap(
         self,
@@ -535,7 +536,8 @@ class Tree:
         --------
         >>> figure = ds.cluster(ds.datasets.penguins(), scale=True).heatmap(k=3)
         """
-        return paper.plot_heatmap(self, k, height, groups, scale, cluster_columns, cmap, title)
+        overlay = paper.Overlay(self, k, height, groups, title)
+        return paper.plot_heatmap(overlay, scale, cluster_columns, cmap)
 
     def plot_silhouettes(
         self,

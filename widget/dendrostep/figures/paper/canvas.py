@@ -1,9 +1,11 @@
 """Figures that are sized to their text, and users' text on them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextvars import ContextVar
+from io import BytesIO
 from typing import Any
 
-import matplotlib
+import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
@@ -20,6 +22,12 @@ LONGEST_TEXT = 200
 TITLE_SIZE, TEXT_SIZE, SMALL_SIZE = 11, 9, 7
 MOST_MEASURED = 12
 MUTED = THEMED["muted"]
+DPI = 200
+# Text stays text in a file, and a user's own settings change nothing.
+SETTINGS = {"svg.fonttype": "none", "svg.hashsalt": "dendrostep", "pdf.fonttype": 42}
+UNDATED: dict[str, Any] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
+
+_is_for_a_file = ContextVar("is_for_a_file", default=False)
 
 
 class PaperFigure(Figure):
@@ -34,13 +42,24 @@ class PaperFigure(Figure):
         return super()._repr_html_()
 
 
-def new_figure(width: float, height: float, is_shown: bool, layout: str = "none") -> Figure:
+def new_figure(width: float, height: float, layout: str = "none") -> Figure:
     """One that is only to be saved stays out of pyplot, which would keep it and show it."""
-    if not is_shown:
+    if _is_for_a_file.get():
         return Figure((width, height), layout=layout)  # type: ignore[arg-type]
     import matplotlib.pyplot as plt
 
     return plt.figure(figsize=(width, height), layout=layout, FigureClass=PaperFigure)
+
+
+def file_bytes(draw: Callable[[], Any], suffix: str) -> bytes:
+    """The figure that `draw` makes, as a ".png", ".svg" or ".pdf" file. It is not shown."""
+    file, token = BytesIO(), _is_for_a_file.set(True)
+    try:
+        with matplotlib.style.context(["default", SETTINGS]):
+            draw().figure.savefig(file, format=suffix[1:], dpi=DPI, metadata=UNDATED.get(suffix))
+    finally:
+        _is_for_a_file.reset(token)
+    return file.getvalue()
 
 
 def axes_at(figure: Figure, left: float, top: float, width: float, height: float) -> Axes:
@@ -61,7 +80,7 @@ def lettered(text: object, size: float = TEXT_SIZE) -> tuple[str, dict[str, Any]
 
 def widest(texts: Iterable[str], size: float) -> float:
     """The width of the widest text, which is taken to be among those with the most bytes."""
-    longest = sorted(set(texts), key=lambda text: len(text.encode()))[-MOST_MEASURED:]
+    longest = sorted(set(texts), key=lambda text: (len(text.encode()), text))[-MOST_MEASURED:]
     font = FontProperties(family=plain_text(*longest)["fontfamily"], size=size)
     widths = [text_to_path.get_text_width_height_descent(text, font, False)[0] for text in longest]
     return 1.06 * max(widths, default=0.0) / POINTS

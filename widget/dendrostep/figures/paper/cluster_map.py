@@ -24,7 +24,7 @@ def plot_map(tree: Tree, k: int) -> Figure:
     rows = np.union1d(rows, hierarchy.firsts[hierarchy.clusters(min(k, MOST_DRAWN))])
     plane, numbers = flatten(tree.data.subset(rows)), tree.numbers(k)[rows]
     colours = np.array(cut_colours(tree, k))
-    figure = canvas.new_figure(5.4, 4, False, "constrained")
+    figure = canvas.new_figure(5.4, 4, "constrained")
     ax, (x, y) = figure.add_subplot(), plane.xy.T
     ax.scatter(x, y, np.clip(3000 / n, 5, 36), colours[numbers], linewidths=0, alpha=0.85)
     for number in range(k * (k <= MOST_NUMBERED)):

@@ -1,7 +1,6 @@
 """A finished dendrogram, upright or on its side."""
 
 from textwrap import fill
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,9 +10,13 @@ from pandas.api.types import is_integer_dtype
 
 from dendrostep.errors import InputError, whole_number
 from dendrostep.figures.paper import canvas
-from dendrostep.figures.paper.canvas import POINTS, TEXT_SIZE, TITLE_SIZE, lettered, widest
-from dendrostep.figures.paper.dendrogram_lines import DendrogramLines, cut_title, item_names
-from dendrostep.figures.paper.groups import KnownGroups, Legend, as_ink, strips_of
+from dendrostep.figures.paper.canvas import POINTS, TEXT_SIZE, lettered, widest
+from dendrostep.figures.paper.dendrogram_lines import (
+    DendrogramLines,
+    Overlay,
+    item_names,
+)
+from dendrostep.figures.paper.groups import KnownGroups, as_ink
 from dendrostep.scene.dendrogram.branches import TOP_LEAVES, height_unit, leaves_for
 from dendrostep.scene.sizes import MOST_WHOLE
 from dendrostep.tree import Tree
@@ -27,23 +30,12 @@ TREE_HEIGHT, TREE_WIDTH = 2.9, 4.2
 BAND_GAP, BAND, MIXED_BAND = 0.03, 0.1, 0.3
 
 
-def plot_tree(
-    tree: Tree,
-    ax: Axes | None,
-    k: int | None,
-    height: float | None,
-    leaves: int | None,
-    orientation: str,
-    groups: Any,
-    title: str | None,
-    is_shown: bool = True,
-) -> Axes:
+def plot_tree(overlay: Overlay, ax: Axes | None, leaves: int | None, orientation: str) -> Axes:
     """`Tree.plot`. Leaves are one unit apart from 0, and heights are in the data's own units."""
     if orientation not in ("vertical", "horizontal"):
         raise InputError(f"orientation must be 'vertical' or 'horizontal', not {orientation!r}.")
-    k = None if k is None and height is None else tree.count(k, height)
-    is_upright, strips = orientation == "vertical", strips_of(tree, groups, k)
-    known, legend = strips[0] if strips else None, Legend.of(strips)
+    tree, k, strips, legend = overlay.tree, overlay.k, overlay.strips, overlay.legend
+    is_upright = orientation == "vertical"
     is_numbered = is_integer_dtype(tree.data.names)
     leaves = _leaf_count(tree, k, leaves, is_cramped=ax is not None or (is_upright and is_numbered))
     lines = DendrogramLines(tree, leaves, "top" if is_upright else "left")
@@ -54,12 +46,11 @@ def plot_tree(
     if ax is None:
         wide, tall = (_upright_size if is_upright else _sideways_size)(count, names, bands)
         size = wide + legend.width, max(tall, legend.height + 0.7)
-        ax = canvas.new_figure(*size, is_shown, "constrained").add_subplot()
+        ax = canvas.new_figure(*size, "constrained").add_subplot()
 
-    lines.draw(ax, lines.colours(k, known), 1.5 if count <= MOST_WHOLE else 0.8, margin=0.2)
-    if k is not None:
-        lines.draw_cut(ax, k, height, is_coloured=not strips)
-    ax.set_title(*lettered(cut_title(tree, k) if title is None else title, TITLE_SIZE))
+    lines.draw(ax, lines.colours(k, strips), 1.5 if count <= MOST_WHOLE else 0.8, margin=0.2)
+    lines.draw_cut(ax, overlay)
+    ax.set_title(*overlay.heading)
     canvas.keep_spines(ax, "left" if is_upright else "bottom")
     unit = fill(height_unit(tree), 44)
     (ax.set_ylabel if is_upright else ax.set_xlabel)(*lettered(unit))

@@ -10,8 +10,8 @@ from matplotlib.transforms import offset_copy
 
 from dendrostep.arrays import Floats
 from dendrostep.engine import method_phrase
-from dendrostep.figures.paper.canvas import LONGEST_TEXT, MUTED, one_line
-from dendrostep.figures.paper.groups import KnownGroups
+from dendrostep.figures.paper.canvas import LONGEST_TEXT, MUTED, TITLE_SIZE, lettered, one_line
+from dendrostep.figures.paper.groups import KnownGroups, Legend, strips_of
 from dendrostep.scene.colours import branch_colours, cut_colours
 from dendrostep.scene.dendrogram.branches import Branches
 from dendrostep.tree import Tree
@@ -19,6 +19,19 @@ from dendrostep.wording import capitalised, counted
 
 RootSide = Literal["top", "left", "right"]
 MOST_NUMBERED = 12
+
+
+class Overlay:
+    """What a figure lays over a tree: a cut, strips of known groups, and a heading."""
+
+    def __init__(
+        self, tree: Tree, k: int | None, height: float | None, groups: Any, title: str | None
+    ) -> None:
+        self.tree, self.height = tree, height
+        self.k = None if k is None and height is None else tree.count(k, height)
+        self.strips = strips_of(tree, groups, self.k)
+        self.legend = Legend(self.strips)
+        self.heading = lettered(cut_title(tree, self.k) if title is None else title, TITLE_SIZE)
 
 
 class DendrogramLines(Branches):
@@ -41,10 +54,11 @@ class DendrogramLines(Branches):
             corners = np.stack([across, corners[..., 1]], axis=-1)
         return corners if self.root == "top" else corners[..., ::-1]
 
-    def colours(self, k: int | None, groups: KnownGroups | None = None) -> list[str]:
-        """By the cut, or by the groups, so that a colour means one thing in a figure."""
-        if groups is None:
+    def colours(self, k: int | None, strips: list[KnownGroups]) -> list[str]:
+        """By the cut, or by the first groups, so that a colour means one thing in a figure."""
+        if not strips:
             return branch_colours(self.tree, self.nodes, k)
+        groups = strips[0]
         counts = groups.counts(self.tree.hierarchy, self.nodes)
         is_pure = np.count_nonzero(counts, axis=1) == 1
         return np.where(is_pure, np.array(groups.colours)[counts.argmax(axis=1)], MUTED).tolist()
@@ -71,15 +85,17 @@ class DendrogramLines(Branches):
         else:
             ax.set(ylim=across[::-1], xlim=heights[::-1] if self.root == "left" else heights)
 
-    def draw_cut(self, ax: Axes, k: int, height: float | None, is_coloured: bool) -> None:
+    def draw_cut(self, ax: Axes, overlay: Overlay) -> None:
         """A dashed line, with the clusters' numbers on it so as to be read beside a profile."""
-        level = sum(self.gap(k)) / 2 if height is None else height
+        if (k := overlay.k) is None:
+            return
+        level = sum(self.gap(k)) / 2 if overlay.height is None else overlay.height
         line = ax.axhline if self.root == "top" else ax.axvline
         line(level, color=MUTED, linestyle=(0, (4, 3)), linewidth=0.8)
         if k <= min(MOST_NUMBERED, len(self.leaves)):
             places = self.tops(self.tree.hierarchy.clusters(k))
             places[:, 1] = level
-            colours = cut_colours(self.tree, k) if is_coloured else [MUTED] * k
+            colours = [MUTED] * k if overlay.strips else cut_colours(self.tree, k)
             for number, place in enumerate(self.points(places)):
                 badge(ax, place, number, colours[number])
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
-from itertools import cycle
+from itertools import compress, cycle
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -63,29 +63,15 @@ class KnownGroups(NamedTuple):
         return self._replace(colours=colours)
 
 
-class Legend(NamedTuple):
+class Legend:
     """One legend for several kinds of group. A heading has no colour."""
 
-    names: list[str]
-    colours: list[str]
-
-    @classmethod
-    def of(cls, strips: list[KnownGroups]) -> "Legend":
-        entries = [
-            entry
-            for known in strips
-            for entry in [(known.title, "none"), *zip(known.names, known.colours, strict=True)]
-            if entry[0]
-        ]
-        return cls([name for name, _ in entries], [colour for _, colour in entries])
-
-    @property
-    def width(self) -> float:
-        return 1.1 * widest(self.names, TEXT_SIZE) + 0.45 * bool(self.names)
-
-    @property
-    def height(self) -> float:
-        return 0.2 * len(self.names)
+    def __init__(self, strips: list[KnownGroups]) -> None:
+        names = [name for known in strips for name in (known.title, *known.names)]
+        colours = [colour for known in strips for colour in ("none", *known.colours)]
+        self.names, self.colours = [*filter(None, names)], [*compress(colours, names)]
+        self.width = 1.1 * widest(self.names, TEXT_SIZE) + 0.45 * bool(self.names)
+        self.height = 0.2 * len(self.names)
 
     def draw(self, holder: Axes | Figure, **placement: Any) -> None:
         """The names are set afterwards: matplotlib would drop one that starts with "_"."""
@@ -99,7 +85,7 @@ class Legend(NamedTuple):
             fontsize=TEXT_SIZE,
             **placement,
         )
-        for text, name, colour in zip(legend.get_texts(), *self, strict=True):
+        for text, name, colour in zip(legend.get_texts(), self.names, self.colours, strict=True):
             text.set(text=name, weight="bold" if colour == "none" else None, **plain_text(name))
 
 

@@ -1,6 +1,6 @@
 """The data as a heat map, with the dendrograms of its rows and of its columns."""
 
-from typing import Any, Literal
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -15,8 +15,8 @@ from dendrostep.errors import InputError
 from dendrostep.figures.paper import canvas
 from dendrostep.figures.paper.canvas import MUTED, TITLE_SIZE, axes_at, lettered, one_line, widest
 from dendrostep.figures.paper.cells import MOST_ROWS, HeatCells, cells_of
-from dendrostep.figures.paper.dendrogram_lines import DendrogramLines, cut_title, item_names
-from dendrostep.figures.paper.groups import UNKNOWN, KnownGroups, Legend, strips_of
+from dendrostep.figures.paper.dendrogram_lines import DendrogramLines, Overlay, RootSide, item_names
+from dendrostep.figures.paper.groups import UNKNOWN, KnownGroups
 from dendrostep.tree import Tree
 from dendrostep.wording import counted, did_you_mean
 
@@ -31,21 +31,11 @@ CLIPPED = 0.005
 
 
 def plot_heatmap(
-    tree: Tree,
-    k: int | None,
-    height: float | None,
-    groups: Any,
-    scale: bool | None,
-    cluster_columns: bool | None,
-    cmap: Any,
-    title: str | None,
-    is_shown: bool = True,
+    overlay: Overlay, scale: bool | None, cluster_columns: bool | None, cmap: Any
 ) -> Figure:
     """`Tree.heatmap`. The figure is laid out in inches, around legible cells and names."""
-    k = None if k is None and height is None else tree.count(k, height)
-    n, strips = len(tree.data), strips_of(tree, groups, k)
-    known, legend = next(iter(strips), None), Legend.of(strips)
-    cells = cells_of(tree, scale, cluster_columns)
+    tree, k, strips, legend = overlay.tree, overlay.k, overlay.strips, overlay.legend
+    n, cells = len(tree.data), cells_of(tree, scale, cluster_columns)
     colouring, m = _colouring(cells, cmap, tree), len(cells.columns)
     rows = item_names(tree, tree.hierarchy.leaf_order) if n <= MOST_NAMED else []
     columns = _column_names(cells)
@@ -61,14 +51,12 @@ def plot_heatmap(
     titles = [one_line(each.title, 14) for each in strips if len(strips) > 1]
     below = max(widest(columns, size) if rotation else 0.2, widest(titles, canvas.TEXT_SIZE))
     footing = 0.1 + 0.15 * bool(cells.note)
-    heading = lettered(cut_title(tree, k) if title is None else title, TITLE_SIZE)
     figure = canvas.new_figure(
-        max(right + legend.width, MARGIN + widest(heading[:1], TITLE_SIZE)) + MARGIN,
+        max(right + legend.width, MARGIN + widest(overlay.heading[:1], TITLE_SIZE)) + MARGIN,
         top + max(tall + below + footing, legend.height) + MARGIN,
-        is_shown,
     )
     across, up = figure.get_size_inches()
-    figure.text(MARGIN / across, 1 - MARGIN / up, *heading, va="top")
+    figure.text(MARGIN / across, 1 - MARGIN / up, *overlay.heading, va="top")
 
     ax = axes_at(figure, left, top, wide, tall)
     extent = (-0.5, m - 0.5, n - 0.5, -0.5)
@@ -82,14 +70,10 @@ def plot_heatmap(
     ax.set_xlabel(*lettered(cells.note or counted(m, noun) * (m > MOST_NAMED)))
     _rule(ax, tree, k, cells)
 
-    beside = axes_at(figure, MARGIN, top, ROW_TREE, tall)
-    lines = _draw_tree(beside, tree, "left", k, known)
-    if k is not None:
-        lines.draw_cut(beside, k, height, is_coloured=not strips)
+    _draw_tree(axes_at(figure, MARGIN, top, ROW_TREE, tall), tree, "left", overlay)
     if cells.column_tree is not None:
-        cut, kinds = (k, known) if is_matrix else (None, None)
         above = axes_at(figure, left, HEADING, wide, COLUMN_TREE)
-        _draw_tree(above, cells.column_tree, "top", cut, kinds)
+        _draw_tree(above, cells.column_tree, "top", overlay)
     for place, each in enumerate(strips):
         start = MARGIN + ROW_TREE + GAP + (BAND + GAP) * place
         _strip(axes_at(figure, start, top, BAND, tall), tree, each, titles[place : place + 1])
@@ -148,14 +132,14 @@ def _rule(ax: Axes, tree: Tree, k: int | None, cells: HeatCells) -> None:
             ax.vlines(edges, *rows, "white", linewidth=width)
 
 
-def _draw_tree(
-    ax: Axes, tree: Tree, root: Literal["left", "top"], k: int | None, known: KnownGroups | None
-) -> DendrogramLines:
+def _draw_tree(ax: Axes, tree: Tree, root: RootSide, overlay: Overlay) -> None:
     lines = DendrogramLines(tree, MOST_LEAVES, root, is_to_scale=True)
-    colours = MUTED if k is None and known is None else lines.colours(k, known)
+    is_coloured = tree is overlay.tree and (overlay.k or overlay.strips)
+    colours = lines.colours(overlay.k, overlay.strips) if is_coloured else MUTED
     lines.draw(ax, colours, 1.3 if len(tree.data) <= MOST_RULED else 0.8)
+    if root == "left":
+        lines.draw_cut(ax, overlay)
     ax.set_axis_off()
-    return lines
 
 
 def _strip(ax: Axes, tree: Tree, known: KnownGroups, title: list[str]) -> None:

@@ -3,23 +3,18 @@
 from base64 import b64encode
 from functools import partial
 from importlib.metadata import version
-from io import BytesIO
 from typing import Any
 
-import matplotlib.style
 import numpy as np
-from matplotlib.figure import Figure
 
 from dendrostep.analysis import cophenetic_correlation
 from dendrostep.data import Points
 from dendrostep.engine import method_phrase
+from dendrostep.figures.paper.canvas import file_bytes
 from dendrostep.figures.paper.cluster_map import plot_map
-from dendrostep.figures.paper.dendrogram import plot_tree
 from dendrostep.figures.paper.dendrogram_lines import cut_title
 from dendrostep.figures.paper.groups import group_columns, is_quantity
-from dendrostep.figures.paper.heatmap import plot_heatmap
 from dendrostep.figures.paper.recipe import recipe
-from dendrostep.figures.paper.silhouettes import draw_silhouettes
 from dendrostep.figures.results import cross_table_html, measures_html, profile_html, verdict_html
 from dendrostep.html import Html, join, page, resource, tag
 from dendrostep.scene.colours import cut_colours
@@ -27,12 +22,8 @@ from dendrostep.scene.sizes import MOST_WHOLE
 from dendrostep.tree import Tree
 from dendrostep.wording import capitalised, counted, number
 
-DPI = 200
 MOST_SHARES, MOST_CROSSED = 20, 12
 MOST_LISTED, COPHENETIC_ROWS = 1000, 400
-# Text stays text in a file, and a user's own settings change nothing.
-SETTINGS = {"svg.fonttype": "none", "svg.hashsalt": "dendrostep", "pdf.fonttype": 42}
-UNDATED: dict[str, Any] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
 
 JOINS = "Each item starts alone, and each step joins the two clusters"
 HOW = {
@@ -47,29 +38,17 @@ HOW = {
 }
 
 
-def figure_bytes(
-    tree: Tree, kind: str, k: int | None = None, suffix: str = ".png", groups: Any = None
-) -> bytes:
+def figure_bytes(tree: Tree, kind: str, k: int, suffix: str = ".png", groups: Any = None) -> bytes:
     """A "dendrogram", "heatmap", "silhouettes" or "map", as a ".png", ".svg" or ".pdf" file."""
-    file = BytesIO()
-    with matplotlib.style.context(["default", SETTINGS]):
-        figure = _figure(tree, kind, k, groups)
-        figure.savefig(file, format=suffix[1:], dpi=DPI, metadata=UNDATED.get(suffix))
-    return file.getvalue()
-
-
-def _figure(tree: Tree, kind: str, k: int | None, groups: Any) -> Figure:
-    if kind == "heatmap":
-        return plot_heatmap(tree, k, None, groups, None, None, None, None, is_shown=False)
-    if kind == "map":
-        return plot_map(tree, tree.count(k))
-    if kind == "silhouettes":
-        ax = draw_silhouettes(tree, tree.count(k), None, None, is_shown=False)
-    else:
-        has_names = tree.data.names[:MOST_WHOLE].astype(str).str.len().max() > 3
-        orientation = "horizontal" if has_names else "vertical"
-        ax = plot_tree(tree, None, k, None, None, orientation, groups, None, is_shown=False)
-    return ax.figure  # type: ignore[return-value]
+    has_names = tree.data.names[:MOST_WHOLE].astype(str).str.len().max() > 3
+    orientation = "horizontal" if has_names else "vertical"
+    drawings: dict[str, Any] = {
+        "dendrogram": partial(tree.plot, k=k, orientation=orientation, groups=groups),
+        "heatmap": partial(tree.heatmap, k, groups=groups),
+        "silhouettes": partial(tree.plot_silhouettes, k),
+        "map": partial(plot_map, tree, k),
+    }
+    return file_bytes(drawings[kind], suffix)
 
 
 def report_page(

@@ -20,9 +20,7 @@ MOST_SCORED, MOST_COMPARED = 5000, 10_000
 MOST_NAMED, MOST_CAPTIONED = 100, 25
 
 
-def draw_silhouettes(
-    tree: Tree, k: int, ax: Axes | None, title: str | None, is_shown: bool = True
-) -> Axes:
+def draw_silhouettes(tree: Tree, k: int, ax: Axes | None, title: str | None) -> Axes:
     """`Tree.plot_silhouettes`. The clusters are in leaf order, each with its best item first."""
     n, hierarchy = len(tree.data), tree.hierarchy
     items = item_silhouettes(tree, k, (MOST_SCORED, MOST_COMPARED))
@@ -32,7 +30,7 @@ def draw_silhouettes(
     if ax is None:
         names = item_names(tree, range(n)) if is_named else []
         tall = (n + k / 2) * pitch if is_named else np.clip(0.4 * k, 3.8, 8)
-        figure = canvas.new_figure(6.6 + widest(names, size), tall + 1, is_shown, "constrained")
+        figure = canvas.new_figure(6.6 + widest(names, size), tall + 1, "constrained")
         ax = figure.add_subplot()
 
     # However small a cluster is, it has room for its caption.

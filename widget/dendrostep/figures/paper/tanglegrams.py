@@ -85,7 +85,7 @@ def tanglegram(
     tall, room = (max(n * pitch, 1), widest(names, size) + 0.12) if names else (5.6, 0.04)
     between = 1.2 if names else 2.2
     width = 2 * (MARGIN + TREE_WIDTH + room) + between
-    figure = canvas.new_figure(width, HEADING + tall + FOOTING, is_shown=True)
+    figure = canvas.new_figure(width, HEADING + tall + FOOTING)
     left = axes_at(figure, MARGIN, HEADING, TREE_WIDTH, tall)
     right = axes_at(figure, width - MARGIN - TREE_WIDTH, HEADING, TREE_WIDTH, tall)
     middle = axes_at(figure, MARGIN + TREE_WIDTH + room, HEADING, between, tall)
@@ -99,7 +99,7 @@ def tanglegram(
     for (ax, side, each, rows), title in zip(sides, titles, strict=True):
         dendrogram = DendrogramLines(each, MOST_LEAVES, side, is_to_scale=True)
         clusters = KnownGroups("", [""] * k, colours, numbers[rows])
-        dendrogram.draw(ax, dendrogram.colours(None, clusters), 1.4 if names else 0.8)
+        dendrogram.draw(ax, dendrogram.colours(None, [clusters]), 1.4 if names else 0.8)
         canvas.keep_spines(ax, "bottom")
         canvas.name_ticks(ax.yaxis, [names[row] for row in rows] if names else [], size)
         ax.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
