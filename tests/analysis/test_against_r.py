@@ -35,8 +35,8 @@ def test_jaccard_indices_on_rs_own_samples(method):
 def test_gaps_on_rs_own_noise(method):
     tree, ks = ds.cluster(POINTS, method), pd.RangeIndex(1, 6)
     others = [ds.cluster(each, method) for each in R["noise"]]
-    noise = np.array([gap.log_spreads(each.data, each.hierarchy, ks) for each in others])
-    ours = gap.gap_table(gap.log_spreads(POINTS, tree.hierarchy, ks), noise, ks)
+    noise = np.array([gap.log_spreads(each, ks) for each in others])
+    ours = gap.gap_table(gap.log_spreads(tree, ks), noise, ks)
     # R's W is half of the sum of squares.
     theirs = np.array(R["methods"][method]["gap_of_noise"]) + np.log([2, 2, 1, 1])
     assert ours.drop(columns="suggested").to_numpy() == pytest.approx(theirs, abs=1e-6)

@@ -32,6 +32,19 @@ def strips(rows: int, columns: int, cells: int = BLOCK_CELLS) -> list[slice]:
     return [slice(start, min(start + step, rows)) for start in range(0, rows, step)]
 
 
+def evenly_sampled(count: int, most: int) -> Ints:
+    """The same sorted sample of rows each time, at random so as to miss any pattern in them."""
+    if count <= most:
+        return np.arange(count)
+    return np.sort(np.random.default_rng(0).choice(count, most, replace=False))
+
+
+def spread_places(n: int, size: int) -> Ints:
+    """Up to `size` places evenly spaced along n leaves, so that every cluster has its share."""
+    size = min(n, size)
+    return ((np.arange(size) + 0.5) * n / size).astype(np.intp)
+
+
 def cdist(here: Any, there: Floats, metric: Any = "euclidean", **options: Any) -> Floats:
     """SciPy's, which is loaded only now: that takes longer than all the work on a small table."""
     import scipy

@@ -21,7 +21,6 @@ from dendrostep.analysis.quality import (
     cophenetic_correlation,
     item_silhouettes,
     silhouettes,
-    spread_places,
 )
 from dendrostep.analysis.recommendation import Recommendation, needs_scaling, recommend
 from dendrostep.analysis.resampling import stability

@@ -36,10 +36,10 @@ def suggest_k(tree: Tree, rule: Any) -> int:
         return tree.height_ratio_cut.k
     if name == "silhouette":
         return best_k(quality.silhouettes(tree, max_k_for(tree)))
-    return best_k(gap.gap_statistic(tree, max_k_for(tree), REFERENCES, 0)["suggested"])
+    return gap.k_by_gap(gap.gap_statistic(tree, max_k_for(tree), REFERENCES, 0))
 
 
-def best_k(scores: "pd.Series[Any]") -> int:
+def best_k(scores: "pd.Series[float]") -> int:
     """The first k with the highest score."""
     return int(scores.index[int(scores.argmax())])
 

@@ -7,7 +7,7 @@ from math import comb
 import numpy as np
 import pandas as pd
 
-from dendrostep.arrays import Ints
+from dendrostep.arrays import Ints, pair_keys
 from dendrostep.data import Data
 from dendrostep.engine import MAIN_NAMES, MethodLike, method_name, resolve, suits, why_unfit
 from dendrostep.errors import InputError
@@ -63,7 +63,7 @@ def adjusted_rand_index(one: Ints, other: Ints) -> float:
         sizes = np.unique(numbers, return_counts=True)[1].astype(np.int64)
         return int(sizes @ (sizes - 1)) // 2
 
-    both = pairs_together(one.astype(np.int64) * (other.max() + 1) + other)
+    both = pairs_together(pair_keys(one, other, other.max() + 1))
     first, second, pairs = pairs_together(one), pairs_together(other), comb(len(one), 2)
     if both == first == second:
         return 1.0

@@ -7,15 +7,14 @@ import numpy as np
 import pandas as pd
 
 from dendrostep.analysis.quality import sample_size
-from dendrostep.analysis.resampling import hierarchy_of
+from dendrostep.analysis.resampling import trial_tree
 from dendrostep.arrays import Floats
-from dendrostep.data import Data, Points
+from dendrostep.data import ANGLES, Data, Points
 from dendrostep.errors import InputError
 from dendrostep.progress import advance, progress
-from dendrostep.tree import Hierarchy, Tree
+from dendrostep.tree import Tree
 
 LENGTH_METRICS = ("euclidean", "sqeuclidean", "cityblock", "chebyshev", "minkowski")
-ANGLE_METRICS = ("cosine", "correlation", "spearman")
 STANDARD_ERRORS = 3
 
 
@@ -23,7 +22,7 @@ def why_no_gap(data: Data) -> str | None:
     """What keeps this data from being compared with noise, as the end of a sentence."""
     if not isinstance(data, Points):
         return "a matrix gives no coordinates to draw the noise in"
-    if data.metric not in LENGTH_METRICS + ANGLE_METRICS:
+    if data.metric not in LENGTH_METRICS + ANGLES:
         return f"uniform noise is no fair comparison under the {data.unit}"
     if data.has_gaps:
         return "this table has gaps"
@@ -51,13 +50,11 @@ def gap_statistic(
     with progress("Clustering noise", references):
         if len(data) > size:
             data = data.subset(np.sort(random.choice(len(data), size, replace=False)))
-        hierarchy = tree.hierarchy if data is tree.data else hierarchy_of(data, tree.rule)
+            tree = trial_tree(data, tree.rule)
         ks = pd.RangeIndex(1, min(max_k, len(data) - 1) + 1, name="k")
-        noise = [
-            log_spreads(each, hierarchy_of(each, tree.rule), ks)
-            for each in uniform_references(data, references, random)
-        ]
-    return gap_table(log_spreads(data, hierarchy, ks), np.array(noise), ks)
+        sets = uniform_references(data, references, random)
+        noise = [log_spreads(trial_tree(each, tree.rule), ks) for each in sets]
+    return gap_table(log_spreads(tree, ks), np.array(noise), ks)
 
 
 def uniform_references(data: Points, count: int, random: np.random.Generator) -> Iterator[Points]:
@@ -77,7 +74,7 @@ def _in_few_columns(data: Points) -> Points:
     """Points as far apart, in no more columns than rows, if turning them changes no distance."""
     if data.embedding is None:
         return data
-    values, is_angular = data.embedding.points, data.metric in ANGLE_METRICS
+    values, is_angular = data.embedding.points, data.metric in ANGLES
     if values.shape[1] > len(values):
         values = values if is_angular else values - values.mean(axis=0)
         squares, directions = np.linalg.eigh(values @ values.T)
@@ -85,11 +82,13 @@ def _in_few_columns(data: Points) -> Points:
     return replace(data, metric="cosine" if is_angular else data.metric).with_coordinates(values)
 
 
-def log_spreads(data: Points, hierarchy: Hierarchy, ks: pd.RangeIndex) -> Floats:
+def log_spreads(tree: Tree, ks: pd.RangeIndex) -> Floats:
     """The log of the sum of squares within the clusters, for each k.
 
     Under a metric of angles, it is that of the rows as unit vectors.
     """
+    data, hierarchy = tree.data, tree.hierarchy
+    assert isinstance(data, Points)
     values = (data.embedding.points if data.embedding else data.coordinates)[hierarchy.leaf_order]
     squares: dict[int, float] = {}
     totals = []

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from dendrostep.analysis.quality import distance_strips, spread_places
-from dendrostep.arrays import Floats, Ints, squared_norms
+from dendrostep.analysis.quality import distance_strips
+from dendrostep.arrays import Floats, Ints, spread_places, squared_norms
 from dendrostep.data import Data, Documents, Points
 from dendrostep.reading import category_columns
 from dendrostep.tree import Tree, unused_name

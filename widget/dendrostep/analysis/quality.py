@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from dendrostep.arrays import Bools, Floats, Ints, strips
+from dendrostep.arrays import Bools, Floats, Ints, spread_places, strips
 from dendrostep.data import Data
 from dendrostep.engine import RELATIVE, spans
 from dendrostep.errors import InputError
@@ -18,12 +18,6 @@ EXACT_UP_TO = 20_000
 FEWEST_SAMPLED = 400
 FEWEST_EACH = 50
 STRIP_CELLS = 1_000_000
-
-
-def spread_places(n: int, size: int) -> Ints:
-    """Up to `size` places evenly spaced along n leaves, so that every cluster has its share."""
-    size = min(n, size)
-    return ((np.arange(size) + 0.5) * n / size).astype(np.intp)
 
 
 def affordable(n: int) -> int:

@@ -7,9 +7,10 @@ import numpy as np
 
 from dendrostep.analysis.gap import LENGTH_METRICS
 from dendrostep.analysis.levels import FEWEST_IN_A_GROUP, MOST_OUTLYING, levels_of
-from dendrostep.arrays import Bools, Ints
+from dendrostep.analysis.resampling import trial_tree
+from dendrostep.arrays import Bools, evenly_sampled
 from dendrostep.data import Data, Points, standardise
-from dendrostep.engine import Custom, MethodLike, link, method_phrase, resolve, suits
+from dendrostep.engine import Custom, MethodLike, method_phrase, resolve, suits
 from dendrostep.tree import Tree
 from dendrostep.wording import counted, listing
 
@@ -89,7 +90,7 @@ def _deciding_columns(tree: Tree, k: int) -> str:
     data = tree.data
     if not isinstance(data, Points):
         return ""
-    rows = _sampled_rows(len(data))
+    rows = evenly_sampled(len(data), SAMPLED_ROWS)
     values, numbers = data.coordinates[rows], tree.numbers(k)[rows]
     places = np.flatnonzero((values[1:] == values[:-1]).any(axis=0))  # those that repeat at all
     values = values[:, places]
@@ -107,7 +108,7 @@ def needs_scaling(data: Data) -> bool:
     """Whether one column dwarfs the others, and not because it holds the groups."""
     if data.summary.dominant is None:
         return False
-    sample = data.subset(_sampled_rows(len(data)))
+    sample = data.subset(evenly_sampled(len(data), SAMPLED_ROWS))
     other = _scaled_the_other_way(sample)
     if other is None or len(data) < 2 * FEWEST_IN_A_GROUP:
         return True
@@ -118,7 +119,8 @@ def alternatives(tree: Tree) -> str:
     """A sentence if the other choice of scaling, or else another method, finds more groups."""
     if len(tree.data) < FEWEST_TESTED:
         return ""
-    sample, advice = tree.data.subset(_sampled_rows(len(tree.data))), tree.recommendation
+    sample = tree.data.subset(evenly_sampled(len(tree.data), SAMPLED_ROWS))
+    advice = tree.recommendation
     method = None if isinstance(tree.rule, Custom) else tree.method
     own = 1 if advice.doubtful else advice.k
     if (other := _scaled_the_other_way(sample)) and (found := _groups_in(other, method)[0]) > own:
@@ -130,10 +132,6 @@ def alternatives(tree: Tree) -> str:
     return ""
 
 
-def _sampled_rows(n: int) -> Ints:
-    return np.sort(np.random.default_rng(0).choice(n, min(n, SAMPLED_ROWS), replace=False))
-
-
 def _scaled_the_other_way(data: Data) -> Points | None:
     if not isinstance(data, Points) or data.metric not in LENGTH_METRICS:
         return None
@@ -143,6 +141,5 @@ def _scaled_the_other_way(data: Data) -> Points | None:
 
 def _groups_in(data: Data, method: MethodLike) -> tuple[int, float]:
     """How many groups a method finds, and how deep the shallowest valley is."""
-    rule = resolve(method, data)
-    levels = levels_of(Tree(data, rule, link(data, rule, any_tie=True)))
+    levels = levels_of(trial_tree(data, resolve(method, data)))
     return (levels[-1].groups, levels[-1].depth) if levels else (1, 0)

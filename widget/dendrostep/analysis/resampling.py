@@ -10,12 +10,12 @@ from dendrostep.arrays import Floats, Ints
 from dendrostep.data import Data, Matrix, Points
 from dendrostep.engine import Method, link
 from dendrostep.progress import advance, progress
-from dendrostep.tree import Hierarchy, Tree
+from dendrostep.tree import Tree
 
 
-def hierarchy_of(data: Data, rule: Method) -> Hierarchy:
-    """The shape of a tree that is built only to be compared with the user's."""
-    return Hierarchy(link(data, rule, any_tie=True).children)
+def trial_tree(data: Data, rule: Method) -> Tree:
+    """One that is built only to be compared with the user's, and so may settle a tie either way."""
+    return Tree(data, rule, link(data, rule, any_tie=True))
 
 
 def stability(
@@ -40,8 +40,8 @@ def best_jaccards(tree: Tree, k: int, samples: Iterable[Ints]) -> Floats:
     if isinstance(data, Points) and len(data.columns) > len(data):  # measure a wide table once
         data = Matrix(names=data.names, index=data.index, values=data.square())
     for rows in samples:
-        again = hierarchy_of(data.subset(rows), tree.rule)
-        old, new = numbers[rows], again.assignment(again.clusters(min(k, len(rows))))
+        again = trial_tree(data.subset(rows), tree.rule)
+        old, new = numbers[rows], again.numbers(min(k, len(rows)))
         pairs, shared = np.unique(old * k + new, return_counts=True)
         one, other = np.divmod(pairs, k)
         either = np.bincount(old)[one] + np.bincount(new)[other] - shared

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from dendrostep.arrays import Floats, Ints
+from dendrostep.arrays import Floats, Ints, evenly_sampled
 from dendrostep.scene.pens import COLOURS, GREY, PALETTE, THEMED
-from dendrostep.scene.scatter.plane import Plane, evenly_sampled, flatten, triangulated
+from dendrostep.scene.scatter.plane import Plane, flatten, triangulated
 from dendrostep.tree import Tree
 
 MOST_COLOURED_ALONE = 6

@@ -4,11 +4,11 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from dendrostep.arrays import Ints
+from dendrostep.arrays import Ints, evenly_sampled
 from dendrostep.scene.colours import node_colours
 from dendrostep.scene.picture import HEAT_COLOURS, Box, Levels
 from dendrostep.scene.scatter.placement import Frame, Placement
-from dendrostep.scene.scatter.plane import Plane, evenly_sampled, flatten
+from dendrostep.scene.scatter.plane import Plane, flatten
 from dendrostep.scene.sizes import MATRIX_HEIGHT, Size, panel_widths
 from dendrostep.tree import Tree
 

@@ -67,16 +67,11 @@ def merge_table(
 ) -> pd.DataFrame:
     """`heights` are in step order."""
     children = hierarchy.children[::-1] if top_down else hierarchy.children
-    left, right = [], []
-    with progress("Naming clusters", len(children)):
-        for a, b in zip(*children.T.tolist(), strict=True):
-            left.append(names[a])
-            right.append(names[b])
+    parts = []
+    with progress("Naming clusters", children.size):
+        for node in children.ravel().tolist():
+            parts.append(names[node])
             advance()
-    columns = {
-        "left": left,
-        "right": right,
-        "height": heights,
-        "size": hierarchy.sizes[children].sum(axis=1),
-    }
+    sizes = hierarchy.sizes[children].sum(axis=1)
+    columns = {"left": parts[::2], "right": parts[1::2], "height": heights, "size": sizes}
     return pd.DataFrame(columns, index=pd.RangeIndex(1, hierarchy.n, name="step"))

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from dendrostep.analysis import column_title, spread_places
-from dendrostep.arrays import Floats, Ints
+from dendrostep.analysis import column_title
+from dendrostep.arrays import Floats, Ints, spread_places
 from dendrostep.data import Points
 from dendrostep.engine import NAMES
 from dendrostep.reading import points

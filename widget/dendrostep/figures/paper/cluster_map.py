@@ -5,8 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
-from dendrostep.analysis import spread_places
-from dendrostep.arrays import Floats
+from dendrostep.arrays import Floats, spread_places
 from dendrostep.figures.paper import canvas
 from dendrostep.figures.paper.canvas import SMALL_SIZE, TITLE_SIZE, lettered, one_line
 from dendrostep.figures.paper.dendrogram_lines import MOST_NUMBERED, badge, cut_title, item_names

@@ -9,8 +9,7 @@ from matplotlib.colors import Colormap, Normalize, to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from dendrostep.analysis import spread_places
-from dendrostep.arrays import Floats
+from dendrostep.arrays import Floats, spread_places
 from dendrostep.errors import InputError
 from dendrostep.figures.paper import canvas
 from dendrostep.figures.paper.canvas import MUTED, TITLE_SIZE, axes_at, lettered, one_line, widest

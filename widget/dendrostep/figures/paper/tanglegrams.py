@@ -10,8 +10,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from dendrostep.analysis import spread_places
-from dendrostep.arrays import Ints
+from dendrostep.arrays import Ints, spread_places
 from dendrostep.data import Points
 from dendrostep.engine import Merges, method_phrase
 from dendrostep.errors import InputError

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dendrostep.arrays import Floats, Ints
+from dendrostep.arrays import Floats, Ints, evenly_sampled
 from dendrostep.data import Data, Points
 from dendrostep.threads import serial_blas
 
@@ -25,13 +25,6 @@ class Plane(NamedTuple):
     """How many times as long a unit of x is drawn as a unit of y."""
     limit: float = np.inf
     """The largest possible size of a y value: 90 for a latitude."""
-
-
-def evenly_sampled(count: int, most: int) -> Ints:
-    """The same sorted sample of rows each time, at random so as to miss any pattern in them."""
-    if count <= most:
-        return np.arange(count)
-    return np.sort(np.random.default_rng(0).choice(count, most, replace=False))
 
 
 def triangulated(xy: Floats) -> Any:

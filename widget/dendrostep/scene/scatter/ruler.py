@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dendrostep.arrays import Floats
+from dendrostep.arrays import Floats, evenly_sampled
 from dendrostep.engine import Linkage, extreme_pair
 from dendrostep.scene.lettering import value_text
 from dendrostep.scene.picture import Picture
-from dendrostep.scene.scatter.plane import evenly_sampled
 from dendrostep.scene.step_view import StepView
 
 MOST_SPOKES = 60
