@@ -65,6 +65,16 @@ def test_a_comma_in_every_label_parts_nothing(separator):
     assert read(short.replace("→", separator)).columns == ("x", "y")
 
 
+@pytest.mark.parametrize("header", ["who;a;b, net", "who;2001;2002"])
+def test_a_comma_in_a_title_parts_nothing(header):
+    data = read(f"Results, by site /  / {header} / Lee, A;1,5;2 / Wu, B;3;4,5 / Ng, C;7;1,5")
+    assert data.coordinates.tolist() == [[1.5, 2], [3, 4.5], [7, 1.5]]
+
+
+def test_years_can_head_percentages():
+    assert read("2001;2002 / 46.8%;17.5% / 81.1%;5.8% / 21.6%;67.2%").columns == ("2001", "2002")
+
+
 def test_spaces_in_a_cell_part_nothing_where_tabs_fit_the_header():
     data = read("name→call→x / A→555 1234→1.5 / B→555 9876→2.5 / C→444 1111→4")
     assert (data.columns, data.table["call"][0]) == (("x",), "555 1234")
@@ -186,6 +196,11 @@ def test_a_long_table_is_asked_about():
     assert read(LONG, **given["A row for each 'Indicator'"]).labels == ("income", "health")
     assert len(read(LONG, **given["Each line is an item"])) == 6
     assert ds.cluster(data, scale=True).data.coordinates.shape == (3, 2)
+
+
+def test_a_survey_with_one_number_is_no_long_table():
+    answers = np.random.default_rng(0).choice(["u", "v", "w"], (12, 40))
+    assert len(read({"age": NOISE} | {f"q{n}": column for n, column in enumerate(answers)})) == 40
 
 
 def test_two_values_for_one_cell_of_a_long_table_are_refused():

@@ -26,6 +26,7 @@ NO_ROW = re.compile(
     r" *(?:(?P<comment>#[#!].*|# +(?!\d+(?:[\t,;|]|[ \d.]*$)).*|#|// .*|%|% .*)|```.*"
     r'|"?sep=(?P<sep>.)"?[;,\t]*|(?=[-=_+|: ]*[-=_]{3})[-=_+|: ]*|\\(?:hline|\w+rule|\w+\{.*))\s*'
 )
+HEADING = re.compile(r" *((19|20)\d\d *|[^\W\d][^;|]*)?")
 TWO_NUMBERS = re.compile(r"(\S+ +)?-?[\d.,]*[\d.]( +-?[\d.,]*[\d.])+|.*\d *\t *-?\d.*")
 
 
@@ -147,13 +148,16 @@ def _stairs(lines: list[str], widths: list[int]) -> list[int]:
     return [n for a, b in pairwise(places) if abs(widths[a] - widths[b]) == 1 for n in (a, b)]
 
 
-def _merit(block: dict[int, list[str]], separator: str | None) -> tuple[bool, bool, int, bool]:
-    """Best is to leave no numbers unparted, then to be a tab, to reach a header, to find any."""
+def _merit(block: dict[int, list[str]], separator: str | None) -> tuple[Any, ...]:
+    """Best is to leave no numbers unparted, then to be a tab, then to reach the header."""
     cells = [cell.strip() for row in block.values() for cell in row]
     words = [cell for cell in cells if not is_number(cell)]
     if separator == " ":
-        is_clean = not re.search(r"[;|&]|,\S*\d|\d,", " ".join(words))
+        is_clean = not re.search(r"[;|&]|,\S*\d|\d,|\w,\w", " ".join(words))
     else:
         is_clean = not any(map(TWO_NUMBERS.fullmatch, cells if separator == "," else words))
     top = min((n for n in block if n + 1 in block), default=SAMPLE_LINES)
-    return is_clean, separator == "\t", -top, len(words) < len(cells) and separator != " "
+    has_numbers = len(words) < len(cells)
+    # Names over numbers are the header. A title that happens to fit reaches higher, and is none.
+    is_headed = has_numbers and all(map(HEADING.fullmatch, block.get(top, ["0"])))
+    return is_clean, separator == "\t", 1 if is_headed else -top, has_numbers and separator != " "

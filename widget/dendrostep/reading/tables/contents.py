@@ -20,7 +20,7 @@ DATE_TEXT = re.compile(
     rf"|\d\d?[-. ]+{MONTH}[-., ]+\d\d|{MONTH}[-. ]+\d\d?(,? \d{{4}}|\d\d))",
     re.IGNORECASE,
 )
-NAME_WITH_NUMBER = re.compile(rf"\d\d?\.? ?(?i:{MONTH})|(\d\d?[^\W\d]+|\d+[A-Za-z])(?<!\d[kKM])")
+NUMBERED_NAME = re.compile(rf"\d\d?\.? ?(?i:{MONTH})|(\d\d?[^\W\d]+|[(\d)]+[A-Za-z])(?<!\d[kKM])")
 FORMULA = re.compile(r"=[-+($\w…]|#[A-Z/0]+[!?]")
 TRUTH = {"true": 1.0, "yes": 1.0, "y": 1.0, "false": 0.0, "no": 0.0, "n": 0.0}
 TICKS = {"x", "✓", "✔", "☑"}
@@ -62,7 +62,7 @@ def _are_numbers(cells: list[Any]) -> bool:
     """
     texts = [str(cell) for cell in cells if not is_gap(cell)]
     plain = [str(cell) for cell in cells if is_number(cell) or FORMULA.match(str(cell))]
-    rest = {t: None if NAME_WITH_NUMBER.fullmatch(t) else numeral(t) for t in {*texts} - {*plain}}
+    rest = {t: None if NUMBERED_NAME.fullmatch(t) else numeral(t) for t in {*texts} - {*plain}}
     numbers = plain + [text for text in texts if rest.get(text)]
     words = {found.word if found else text for text, found in rest.items()}
     is_varied = len(set(numbers)) > len(words) - any("." in text for text in plain)

@@ -99,7 +99,7 @@ class Top:
         is_dated = (is_year | np.isnan(values)).all(axis=1) & is_year.any(axis=1)
         is_dated &= ~((steps <= 0).any(axis=1) & (steps >= 0).any(axis=1))
         below = is_dated[1:][~np.isnan(values[1:]).all(axis=1)]
-        return bool(is_dated[0] and 2 * below.sum() < len(below))
+        return bool(is_dated[0] and 2 * below.sum() < max(len(below), 1))
 
     def _numbers_are_names(self, row: int) -> bool | None:
         """For a row with no words over the numbers: True if it is a header, False if it may be."""

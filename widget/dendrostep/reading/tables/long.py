@@ -1,5 +1,6 @@
 """Rule 4: a long table of (item, variable, value) is asked about, and can be made wide."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
@@ -21,7 +22,7 @@ def check_not_long(choice: Choice) -> None:
     if (names.dtype.kind == "O" and names.is_unique) or (keys := _keys(table, value)).shape[1] < 2:
         return
     item, *variables = chosen = _distinguishing(keys, keys.columns[0])
-    size = _count(keys, [item]) * _count(keys, variables)
+    size = math.prod(keys[chosen].nunique().tolist())
     is_grid = 2 * n >= size or n * n >= 10 * size  # or chance would have repeated a pair
     is_pairs = table.iloc[:, item].isin(table.iloc[:, variables[0]]).mean() >= 0.5
     if _count(keys, chosen) >= 0.95 * n and is_grid and not is_pairs:
