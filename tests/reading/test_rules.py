@@ -192,6 +192,7 @@ def test_a_long_table_is_asked_about():
     given = ways(LONG, "long table, with one 'Value' for each 'Land', 'Indicator'")
     data = read(LONG, **given["A row for each 'Land'"])
     assert (data.labels, data.columns) == (("A", "B", "C"), ("income", "health"))
+    assert data.table.columns[0] == data.label_column == "Land"
     assert data.coordinates.tolist() == [[30000, 81], [21000, 77], [9000, 70]]
     assert read(LONG, **given["A row for each 'Indicator'"]).labels == ("income", "health")
     assert len(read(LONG, **given["Each line is an item"])) == 6

@@ -507,9 +507,9 @@ def test_a_long_table_is_made_wide_and_its_columns_take_roles(me):
     rows = [f"{land},{what},{ord(land) * ord(what) % 7}" for land in "PQRS" for what in "abc"]
     me.paste("\n".join(["land,what,value", *rows]))
     me.answer("A row for each 'land'")
-    me.role(1, "ignore")
+    me.role(2, "ignore")
     assert (me.data.labels, me.data.columns) == (tuple("PQRS"), ("a", "c"))
-    assert me.download("rows")[1].decode("utf-8-sig").startswith("item,a,b,c,cluster")
+    assert me.download("rows")[1].decode("utf-8-sig").startswith("land,a,b,c,cluster")
     me.set("items", "rows")
     me.answer("A row for each 'what'")
     assert me.data.labels == tuple("abc")

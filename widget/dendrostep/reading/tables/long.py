@@ -51,10 +51,13 @@ def widened(layout: Layout, options: dict[str, Any]) -> tuple[Layout, dict[str, 
         raise InputError(f"{quoted(name)} has two values of {quoted(variable)}. Keep one.")
     wide = pd.Series(measured(layout, used, names, options)[:, 0], pairs).unstack()  # noqa: PD010
     wide = wide.reindex(index=names.unique(), columns=pairs.unique(1))
-    found = replace(layout, table=wide, lines=None, numbers={}, totals={}, long=layout)
     left = dict.fromkeys(wide, "measure") | {name: roles[name] for name in roles.keys() - own}
+    left[headers[item]] = "ignore" if "label" in left.values() else "label"
+    table = wide.reset_index(names=headers[item], allow_duplicates=True)
+    contents = (Kind.TEXT, *[Kind.NUMBER] * wide.shape[1])
+    found = replace(layout, table=table, lines=None, contents=contents, numbers={}, totals={})
     rest = {"roles": left, "columns": None, "exclude": None, "items": "rows"}
-    return replace(found, contents=(Kind.NUMBER,) * wide.shape[1]), options | rest
+    return replace(found, long=layout), options | rest
 
 
 def _value_columns(choice: Choice) -> list[int]:
