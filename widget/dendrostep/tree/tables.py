@@ -67,10 +67,10 @@ def merge_table(
 ) -> pd.DataFrame:
     """`heights` are in step order."""
     children = hierarchy.children[::-1] if top_down else hierarchy.children
-    parts = []
-    with progress("Naming clusters", children.size):
-        for node in children.ravel().tolist():
-            parts.append(names[node])
+    parts: list[str] = []
+    with progress("Naming clusters", len(children)):
+        for left, right in zip(*children.T.tolist(), strict=True):
+            parts += names[left], names[right]
             advance()
     sizes = hierarchy.sizes[children].sum(axis=1)
     columns = {"left": parts[::2], "right": parts[1::2], "height": heights, "size": sizes}
