@@ -62,7 +62,8 @@ def test_the_widgets_names_and_the_trees_own_pairs(labels, method):
         for s, height in enumerate(tree.heights)
     ]
     assert ds.grade(data, method, named).message == "Correct."
-    assert ds.grade(data, method, steps_of(tree)).message == "Correct."
+    by_label, do_repeat = ds.grade(data, method, steps_of(tree)), len(set(labels)) < len(labels)
+    assert (by_label.correct, by_label.needs_reading) == (not do_repeat, do_repeat)
 
 
 def test_a_numbered_name_follows_the_students_own_merges():

@@ -20,6 +20,7 @@ from dendrostep.wording import quoted
 
 MOST_LINES = 1_000
 FORM = "Write each step as two clusters and a height, such as (['X', 'Y'], 'Z', 5.5)."
+NO_STEP = "is not two clusters and a height, such as 'XY, Z, 5.5'."
 
 
 class Entry(NamedTuple):
@@ -40,7 +41,7 @@ Reading = tuple[list[Entry], str]
 def read_entries(given: Any, notation: ClusterNotation) -> Reading:
     """A line that is no step, such as a header, a greeting or a name, is an aside."""
     try:
-        steps = notation.tell_apart(_listed_steps(given, notation))
+        steps = _listed_steps(given, notation)
     except InputError as error:
         return [Entry(trouble=str(error))], ""
     read: list[tuple[Any, Entry]] = []
@@ -61,7 +62,7 @@ def read_entries(given: Any, notation: ClusterNotation) -> Reading:
         asides += [step for step, entry in read if isinstance(step, str) and not entry.sides]
         read = [(step, entry) for step, entry in read if entry.sides or not isinstance(step, str)]
     if asides and not read:
-        return [Entry(trouble=_not_a_step(asides[0]))], ""
+        return [Entry(trouble=f"{quoted(asides[0])} {NO_STEP}")], ""
     return [entry for _, entry in read], doubt_about("\n".join(map(str, asides)))
 
 
@@ -176,8 +177,4 @@ def _read_sentence(line: str, place: int, notation: ClusterNotation) -> Entry:
                 return Entry(sides, read_number(height) if height else None, "", doubt)
         except InputError as error:
             errors += [error] if len(clusters) == 2 and height else []
-    raise errors[0] if errors else InputError(_not_a_step(line))
-
-
-def _not_a_step(line: Any) -> str:
-    return f"{quoted(line)} is not two clusters and a height, such as 'XY, Z, 5.5'."
+    raise errors[0] if errors else InputError(f"{quoted(line)} {NO_STEP}")

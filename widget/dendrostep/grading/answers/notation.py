@@ -7,7 +7,7 @@ from numbers import Real
 from typing import Any
 
 from dendrostep.errors import InputError
-from dendrostep.grading.rules.replay import Group, Pair, group_of, in_order, pairs_of
+from dendrostep.grading.rules.replay import Group, Pair, group_of, in_order
 from dendrostep.tree import Tree
 from dendrostep.wording import quoted
 
@@ -43,17 +43,6 @@ class ClusterNotation:
         """Let this cluster go by a name such as "Group 3" or "G3"."""
         word = self.tree.names.group_word.lower()
         self._numbered[f"{word}{number}"] = self._numbered[f"{word[0]}{number}"] = cluster
-
-    def tell_apart(self, steps: list[Any]) -> list[Any]:
-        """Where labels repeat, the tree's own `pair`s stand for the tree's own items."""
-        tree = self.tree
-        if tree.data.names.is_unique:
-            return steps
-        given = [str(tuple(step[:2])) for step in steps if isinstance(step, list | tuple)]
-        if len(given) < len(steps) or given != [str(tree.step(s).pair) for s in range(self.steps)]:
-            return steps
-        own = ([[self._items[row] for row in side] for side in pair] for pair in pairs_of(tree))
-        return [[*pair, *step[2:]] for pair, step in zip(own, steps, strict=True)]
 
     def write(self, cluster: Group) -> str:
         names = [self._items[row] for row in sorted(cluster)]
