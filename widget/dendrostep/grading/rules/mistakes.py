@@ -30,6 +30,25 @@ TAKES = {
     "median": "the distance between their midpoints",
     "ward": "how much merging them would add to the sum of squares",
 }
+ADVICE = {
+    "heights halved": "You halved the distance. That is the convention for UPGMA in biology texts, "
+    "where a height is the length of the branch down to a leaf. Here it is the whole distance.",
+    "averaging averages": "You averaged the two averages, which is weighted linkage. Average "
+    "linkage counts every pair of members once, so weight each row by the size of its cluster.",
+    NOT_UPDATED: "The matrix was not updated: the merged cluster kept the row of one of its sides. "
+    "Recompute that row after every merge.",
+    "height not diameter": "You measured the two parts. The height is the diameter of the cluster "
+    "before it splits: the proximity of its two farthest members.",
+    "stopped early": "Your splinter group stopped early. After each move, recompute the averages, "
+    "and go on while any item is on average closer to the splinter group than to the rest.",
+    "moved too many": "Your splinter group grew too far. An item moves only if it is on average "
+    "closer to the splinter group than to the rest.",
+    "sums not averages": "You compared sums. The two groups differ in size, so compare averages.",
+    "split around farthest pair": "You sent each item to the nearer of the two farthest items. "
+    "DIANA starts from the one item that is farthest on average, and moves others to it one at a "
+    "time.",
+}
+"""For the mistakes whose advice is the same in every problem."""
 
 
 class Mistake(NamedTuple):
@@ -93,6 +112,10 @@ def mistaken_answers(tree: Tree) -> Iterator[tuple[Mistake, Solution]]:
             yield one, next(solutions_by(one.rule))
 
 
+def _known(name: str, rule: Rule, is_common: bool = True) -> Mistake:
+    return Mistake(name, rule, ADVICE[name], is_common)
+
+
 def _misreadings(tree: Tree, right: Merging | Splitting) -> Iterator[Mistake]:
     data, negated = tree.data, replace(right, matrix=-right.matrix)
     if data.is_similarity:
@@ -121,12 +144,7 @@ def _wrong_units(right: Merging, linkage: Linkage, data: Data) -> Iterator[Mista
         why = "You gave the whole distance. Here a height is half of it: the length down to a leaf."
         yield Mistake("heights not halved", replace(right, report=lambda h: h * 2), why)
     elif linkage.name in ("average", "weighted") and not data.is_similarity:
-        yield Mistake(
-            "heights halved",
-            replace(right, report=lambda h: h / 2),
-            "You halved the distance. That is the convention for UPGMA in biology texts, where a "
-            "height is the length of the branch down to a leaf. Here it is the whole distance.",
-        )
+        yield _known("heights halved", replace(right, report=lambda h: h / 2))
     if linkage.name == "ward":
         unit = "Ward's height here is √(2 × the increase in the sum of squares)."
         why = f"You gave the increase in the sum of squares, which is Ward's other unit. {unit}"
@@ -144,12 +162,7 @@ def _wrong_units(right: Merging, linkage: Linkage, data: Data) -> Iterator[Mista
 def _wrong_updates(tree: Tree, right: Merging) -> Iterator[Mistake]:
     asked = tree.method if isinstance(right.linkage, Linkage) else None
     if asked == "average":
-        yield Mistake(
-            "averaging averages",
-            replace(right, linkage=LINKAGES["weighted"]),
-            "You averaged the two averages, which is weighted linkage. Average linkage counts "
-            "every pair of members once, so weight each row by the size of its cluster.",
-        )
+        yield _known("averaging averages", replace(right, linkage=LINKAGES["weighted"]))
 
     def another(name: str) -> Mistake:
         advice = (
@@ -165,12 +178,7 @@ def _wrong_updates(tree: Tree, right: Merging) -> Iterator[Mistake]:
 
     yield from (another(name) for name in ("single", "complete", "average") if name != asked)
     for second in (False, True):
-        yield Mistake(
-            NOT_UPDATED,
-            replace(right, linkage=keeps_row(second)),
-            "The matrix was not updated: the merged cluster kept the row of one of its sides. "
-            "Recompute that row after every merge.",
-        )
+        yield _known(NOT_UPDATED, replace(right, linkage=keeps_row(second)))
     for name in ("weighted", "centroid", "ward", "median"):
         if name != asked and (asked, name) != ("average", "weighted") and suits(name, tree.data):
             yield another(name)
@@ -186,27 +194,12 @@ def _wrong_splits(right: Splitting) -> Iterator[Mistake]:
         (False, lambda a, b: max(across(a, b))),
         (True, lambda *parts: max((right.diameter(p) for p in parts if len(p) > 1), default=0)),
     ]:
-        yield Mistake(
-            "height not diameter",
-            replace(right, measure=measure),
-            "You measured the two parts. The height is the diameter of the cluster before it "
-            "splits: the proximity of its two farthest members.",
-            is_common,
-        )
-    go_on = (
-        "Your splinter group stopped early. After each move, recompute the averages, and go on "
-        "while any item is on average closer to the splinter group than to the rest."
-    )
-    yield Mistake("stopped early", replace(right, stops="at once"), go_on)
-    yield Mistake("stopped early", replace(right, stops="early"), go_on, is_common=False)
-    why = "You compared sums. The two groups differ in size, so compare averages."
-    yield Mistake("sums not averages", replace(right, sums=True), why)
-    yield Mistake(
-        "split around farthest pair",
-        AroundFarthestPair(right.matrix, right.tolerance, right.report),
-        "You sent each item to the nearer of the two farthest items. DIANA starts from the one "
-        "item that is farthest on average, and moves others to it one at a time.",
-    )
+        yield _known("height not diameter", replace(right, measure=measure), is_common)
+    yield _known("stopped early", replace(right, stops="at once"))
+    yield _known("stopped early", replace(right, stops="early"), is_common=False)
+    yield _known("sums not averages", replace(right, sums=True))
+    around = AroundFarthestPair(right.matrix, right.tolerance, right.report)
+    yield _known("split around farthest pair", around)
     for name in ("complete", "average", "single"):
         yield Mistake(
             "merged bottom up",
@@ -214,10 +207,4 @@ def _wrong_splits(right: Splitting) -> Iterator[Mistake]:
             f"This is the tree of {name} linkage, read from the top. DIANA starts from the whole "
             "set, and its splits need not undo those merges.",
         )
-    yield Mistake(
-        "moved too many",
-        replace(right, stops="late"),
-        "Your splinter group grew too far. An item moves only if it is on average closer to the "
-        "splinter group than to the rest.",
-        is_common=False,
-    )
+    yield _known("moved too many", replace(right, stops="late"), is_common=False)
