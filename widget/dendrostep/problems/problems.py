@@ -75,7 +75,7 @@ class Question(NamedTuple):
         if given:
             trees = [cluster(from_json(given), method) for method in methods]
             steps = [list(zip(pairs_of(one), one.heights.tolist(), strict=True)) for one in trees]
-            found: Problem = TREE_KINDS[kind](trees[0].data, methods, kind, steps)
+            found: Problem = TREE_KINDS[kind]((trees[0].data, methods, kind, steps))
         else:
             found = next(filter(None, map(self._posed, seeding.fair_draws(seed, n, methods, kind))))
         return found.with_halved_heights() if halved else found
@@ -96,14 +96,14 @@ class Question(NamedTuple):
         match kind:
             case "cut":
                 height = seeding.choose_cut(sample, methods[0])
-                return CutProblem(*given, height) if height else None
+                return CutProblem(given, height) if height else None
             case "cophenetic":
                 items = seeding.choose_items(sample, methods[0])
-                return CopheneticProblem(*given, items) if items else None
+                return CopheneticProblem(given, items) if items else None
             case "dendrograms":
                 orders = list(permutations(methods))
-                return WhichLinkage(*given, orders[sample.luck % len(orders)])
-        return TREE_KINDS[kind](*given)
+                return WhichLinkage(given, orders[sample.luck % len(orders)])
+        return TREE_KINDS[kind](given)
 
 
 def problem(

@@ -2,11 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
 from textwrap import fill
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -37,9 +36,10 @@ SIMILARITY_HEIGHTS = {
     "average": f"the mean similarity {ACROSS}",
     "divisive": "the lowest similarity within the cluster that was split",
 }
+Given = tuple[Data, tuple[str, ...], str, Sequence[Solution]]
+"""The data, the methods, the kind, and each method's steps."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Problem(ABC):
     """Data and a task to do by hand. It shows as its statement, and does not keep its seed.
 
@@ -53,24 +53,19 @@ class Problem(ABC):
         One of the kinds that `problem` lists.
     halved : bool
         Whether the heights asked for are half the distances.
+    task : str
+        What the student is asked, in words.
     """
 
-    data: Data
-    methods: tuple[str, ...]
-    kind: str
-    _solutions: Sequence[Solution]
-    halved: bool = field(default=False, kw_only=True)
-    notation: ClassVar[str]
+    task: str
+    notation: str
     """How to write the answer, with an example. Each handout prints it."""
+    conclusion = ""
+    """The answer as a sentence, if it is something other than the trees themselves."""
 
-    @property
-    def method(self) -> str:
-        return self.methods[0]
-
-    @property
-    @abstractmethod
-    def task(self) -> str:
-        """What the student is asked, in words."""
+    def __init__(self, given: Given, halved: bool = False) -> None:
+        self.data, self.methods, self.kind, self._solutions = given
+        self.method, self.halved = self.methods[0], halved
 
     @property
     @abstractmethod
@@ -92,11 +87,6 @@ class Problem(ABC):
 
     def with_halved_heights(self) -> "Problem":
         raise InputError(f"halved=True is for the steps of a tree, and not for {self.kind!r}.")
-
-    @property
-    def conclusion(self) -> str:
-        """The answer as a sentence, if it is something other than the trees themselves."""
-        return ""
 
     @property
     def identity(self) -> str:

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import permutations
 from typing import Any
 
@@ -15,7 +15,7 @@ from dendrostep.grading.result import MISSING, RIGHT, Grade, StepMark
 from dendrostep.grading.rounding import Margin, is_rounding_of
 from dendrostep.grading.rules.mistakes import mistaken_answers
 from dendrostep.grading.rules.replay import Group
-from dendrostep.problems.kinds.base import HEIGHTS, Problem, method_in_task
+from dendrostep.problems.kinds.base import HEIGHTS, Given, Problem, method_in_task
 from dendrostep.problems.kinds.blanks import AnswerForm, ChoiceBlank, NumberBlank, number_blank
 from dendrostep.problems.kinds.seeding import cut_of, letters_of, meeting_height
 from dendrostep.problems.pages.blocks import Figure
@@ -27,29 +27,25 @@ MOST_OPTIONS = 6
 Partition = frozenset[Group]
 
 
-def _one_mark(answer: str, score: float, verdict: str, message: str = "") -> Grade:
-    return Grade.of([StepMark(answer, None, None, score, verdict, message)], noun="")
+def _one_mark(answer: str, score: float, verdict: str, message: str = "") -> list[StepMark]:
+    return [StepMark(answer, None, None, score, verdict, message)]
 
 
 class ShortProblem(Problem):
     """A problem whose answer is read as a whole, and then marked."""
 
     @abstractmethod
-    def _read(self, answer: Any, /) -> tuple[Any, str]: ...
-
-    @abstractmethod
-    def _mark(self, given: Any, /) -> Grade: ...
+    def _mark(self, answer: Any) -> tuple[list[StepMark], str]:
+        """The marks, and the reader's doubt."""
 
     def grade(self, answer: Any) -> Grade:
-        if is_unanswered(answer):
-            return _one_mark("", 0, MISSING, f"there is no answer yet. {self.notation}")
+        marks, doubt = _one_mark("", 0, MISSING, f"there is no answer yet. {self.notation}"), ""
         try:
-            given, doubt = self._read(short.table_as_text(answer))
+            if not is_unanswered(answer):
+                marks, doubt = self._mark(short.table_as_text(answer))
         except InputError as error:
             marks, doubt = _one_mark("", 0, "unreadable", str(error)), capitalised(str(error))
-        else:
-            marks = self._mark(given)
-        return replace(marks, doubt=doubt)
+        return replace(Grade.of(marks, noun="Dendrogram" * (len(marks) > 1)), doubt=doubt)
 
     @property
     def _instruction(self) -> str:
@@ -61,31 +57,23 @@ def _written_out(clusters: Iterable[Group]) -> str:
     return ", ".join(sorted(map(letters_of, clusters)))
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class CutProblem(ShortProblem):
     """Give the clusters at a height."""
 
-    height: float
     notation = "Write each cluster as its letters, with commas between clusters: VW, XZ, Y"
 
-    @property
-    def task(self) -> str:
-        return (
-            f"{self._instruction} Cut the dendrogram at height {self.height:g}, and list the "
+    def __init__(self, given: Given, height: float) -> None:
+        super().__init__(given)
+        self.height, self._clusters = height, cut_of(self._solutions[0], height)
+        self.task = (
+            f"{self._instruction} Cut the dendrogram at height {height:g}, and list the "
             "clusters, single items included."
         )
+        self.conclusion = f"A cut at {height:g} leaves the clusters {_written_out(self._clusters)}."
 
     @property
     def solution(self) -> list[list[str]]:
         return sorted(list(letters_of(cluster)) for cluster in self._clusters)
-
-    @property
-    def conclusion(self) -> str:
-        return f"A cut at {self.height:g} leaves the clusters {_written_out(self._clusters)}."
-
-    @property
-    def _clusters(self) -> Partition:
-        return cut_of(self._solutions[0], self.height)
 
     def _wrong_cuts(self) -> dict[Partition, Diagnosis]:
         """Those of other methods, and then the nearest other levels."""
@@ -100,19 +88,17 @@ class CutProblem(ShortProblem):
                 found.setdefault(cut, first_of([levels[cut], own]) if cut in levels else own)
         return found | {cut: levels[cut] for cut in levels if cut not in found}
 
-    def _read(self, answer: Any) -> tuple[Partition, str]:
-        return short.read_clusters(answer, ClusterNotation(self.trees[0]))
-
-    def _mark(self, given: Partition) -> Grade:
-        right, written = self._clusters, _written_out(given)
-        if given == right:
-            return _one_mark(written, 1, RIGHT)
-        score = len(given & right) / max(len(given), len(right))
+    def _mark(self, answer: Any) -> tuple[list[StepMark], str]:
+        given, doubt = short.read_clusters(answer, ClusterNotation(self.trees[0]))
+        right, name, why = self._clusters, RIGHT, ""
         if given < right:
+            name = "incomplete"
             why = "right so far. List the other clusters too, single items included."
-            return _one_mark(written, score, "incomplete", why)
-        name, advice = self._wrong_cuts().get(given, ("wrong clusters", ""))
-        return _one_mark(written, score, name, f"{self.conclusion} {advice}".strip())
+        elif given != right:
+            name, advice = self._wrong_cuts().get(given, ("wrong clusters", ""))
+            why = f"{self.conclusion} {advice}".strip()
+        score = len(given & right) / max(len(given), len(right))
+        return _one_mark(_written_out(given), score, name, why), doubt
 
     def sole_blank(self) -> tuple[str, ChoiceBlank]:
         right = _written_out(self._clusters), "Correct."
@@ -123,36 +109,27 @@ class CutProblem(ShortProblem):
 
     @property
     def forms(self) -> list[AnswerForm]:
-        _, blank = self.sole_blank()
-        return [AnswerForm(["Height", "Clusters"], [(f"{self.height:g}", [blank])])]
+        return [AnswerForm(["Height", "Clusters"], [(f"{self.height:g}", [self.sole_blank()[1]])])]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class CopheneticProblem(ShortProblem):
-    """Give the height at which two items meet."""
+    """Give the height at which two `items` meet."""
 
-    _pair: tuple[int, int]
     notation = "Write one number, and nothing else: 5.25"
 
-    @property
-    def items(self) -> tuple[str, str]:
-        """The two items that the task names."""
-        return letters_of(self._pair[:1]), letters_of(self._pair[1:])
-
-    @property
-    def task(self) -> str:
-        return (
+    def __init__(self, given: Given, pair: tuple[int, int]) -> None:
+        super().__init__(given)
+        self._pair, self.items = pair, (letters_of(pair[:1]), letters_of(pair[1:]))
+        self.task = (
             f"{self._instruction} What is the cophenetic distance of {sentence_list(self.items)}, "
             "the height of the link that joins them in the dendrogram? Give two decimals."
         )
+        height = number(self.solution)
+        self.conclusion = f"The link that joins {sentence_list(self.items)} is at {height}."
 
     @property
     def solution(self) -> float:
         return meeting_height(self._solutions[0], self._pair)
-
-    @property
-    def conclusion(self) -> str:
-        return f"The link that joins {sentence_list(self.items)} is at {number(self.solution)}."
 
     def _wrong_heights(self) -> Iterator[Cause]:
         why = "That is their own distance. They are joined only when their two clusters are."
@@ -162,19 +139,18 @@ class CopheneticProblem(ShortProblem):
         why = "That is the height of another link. Follow both items up until their paths meet."
         yield from ((height, Diagnosis("wrong level", why)) for _, height in self._solutions[0])
 
-    _read = staticmethod(short.read_height)
-
-    def _mark(self, written: float) -> Grade:
+    def _mark(self, answer: Any) -> tuple[list[StepMark], str]:
+        written, doubt = short.read_height(answer)
         margin, true = Margin.of(self.trees[0]), self.solution
         shown = sentence_list(self.items), written, true
         if margin.accepts(written, true):
-            return Grade.of([StepMark(*shown, 1, RIGHT)])
+            return [StepMark(*shown, 1, RIGHT)], doubt
         causes = list(self._wrong_heights())
         if is_rounding_of(written, true):
             causes.append((written, Diagnosis(TOO_ROUND, "Give two decimals.")))
         name, advice = best_fit(written, causes, margin) or ("wrong height", "")
         message = f"{self.conclusion} {advice}".strip()
-        return Grade.of([StepMark(*shown, (name == TOO_ROUND) / 2, name, message)], noun="")
+        return [StepMark(*shown, (name == TOO_ROUND) / 2, name, message)], doubt
 
     def sole_blank(self) -> tuple[str, NumberBlank]:
         return "", number_blank([self.solution], Margin.of(self.trees[0]), [*self._wrong_heights()])
@@ -185,27 +161,23 @@ class CopheneticProblem(ShortProblem):
         return [AnswerForm(["Items", "Cophenetic distance"], [row])]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class WhichLinkage(ShortProblem):
     """Match three dendrograms to their linkages."""
 
-    _order: tuple[str, ...]
     notation = "Write each number and its linkage, in this form: 1 single, 2 complete, 3 average"
 
-    @property
-    def task(self) -> str:
-        return (
+    def __init__(self, given: Given, order: tuple[str, ...]) -> None:
+        super().__init__(given)
+        self._order = order
+        self.task = (
             f"{self._given} The three dendrograms show the order of the merges under single, "
             "complete and average linkage, without the heights. Which dendrogram is which linkage?"
         )
+        self.conclusion = f"The dendrograms are: {_with_places(self._order)}."
 
     @property
     def solution(self) -> list[str]:
         return list(self._order)
-
-    @property
-    def conclusion(self) -> str:
-        return f"The dendrograms are: {_with_places(self._order)}."
 
     @property
     def figures(self) -> list[Figure]:
@@ -219,17 +191,18 @@ class WhichLinkage(ShortProblem):
     def statement(self) -> str:
         return "\n".join([super().statement, "", *(one.description for one in self.figures)])
 
-    _read = staticmethod(short.read_matches)
-
-    def _mark(self, given: dict[int, str]) -> Grade:
-        def mark(named: str, right: str) -> StepMark:
-            if named == right:
-                return StepMark(named, None, None, 1, RIGHT)
-            why = f"this is {right} linkage, not {named}." if named else "this one is missing."
-            return StepMark(named, None, None, 0, "wrong match" if named else MISSING, why)
-
-        marks = [mark(given.get(at, ""), right) for at, right in enumerate(self._order, 1)]
-        return Grade.of(marks, noun="Dendrogram")
+    def _mark(self, answer: Any) -> tuple[list[StepMark], str]:
+        (given, doubt), marks = short.read_matches(answer), []
+        for at, right in enumerate(self._order, 1):
+            if at not in given:
+                marks += _one_mark("", 0, MISSING, "this one is missing.")
+            elif (named := given[at]) == right:
+                marks += _one_mark(named, 1, RIGHT)
+            else:
+                marks += _one_mark(
+                    named, 0, "wrong match", f"this is {right} linkage, not {named}."
+                )
+        return marks, doubt
 
     @property
     def forms(self) -> list[AnswerForm]:

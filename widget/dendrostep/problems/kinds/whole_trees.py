@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import combinations, islice, product
 from typing import Any
 
@@ -12,7 +12,7 @@ from dendrostep.data import Points
 from dendrostep.engine import method_phrase
 from dendrostep.grading.answers.two_trees import read_halves
 from dendrostep.grading.diagnosis import Cause, Diagnosis
-from dendrostep.grading.marking import grade
+from dendrostep.grading.marking import Marking
 from dendrostep.grading.result import Grade
 from dendrostep.grading.rounding import Margin
 from dendrostep.grading.rules import mistakes
@@ -36,7 +36,7 @@ class TreeProblem(Problem):
     notation = f"Write {BY_LINE}: X+Y, Z, 5.25"
 
     def with_halved_heights(self) -> "TreeProblem":
-        halved = replace(self, halved=True)
+        halved = type(self)((self.data, self.methods, self.kind, self._solutions), halved=True)
         _ = halved.answer_trees  # which refuses a method that has no branch lengths
         return halved
 
@@ -67,8 +67,8 @@ class TreeProblem(Problem):
         steps = (step for solution in self._solutions for step in self._as_merges(solution))
         return str([(a, b, round(height, 6)) for a, b, height in steps])
 
-    @property
-    def task(self) -> str:
+    @cached_property
+    def task(self) -> str:  # type: ignore[override]
         height = (SIMILARITY_HEIGHTS if self.data.is_similarity else HEIGHTS)[self.method]
         if self.method == "divisive":
             widest = "lowest similarity in it" if self.data.is_similarity else "largest diameter"
@@ -91,7 +91,7 @@ class TreeProblem(Problem):
         return HALVED * self.halved + rounding * (not is_exact) + ties
 
     def grade(self, answer: Any) -> Grade:
-        return grade(self.data, self.method, answer, halved=self.halved)
+        return Marking(self.answer_trees[0], answer).result()
 
     @cached_property
     def forms(self) -> list[AnswerForm]:
@@ -118,8 +118,8 @@ class TwoLinkages(TreeProblem):
     def solution(self) -> dict[str, list[Merge]]:
         return dict(zip(self.methods, map(self._as_merges, self._solutions), strict=True))
 
-    @property
-    def task(self) -> str:
+    @cached_property
+    def task(self) -> str:  # type: ignore[override]
         one, other = map(method_in_task, self.methods)
         heights = " ".join(
             f"In {method_in_task(method)} the height is {HEIGHTS[method]}."
@@ -141,7 +141,7 @@ class TwoLinkages(TreeProblem):
 
     def _grade_in_order(self, halves: Sequence[Any]) -> Grade:
         titles = (capitalised(method_in_task(name)) for name in self.methods)
-        grades = map(partial(grade, self.data, halved=self.halved), self.methods, halves)
+        grades = (one.result() for one in map(Marking, self.answer_trees, halves))
         return Grade.joined(dict(zip(titles, grades, strict=True)))
 
 
