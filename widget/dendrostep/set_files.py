@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
+from dendrostep.errors import InputError
+
 HANDOUTS, PRIVATE = Path("handouts"), Path("private")
 RECORD = PRIVATE / "set.json"
 """The file that makes a folder a problem set."""
@@ -26,8 +28,9 @@ def page_paths(batches: Sequence[list[str]]) -> dict[Path, list[str]]:
     return paths
 
 
-def owning_set(path: Path) -> Path | None:
-    """The folder of the set that has a file at this path, or would with more students."""
+def refuse_if_a_sets_own(path: Path) -> None:
+    """A set owns each file that it has, or would have with more students."""
     inner = path.parent.resolve()
-    is_owned = _ANY_NAME.fullmatch(f"{inner.name}/{path.name}") and (inner.parent / RECORD).exists()
-    return inner.parent if is_owned else None
+    if _ANY_NAME.fullmatch(f"{inner.name}/{path.name}") and (inner.parent / RECORD).exists():
+        why = f"that name belongs to the problem set in {str(inner.parent)!r}"
+        raise InputError(f"Cannot save {path.name!r}: {why}. Choose another.")

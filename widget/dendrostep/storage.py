@@ -9,7 +9,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from dendrostep.errors import InputError
-from dendrostep.set_files import owning_set
+from dendrostep.set_files import refuse_if_a_sets_own
 
 
 def write(path: Path, content: bytes, *, is_the_sets_own: bool = False) -> None:
@@ -21,7 +21,7 @@ def write(path: Path, content: bytes, *, is_the_sets_own: bool = False) -> None:
     partial = target.parent / f".{uuid4().hex}.partial"
     with writing(path):
         if not is_the_sets_own:
-            _spare_problem_sets(target)
+            refuse_if_a_sets_own(target)
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             partial.write_bytes(content)
@@ -47,7 +47,7 @@ def destination(path: str | PathLike[str], suffixes: Sequence[str]) -> Path:
     with writing(path):
         if not path.parent.is_dir():
             raise InputError(f"Cannot save {path.name!r}: there is no folder {str(path.parent)!r}.")
-        _spare_problem_sets(path)
+        refuse_if_a_sets_own(path)
     return path
 
 
@@ -58,9 +58,3 @@ def with_suffix_among(path: str | PathLike[str], suffixes: Sequence[str]) -> Pat
     if path.suffix.lower() not in suffixes:
         raise InputError(f"Cannot save {path.name!r}: end the name in {', '.join(suffixes)}.")
     return path
-
-
-def _spare_problem_sets(path: Path) -> None:
-    if folder := owning_set(path):
-        why = f"that name belongs to the problem set in {str(folder)!r}"
-        raise InputError(f"Cannot save {path.name!r}: {why}. Choose another.")

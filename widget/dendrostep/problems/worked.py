@@ -70,7 +70,7 @@ class WorkedSolution:
         parts = []
         for at, (tree, answer) in enumerate(self._trees.items()):
             parts += [_facts_line(tree), self._task * (at == 0)]
-            for step in _states(tree):
+            for step in exhibits.states_of(tree):
                 matrix = Step(step).matrix.to_string(float_format=step.text)
                 lines = [_heading(step), matrix, *_reasons(step, answer), *_sums(step)]
                 parts.append("\n".join(lines))
@@ -89,7 +89,7 @@ class WorkedSolution:
             result: list[Block] = [Beside(exhibits.answer_table(answer), [figure])]
             if self._conclusion and at == len(self._trees) - 1:
                 result.append(Paragraph(self._conclusion))
-            steps = (_step_section(step, answer) for step in _states(tree))
+            steps = (_step_section(step, answer) for step in exhibits.states_of(tree))
             yield Page(TITLE, _facts_line(tree), [("", given or notes), *steps, ("Result", result)])
 
 
@@ -131,10 +131,6 @@ def worked_solution(source: Any, *, halved: bool = False) -> WorkedSolution:
             f"this tree has {len(source.data):,}. ds.Stepper goes through trees of any size."
         )
     return WorkedSolution({source: halve(source) if halved else source})
-
-
-def _states(tree: Tree) -> list[State]:
-    return [tree.state(count) for count in range(len(tree.heights))]
 
 
 def _facts_line(tree: Tree) -> str:

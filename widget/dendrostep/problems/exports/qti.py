@@ -54,25 +54,17 @@ def qti_package(title: str, questions: Sequence[Sequence[Problem]]) -> bytes:
         identifier=f"{ident}_manifest",
         xmlns=MANIFEST,
     )
+    # A graded quiz with one attempt, which students cannot see until it is published.
+    settings = {"title": title, "quiz_type": "assignment", "points_possible": str(len(questions))}
+    settings |= {"allowed_attempts": "1", "available": "false"}
+    meta = element("quiz", *starmap(element, settings.items()), identifier=ident, xmlns=CANVAS)
     with ZipFile(file := BytesIO(), "w", ZIP_DEFLATED) as package:
         package.writestr("imsmanifest.xml", xml_file(manifest))
         package.writestr(quiz_path, xml_file(element("questestinterop", quiz, xmlns=QTI)))
-        package.writestr(settings_path, xml_file(_settings(ident, title, len(questions))))
+        package.writestr(settings_path, xml_file(meta))
         for path, png in pictures.items():
             package.writestr(path, png)
     return file.getvalue()
-
-
-def _settings(ident: str, title: str, points: int) -> Element:
-    """A graded quiz with one attempt, which students cannot see until it is published."""
-    settings = {
-        "title": title,
-        "quiz_type": "assignment",
-        "points_possible": str(points),
-        "allowed_attempts": "1",
-        "available": "false",
-    }
-    return element("quiz", *starmap(element, settings.items()), identifier=ident, xmlns=CANVAS)
 
 
 def _resource(ident: str, kind: str, path: str) -> Element:

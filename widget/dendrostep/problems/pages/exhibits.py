@@ -14,9 +14,13 @@ from dendrostep.wording import number
 MOST_COLUMNS = 8
 
 
+def states_of(tree: Tree) -> list[State]:
+    return [tree.state(count) for count in range(len(tree.heights))]
+
+
 def dendrogram(tree: Tree, size: tuple[int, int], title: str = "", by_step: bool = False) -> Figure:
     """`by_step` spaces the merges evenly, so that only their order can be read."""
-    pairs = (tree.state(step).pair_nodes or () for step in range(len(tree.heights)))
+    pairs = (step.pair_nodes or () for step in states_of(tree))
     steps = ", then ".join(" + ".join(tree.names[node] for node in pair) for pair in pairs)
     return Figure(plain_dendrogram(tree, title, by_step, size), f"{title or 'Dendrogram'}: {steps}")
 
@@ -85,7 +89,7 @@ def _split_matrix(step: State) -> tuple[list[str], list[Row]]:
 
 def matrix_legend(tree: Tree) -> str:
     if not tree.is_divisive:
-        has_ties = any(len(tree.state(count).tie_nodes) for count in range(len(tree.heights)))
+        has_ties = any(len(step.tie_nodes) for step in states_of(tree))
         thin = " Thinly boxed: a tie with it." if has_ties else ""
         return f"Boxed: the pair that merges.{thin} Shaded: just recomputed."
     return f"Boxed: the diameter, and each item that leaves. {urge_rule(tree)}"

@@ -129,7 +129,8 @@ def gradebook_file(marks: pd.DataFrame, scripts: Mapping[str, Script], suffix: s
     questions = list(zip(*scripts.values(), strict=True))
     for at, question in enumerate(questions, 1):
         title = f"answer {at}" if len(questions) > 1 else "answer"
-        marks[title] = [_as_typed(answer) for answer, _ in question]
+        typed = ("" if is_unanswered(one) else table_as_text(one) for one, _ in question)
+        marks[title] = [printable(str(answer)) for answer in typed]
     marks = marks.round(4).reset_index()
     if suffix == ".csv":
         return delimited_file(rows_of(marks))
@@ -140,7 +141,3 @@ def gradebook_file(marks: pd.DataFrame, scripts: Mapping[str, Script], suffix: s
     }
     every_step = pd.concat(steps, names=["student", "question"]).reset_index()
     return workbook_file({"Marks": marks, "Steps": every_step})
-
-
-def _as_typed(answer: Any) -> str:
-    return "" if is_unanswered(answer) else printable(str(table_as_text(answer)))

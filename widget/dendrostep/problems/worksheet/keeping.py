@@ -22,15 +22,17 @@ VERSION = 1
 class Keeper:
     """Reads and writes one file. It never raises: `trouble` says why work is not being kept."""
 
-    def __init__(self, data: Data | None, method: str, name: str | None) -> None:
+    def __init__(self, data: Data | None, method: str, name: str | None, keep: bool) -> None:
         self.path = Path(FOLDER, f"{fingerprint(data, method, name)}.json").absolute()
         self.trouble = ""
-        self._may_write = True
+        self._is_on = keep
         self._known: bytes | None = None
         """The file as it was last read or written here. Another view may have changed it since."""
 
     def load(self, restore: Callable[[dict[str, Any]], None]) -> None:
         """Give `restore` what is stored, if it is news. It raises if that makes no sense."""
+        if not self._is_on:
+            return
         try:
             content = self.path.read_bytes()
         except (FileNotFoundError, NotADirectoryError):
@@ -51,7 +53,7 @@ class Keeper:
             self._set_aside(content)
 
     def save(self, record: dict[str, Any]) -> None:
-        if self._may_write:
+        if self._is_on:
             content = json.dumps({"version": VERSION, **record}).encode()
             try:
                 storage.write(self.path, content)
@@ -60,7 +62,7 @@ class Keeper:
                 self.trouble = f"This work will be lost when the kernel stops. {error}"
 
     def _leave_alone(self, why: str) -> None:
-        self._may_write = False
+        self._is_on = False
         self.trouble = (
             f"Your earlier work, in {FOLDER}/{self.path.name}, {why}. It stays as it is, and "
             "what you do here will be lost when the kernel stops."

@@ -37,9 +37,8 @@ class Practice:
         self.work: Work = work_on(given or self.drawn_like(None))
         self._on_given: list[Entry] = []
         """The entries on the notebook's problem, while another is on show."""
-        self._keeper = Keeper(given.data if given else None, self.method, name) if keep else None
-        if self._keeper:
-            self._keeper.load(self._restore)
+        self._keeper = Keeper(given.data if given else None, self.method, name, keep)
+        self._keeper.load(self._restore)
 
     @property
     def is_on_given(self) -> bool:
@@ -47,7 +46,7 @@ class Practice:
 
     @property
     def trouble(self) -> str:
-        return self._keeper.trouble if self._keeper else ""
+        return self._keeper.trouble
 
     @property
     def leaving_loses_work(self) -> bool:
@@ -72,14 +71,13 @@ class Practice:
         It is dropped if the other view has gone on to another question than the one it was for.
         """
         asked = self._record()["problem"], self.work.task
-        if self._keeper:
-            self._keeper.load(self._restore)
+        self._keeper.load(self._restore)
         if asked != (self._record()["problem"], self.work.task):
             self.work.reply = Reply(ELSEWHERE)
             return
         before = self._record()
         action()
-        if self._keeper and (record := self._record()) != before:
+        if (record := self._record()) != before:
             self._keeper.save(record)
 
     def _latest_mistakes(self) -> list[str]:

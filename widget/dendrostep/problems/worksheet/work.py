@@ -54,16 +54,16 @@ class Work(ABC):
     @property
     @abstractmethod
     def task(self) -> tuple[Any, ...]:
-        """What is asked now, as a key that no other question of this problem has."""
+        """What is asked now: the step, and its cell or move, or None until its pair is chosen."""
 
     @property
     @abstractmethod
     def prompt(self) -> str: ...
 
     @property
-    @abstractmethod
     def links_known(self) -> int:
         """How many of the tree's heights the student has found."""
+        return self.step.number + (self.task[1] is not None)
 
     @abstractmethod
     def all_hints(self) -> list[str]:
@@ -144,10 +144,6 @@ class MergeWork(Work):
         return self.step.number, self.cell
 
     @property
-    def links_known(self) -> int:
-        return self.step.number + bool(self.blanks)
-
-    @property
     def prompt(self) -> str:
         names = self.step.names
         if self.blanks:
@@ -221,10 +217,6 @@ class SplitWork(Work):
         return self.step.number, None if self.splinter is None else len(self.splinter)
 
     @property
-    def links_known(self) -> int:
-        return self.step.number + (self.splinter is not None)
-
-    @property
     def prompt(self) -> str:
         if self.splinter:
             return "Which item moves to the splinter group next, if any? Choose its name."
@@ -290,10 +282,8 @@ class SplitWork(Work):
         if item is not None:
             splinter.append(item)
         if item is None or len(splinter) == self.tree.hierarchy.sizes[node] - 1:
-            self.splinter = None
-            self.step = self._next_step
-            done = f"{self.reply.text} {explanation.what_happened(self.step)}"
-            self.reply = self.reply._replace(text=done)
+            self.splinter, self.step = None, self._next_step
+            self.reply = Reply(f"{self.reply.text} {explanation.what_happened(self.step)}", "right")
 
 
 def work_on(tree: Tree) -> MergeWork | SplitWork:
