@@ -447,8 +447,7 @@ def test_gzip_is_read_within_the_limit(monkeypatch):
 )
 def test_excel_of_any_country(encoding, names):
     content = "name;x\r\n" + "".join(f"{name};{i},5\r\n" for i, name in enumerate(names))
-    # The decoder has too few letters to go by in the one, and does not know ① in the other.
-    told = encoding if encoding in ("cp1252", "cp932") else None
+    told = encoding if encoding == "cp932" else None  # Shift-JIS proper has no ①
     data = read(content.encode(encoding), encoding=told)
     source = data.layout.source
     assert data.labels == names

@@ -277,11 +277,10 @@ def test_french_is_french():
     assert read(FRENCH.encode("cp1252")).columns == ("Août", "Octobre", "Décembre")
 
 
-def test_prices_are_not_lost_where_a_pound_sign_is_taken_for_a_letter():
-    content = "item,x,price\ntea,1,£5.20\ncake,2,£3.10\n".encode("cp1252")
-    options = ways(content, "'Ł5.20'")["'Ł5.20' is 5.2"]
-    assert read(content, **options).coordinates.tolist() == [[1, 5.2], [2, 3.1]]
-    assert read(content, encoding="cp1252").coordinates.tolist() == [[1, 5.2], [2, 3.1]]
+def test_a_pound_sign_is_not_taken_for_a_letter():
+    data = read("item,tax (£),price\ntea,1,£5.20\ncake,2,£3.10\n".encode("cp1252"))
+    assert data.columns == ("tax (£)", "price")
+    assert data.coordinates.tolist() == [[1, 5.2], [2, 3.1]]
 
 
 def test_no_letter_is_ever_replaced():

@@ -22,6 +22,8 @@ from dendrostep.wording import did_you_mean
 
 LARGEST_FILE = 500_000_000
 MEMORY_PER_BYTE = 25
+# The decoder judges words. A sign outside any word, as in £5, it would take for a Polish letter.
+LONE_SIGN = re.compile(rb"[\x80-\xff](?<![A-Za-z\x80-\xff].)(?![\x80-\xff]|[A-Za-z]{2})")
 ENCODINGS = {"Western": "cp1252", "Mac": "mac_roman", "Central European": "cp1250"}
 ENCODINGS |= {"Cyrillic": "cp1251", "Greek": "cp1253", "Turkish": "cp1254", "Japanese": "cp932"}
 ENCODINGS |= {"Chinese": "gb18030", "Korean": "cp949"}
@@ -65,7 +67,7 @@ def _decoded(content: bytes, encoding: Any) -> tuple[str, str]:
         with suppress(ImportError, UnicodeError):  # the decoder does not run in a browser
             from chardetng_py import detect
 
-            return content.decode(used := detect(content)), used
+            return content.decode(used := detect(LONE_SIGN.sub(b"", content))), used
     words = re.findall(rb"[^\s,;\"]*[\x80-\xff][^\s,;\"]*", content[:100_000])[:2]
     ways = []
     for name, codec in ENCODINGS.items():
