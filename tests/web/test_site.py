@@ -2,6 +2,7 @@
 
 import json
 import re
+from importlib.metadata import version
 from io import BytesIO
 from urllib.parse import urljoin
 from zipfile import ZipFile
@@ -62,7 +63,7 @@ def test_lesson_one_steps_within_its_bytes(phone, server):
     assert sum(size for _, size in server.sent) < 1_500_000
 
 
-@pytest.mark.parametrize("name, theme", zip(PAGES, ["light", "dark"] * 2, strict=True))
+@pytest.mark.parametrize("name, theme", [*zip(PAGES, ["light", "dark"] * 2, strict=True)])
 def test_a_page_fits_a_phone_and_its_links_lead_somewhere(phone, server, name, theme):
     phone.emulate_media(color_scheme=theme)
     phone.goto(f"{server.address}{name}.html")
@@ -120,6 +121,7 @@ def test_python_comes_from_pyodides_own_host_and_the_rest_from_the_site(server):
     assert plan["pyodide"] == "https://cdn.jsdelivr.net/pyodide/v0.27.7/full/"
     names = ZipFile(BytesIO((lite / plan["first"]).read_bytes())).namelist()
     assert {"dendrostep/__init__.py", "bqplot/__init__.py", "comm/__init__.py"} <= set(names)
+    assert f"dendrostep-{version('dendrostep')}.dist-info/METADATA" in names
     assert not any(name.endswith((".so", ".pyc")) or ".." in name for name in names)
     published = {path.name for path in (lite / "files").iterdir()}
     assert published == {path.name for path in notebooks.folder().glob("*.ipynb")}

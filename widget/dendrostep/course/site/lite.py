@@ -69,6 +69,8 @@ def _python_files(serves_python: bool) -> dict[str, bytes]:
     """The archives of our packages, and the plan of what `python.js` is to load."""
     source = Path(dendrostep.__file__).parent
     first = _tree(source, "dendrostep/") | _tree(folder(), "dendrostep/notebooks/")
+    release = distribution("dendrostep").version  # which a report names
+    first[f"dendrostep-{release}.dist-info/METADATA"] = f"Version: {release}\n".encode()
     for name in COPIED_AT_START:
         first |= _installed(name)
     for name in ("ipykernel", "piplite", "pyodide_kernel"):
