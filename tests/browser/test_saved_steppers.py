@@ -216,7 +216,6 @@ def test_jupyterlabs_file_browser_shows_the_first_step_and_then_the_widget(brows
         inside = tab.page.frame_locator(".jp-HTMLViewer iframe")
         expect(inside.get_by_text("press Trust HTML")).to_be_visible()
         expect(inside.get_by_role("status")).to_contain_text("Step 0 of 5")
-        tab.page.screenshot(path="/tmp/scratch/site/lab.png")
         tab.page.get_by_role("button", name="Trust HTML").click()
         inside.get_by_role("button", name="Next").click()
         expect(inside.get_by_role("status")).to_contain_text("Step 1 of 5")
