@@ -11,7 +11,7 @@ import sys
 import tempfile
 from importlib.metadata import version
 from pathlib import Path
-from time import perf_counter
+from time import perf_counter, process_time
 
 import dendrostep as ds
 import numpy as np
@@ -40,10 +40,15 @@ def plain_jupyterlite(site, release, scratch):
     kernel = {"pyodideUrl": "./pyodide/pyodide.js", "disablePyPIFallback": True}
     app = {"exposeAppInBrowser": True, "litePluginSettings": {f"{lite.KERNEL}:kernel": kernel}}
     (scratch / "jupyter-lite.json").write_text(json.dumps({"jupyter-config-data": app}))
-    options = [f"--federated-extensions={lite._extension(name)}" for name in lite.EXTENSIONS]
-    options += ["--ignore-sys-prefix=true", f"--contents={site}/lite/files/playground.ipynb"]
-    command = [sys.executable, "-m", "jupyterlite_core", "build", f"--output-dir={site}/plain"]
-    subprocess.run([*command, *options], cwd=scratch, check=True, capture_output=True)
+    build = {
+        "federated_extensions": [str(lite._extension(name)) for name in lite.EXTENSIONS],
+        "ignore_sys_prefix": True,
+        "contents": [f"{site}/lite/files/playground.ipynb"],
+        "output_dir": f"{site}/plain",
+    }
+    (scratch / "jupyter_lite_config.json").write_text(json.dumps({"LiteBuildConfig": build}))
+    command = [sys.executable, "-m", "jupyterlite_core", "build"]
+    subprocess.run(command, cwd=scratch, check=True, stdout=subprocess.DEVNULL)
     (site / "plain/pyodide").symlink_to(release.resolve())
 
 
@@ -87,11 +92,11 @@ def saved_pages(path):
         "Compare, 30 points": ds.Compare(cloud[:30]),
         "Worksheet, 5 items": ds.Worksheet(ds.problem(1, 5, "average"), keep=False),
     }
-    print("| Page | MB | Seconds to save |")
+    print("| Page | MB | CPU seconds to save |")
     for name, widget in widgets.items():
-        start = perf_counter()
+        start = process_time()
         widget.save(path)
-        print(f"| {name} | {path.stat().st_size / 1e6:.1f} | {perf_counter() - start:.0f} |")
+        print(f"| {name} | {path.stat().st_size / 1e6:.1f} | {process_time() - start:.0f} |")
 
 
 def first_visits(site, runs):

@@ -155,7 +155,8 @@ def test_every_widget_and_an_untouched_notebook_follows_the_site(student, server
         page.keyboard.press("Enter")
     expect(worksheet.locator(".dendrostep-status")).to_contain_text("Merge 2 of 3")
     assert faults(page) == []
-    assert not any(re.search("scipy|matplotlib-3|scikit", path) for path, _ in server.sent)
+    # Compare needs SciPy, to match the methods' colours.
+    assert not any(re.search("matplotlib-3|scikit", path) for path, _ in server.sent)
     page.close()
 
     revised = [*map(nbformat.v4.new_code_cell, sources), nbformat.v4.new_markdown_cell("Revised")]
@@ -167,9 +168,11 @@ def test_every_widget_and_an_untouched_notebook_follows_the_site(student, server
 
 def test_the_playground_opens_ready_and_sends_no_upload_away(student, server):
     page = student.new_page()
+    server.sent.clear()
     page.goto(server.address + "playground.html")
     root = page.frame_locator("iframe").locator(".dendrostep-playground")
     expect(root.locator(".dendrostep-status").first).to_contain_text("Step 0 of 5", **LONG)
+    assert not any(re.search("scipy|matplotlib-3|scikit", path) for path, _ in server.sent)
     asked = []
     student.on("request", lambda request: asked.append(f"{request.url} {request.post_data}"))
     xy = np.random.default_rng(0).normal(size=(600, 2)) + np.arange(600)[:, None] % 3 * 20
