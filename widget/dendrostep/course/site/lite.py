@@ -43,7 +43,10 @@ EXTENSIONS = KERNEL, "@jupyter-widgets/jupyterlab-manager", "anywidget", "bqplot
 SETTINGS = {
     "@jupyterlab/apputils-extension:themes": {"adaptive-theme": True},
     "@jupyterlab/docmanager-extension:plugin": {"autosave": False},  # notebook.js saves
-    "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none"},
+    "@jupyterlab/notebook-extension:tracker": {
+        "windowingMode": "none",
+        "codeCellConfig": {"lineWrap": True, "lineNumbers": False},  # for phones
+    },
 }
 
 
