@@ -81,6 +81,16 @@ def test_cells_cuts_and_points_work_by_touch(tab):
     assert serious_faults(tab) == []
 
 
+def test_a_tap_straight_after_a_quick_drag_counts(tab):
+    view = on_phone(tab, PRODUCTS)
+    view.press("cut")
+    line = view.control("cut-line").bounding_box()
+    x, y = line["x"] + 30, line["y"] + line["height"] / 2
+    view.drag((x, y), (x, y + 400), steps=4)
+    view.press("edit")
+    expect(view.control("edit")).to_have_attribute("aria-pressed", "true")
+
+
 def test_two_quick_taps_on_neighbours_are_a_pair_and_no_double_click(tab):
     view = on_phone(tab, "w = ds.Stepper([0, 2, 11, 20, 40], 'single', predict=True)")
     view.turn_to("Points")

@@ -129,6 +129,8 @@ function bindMarkup(model, el, signal) {
     press.last = spot(press.surface, event);
     if (press.isDrag) sendLatest("drag", [...press.from, ...press.last, false]);
   });
+  // Despite touch-action, Chromium takes a quick drag for a fling, and spends the next tap on stopping it.
+  on("touchmove", (event) => press?.from && event.preventDefault());
   on("lostpointercapture", (event) => {
     if (!press?.from || event.target !== press.surface) return;
     if (press.isDrag) send("drag", [...press.from, ...press.last, true]);
