@@ -187,8 +187,16 @@ def test_the_playground_opens_ready_and_sends_no_upload_away(student, server):
         press("Choose a file")
     chooser.value.set_files({"name": "a.xlsx", "mimeType": "", "buffer": workbook.getvalue()})
     expect(root).to_contain_text("600 rows", **LONG)
-    for view in ("Compare", "Evidence", "Profiles", "Download"):
+    views = {
+        "Step and cut": "Proximity matrix",
+        "Compare": "3 clusters",
+        "Evidence": "Gap statistic",
+        "Profiles": "Typical member",
+        "Download": "Rows and clusters",
+    }
+    for view, words in views.items():
         press(view)
+        expect(root.get_by_text(words, exact=True).locator("visible=true")).to_have_count(1, **LONG)
     downloads = {}
     for button in ("Rows", "Report"):
         with page.expect_download(**LONG) as download:

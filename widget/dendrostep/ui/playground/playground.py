@@ -206,8 +206,9 @@ class Playground(Root):
         name = tag("span.ds-aside.ds-name", space.entry.name)
         self._tabs.html = join(group_html(tabs), name)
         self._cut_bar.html = forms.cut_html(tree, space.k) if view in RESULTS else ""
-        self.stepper.layout.display = None if view == "Step and cut" else "none"
-        self._comparing.layout.display = None if view == "Compare" else "none"
+        # Not None, since JupyterLite drops a change to None on its way to the browser.
+        self.stepper.layout.display = "" if view == "Step and cut" else "none"
+        self._comparing.layout.display = "" if view == "Compare" else "none"
         if self._is_outdated(self._about, tree.data, view == "Table"):
             self._about.html = "" if view == "Table" else tree.data.summary.plain().folded()
         # The evidence leads with it already, and an edit would work it out again at each move.
