@@ -212,8 +212,8 @@ def test_a_long_tables_ids(load):
     site = {"roles": {"site": "ignore"}}
     data = answers(load, table, "'geonameid'.*an ID or a", **site)["It is an ID"]
     assert (data.label_column, data.columns) == ("geonameid", ("x",))
-    data = answers(load, table, "'site'.*an ID or a", exclude=["geonameid"])["It is an ID"]
-    assert (data.label_column, data.columns) == ("site", ("x",))
+    data = answers(load, table, "'site'.*a category or", exclude=["geonameid"])["It is a category"]
+    assert (data.label_column, data.columns) == (None, ("x",))
 
 
 def test_numbers_that_could_be_dates_are_asked_about(load):

@@ -10,6 +10,7 @@ from dendrostep.reading.layout import Kind, Layout
 from dendrostep.reading.tables.contents import sampled, values_of
 
 COLUMNS_SEEN, ROWS_SEEN = 30, 20_000
+MOST_CODES = 20  # of a category
 # What a header's last word says, unless it follows "of", "per" or the like. These settle a doubt.
 WORDS = {
     "cluster": r"h?clust(er)?s?( id| no| number| label| k)?|labels?|k ?means|ward|cutree",
@@ -226,7 +227,7 @@ def _as_classes(layout: Layout, values: Floats) -> Verdict:
     is_headless = layout.table.columns.dtype.kind == "i"
     if not (is_coded and 1.5 * count < len(values) and (is_sorted or is_headless)):
         return MEASURED
-    if count > 20:
+    if count > MOST_CODES:
         return Kind.ID, False
     richest = max(len(np.unique(_finite(layout, p))) for p in layout.numeric[-4:])
     return (Kind.CATEGORY, False) if richest > count else MEASURED

@@ -11,7 +11,7 @@ from dendrostep.data import YES_NO_METRICS, metric_name
 from dendrostep.errors import InputError
 from dendrostep.reading.layout import Kind, Layout, Role, columns_with
 from dendrostep.reading.tables.contents import sampled, values_of
-from dendrostep.reading.tables.kinds import kinds_of, suggested_by
+from dendrostep.reading.tables.kinds import MOST_CODES, kinds_of, suggested_by
 from dendrostep.wording import did_you_mean, listing, quoted
 
 USUAL = {Kind.NUMBER: Role.MEASURE, Kind.YES_NO: Role.CATEGORY, Kind.CATEGORY: Role.CATEGORY}
@@ -139,6 +139,9 @@ def positions_of(headers: list[Any], names: Any) -> list[int]:
 
 def _question(layout: Layout, position: int, kind: Kind, may_label: bool) -> InputError:
     name, cells = layout.columns[position].name, layout.table.iloc[:3, position].tolist()
+    distinct = layout.table.iloc[:, position].nunique()
+    if kind is Kind.ID and distinct <= min(MOST_CODES, len(layout.table) / 3):
+        kind = Kind.CATEGORY  # so few values would name no row
     ways = {Kind.DATE: ("a date", "ignore"), Kind.CATEGORY: ("a category", "category")}
     what, role = ways.get(kind, ("an ID", "label" if may_label else "ignore"))
     return InputError(
