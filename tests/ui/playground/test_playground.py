@@ -236,6 +236,13 @@ def test_the_still_is_of_the_view_and_the_data_on_show(me, view, words):
     assert me.widget._still().picture and "4 rows" in me.widget._still().subject
 
 
+def test_the_summary_follows_an_edit(me):
+    me.stepper.edit = True
+    me.stepper._session.add_point(150, 150)
+    me.stepper._draw()
+    assert "7 rows" in me.widget._about.html
+
+
 def test_edited_rows_come_back_with_their_names_and_other_columns(me):
     me.paste("id,name,x,y\n101,Ann,1,2\n102,Bo,2,1\n103,Cy,8,9\n104,Di,9,7\n")
     me.do("view", "Step and cut")

@@ -70,6 +70,7 @@ class Playground(Root):
         super().__init__(rows, "dendrostep-playground", sheet=sheet)
         self._follow(self._note_cut, "step", "cut", "edit")
         self._follow(lambda: space.note_method(self.stepper.tree.method), "method")
+        self._follow(lambda: None, "tree")  # an edit or a chosen tie needs only a redraw
 
     def __repr__(self) -> str:
         return f"<Playground: {self._space.entry.name}, {self.stepper.tree.method}>"
