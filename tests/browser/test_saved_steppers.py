@@ -241,3 +241,10 @@ def test_labels_stay_text(browser, saved):
             assert page.locator("img, b").count() == 0
             page.click(".dendrostep-next")
         assert page.evaluate("window.hit") is None
+
+
+def test_a_close_up_fills_a_phone(browser, saved):
+    with opened(browser, saved("thirty"), **PHONE) as page:
+        cell = page.locator(".dendrostep-matrix tbody td").last
+        expect(cell).to_be_in_viewport(ratio=0.99)
+        assert cell.evaluate("cell => parseFloat(getComputedStyle(cell).fontSize)") > 10
