@@ -311,3 +311,8 @@ def test_importing_loads_nothing_heavy():
     code = "import dendrostep, sys; dendrostep.datasets.moons(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"sklearn", "matplotlib", "ipywidgets", "openpyxl", "chardetng_py"} & set(loaded)
+
+
+def test_a_column_of_lists_is_set_aside():
+    table = pd.DataFrame({"tags": [["a"], ["b"], ["a"], ["b", "c"]], "x": [1, 2.5, 3, 9]})
+    assert ds.points(table).columns == ("x",)

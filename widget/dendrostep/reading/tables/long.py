@@ -18,7 +18,7 @@ def check_not_long(choice: Choice) -> None:
     table, (value, *more), n = choice.layout.table, _value_columns(choice), len(choice.layout.table)
     if more or value in choice.told or choice.metric == "gower":
         return
-    names = table.iloc[:, choice.namer or 0]
+    names = _hashable(table.iloc[:, choice.namer or 0])
     if (names.dtype.kind == "O" and names.is_unique) or (keys := _keys(table, value)).shape[1] < 2:
         return
     item, *variables = chosen = _distinguishing(keys, keys.columns[0])
@@ -70,11 +70,16 @@ def _value_columns(choice: Choice) -> list[int]:
 def _keys(table: pd.DataFrame, value: int, item: int | None = None) -> pd.DataFrame:
     """By position, the codes of the other columns that repeat. Of a code and its name, the name."""
     keys = {}
-    for position, (_, column) in enumerate(table.items()):
-        codes = pd.factorize(column.astype(str), use_na_sentinel=False)[0] * (position != value)
+    for position in sorted(set(range(table.shape[1])) - {value}):
+        codes = pd.factorize(_hashable(table.iloc[:, position]), use_na_sentinel=False)[0]
         if position == item or 2 <= codes.max() + 1 <= len(codes) / 2:
             keys[codes.tobytes() * (position != item)] = position, codes
     return pd.DataFrame(dict(keys.values()))
+
+
+def _hashable(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    """A cell may hold a list. Numbers stay as they are, since writing them out is slow."""
+    return column.astype(str) if column.dtype.kind == "O" else column
 
 
 def _count(keys: pd.DataFrame, positions: list[int]) -> int:

@@ -76,7 +76,8 @@ def _compare_with_items(values: Floats, labels: Labels, texts: Any, end: int) ->
         may_average = bool(uses[label] > 1 or (_is_bare(texts, row) and (is_closing or width > 1)))
         is_item[row] = False
         groups = _groups(start, row, min(end, n - 1)) if misses[label] < len(found) + 3 else []
-        others = (values[group][is_item[group]] for group in groups)
+        # Stored by column, which makes each column's sum several times as quick.
+        others = (values[group].T.compress(is_item[group], axis=1).T for group in groups)
         if start >= end or any(_sums_up(values[row], g, label, may_average, row) for g in others):
             found[row], start = label, row
         else:
