@@ -87,7 +87,8 @@ def timed(table, folder):
     stepper = call("`ds.Stepper(data)`, clustering included", lambda: ds.Stepper(data))
     call("One step, in the kernel", lambda: setattr(stepper, "step", stepper.step + 1))
     call("`ds.Compare(data, ['ward', 'single'])`", lambda: ds.Compare(data, ["ward", "single"]))
-    call("`ds.HierarchicalClustering(5).fit`", lambda: ds.HierarchicalClustering(k).fit(table))
+    numbers = table.select_dtypes("number")
+    call("`ds.HierarchicalClustering(5).fit`", lambda: ds.HierarchicalClustering(k).fit(numbers))
     return figures
 
 
