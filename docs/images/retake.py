@@ -89,10 +89,11 @@ def phone(browser, folder):
 
 def handout(browser, folder):
     ds.problem_set(folder / "quiz", ["s1001"], title="Quiz 1")
-    page, shots = browser.new_page(viewport={"width": 760, "height": 740}), []
+    page, shots = browser.new_page(viewport={"width": 816, "height": 720}), []
     page.emulate_media(media="print")
     for name in ("handouts/all.html", "private/keys.html"):
         page.goto((folder / "quiz" / name).as_uri())
+        page.add_style_tag(content="html { padding: 28px }")  # a screenshot has no page margins
         shots.append(page.screenshot())
     side_by_side("handout.png", *shots)
 
